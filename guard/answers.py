@@ -28,7 +28,7 @@ from .control.memory.trajectory import (
     TrajectoryStep,
     TrajectorySteps,
 )
-from .control.memory.typed import Noted
+from .control.memory.validation import Noted
 from .control.page import Page, PathNote
 from .control.radius import BlastLevel, BlastRadius, Cycle, Depth, Import, Section
 from .control.receipts.receipt import (

@@ -86,7 +86,7 @@ def _from_operations(arguments: Namespace) -> Case:
 
 
 def _from_difference(arguments: Namespace) -> Case:
-    from ..sources.carry import as_change, as_push
+    from ..sources.to_operations import as_change, as_push
 
     facts, difference, flags = facts_of(arguments), _difference(arguments), _change_flags(arguments)
     notes = []

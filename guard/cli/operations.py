@@ -6,8 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from ..apply.paths import path_mistake
 from ..model.errors import InputError
-from ..sources.carry import as_change
 from ..sources.git import read_branch
+from ..sources.to_operations import as_change
 from . import inputs, judging
 from .streams import write
 

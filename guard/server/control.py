@@ -9,10 +9,10 @@ from google.protobuf.message import Message
 
 from ..wire.control import RPCS, SERVICE, Rpc
 from .counts import require_files_within, require_within
+from .observability import Watcher
 from .service import Service, with_change_read
 from .settings import Settings
 from .status import method_handler, watch_of
-from .watching import Watcher
 
 if TYPE_CHECKING:
     from ..control.facade import Control

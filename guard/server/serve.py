@@ -14,10 +14,10 @@ from ..keys.search import prepare
 from ..model.errors import GuardError
 from .credentials import Credentials
 from .listen import require_safe, reserved
+from .observability import Watching
 from .settings import Settings
 from .signals import asks_to_stop, catching
 from .store import opened
-from .watching import Watching
 from .worker import Setup, answering
 from .workers import Workers
 

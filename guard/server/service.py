@@ -11,8 +11,8 @@ from ..model.request import Request
 from ..v1 import guard_pb2 as pb
 from ..wire import request_from_proto, response_to_proto, rules_to_proto
 from .counts import MAX_FILES, require_within
+from .observability import Watcher
 from .status import method_handler, watch_of
-from .watching import Watcher
 
 NAME: str = pb.DESCRIPTOR.services_by_name["GuardService"].full_name
 

@@ -19,9 +19,9 @@ from .control import ControlService
 from .credentials import Credentials
 from .health import Health
 from .listen import bind
+from .observability import Watcher, Watching
 from .service import NAME, Service
 from .settings import Settings
-from .watching import Watcher, Watching
 
 if TYPE_CHECKING:
     from ..store.database import Store

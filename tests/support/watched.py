@@ -15,8 +15,8 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2_grpc as otl
 from prometheus_client.parser import text_string_to_metric_families
 
 from guard import Guard
+from guard.server.observability import Watching
 from guard.server.service import Service
-from guard.server.watching import Watching
 from guard.v1.guard_pb2 import CheckResponse
 from guard.wire import request_to_proto
 from tests.support.server import channel

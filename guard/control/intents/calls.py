@@ -22,7 +22,7 @@ from .holdings import holdings
 from .intent import LIVE, OPEN, Intent, IntentState
 from .rows import Rows
 from .status import CONFLICT, NOT_ACTIVE, Dropped, IntentCheck, IntentStatus, in_the_way, status_of
-from .typed import files_of, purpose_of, scope_of, seconds_within
+from .validation import files_of, purpose_of, scope_of, seconds_within
 
 MAX_OPEN = 1000
 KEEP_CLOSED_SECONDS = 86_400

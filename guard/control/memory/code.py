@@ -13,12 +13,12 @@ from ..access import require_id
 from ..boundary import answers, choice
 from ..intents.holdings import holdings
 from ..intents.scope import WHOLE_APP
-from ..intents.typed import MAX_PATHS, storable
+from ..intents.validation import MAX_PATHS, storable
 from ..origins import path_in_app
 from ..page import LIMIT, Page, PathNote, notes, page, require_limit
 from .facts import facts_of, unread
 from .freshness import Blobs
-from .light import noted_paths, notes_on
+from .metadata import noted_paths, notes_on
 from .note import Detail, Freshness, Note
 from .part import Part
 from .ranking import LeftOut, ListedNote, Wanted, ranked
@@ -27,7 +27,7 @@ from .rows import load_page
 from .surroundings import Near, Surroundings, Tier
 from .trajectories import related
 from .trajectory import Experience, Trajectory
-from .typed import note_path
+from .validation import note_path
 
 _ADD = "Leave a note with `guard memory add --path PATH --type TYPE TEXT`."
 _DEFINES = Near(Tier.FILE, 0, "It is on {}, which defines the name.")

@@ -18,7 +18,7 @@ from .past import RECURS, Run, past_of, past_under
 from .search import words_of
 from .trajectories import Present, experience, id_of, step
 from .trajectory import ActorSummaries, Anomalies, Experiences, Trajectories, TrajectorySteps
-from .typed import Noted, add_draft, duplicate, refusing
+from .validation import Noted, add_draft, duplicate, refusing
 
 _NONE_YET = "A trajectory starts with the first `guard verify --intent ID`."
 

@@ -14,7 +14,7 @@ from .facts import one_line
 from .note import Confidence, NoteType, Origin
 from .past import Run, folder_of
 from .rows import NewNote
-from .typed import MAX_CHARACTERS, MAX_PATHS, fit_text
+from .validation import MAX_CHARACTERS, MAX_PATHS, fit_text
 
 
 def of_receipt(receipt: Receipt) -> NewNote:

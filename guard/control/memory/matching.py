@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, Text, cast, func, select
 
 from ...store.full_text import has_all
 from ...store.schema import note_terms, notes
-from .light import among
+from .metadata import among
 from .note import NoteStatus
 
 # Weights are whole numbers, whose sum is the same in any order.

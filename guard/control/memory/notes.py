@@ -29,7 +29,7 @@ from .note import (
 )
 from .part import Part
 from .rows import NewNote, load, load_page
-from .typed import Noted, add_draft, fit_paths, fit_text, note_path, refusing
+from .validation import Noted, add_draft, fit_paths, fit_text, note_path, refusing
 
 _IN_USE = notes.c.status.in_([status.value for status in IN_USE])
 _WITH_PATHS = notes.join(

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from ..page import Page, page
 from .freshness import Blobs
-from .light import notes_on
+from .metadata import notes_on
 from .note import Detail, Freshness, Note
 from .rows import load
 from .surroundings import Near

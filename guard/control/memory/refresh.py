@@ -9,7 +9,7 @@ from ...store.schema import note_paths, notes
 from ..page import Page
 from .note import Note, NoteStatus, Origin
 from .rows import NewNote
-from .typed import add_draft
+from .validation import add_draft
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 import pytest
 
 from guard import Actor, Client, File, Guard, GuardError, RequestError, Role
-from guard.control.memory.light import notes_on
+from guard.control.memory.metadata import notes_on
 from guard.control.memory.ranking import LeftOut
 from guard.server.serve import running
 from guard.store.database import Store

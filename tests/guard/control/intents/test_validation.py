@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from guard import Actor, Control, RequestError
 from guard.control.intents.scope import Scope
-from guard.control.intents.typed import files_of, scope_of
+from guard.control.intents.validation import files_of, scope_of
 from tests.support.keys import STRIPE
 
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from guard import InputError
-from guard.server.watching import Watching, trace_settings
+from guard.server.observability import Watching, trace_settings
 from guard.testing import request, write
 from tests.support.keys import STRIPE
 from tests.support.watched import CHECK, check, collector, free_address, lines, spans, watched
@@ -62,7 +62,7 @@ def test_a_collector_that_is_down_changes_no_verdict(monkeypatch):
 def test_nothing_is_imported_unless_it_is_asked_for():
     program = """
 import sys
-from guard.server.watching import Watching
+from guard.server.observability import Watching
 with Watching(None, None) as watching, watching.in_worker():
     print([name for name in sys.modules if name.startswith(("opentelemetry", "prometheus"))])
 """

@@ -10,7 +10,7 @@ import grpc
 import pytest
 
 from guard import InputError
-from guard.server.watching import Watching
+from guard.server.observability import Watching
 from guard.testing import request, write
 from tests.support.keys import STRIPE
 from tests.support.watched import CHECK, check, free_address, scrape, total, watched
@@ -60,7 +60,7 @@ def test_calls_that_are_turned_away_are_counted_under_names_of_ours():
 def test_dead_workers_stay_in_the_sums_and_leave_no_call_in_flight():
     program = """
 import os, sys
-from guard.server.watching import Watching
+from guard.server.observability import Watching
 with Watching(None, sys.argv[1]) as watching:
     for number in range(3):
         if not (pid := os.fork()):

@@ -13,7 +13,7 @@ from ...apply.paths import MAX_PATH_BYTES, path_mistake
 from ...keys.mask import Masker
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
-from ..intents.typed import AS_FOLDER, storable
+from ..intents.validation import AS_FOLDER, storable
 from ..origins import origins_of, path_in_app
 from .freshness import Blobs
 from .note import DUPLICATE, HOLDS_KEY, TOO_LONG, NoteStatus

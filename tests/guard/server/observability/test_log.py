@@ -15,9 +15,9 @@ from pathlib import Path
 import pytest
 
 from guard import Actor, InputError, Role
-from guard.server.watching import Watching
-from guard.server.watching.decision import as_line, decision
-from guard.server.watching.log import DecisionLog
+from guard.server.observability import Watching
+from guard.server.observability.decision import as_line, decision
+from guard.server.observability.log import DecisionLog
 from guard.testing import APP, request, write
 from tests.support.keys import STRIPE
 from tests.support.watched import GUARD, check, free_address, lines, total, watched
@@ -79,7 +79,7 @@ def test_workers_and_threads_share_a_pipe_without_mixing_lines():
     program = """
 import os
 from concurrent.futures import ThreadPoolExecutor
-from guard.server.watching import log
+from guard.server.observability import log
 log.PATIENCE_SECONDS = 30
 shared = log.DecisionLog("-")
 os.fork(), os.fork()
