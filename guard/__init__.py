@@ -50,9 +50,9 @@ if TYPE_CHECKING:
     from .code.codebase import Codebase
     from .code.processes import Process, processes
     from .code.roles import is_test
+    from .contract.review import Review
+    from .contract.rule import ContractRule
     from .control.facade import Control
-    from .control.review import Review
-    from .control.rule import ContractRule
     from .engine.guard import Guard
     from .engine.policy import Policy
     from .engine.proposal import Failure, Proposal
@@ -72,8 +72,8 @@ _LAZY = {
     ".code.processes": ("Process", "processes"),
     ".code.roles": ("is_test",),
     ".control.facade": ("Control",),
-    ".control.review": ("Review",),
-    ".control.rule": ("ContractRule",),
+    ".contract.review": ("Review",),
+    ".contract.rule": ("ContractRule",),
     ".engine.guard": ("Guard",),
     ".engine.policy": ("Policy",),
     ".engine.proposal": ("Failure", "Proposal"),

@@ -1,9 +1,10 @@
 """The types that the calls of a `Control` take and give, for annotations and comparisons."""
 
 from .code.roles import Profile
+from .contract.answer import Contract, Verification
+from .contract.status import ContractStatus
 from .control.budget import Budget
 from .control.claims.answer import Claim, Claims, Support
-from .control.contract import Contract, Verification
 from .control.intents.calls import OnConflict
 from .control.intents.intent import IntentState
 from .control.intents.scope import ScopeStatus
@@ -29,7 +30,6 @@ from .control.memory.trajectory import (
     TrajectorySteps,
 )
 from .control.memory.validation import Noted
-from .control.page import Page, PathNote
 from .control.radius import BlastLevel, BlastRadius, Cycle, Depth, Import, Section
 from .control.receipts.receipt import (
     BlastRecord,
@@ -43,7 +43,7 @@ from .control.receipts.receipt import (
     RuleRecord,
     Standing,
 )
-from .control.status import ContractStatus
+from .model.page import Page, PathNote
 
 __all__ = [
     "ActorSummaries",

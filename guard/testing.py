@@ -15,7 +15,7 @@ from .model.tree import File
 from .model.verdict import Finding, Strictness, Verdict
 
 if TYPE_CHECKING:
-    from .control.contract import Verification
+    from .contract.answer import Verification
 
 __all__ = ["APP", "NOW", "check", "codes", "delete", "edit", "request", "verify", "write"]
 

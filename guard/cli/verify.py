@@ -9,7 +9,7 @@ from . import check, control, inputs, judging, output
 from .flags import add_limit
 
 if TYPE_CHECKING:
-    from ..control.contract import Contract
+    from ..contract.answer import Contract
 
 _UNKNOWN_NAMED = 5
 

@@ -7,14 +7,14 @@ from ..code.codebase import Codebase
 from ..code.processes import Process, processes
 from ..code.read import is_source
 from ..code.roles import is_test
+from ..contract.review import Review
 from ..engine.ruleset import RuleSet
 from ..manifest.read import MANIFEST
 from ..model.lazy import lazy
+from ..model.page import LIMIT, Page, PathNote, page, require_limit
 from . import cautions
 from .origins import origins_of
-from .page import LIMIT, Page, PathNote, page, require_limit
 from .radius import BlastLevel, BlastRadius, Cycle, Depth, Import, Section, sections_at
-from .review import Review
 
 __all__ = ["BlastRadius", "Depth", "Section", "blast"]
 

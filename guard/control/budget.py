@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from ..contract.review import Review
+from ..contract.rule import ContractRule, survey
 from ..engine.ruleset import RuleSet
 from ..model.headroom import Headroom
+from ..model.page import LIMIT, Page, PathNote, notes
 from ..model.verdict import Level, Strictness, Verdict
-from .page import LIMIT, Page, PathNote, notes
-from .review import Review
-from .rule import ContractRule, survey
 
 # The refusals that any Change would get, whatever it holds.
 _WHATEVER_IT_HOLDS = ("editor_required", "code_on_github", "too_many_changes")

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from ..code.roles import why_review
+from ..contract.review import Review
+from ..contract.rule import survey
 from ..engine.proposal import Proposal
 from ..engine.ruleset import RuleSet
 from ..model.change import Change, Operation
 from ..model.request import Request
 from ..model.verdict import Finding, Level
-from .review import Review
-from .rule import survey
 
 # From a path to why it may not be touched.
 Barred = Callable[[str], str | None]

@@ -5,12 +5,16 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Self
 
+from ..contract.answer import Verification
+from ..contract.review import Review
+from ..contract.verify import receipt_for, verification
 from ..engine.guard import Guard, with_contract
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
 from ..model.change import Change
 from ..model.lazy import lazy
+from ..model.page import LIMIT, require_limit
 from ..model.request import Actor, App, Request
 from ..model.tree import File
 from ..model.verdict import Strictness
@@ -19,11 +23,7 @@ from .blast import BlastRadius, Depth, Section, blast
 from .boundary import answers, choice
 from .budget import Budget, budget
 from .claims.answer import Claims
-from .contract import Verification
-from .page import LIMIT, require_limit
 from .receipts.receipt import Receipt
-from .review import Review
-from .verify import receipt_for, verification
 
 if TYPE_CHECKING:
     from ..store.database import Store

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .page import Page, PathNote
+from ..model.page import Page, PathNote
 
 
 class Depth(StrEnum):

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from ...contract.rule import ContractRule
+from ...contract.status import ContractStatus
 from ...engine.ruleset import RuleSet
 from ...model.lazy import lazy
 from ..receipts.receipt import Effect, FindingRecord, Outcome, Receipt
-from ..rule import ContractRule
-from ..status import ContractStatus
 
 FINGERPRINT = 32
 SHORT_FINGERPRINT = 8

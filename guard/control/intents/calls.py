@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
 
+from ...contract.review import Review, Reviewer
+from ...contract.rule import survey
 from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
 from ...model.errors import AccessError, RequestError
+from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
 from ..access import Access, is_owner
 from ..blast import BlastRadius, blast
 from ..boundary import answers, choice
-from ..page import LIMIT, Page, page, require_limit
-from ..review import Review, Reviewer
-from ..rule import survey
 from .checking import checked
 from .holdings import holdings
 from .intent import LIVE, OPEN, Intent, IntentState

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..page import page
+from ...model.page import page
 from .intent import Intent, IntentState
 from .scope import ScopeStatus
 from .status import CONFLICT, NOT_ACTIVE, OUTSIDE_SCOPE, IntentCheck, conflict

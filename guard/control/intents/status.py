@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from math import ceil
 
-from ..page import LIMIT, Page, page
+from ...model.page import LIMIT, Page, page
 from ..radius import BlastRadius
 from .intent import OPEN, Intent, IntentState
 from .scope import ScopeStatus

@@ -7,6 +7,7 @@ from ...apply.paths import MAX_PATH_BYTES
 from ...code.codebase import Codebase
 from ...engine.watch import Watch
 from ...model.errors import RequestError
+from ...model.page import LIMIT, Page, PathNote, notes, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
 from ..access import require_id
@@ -15,7 +16,6 @@ from ..intents.holdings import holdings
 from ..intents.scope import WHOLE_APP
 from ..intents.validation import MAX_PATHS, storable
 from ..origins import path_in_app
-from ..page import LIMIT, Page, PathNote, notes, page, require_limit
 from .facts import facts_of, unread
 from .freshness import Blobs
 from .metadata import noted_paths, notes_on

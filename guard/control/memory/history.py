@@ -5,11 +5,11 @@ from collections.abc import Callable
 from sqlalchemy import select
 
 from ...model.errors import NotFoundError
+from ...model.page import LIMIT, page, require_limit
 from ...model.request import Actor, App
 from ...store.schema import notes
 from ..access import require_id
 from ..boundary import answers
-from ..page import LIMIT, page, require_limit
 from ..receipts.calls import Receipts
 from . import lessons
 from .note import NoteStatus, Origin

@@ -8,12 +8,12 @@ from pathlib import PurePosixPath
 from sqlalchemy import Connection, and_, func, select
 
 from ...model.errors import NotFoundError
+from ...model.page import LIMIT, Page
 from ...model.request import Actor
 from ...model.tree import File
 from ...store.schema import note_paths, notes
 from ..access import require_id
 from ..boundary import answers, choice
-from ..page import LIMIT, Page
 from .freshness import Blobs
 from .note import (
     CLOSED,

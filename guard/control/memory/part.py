@@ -1,7 +1,7 @@
 """What the calls of memory share."""
 
+from ...contract.review import Reviewer
 from ..access import Access
-from ..review import Reviewer
 
 
 class Part:

@@ -7,7 +7,7 @@ from functools import cache
 
 from sqlalchemy import Connection
 
-from ..page import Page, page
+from ...model.page import Page, page
 from .freshness import Blobs
 from .metadata import notes_on
 from .note import Detail, Freshness, Note

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, select
 
+from ...model.page import Page
 from ...store.schema import note_paths, notes
-from ..page import Page
 from .note import Note, NoteStatus, Origin
 from .rows import NewNote
 from .validation import add_draft

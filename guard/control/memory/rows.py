@@ -11,10 +11,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, select
 
+from ...model.page import Page, page
 from ...store import full_text
 from ...store.schema import note_paths, notes
 from ..boundary import choice
-from ..page import Page, page
 from . import terms
 from .freshness import Blobs
 from .note import Confidence, Detail, Note, NoteStatus, NoteType, Origin

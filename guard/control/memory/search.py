@@ -8,11 +8,11 @@ from sqlalchemy import ColumnElement
 
 from ...apply.arguments import is_unicode
 from ...model.errors import RequestError
+from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor
 from ...model.tree import File
 from ...store.schema import notes
 from ..boundary import answers, choice
-from ..page import LIMIT, Page, page, require_limit
 from . import rows, terms
 from .freshness import Blobs
 from .matching import Match, matching

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from ...model.lazy import lazy
+from ...model.page import Page, page
 from ..intents.intent import LIVE
 from ..intents.rows import Rows
 from ..intents.scope import WHOLE_APP
-from ..page import Page, page
 from .past import Attempt, Refusal, Run, folder_of, past_of
 from .trajectory import ActorSummary, Anomaly, Ending, Experience, Trajectory, TrajectoryStep
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from ..page import Page
+from ...model.page import Page
 
 
 class Ending(StrEnum):

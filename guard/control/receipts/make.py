@@ -5,14 +5,14 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
+from ...contract.answer import Contract
+from ...contract.review import Review
+from ...contract.status import ContractStatus
 from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker, mask, shorten
 from ...model.verdict import Finding, Level, Verdict
 from ..blast import Section, blast
-from ..contract import Contract
-from ..review import Review
-from ..status import ContractStatus
 from .digests import digests_of
 from .receipt import (
     BlastRecord,

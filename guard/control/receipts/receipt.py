@@ -10,8 +10,8 @@ from datetime import datetime
 from enum import StrEnum
 
 from ...code.roles import Profile
+from ...contract.status import ContractStatus
 from ...model.verdict import ChangedFile, Strictness
-from ..status import ContractStatus
 
 FORMAT_VERSION = 1
 

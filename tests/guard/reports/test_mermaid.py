@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from guard.control.page import PathNote, page
 from guard.control.radius import BlastLevel, BlastRadius, Cycle, Import
+from guard.model.page import PathNote, page
 from guard.reports.mermaid import MAX_ARROWS, MAX_FILES, render
 
 AWKWARD = [

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from ..model.errors import RequestError
+from .errors import RequestError
 
 T = TypeVar("T")
 

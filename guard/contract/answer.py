@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..code.roles import Profile
+from ..control.receipts.receipt import Receipt
+from ..model.page import Page, PathNote
 from ..model.tree import File
 from ..model.verdict import Finding, Strictness, Verdict
-from .page import Page, PathNote
-from .receipts.receipt import Receipt
 from .status import ContractStatus
 
 

@@ -3,12 +3,12 @@
 from datetime import UTC, datetime
 
 from ..code.roles import profile_of
+from ..control.receipts.receipt import IntentRecord, Receipt
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
+from ..model.page import MAX_LIMIT, Page, notes, page
 from ..model.verdict import Finding, Strictness, Verdict
-from .contract import Contract, Verification
-from .page import MAX_LIMIT, Page, notes, page
-from .receipts.receipt import IntentRecord, Receipt
+from .answer import Contract, Verification
 from .review import Review, Standing
 from .status import ContractStatus
 
@@ -36,7 +36,7 @@ def verification(judgement: Judgement, review: Review, strictness: Strictness, l
 
 
 def receipt_for(answer: Verification, ruleset: RuleSet, review: Review, seconds: float) -> Receipt:
-    from .receipts.make import make_receipt
+    from ..control.receipts.make import make_receipt
 
     intent = None
     if review.holdings and (own := review.holdings.own):

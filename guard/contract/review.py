@@ -16,7 +16,7 @@ from ..model.tree import File
 from ..model.verdict import Finding, Level
 
 if TYPE_CHECKING:
-    from .intents.holdings import Holdings
+    from ..control.intents.holdings import Holdings
 
 Standing = Literal["introduced", "resolved", "existing", "external"]
 

@@ -1,0 +1,1 @@
+"""The patch contract: the rules that `Verify` adds to `Check`, and what they are given."""
