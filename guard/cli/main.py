@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from ..model.errors import GuardError, InputError
 from .output import asked_in, print_error, withdraw_earlier_report
-from .startup import hurry
+from .startup import tune_process
 from .streams import write
 
 COMMANDS = {
@@ -70,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     status = COULD_NOT_JUDGE
     try:
         if argv is None:
-            hurry(words[0] if words else "")
+            tune_process(words[0] if words else "")
         return _run(words)
     except KeyboardInterrupt:
         status, failure = INTERRUPTED, GuardError("Interrupted.", "Nothing was judged. Run it again.")

@@ -10,7 +10,7 @@ _SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget")
 _M_ARENA_MAX = -8
 
 
-def hurry(command: str) -> None:
+def tune_process(command: str) -> None:
     # Or pydantic reads the metadata of every installed package, in search of plugins that we do not want.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if command == "serve":

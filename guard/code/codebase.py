@@ -25,7 +25,7 @@ class Codebase:
     def __init__(self, files: Mapping[str, File], go_on: Callable[[], object] = bool) -> None:
         self.files = files
         self.unsent: set[str] = set()
-        self._go_on = go_on
+        self._raise_if_cancelled = go_on
         self._readings: dict[str, Reading | None] = {}
         self._edges: dict[str, Sequence[Edge]] = {}
 
@@ -142,7 +142,7 @@ class Codebase:
                 yield f'The import "{edge.subject}" {edge.target.reason}.'
 
     def _read(self, path: str) -> Reading | None:
-        self._go_on()
+        self._raise_if_cancelled()
         data = self.data(path) if is_read(path) else None
         return None if data is None else read(path, data)
 
@@ -154,7 +154,9 @@ class Codebase:
 
     @lazy
     def _resolver(self) -> Resolver:
-        return Resolver(Layout(self.files), self.reading, self._go_on, answers=answers_for(self.files))
+        return Resolver(
+            Layout(self.files), self.reading, self._raise_if_cancelled, answers=answers_for(self.files)
+        )
 
     @lazy
     def _importers(self) -> Mapping[str, list[str]]:
@@ -175,7 +177,7 @@ class _Changed(Codebase):
     def __init__(self, base: Codebase, changed: Mapping[str, File | None]) -> None:
         files = Draft(base.files)
         files.touched.update(changed)
-        super().__init__(files, base._go_on)
+        super().__init__(files, base._raise_if_cancelled)
         self._base = base
         self._changed = changed
 
@@ -202,7 +204,9 @@ class _Changed(Codebase):
         if all(self._is_plain_edit(path, file) for path, file in self._changed.items()):
             return base._resolver
         deletes = any(file is None for file in self._changed.values())
-        return Resolver(Layout(self.files), self.reading, self._go_on, base._resolver if deletes else None)
+        return Resolver(
+            Layout(self.files), self.reading, self._raise_if_cancelled, base._resolver if deletes else None
+        )
 
     def _is_plain_edit(self, path: str, file: File | None) -> bool:
         """Whether it is an edit of a source that resolving never reads."""

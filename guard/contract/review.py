@@ -27,7 +27,7 @@ class Review(Proposal):
 
     @lazy
     def before(self) -> Codebase:
-        return Codebase(self.base, self.watch.go_on)
+        return Codebase(self.base, self.watch.raise_if_cancelled)
 
     @lazy
     def after(self) -> Codebase:

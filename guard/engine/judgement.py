@@ -65,7 +65,7 @@ class Judgement:
             elif self._proposal.push and not rule.binds_push:
                 self._skipped.append(rule.skipped("It binds a Change, not a push."))
             else:
-                self._proposal.watch.go_on()
+                self._proposal.watch.raise_if_cancelled()
                 started = time.perf_counter()
                 self._run(rule)
                 self._proposal.watch.seconds[rule.id] = time.perf_counter() - started
@@ -76,7 +76,7 @@ class Judgement:
         try:
             for found in rule.check(self._proposal):
                 self._take(found, rule)
-                self._proposal.watch.go_on()
+                self._proposal.watch.raise_if_cancelled()
         except GuardError:
             raise
         except (Exception, SystemExit) as error:

@@ -44,14 +44,14 @@ class Proposal:
         self.now = request.now or datetime.now(UTC)
         self.levels = levels
         self.watch = watch or Watch()
-        self.keys = KeySearch(self.watch.go_on)
+        self.keys = KeySearch(self.watch.raise_if_cancelled)
         self._live_manifest = request.live_manifest.encode(errors="surrogatepass")
 
     @lazy
     def _applied(self) -> tuple[Draft, list[Step]]:
         draft, steps = Draft(self.base), []
         for operation in self.change.operations:
-            self.watch.go_on()
+            self.watch.raise_if_cancelled()
             steps.append(draft.plan(operation))
             draft.take(steps[-1])
         return draft, steps

@@ -33,17 +33,17 @@ _CLEAN = Scan()
 
 
 class KeySearch:
-    """The searches of one check, which share a budget. `go_on` is called before each, and may raise."""
+    """The searches of one check, which share a budget. `raise_if_cancelled` is called before each."""
 
-    def __init__(self, go_on: Callable[[], object] = bool) -> None:
-        self._go_on = go_on
+    def __init__(self, raise_if_cancelled: Callable[[], object] = bool) -> None:
+        self._raise_if_cancelled = raise_if_cancelled
         self._budget = Budget()
         # By identity, since hashing a file costs more than searching it. Holding it keeps the id its own.
         self._done: dict[int, tuple[bytes, Scan]] = {}
         self._placeholders: set[bytes] = set()
 
     def scan(self, data: bytes) -> Scan:
-        self._go_on()
+        self._raise_if_cancelled()
         self._budget.grow(len(data))
         if not (stretches := triggered(data)):
             return _CLEAN

@@ -37,7 +37,7 @@ class ControlService:
 
     def _answer(self, rpc: Rpc, data: bytes, context: grpc.ServicerContext) -> Message:
         started, watch = time.perf_counter(), watch_of(context)
-        watch.go_on()
+        watch.raise_if_cancelled()
         message: Any = rpc.new_request().FromString(data)
         require_files_within(len(getattr(message, "tree", ())), self._settings.max_files)
         if hasattr(message, "request"):

@@ -31,7 +31,7 @@ class Service:
 
     def _check(self, data: bytes, context: grpc.ServicerContext) -> pb.CheckResponse:
         started, watch = time.perf_counter(), watch_of(context)
-        watch.go_on()
+        watch.raise_if_cancelled()
         message = pb.CheckRequest.FromString(data)
         require_within(message, self._max_files)
         request = with_change_read(request_from_proto(message))

@@ -100,7 +100,7 @@ def _new_marks(review: Review) -> Iterator[Finding]:
     spare: Counter[bytes] = Counter()
     added = []
     for path in paths:
-        review.watch.go_on()
+        review.watch.raise_if_cancelled()
         old = Counter(at[1] for _, at in _marks(path, review.body(review.base, path) or b""))
         for kind, at in after[path]:
             old[at[1]] -= 1
@@ -145,7 +145,7 @@ def _deleted_tests(review: Review) -> Iterator[Finding]:
     after = {path: _cases(review.written.get(path)) for path in tests}
     arrived = {name for path in tests for name in after[path] - before[path]}
     for path in tests:
-        review.watch.go_on()
+        review.watch.raise_if_cancelled()
         # As many new names as lost ones are taken for the same tests, renamed.
         gone = sum(count for name, count in (before[path] - after[path]).items() if name not in arrived)
         lost = gone - (after[path] - before[path]).total()

@@ -60,7 +60,7 @@ class ElidedCode(ContractRule):
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         for path, after in review.written.items():
-            review.watch.go_on()
+            review.watch.raise_if_cancelled()
             if path not in review.base or not (elisions := _elisions(path, after)):
                 continue
             before = review.body(review.base, path) or b""

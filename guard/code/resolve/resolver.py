@@ -42,7 +42,7 @@ class Resolver:
         self,
         layout: Layout,
         reading: Callable[[str], Reading | None],
-        go_on: Callable[[], object] = bool,
+        raise_if_cancelled: Callable[[], object] = bool,
         base: "Resolver | None" = None,
         answers: dict[_Question, Target] | None = None,
     ) -> None:
@@ -50,7 +50,7 @@ class Resolver:
         self.javascript = JavaScript(layout)
         self.python = Python(layout, reading)
         self._reading = reading
-        self._go_on = go_on
+        self._raise_if_cancelled = raise_if_cancelled
         self._base = base
         self._answers = {} if answers is None else answers
 
@@ -69,7 +69,7 @@ class Resolver:
     def _answer(self, question: _Question) -> Target:
         target = self._answers.get(question)
         if target is None:
-            self._go_on()
+            self._raise_if_cancelled()
             target = self._resolve(question)
             if target.kind is not Kind.OWN and (deleted := self._deleted(question)):
                 target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)

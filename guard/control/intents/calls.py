@@ -79,8 +79,9 @@ class Intents:
             before = sorted({finding.fingerprint for finding in survey(ruleset, review)})
             radius = self._radius(app_id, actor, draft, ruleset, review, limit)
         with self._deciding(app_id, actor) as rows:
+            # A caller who has left would never learn the id of what blocks the others.
             if watch:
-                watch.go_on()  # A caller who has left would never learn the id of what blocks the others.
+                watch.raise_if_cancelled()
             intent = _admit(rows, draft, before, may_wait)
         status = status_of(intent, actor.id, rows.open, rows.now, limit)
         return replace(status, blast=radius, code="" if intent.id else CONFLICT)
@@ -133,7 +134,7 @@ class Intents:
     def clear(self, app_id: str, actor: Actor, intent_id: str) -> IntentStatus:
         """Closes it."""
         with self._deciding(app_id, actor) as rows:
-            intent = _at_disposal(rows.get(intent_id), actor)
+            intent = _require_may_manage(rows.get(intent_id), actor)
             if intent.state is not IntentState.CLOSED:
                 intent = rows.save(replace(intent, state=IntentState.CLOSED, closed_at=rows.now))
             return replace(status_of(intent, actor.id, rows.open, rows.now), next="")
@@ -142,7 +143,7 @@ class Intents:
     def reset(self, app_id: str, actor: Actor, intent_id: str) -> IntentStatus:
         """Restarts the TTL and the lease, for the same holder. A live one keeps its state and its place."""
         with self._deciding(app_id, actor) as rows:
-            intent = _at_disposal(rows.get(intent_id), actor)
+            intent = _require_may_manage(rows.get(intent_id), actor)
             again = replace(intent, expires_at=rows.now + intent.ttl_seconds)
             if intent.state not in OPEN:
                 again = replace(again, number=rows.next_number())
@@ -223,7 +224,7 @@ def _own(intent: Intent, actor: Actor) -> Intent:
     return intent
 
 
-def _at_disposal(intent: Intent, actor: Actor) -> Intent:
+def _require_may_manage(intent: Intent, actor: Actor) -> Intent:
     if intent.state in LIVE and intent.actor_id != actor.id and not is_owner(actor):
         fix = "Ask them or the App's Owner, or wait until it runs out."
         raise AccessError(f"The intent {intent.id} is {intent.actor_id}'s, and {intent.state}.", fix)
