@@ -1,8 +1,7 @@
 """Reads TOML into pydantic models, and says on which line each mistake is."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -11,6 +10,8 @@ from pydantic_core import ErrorDetails
 from tomlkit.exceptions import ParseError, TOMLKitError
 from tomlkit.items import AoT, Item, Key, Table
 from tomlkit.parser import Parser
+
+from .spelling import nearest
 
 Location = tuple[str | int, ...]
 
@@ -92,13 +93,6 @@ class Document:
 
     def _bytes_before(self, index: int) -> int:
         return len(self.data) - len(self._text[index:].encode())
-
-
-def nearest(name: str, known: Mapping[str, object] | set[str] | list[str]) -> str:
-    """A fix for a misspelt name: the closest known one, or else all of them."""
-    # difflib's time is quadratic in a name's length, and no known name is long.
-    near = get_close_matches(name[:40].lower(), list(known), n=1, cutoff=0.5)
-    return f"Did you mean `{near[0]}`?" if near else f"Use one of: {', '.join(sorted(known)) or 'none'}."
 
 
 def _syntax_fix(data: bytes) -> str:

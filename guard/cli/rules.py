@@ -56,7 +56,7 @@ def _listing(ruleset: "RuleSet") -> dict[str, Any]:
 
 
 def _explanation(ruleset: "RuleSet", asked: str) -> dict[str, Any]:
-    from ..toml import nearest
+    from ..spelling import nearest
 
     for rule in ruleset.rules:
         for code in rule.codes:

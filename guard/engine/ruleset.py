@@ -8,7 +8,8 @@ from importlib.metadata import EntryPoint, entry_points
 from ..keys.mask import mask
 from ..model.errors import RuleError
 from ..model.verdict import Level, Strictness
-from ..toml import Location, nearest
+from ..spelling import nearest
+from ..toml import Location
 from .policy import Policy
 from .rule import Code, Rule
 

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from guard.toml import Document, TomlError, nearest
+from guard.toml import Document, TomlError
 
 TEXT = '''\
 name = "año" # [decoy]
@@ -82,8 +82,3 @@ def test_the_fix_names_a_cause_that_the_parser_does_not(data, named):
     with pytest.raises(TomlError) as caught:
         Document(data)
     assert named in caught.value.mistake.fix
-
-
-def test_nearest():
-    assert nearest("Public_Path", ["name", "public_paths"]) == "Did you mean `public_paths`?"
-    assert nearest("zzz", ["b", "a"]) == "Use one of: a, b."
