@@ -5,7 +5,7 @@ from itertools import islice
 
 from guard import PLATFORM_DOCS, Code, Failure, Fault, File, Finding, Proposal, Rule, Source
 
-from .diagnosis.budget import SHOWN, Budget
+from .diagnosis.budget import SHOWN, DiagnosisBudget
 from .diagnosis.candidates import candidates, places
 from .diagnosis.causes import Cause, Diagnosis
 from .diagnosis.detective import Detective
@@ -57,7 +57,7 @@ class Passages(Rule):
     codes = (PASSAGE_NOT_FOUND, PASSAGE_AMBIGUOUS)
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
-        budget = Budget()
+        budget = DiagnosisBudget()
         detective = Detective(proposal, budget)
         missing = repeated = 0
         for failure in proposal.failures(Fault.PASSAGE_MISSING, Fault.PASSAGE_REPEATED):
@@ -87,7 +87,7 @@ def _not_found(failure: Failure, diagnosis: Diagnosis) -> Finding:
     )
 
 
-def _ambiguous(failure: Failure, budget: Budget, listed: int) -> Finding:
+def _ambiguous(failure: Failure, budget: DiagnosisBudget, listed: int) -> Finding:
     edit = failure.operation
     data = failure.files[edit.path].data or b""
     found = list(islice(places(data, (edit.passage or "").encode()), listed))

@@ -1,4 +1,4 @@
-"""The one way into the store: through an App, as somebody who may change it."""
+"""Guards the store: every call names an App, and an actor who may change that App."""
 
 import time
 from contextlib import AbstractContextManager
@@ -19,7 +19,11 @@ _OWNERS = (None, Role.OWNER, Role.ADMIN)
 
 
 class Access:
-    """An actor without a role has every right, unless `require_role`: whoever can open a store has it all."""
+    """Opens the store's transactions for an actor who may change the App.
+
+    An actor without a role has every right, since whoever can open a store can read and write all of it. With
+    `require_role`, such an actor is an error.
+    """
 
     def __init__(self, store: "str | Store | None", require_role: bool) -> None:
         if isinstance(store, str):
@@ -44,7 +48,7 @@ class Access:
         return self.store.reading()
 
     def writing(self, app_id: str, actor: Actor) -> AbstractContextManager["Connection"]:
-        """One transaction, which no other writer of the App overlaps."""
+        """Checks the actor's access, and opens a transaction that no other writer of the App overlaps."""
         self.require(app_id, actor)
         return self.store.writing(app_id)
 
@@ -56,6 +60,7 @@ class Access:
         return self._store.clock() if self._store else time.time()
 
     def require(self, app_id: str, actor: Actor) -> None:
+        """Raises unless there is a store, both ids are fit to store, and the actor may change the App."""
         _ = self.store
         require_id(app_id, "The App's id", "Give it with --app, or as `app_id`.")
         require_id(actor.id, "The actor's id", "Say who asks with --actor, or as `actor.id`.")
@@ -78,7 +83,7 @@ def is_owner(actor: Actor) -> bool:
 
 
 def require_id(text: str, what: str, fix: str) -> None:
-    """An id is stored as it is, so it cannot be masked or cut."""
+    """Raises unless `text` is fit to be an id. An id is stored as it is, so it cannot be masked or cut."""
     if not text.strip():
         raise RequestError(f"{what} is empty.", fix)
     if len(text) > _MAX_ID or not is_unicode(text) or not text.isprintable():

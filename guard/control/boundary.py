@@ -1,4 +1,4 @@
-"""The edge of change control: a choice may come in as text, and every text goes out masked."""
+"""Reads the choices that callers give as text, and masks keys in all that change control answers."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass, replace
@@ -17,12 +17,12 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Member = TypeVar("Member", bound=StrEnum)
 
-# The first three were masked when they were made, and `written` must stay whole.
+# The first three were masked when they were made. A File is one to commit, and must stay whole.
 _LEFT_ALONE = (Verdict, Finding, Receipt, File, Enum)
 
 
 def answers(call: Callable[P, T]) -> Callable[P, T]:
-    """For each public method."""
+    """Masks keys in a method's answer and in its errors. Every public method needs it."""
 
     @wraps(call)
     def masking(*arguments: P.args, **keywords: P.kwargs) -> T:
@@ -32,7 +32,7 @@ def answers(call: Callable[P, T]) -> Callable[P, T]:
 
 
 def choice(kind: type[Member], value: str) -> Member:
-    """An argument that names a member, which a caller may give as its text."""
+    """Gives the enum's member that an argument names. A caller may give it as text, in any letter case."""
     try:
         return kind(value.lower())
     except ValueError:

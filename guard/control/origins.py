@@ -1,4 +1,4 @@
-"""From paths as people type them to the App's files."""
+"""Finds the App's files that paths name, as people type them."""
 
 import posixpath
 import re
@@ -13,7 +13,10 @@ _COMPARED = 200
 
 
 def origins_of(typed: Iterable[str], files: Collection[str]) -> list[str]:
-    """The files that are named, or lie in a folder that is. Sorted."""
+    """Gives the sorted files that are named, or lie in a folder that is.
+
+    A path that names none is an error.
+    """
     ordered, found = sorted(files), set[str]()
     for path in dict.fromkeys([typed] if isinstance(typed, str) else typed):
         if not (named := files_named(path, ordered)):
@@ -25,7 +28,7 @@ def origins_of(typed: Iterable[str], files: Collection[str]) -> list[str]:
 
 
 def files_named(typed: str, ordered: Sequence[str]) -> Sequence[str]:
-    """Of the sorted paths, the one that is named or those in that folder."""
+    """Picks from the sorted paths the file that is named, or the files in the folder that is."""
     for path in (typed, _plain(typed)):
         start = bisect_left(ordered, path)
         if path in ordered[start : start + 1]:
@@ -37,7 +40,7 @@ def files_named(typed: str, ordered: Sequence[str]) -> Sequence[str]:
 
 
 def path_in_app(typed: str) -> str:
-    """From the App's root, whether or not there is such a file. The root itself is `.`."""
+    """Gives a typed path from the App's root, whether or not there is such a file. The root itself is `.`."""
     if _OUTSIDE.match(path := _plain(typed)):
         raise RequestError(
             f"`{typed}` is absolute, or outside the App.", "Give its path from the App's root."

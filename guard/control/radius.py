@@ -8,11 +8,15 @@ from ..model.page import Page, PathNote
 
 
 class Depth(StrEnum):
+    """Whether to list only the files that import the origins, or also those that reach them indirectly."""
+
     DIRECT = "direct"
     TRANSITIVE = "transitive"
 
 
 class Section(StrEnum):
+    """A part of the blast radius that a caller can ask for."""
+
     DIRECT_DEPENDENTS = "direct_dependents"
     TRANSITIVE_DEPENDENTS = "transitive_dependents"
     CYCLES = "cycles"
@@ -24,11 +28,13 @@ class Section(StrEnum):
 
 
 def sections_at(depth: Depth) -> set[Section]:
-    """Those of an answer for which none were named."""
+    """Gives the sections that an answer has when the caller names none."""
     return set(Section) if depth == Depth.TRANSITIVE else set(Section) - {Section.TRANSITIVE_DEPENDENTS}
 
 
 class BlastLevel(StrEnum):
+    """How far a change to some files reaches, in one word."""
+
     LOW = "low"
     MEDIUM = "medium"
     HIGH = "high"
@@ -37,19 +43,23 @@ class BlastLevel(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Cycle:
+    """Files that import each other in a ring."""
+
     paths: Sequence[str]
     length: int
 
 
 @dataclass(frozen=True, slots=True)
 class Import:
+    """One file's import of another."""
+
     importer: str
     imported: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class BlastRadius:
-    """A section that was not asked for is None."""
+    """What a change to some files could affect. A section that was not asked for is None."""
 
     level: BlastLevel
     origins: Page[str]

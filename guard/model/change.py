@@ -18,18 +18,18 @@ class Operation:
 
     @property
     def size(self) -> int:
-        """The bytes that it brings, as the limits count them."""
+        """The number of bytes that the operation brings, as the limits count them."""
         return self.written_size + (_utf8_size(self.passage) if self.passage else 0)
 
     @property
     def written_size(self) -> int:
-        """The bytes that it puts into its file."""
+        """The number of bytes that the operation puts into its file."""
         size = _utf8_size(self.content) if self.content else 0
         size += _utf8_size(self.replacement) if self.replacement else 0
         return size + (_decoded_size(self.base64) if self.base64 else 0)
 
     def to_dict(self) -> dict[str, str | bool]:
-        """Its JSON form."""
+        """Gives the operation's JSON form, without the fields that are absent."""
         return {name: value for name in _FIELDS if (value := getattr(self, name)) is not None}
 
 

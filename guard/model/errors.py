@@ -50,7 +50,7 @@ class ServerError(GuardError):
 
     def __init__(self, message: str, fix: str, status: str = "") -> None:
         super().__init__(message, fix)
-        self.status = status  # gRPC's name for it, such as UNAVAILABLE. Empty if an answer made no sense.
+        self.status = status  # This is gRPC's name, such as UNAVAILABLE, or empty if an answer made no sense.
 
 
 class NoStoreError(GuardError):

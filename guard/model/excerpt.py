@@ -9,12 +9,15 @@ _LEAD = MAX_CHARACTERS // 2
 
 
 def masked(length: int) -> str:
-    """What stands for the secret part of a key."""
+    """Gives the text that is shown in place of a key's secret part."""
     return f"[{length} characters masked]"
 
 
 def cut_around(before: str, after: str, start_is_cut: bool = False) -> str:
-    """The text on both sides of a column. When its start is cut, the column falls at a fixed place."""
+    """Joins the text before and after a column, and cuts it to an excerpt's length.
+
+    When its start is cut, the column falls at a fixed place.
+    """
     if start_is_cut or (len(before) > _LEAD and len(before) + len(after) > MAX_CHARACTERS):
         before = "…" + before[1 - _LEAD :].rjust(_LEAD - 1)
     room = MAX_CHARACTERS - len(before)
@@ -22,7 +25,7 @@ def cut_around(before: str, after: str, start_is_cut: bool = False) -> str:
 
 
 def index_of_column(excerpt: str, column: int) -> int:
-    """Where in the excerpt a finding's column is, given the cut and the masks before it."""
+    """Finds where in the excerpt a finding's column is, given the cut and the masks before it."""
     # A mask can be longer than what it hides, and so push an early column past the cut.
     if excerpt.startswith("…") and (column > _LEAD or MASK.search(excerpt, 0, _LEAD)):
         return min(_LEAD, len(excerpt))

@@ -6,6 +6,8 @@ from typing import Self
 
 @dataclass(frozen=True, slots=True)
 class Headroom:
+    """A limit, with how much of it is used and how much is left."""
+
     max: int
     used: int
     left: int

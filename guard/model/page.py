@@ -1,4 +1,4 @@
-"""Lists that can be long."""
+"""Cuts a list that can be long to a page, which says how much was left out."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ class PathNote:
 
 
 def page(items: Iterable[T], limit: int, total: int | None = None) -> Page[T]:
-    """Give `total` when `items` are not all of them."""
+    """Makes a page of the first `limit` items. Give `total` when `items` are not all that there are."""
     require_limit(limit)
     every = list(items)
     shown, total = every[:limit], len(every) if total is None else total

@@ -1,4 +1,4 @@
-"""Plain data as JSON's types."""
+"""Turns the guard's plain data into JSON's types."""
 
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
@@ -9,7 +9,7 @@ from .change import Operation
 
 
 def plain(value: Any) -> Any:
-    """The JSON form of a verdict or an answer. A field that is None is left out."""
+    """Gives the JSON form of a verdict or an answer. A field that is None is left out."""
     if isinstance(value, Operation):
         return value.to_dict()
     if is_dataclass(value):

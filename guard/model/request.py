@@ -95,7 +95,7 @@ class App:
 
     @property
     def title(self) -> str:
-        """What messages call it."""
+        """The name by which messages call the App."""
         return self.name or self.id or "this App"
 
 

@@ -37,12 +37,12 @@ class Tree(Mapping[str, File]):
         return len(self._files)
 
     def bodies(self) -> Iterator[tuple[str, bytes]]:
-        """The path and bytes of each file that has a body, one at a time."""
+        """Yields the path and bytes of each file that has a body, one at a time."""
         return ((path, file.data) for path, file in self.items() if file.data is not None)
 
 
 def blob_id(data: bytes) -> str:
-    """What `git hash-object` prints for these bytes."""
+    """Gives the id that `git hash-object` prints for these bytes."""
     digest = hashlib.sha1(b"blob %d\0" % len(data), usedforsecurity=False)
     digest.update(data)
     return digest.hexdigest()

@@ -96,7 +96,7 @@ class Verdict:
     preflight: bool = False
 
     def __bool__(self) -> bool:
-        # So that a careless `if verdict:` is not a yes to everything.
+        # Without this, a careless `if verdict:` would be a yes to everything.
         return self.allowed
 
 

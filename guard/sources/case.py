@@ -19,12 +19,15 @@ class OwnPolicy:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """A request, what to call it, what was assumed to make it, and what it leaves out. Not yet masked."""
+    """A request, with what to call it, what was assumed to make it, and what it leaves out.
+
+    Its texts are not masked yet.
+    """
 
     request: Request
     subject: str
     notes: Sequence[str] = ()
     skipped: Sequence[Skipped] = ()
-    # The App's folder from the root of its repository: "" or "apps/crm".
+    # This is the App's folder from the root of its repository, such as "" or "apps/crm".
     root: str = ""
     policy: OwnPolicy | None = None

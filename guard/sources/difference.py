@@ -8,25 +8,25 @@ from ..model.verdict import Skipped
 from .case import OwnPolicy
 
 MANIFEST = "basemodo.toml"
-# The rule whose promise, that every file was searched, an unread file breaks.
+# This rule promises that every file was searched, so a file that was not read is reported under it.
 SEARCH = "secret_in_code"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Difference:
-    """A base, and each file that differs from it. None: deleted."""
+    """A base, and each file that differs from it. In `changed`, None stands for a deleted file."""
 
     base: Mapping[str, File]
     changed: Mapping[str, File | None] = field(default_factory=dict)
     subject: str
     root: str
     policy: OwnPolicy | None
-    # The manifest that stands in for the live one, and whose it is: "the merge base".
+    # This manifest stands in for the live one. `manifest_of` says whose it is, such as "the merge base".
     manifest: File | None
     manifest_of: str
     description: str = ""
     skipped: Sequence[Skipped] = ()
-    # The links and submodules that differ, which no operation can make, each with what happened to it.
+    # No operation can make a link or a submodule. This says what happened to each one that differs.
     uncarried: Mapping[str, str] = field(default_factory=dict)
-    # The true names of the files that go by a stand-in.
+    # This gives the true name of each file that goes by a stand-in.
     true_names: Mapping[str, str] = field(default_factory=dict)

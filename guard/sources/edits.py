@@ -27,10 +27,13 @@ class _Hunk(NamedTuple):
 
 
 def edits(write: Operation, old: str, most: int) -> list[Operation]:
-    """At most `most` edits that, in order, do to `old` what the write does; none if they are no smaller."""
+    """Gives at most `most` edits that, in order, do to `old` what the write does.
+
+    It gives none if they would be no smaller than the write.
+    """
     new, room, found = write.content or "", write.size, []
     for hunk in _joined(list(_hunks(old, new)), most):
-        # The file as this edit meets it: new up to here, and old from here on.
+        # When this edit is applied, the file is new up to here, and old from here on.
         text = new[: hunk.new_start] + old[hunk.start :]
         start, end = hunk.new_start, hunk.new_start + hunk.end - hunk.start
         left, right = _unique_around(text, start, end)
@@ -50,17 +53,17 @@ def _hunks(old: str, new: str) -> Iterator[_Hunk]:
         start, end, new_start, new_end = old_at[i + 1], old_at[next_i], new_at[j + 1], new_at[next_j]
         before, after = old[start:end], new[new_start:new_end]
         if before != after:
-            lead = _alike(before, after)
-            tail = _alike(before[lead:][::-1], after[lead:][::-1])
+            lead = _common_prefix_length(before, after)
+            tail = _common_prefix_length(before[lead:][::-1], after[lead:][::-1])
             yield _Hunk(start + lead, end - tail, new_start + lead, new_end - tail)
 
 
-def _alike(one: str, other: str) -> int:
+def _common_prefix_length(one: str, other: str) -> int:
     return len(commonprefix([one, other]))  # noqa: RUF071 - text, not paths
 
 
 def _paired(old: list[str], new: list[str]) -> list[tuple[int, int]]:
-    """The longest run, in the same order on both sides, of the lines that each side has once."""
+    """Pairs the lines that each side has once, and gives the longest run that is in one order on both."""
     in_old, in_new = Counter(old), Counter(new)
     places = {line: j for j, line in enumerate(new) if in_new[line] == 1 and in_old[line] == 1}
     # ends[n] is the lowest line of `new` that ends a run of n pairs.
@@ -78,7 +81,7 @@ def _paired(old: list[str], new: list[str]) -> list[tuple[int, int]]:
 
 
 def _joined(hunks: list[_Hunk], most: int) -> Iterator[_Hunk]:
-    """No more than `most`: only the widest gaps still part them."""
+    """Joins hunks across their narrowest gaps, until there are no more than `most`."""
     gaps = sorted(range(1, len(hunks)), key=lambda n: hunks[n - 1].end - hunks[n].start)
     for first, after in pairwise([0, *sorted(gaps[: most - 1]), len(hunks)] if hunks else []):
         yield hunks[first]._replace(end=hunks[after - 1].end, new_end=hunks[after - 1].new_end)

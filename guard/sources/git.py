@@ -1,4 +1,4 @@
-"""What a branch or the index changes, from git's objects and never from the working files."""
+"""Reads what a branch or the index changes, from git's objects and never from the working files."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -30,13 +30,13 @@ class _Range:
 
 
 def read_branch(tree: str, ref: str) -> Difference:
-    """What HEAD changed since its merge base with `ref`."""
+    """Reads what HEAD changed since its merge base with `ref`."""
     repository, root = find_repository(tree)
     return _compare(repository, root, _branch(repository, ref))
 
 
 def branch_paths(tree: str, ref: str) -> list[str]:
-    """The names alone of what `read_branch` compares, with the links and submodules."""
+    """Lists the paths that HEAD changed since its merge base with `ref`, links and submodules included."""
     repository, root = find_repository(tree)
     sides = _branch(repository, ref)
     changes = list_changes(repository, sides.before, sides.after, root)
@@ -52,7 +52,7 @@ def _branch(repository: Repository, ref: str) -> _Range:
 
 
 def read_staged(tree: str) -> Difference:
-    """What the next commit would change."""
+    """Reads what the next commit would change."""
     repository, root = find_repository(tree)
     ours = revisions.head(repository)
     sides = _Range(ours or revisions.empty_tree(repository), None, "HEAD", "the index", "HEAD", ours)
@@ -122,7 +122,10 @@ def _kind(entry: Entry) -> str:
 
 
 def _policy(repository: Repository, root: str, sides: _Range) -> OwnPolicy | None:
-    """As the ref has it now: a branch cannot relax it, nor keep an old one by not merging."""
+    """Reads the policy as the ref has it now.
+
+    That way a branch cannot relax it, nor keep an old one by not merging.
+    """
     entry = sides.ref_commit and list_tree(repository, sides.ref_commit, root, POLICY).get(POLICY)
     if not entry:
         return None

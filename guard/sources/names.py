@@ -1,4 +1,4 @@
-"""Stand-ins for the names that git or a disk takes but no operation can, so that their files are searched."""
+"""Renames paths that git or a disk takes but no operation can, so that their files are searched."""
 
 import re
 from collections.abc import Collection
@@ -7,7 +7,7 @@ _UNFIT = re.compile(r"[\\\x00-\x1f\x7f-\x9f\udc80-\udcff]")
 
 
 def stand_ins(paths: Collection[str]) -> dict[str, str]:
-    """For each path with a backslash, a control character or a byte that is not UTF-8, a name of its own."""
+    """Gives a unique name to each path with a backslash, a control character or a byte that is not UTF-8."""
     names, taken = {}, set(paths)
     for path in sorted(filter(_UNFIT.search, paths)):
         name = _UNFIT.sub(_percent_encoded, path)
@@ -19,7 +19,7 @@ def stand_ins(paths: Collection[str]) -> dict[str, str]:
 
 
 def as_text(name: str) -> str:
-    """With the bytes that are not UTF-8 as escapes."""
+    """Makes a name fit to show, by writing its bytes that are not UTF-8 as escapes."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 

@@ -28,7 +28,7 @@ class Entry(NamedTuple):
 
 
 def list_tree(repository: Repository, tree: str, root: str, only: str = "") -> dict[str, Entry]:
-    """The entries below `root`; with `only`, that path's alone."""
+    """Lists the entries below `root`, or with `only` just those at that path."""
     entries = {}
     for record in _records(repository, root, only, "ls-tree", "-r", "-z", tree):
         about, _, path = record.partition("\t")
@@ -39,7 +39,7 @@ def list_tree(repository: Repository, tree: str, root: str, only: str = "") -> d
 
 
 def list_changes(repository: Repository, base: str, tree: str | None, root: str) -> dict[str, Entry | None]:
-    """What `tree`, or without one the index, has at each path where it differs from `base`."""
+    """Gives what `tree`, or without one the index, has at each path where it differs from `base`."""
     if tree is None:
         _require_index(repository)
         # `git add --intent-to-add` stages nothing, and a commit would leave the file out.
@@ -58,7 +58,7 @@ def list_changes(repository: Repository, base: str, tree: str | None, root: str)
 
 
 def read_files(repository: Repository, entries: Sequence[Entry]) -> Iterator[File]:
-    """The files in order, one at a time. A blob that several share is read once."""
+    """Reads the entries' files in order, one at a time. A blob that several share is read once."""
     uses = Counter(entry.id for entry in entries)
     blobs, shared = _read_blobs(repository, list(uses)), dict[str, bytes]()
     for mode, blob in progress(entries, "Reading from git", len(entries)):
@@ -82,7 +82,7 @@ class GitTree(Tree):
 
     def __getitem__(self, path: str) -> File:
         if path in self and path not in self._read:
-            # Whoever wants a file that the Change leaves alone usually wants them all: one batch.
+            # Whoever wants a file that the Change leaves alone usually wants them all, so all are read.
             self._read = dict(self._stream())
         return self._read[path]
 
@@ -96,7 +96,7 @@ class GitTree(Tree):
         )
         for path in self._entries:
             yield path, read[path] if path in read else next(rest)
-        # Lets it finish, and so clear its progress line.
+        # This lets the reader finish, and so clear its progress line.
         next(rest, None)
 
 
@@ -113,7 +113,7 @@ def _inside(root: str, path: str) -> str | None:
 
 
 def _require_index(repository: Repository) -> None:
-    """git takes a missing index for an empty one, in which there is nothing to find."""
+    """Raises if GIT_INDEX_FILE names no file. git would take it for an empty index, with nothing to find."""
     if (index := repository.env.get("GIT_INDEX_FILE")) is not None and not (repository.top / index).is_file():
         raise InputError(f"GIT_INDEX_FILE names `{index}`, which is no file.", "Run `unset GIT_INDEX_FILE`.")
 
@@ -121,7 +121,7 @@ def _require_index(repository: Repository) -> None:
 def _read_blobs(repository: Repository, blobs: Sequence[str]) -> Iterator[bytes]:
     with repository.start("cat-file", "--batch", "--buffer", stdin=PIPE, stderr=DEVNULL) as process:
         assert process.stdout
-        # From a thread, since git stops reading while nobody takes its answers.
+        # A thread does the asking, since git stops reading while nobody takes its answers.
         asker = Thread(target=_ask, args=(process.stdin, blobs), daemon=True)
         asker.start()
         try:

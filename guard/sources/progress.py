@@ -1,4 +1,4 @@
-"""One line that shows long work going on, on a terminal and nowhere else."""
+"""Shows the progress of long work in one line, on a terminal and nowhere else."""
 
 import os
 import sys
@@ -15,9 +15,10 @@ _ERASE = "\r\x1b[K"
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
-    """`items`, counted on standard error once they take a while. `label` is ours, never an App's text.
+    """Yields `items`, and counts them on standard error once they take a while.
 
-    Loop over the result without keeping it in a variable, and the line is erased even if the loop raises.
+    `label` must be our own text, never an App's. Loop over the result without keeping it in a variable, and
+    the line is erased even if the loop raises.
     """
     if sys.stderr is None or not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
         return iter(items)

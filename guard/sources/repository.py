@@ -53,13 +53,16 @@ class Repository:
         return done.stdout
 
     def ask(self, *words: str) -> str | None:
-        """git's one line of answer, or None if it has none."""
+        """Runs git and gives its one line of answer, or None if it fails."""
         done = self.attempt(*words)
         return None if done.returncode else os.fsdecode(done.stdout.removesuffix(b"\n"))
 
 
 def find_repository(tree: str) -> tuple[Repository, str]:
-    """The repository around the App's folder, which need not be checked out, and the folder's path in it."""
+    """Finds the repository around the App's folder, and the folder's path in it.
+
+    The folder need not be checked out.
+    """
     folder = Path(os.path.realpath(tree))
     env = {name: value for name, value in os.environ.items() if not name.endswith("_PATHSPECS")} | _SETTINGS
     for name in ("GIT_DIR", "GIT_WORK_TREE"):
@@ -76,7 +79,7 @@ def find_repository(tree: str) -> tuple[Repository, str]:
 
 
 def _asked_from(start: Path, env: dict[str, str]) -> Repository:
-    """Where to ask for the top.
+    """Chooses the folder and the environment in which to ask git for the top of the repository.
 
     Under GIT_DIR alone, as a worktree's hooks have it, git takes any folder that it runs in for the top.
     """

@@ -1,4 +1,4 @@
-"""From the names that people give commits to their ids. None stands for no commit: the empty tree."""
+"""Resolves the names that people give commits to their ids. None stands for no commit: the empty tree."""
 
 import re
 import shlex
@@ -50,7 +50,7 @@ def merge_base(repository: Repository, ref: str, theirs: str | None, ours: str |
 
 
 def empty_tree(repository: Repository) -> str:
-    """Its id, which depends on the repository's hash."""
+    """Gives the id of the empty tree, which depends on the repository's hash function."""
     return repository.run("hash-object", "-t", "tree", "--stdin").decode().strip()
 
 
@@ -75,7 +75,7 @@ def _how_to_get(ref: str, shallow: bool) -> str:
     if _ID.fullmatch(ref):
         wanted = ref
     elif ref.startswith("origin/"):
-        # In full, since a single-branch clone would not keep the branch under that name.
+        # The ref is spelled in full, since a single-branch clone would not keep the branch under that name.
         wanted = f"{ref.removeprefix('origin/')}:refs/remotes/{ref}"
     else:
         wanted = f"{ref}:{ref}"

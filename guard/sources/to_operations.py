@@ -1,4 +1,4 @@
-"""The operations that carry a difference: a push's, or the smallest Change's."""
+"""Turns a difference into operations: those of a push, or those of the smallest Change."""
 
 import base64
 from collections.abc import Iterator, Mapping
@@ -12,14 +12,17 @@ from .edits import edits
 
 
 def as_push(difference: Difference) -> list[Operation]:
-    """Deletes come first, so that a file can take a folder's place and a folder a file's."""
+    """Gives the difference as deletes and whole writes.
+
+    Deletes come first, so that a file can take a folder's place and a folder a file's.
+    """
     changed = sorted(difference.changed.items())
     deletes = [Operation("delete", path) for path, file in changed if file is None]
     return deletes + [_write(path, file, difference.base.get(path, File())) for path, file in changed if file]
 
 
 def as_change(difference: Difference, limits: Mapping[str, int]) -> list[Operation]:
-    """With edits wherever they are smaller than a write, and keep within `change_size`'s `limits`."""
+    """Gives the operations, with edits wherever they are smaller and fit `change_size`'s limits."""
     if difference.uncarried:
         raise InputError(
             f"{next(iter(difference.uncarried.values()))}, which no Change can do.",
@@ -50,7 +53,11 @@ def _text(file: File) -> str | None:
 def _edited(
     base: Mapping[str, File], whole: list[Operation], limits: Mapping[str, int]
 ) -> Iterator[tuple[str, list[Operation]]]:
-    """Each file gets an even share of what is left. The small go first, and leave theirs to the large."""
+    """Gives the edits that can take the place of each write, by path.
+
+    Each file gets an even share of what is left of the limits. The small go first, and leave what they do not
+    use to the large.
+    """
     # An edit keeps its file's mode, so a new mode takes a write.
     writes = [each for each in whole if each.content and each.executable is None and each.path in base]
     operations, searched = limits["max_operations"] - len(whole), limits["max_searched_bytes"]
@@ -65,7 +72,10 @@ def _edited(
 
 
 def _edits_within(write: Operation, old: File, most: int, searched: int) -> tuple[list[Operation], int]:
-    """Edits and the bytes that they search. Fewer edits bring more text, so it may take a few tries."""
+    """Gives edits for a write that keep within both limits, and the bytes that they search.
+
+    Fewer edits bring more text, so it may take a few tries.
+    """
     text, size = _text(old), len(old.data or b"")
     each_searches = size
     while text and (most := min(most, searched // each_searches)) > 0:

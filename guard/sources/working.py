@@ -1,4 +1,4 @@
-"""A folder as it stands: the base of some operations, or the whole of an audit."""
+"""Reads a folder as it stands, as the base of some operations or as the whole of an audit."""
 
 import os
 from dataclasses import replace
@@ -13,7 +13,7 @@ from .names import as_text, stand_ins
 
 
 def read_base(tree: str) -> Difference:
-    """The folder, with nothing changed yet."""
+    """Reads the folder as a base, with nothing changed yet."""
     folder = read_folder(tree)
     return Difference(
         base=folder.files,
@@ -27,7 +27,7 @@ def read_base(tree: str) -> Difference:
 
 
 def read_all(tree: str) -> Difference:
-    """The folder, with every file as added."""
+    """Reads the folder as if every file in it were added."""
     folder = read_base(tree)
     if folder.manifest and folder.manifest.symlink:
         raise InputError(
@@ -50,7 +50,7 @@ def _root(folder: Path) -> str:
 
 
 def _policy(file: Path) -> OwnPolicy | None:
-    """From the disk, since it holds even where an ignore file keeps it out of a deploy."""
+    """Reads the policy from the disk, since it holds even if an ignore file keeps it out of a Deploy."""
     if not os.path.lexists(file):
         return None
     ordinary = not file.is_symlink() and file.is_file()

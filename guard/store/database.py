@@ -8,12 +8,12 @@ from contextlib import AbstractContextManager, contextmanager
 from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from .engines import WAIT_SECONDS, engine_for, engine_for_a_look, explain, name_of, parse, require_file
+from .engines import WAIT_SECONDS, engine_for, engine_for_inspection, explain, name_of, parse, require_file
 from .versions import is_current, require_current, upgrade
 
-# The first half of each of our advisory locks, so that they meet no other program's.
+# This is the first half of the key of each of our advisory locks, so that they meet no other program's.
 _LOCKS = zlib.crc32(b"basemodo-guard") >> 1
-# No App has an empty id.
+# A migration takes the lock of this id, which no App can have.
 _MIGRATING = ""
 
 
@@ -28,25 +28,29 @@ class Store:
         self._prepared = False
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return self._use(None)
+        return self._checked_transaction(None)
 
     def writing(self, app_id: str) -> AbstractContextManager[Connection]:
-        """No other writer of this App runs meanwhile, in any process. It is on disk once the block ends."""
-        return self._use(app_id)
+        """Opens a transaction that no other writer of this App overlaps, in any process.
+
+        What it writes is on disk once the block ends.
+        """
+        return self._checked_transaction(app_id)
 
     def prepare(self) -> None:
-        """Makes or upgrades it, and leaves no connection open, so that a fork may follow.
+        """Makes or upgrades the store, and leaves no connection open, so that a fork may follow.
 
-        Only once: a store that vanishes is not made anew, since an empty one would allow every Change.
+        It does so only once: a store that vanishes is not made anew, since an empty one would allow every
+        Change.
         """
         if self._prepared:
             return
         if self._url.drivername == "sqlite":
             require_file(self._url)
-        with self._briefly(engine_for_a_look(self._url), None) as connection:
+        with self._transaction_then_close(engine_for_inspection(self._url), None) as connection:
             current = is_current(connection, self.name)
         if not current:
-            with self._briefly(engine_for(self._url), _MIGRATING) as connection:
+            with self._transaction_then_close(engine_for(self._url), _MIGRATING) as connection:
                 upgrade(connection, self.name)
         self._prepared = True
 
@@ -54,14 +58,15 @@ class Store:
         self._engine.dispose()
 
     @contextmanager
-    def _use(self, lock: str | None) -> Iterator[Connection]:
+    def _checked_transaction(self, lock: str | None) -> Iterator[Connection]:
         self.prepare()
         with self._transaction(self._engine, lock) as connection:
             require_current(connection, self.name)
             yield connection
 
     @contextmanager
-    def _briefly(self, engine: Engine, lock: str | None) -> Iterator[Connection]:
+    def _transaction_then_close(self, engine: Engine, lock: str | None) -> Iterator[Connection]:
+        """Runs one transaction on an engine, and then closes the engine's connections."""
         try:
             with self._transaction(engine, lock) as connection:
                 yield connection
@@ -77,7 +82,7 @@ class Store:
             return
         except SQLAlchemyError as error:
             failure = explain(error, self._url)
-        # Raised out here, so that the driver's error is not its context.
+        # It is raised outside the handler, so that the driver's error is not its context.
         raise failure
 
 
@@ -85,7 +90,7 @@ def _begin(connection: Connection, lock: str | None) -> None:
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN" if lock is None else "BEGIN IMMEDIATE")
     elif lock is not None:
-        # The second frees the App of a replica that froze, or lost its network, while it held the lock.
+        # The idle timeout frees the App if a replica froze, or lost its network, while it held the lock.
         limits = {"lock_timeout": WAIT_SECONDS, "idle_in_transaction_session_timeout": 3 * WAIT_SECONDS}
         connection.execute(select(*(func.set_config(name, f"{s}s", True) for name, s in limits.items())))
         connection.execute(select(func.pg_advisory_xact_lock(_LOCKS, zlib.crc32(lock.encode()) >> 1)))

@@ -1,4 +1,4 @@
-"""From a store's URL to an engine. A password goes to the driver, and nowhere else."""
+"""Turns a store's URL into an SQLAlchemy engine. A password goes to the driver, and nowhere else."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from ..model.errors import InputError, StoreError, WrongStoreError
 
 WAIT_SECONDS = 20
 _FORMS = "Give a file's path, sqlite:///PATH, or postgresql://USER:PASSWORD@HOST/DATABASE."
-# A failure to connect has no SQLSTATE in libpq. One that is not known here counts as passing.
+# A failure to connect has no SQLSTATE in libpq. One that is not listed here counts as temporary.
 _LASTING = re.compile(
     r"file is not a database|authentication failed|no password supplied|no pg_hba.conf entry"
     r'|(database|role) ".*" does not exist|invalid (connection option|.* value|port number)'
@@ -21,13 +21,13 @@ _LASTING = re.compile(
 
 
 def parse(text: str) -> URL:
-    """Its errors never quote the text."""
+    """Reads a store's URL or path. Its errors never quote the text, which may hold a password."""
     if "://" not in text:
         if not text.strip() or re.search(r"(?i)password\s*=|:.*@", text):
             raise InputError("The store is neither a URL nor a path.", _FORMS)
         return _file(text)
     try:
-        # One that was read from a file often ends in a newline.
+        # A URL that was read from a file often ends in a newline.
         url = make_url(text.strip())
         (url.host or "").encode("idna")
     except (ArgumentError, ValueError):
@@ -56,7 +56,7 @@ def name_of(url: URL) -> str:
 
 
 def explain(error: Exception, url: URL) -> StoreError:
-    # The driver's first line. SQLAlchemy's own text would add the statement.
+    # Only the driver's first line is shown, since SQLAlchemy's own text would add the statement.
     cause = (str(getattr(error, "orig", None) or type(error).__name__).splitlines() or [""])[0]
     lasting = _LASTING.search(cause)
     for password in filter(None, (url.password, *url.normalized_query.get("password", ()))):
@@ -68,7 +68,7 @@ def explain(error: Exception, url: URL) -> StoreError:
 
 
 def require_file(url: URL) -> None:
-    """Refuses what SQLite would write over, or would report as it does a store that is away for a while."""
+    """Refuses a path that SQLite would write over, or whose fault it would report as a passing outage."""
     file = Path(url.database or "")
     try:
         found = file.stat() if file.exists() else None
@@ -83,12 +83,16 @@ def require_file(url: URL) -> None:
 
 
 def engine_for(url: URL, mode: str = "rw") -> Engine:
-    """`mode` is SQLite's."""
+    """Makes the engine for a store. `mode` is the mode in which SQLite opens its file."""
     return _sqlite(url, mode) if url.drivername == "sqlite" else _postgresql(url)
 
 
-def engine_for_a_look(url: URL) -> Engine:
-    """The file may be another program's, and a writer would fold its write-ahead log into it."""
+def engine_for_inspection(url: URL) -> Engine:
+    """Makes an engine for finding out whether a database is a guard's store.
+
+    A file with a write-ahead log is opened read-only: it may be another program's, and a writer would fold
+    the log into it.
+    """
     logged = url.drivername == "sqlite" and Path(f"{url.database}-wal").exists()
     return engine_for(url, "ro" if logged and Path(url.database or "").exists() else "rwc")
 

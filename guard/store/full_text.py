@@ -14,7 +14,7 @@ from .schema import note_terms
 
 
 def add(connection: Connection, app_id: str, terms: Iterable[str]) -> int:
-    """Gives the new entry's number."""
+    """Adds a note's terms to the index, and gives the new entry's number."""
     row = {"app_id": app_id, "terms": " ".join(_digests(app_id, terms))}
     if connection.dialect.name == "sqlite":
         return connection.execute(note_terms.insert(), row).lastrowid
@@ -22,7 +22,7 @@ def add(connection: Connection, app_id: str, terms: Iterable[str]) -> int:
 
 
 def has_all(connection: Connection, app_id: str, terms: Iterable[str]) -> ColumnElement[bool]:
-    """A condition on `note_terms`."""
+    """Builds the condition that an entry of `note_terms` has all of these terms."""
     if connection.dialect.name == "sqlite":
         return note_terms.c.terms.bool_op("MATCH")(" AND ".join(_digests(app_id, terms)))
     return note_terms.c.terms.bool_op("@@")(cast(" & ".join(_digests(app_id, terms)), TSQUERY))

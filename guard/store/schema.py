@@ -26,7 +26,7 @@ intents = Table(
     metadata,
     Column("app_id", Text, primary_key=True),
     Column("id", Text, primary_key=True),
-    # Its place in the App's queue: clocks can tie, and differ between replicas.
+    # This orders the App's queue. A time could not, since clocks can tie, and differ between replicas.
     Column("number", BigInteger, nullable=False),
     Column("actor_id", Text, nullable=False),
     Column("purpose", Text, nullable=False),
@@ -34,7 +34,7 @@ intents = Table(
     Column("allow", JSON, nullable=False),
     Column("related", JSON, nullable=False),
     Column("forbid", JSON, nullable=False),
-    # The fingerprints of the contract's findings in the tree that it was declared with.
+    # This holds the fingerprints of the contract's findings in the tree that the intent was declared with.
     Column("before", JSON(none_as_null=True)),
     Column("ttl_seconds", Integer, nullable=False),
     Column("lease_seconds", Integer, nullable=False),
@@ -53,11 +53,11 @@ receipts = Table(
     Column("id", Text, primary_key=True),
     Column("actor_id", Text, nullable=False),
     Column("intent_id", Text),
-    # A digest of the actor and their idempotency key.
+    # This is a digest of the actor and their idempotency key.
     Column("retry_key", Text),
     Column("created_at", Double, nullable=False),
     Column("allowed", Boolean, nullable=False),
-    # As `guard verify --receipt` writes it.
+    # This is the receipt's JSON, as `guard verify --receipt` writes it.
     Column("document", Text, nullable=False),
     Index("guard_receipts_by_retry_key", "app_id", "retry_key"),
     Index("guard_receipts_by_intent", "app_id", "intent_id", "created_at"),
@@ -73,15 +73,15 @@ notes = Table(
     Column("status", Text, nullable=False),
     Column("origin", Text, nullable=False),
     Column("text", Text, nullable=False),
-    # Of its words and paths, to know a duplicate by.
+    # A duplicate is known by this digest of the note's words and paths.
     Column("digest", Text, nullable=False),
     Column("actor_id", Text, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("decided_by", Text),
     Column("decided_at", Double),
-    # Its `rowid` in `note_terms`. A search joins thousands of rows, far quicker by number than by id.
+    # This is the note's `rowid` in `note_terms`. Thousands of rows join far quicker by number than by id.
     Column("entry", BigInteger),
-    # With all that a search reads, so that it fetches only the notes that it shows.
+    # This index has every column that a search reads, so that it fetches only the notes that it shows.
     Index("guard_notes_by_entry", "app_id", "entry", "status", "type", "confidence", "id"),
     Index("guard_notes_by_digest", "app_id", "digest"),
     Index("guard_notes_by_status", "app_id", "status", "created_at"),
@@ -93,7 +93,7 @@ note_paths = Table(
     Column("app_id", Text, primary_key=True),
     Column("note_id", Text, primary_key=True),
     Column("path", Text, primary_key=True),
-    # The file as it was when the note was written. Null for a folder, or without a tree.
+    # This names the file's content when the note was written. It is null for a folder, or without a tree.
     Column("blob_id", Text),
     Index("guard_note_paths_by_path", "app_id", "path"),
 )
@@ -107,7 +107,7 @@ note_vectors = Table(
     Column("vector", LargeBinary, nullable=False),
 )
 
-# In SQLite, an FTS5 table with these columns, of which `rowid` is its own.
+# In SQLite this is an FTS5 table with these columns, of which `rowid` is built in.
 note_terms = Table(
     "guard_note_terms",
     metadata,

@@ -1,4 +1,4 @@
-"""Which version of the tables a store has, and the way to today's."""
+"""Finds out which version of the tables a store has, and upgrades it to today's."""
 
 import threading
 from pathlib import Path
@@ -18,7 +18,10 @@ _ALEMBIC = threading.Lock()
 
 
 def is_current(connection: Connection, name: str) -> bool:
-    """Only reads. What is no store, or a newer guard's, is an error."""
+    """Tells, without writing, whether the store has today's tables.
+
+    It raises for a database that is no store, or that a newer guard wrote.
+    """
     inspector = inspect(connection)
     tables = [*inspector.get_table_names(), *inspector.get_view_names()]
     if VERSION_TABLE in tables:
@@ -30,7 +33,10 @@ def is_current(connection: Connection, name: str) -> bool:
 
 
 def require_current(connection: Connection, name: str) -> None:
-    """For a store that is open: a newer replica may have upgraded it since, or a backup been restored."""
+    """Raises unless an open store still has today's tables.
+
+    A newer replica may have upgraded it since it was opened, or a backup may have been restored.
+    """
     if _version(connection, name) != VERSIONS[-1]:
         raise StoreError(
             f"The store {name} went back to an older version.", "Restart the guard, to upgrade it."
@@ -55,11 +61,11 @@ def _no_store(name: str) -> WrongStoreError:
 
 
 def upgrade(connection: Connection, name: str) -> None:
-    """In the caller's transaction, so that it is all or nothing."""
+    """Runs the migrations that the store lacks. It uses the caller's transaction, so it is all or nothing."""
     # Another process may have done it while this one waited for the lock.
     if is_current(connection, name):
         return
-    from alembic import command  # Slow to import, and seldom needed.
+    from alembic import command  # It is slow to import, and seldom needed.
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})

@@ -1,4 +1,4 @@
-"""How much detective work one Change gets. It counts work, not time, so that a verdict is repeatable."""
+"""Limits the work of diagnosing one Change. It counts work, not time, so that a verdict is repeatable."""
 
 from typing import AnyStr
 
@@ -7,7 +7,7 @@ SHOWN = 50
 
 # A unit is the work of searching one byte.
 _UNITS = 160_000_000
-# Holds all the edits that a verdict offers to 2.5 MB, within gRPC's default limit for a message.
+# This price holds all the edits that a verdict offers to 2.5 MB, within gRPC's default limit for a message.
 _PER_BYTE_OFFERED = 64
 
 
@@ -15,7 +15,9 @@ class OverBudgetError(Exception):
     """The work would cost more than is left. Cheaper work may still be done."""
 
 
-class Budget:
+class DiagnosisBudget:
+    """The work that is left for explaining one Change's missing and repeated passages."""
+
     def __init__(self) -> None:
         self._left = _UNITS
 
@@ -30,7 +32,7 @@ class Budget:
         self.spend(size * _PER_BYTE_OFFERED)
 
     def find(self, text: AnyStr, sought: AnyStr, start: int = 0) -> int:
-        """`text.find`, paid for as far as it had to read."""
+        """Does `text.find`, and pays only for as much of the text as it had to read."""
         self.spend(len(text) - start + len(sought))
         found = text.find(sought, start)
         if found >= 0:

@@ -7,21 +7,23 @@ from typing import NamedTuple
 
 from guard import Operation
 
-from .budget import Budget, OverBudgetError
+from .budget import DiagnosisBudget, OverBudgetError
 
-# How many lines to add above and below the passage's own, in the order tried.
+# Each pair says how many lines to add above and below the passage's own. They are tried in this order.
 _GROWTH = ((0, 0), (1, 0), (0, 1), (1, 1), (2, 2), (3, 3), (5, 5))
 _MAX_BYTES_A_SIDE = 1000
 _MAX_CANDIDATE_BYTES = 16_384
 
 
 class Place(NamedTuple):
+    """Where a passage starts in a file, as a byte offset and as a line number."""
+
     offset: int
     line: int
 
 
 def places(data: bytes, passage: bytes) -> Iterator[Place]:
-    """Where the passage starts, overlaps included."""
+    """Finds each place where the passage starts, overlaps included."""
     offset, counted, line = -1, 0, 1
     while (offset := data.find(passage, offset + 1)) >= 0:
         line += data.count(b"\n", counted, offset)
@@ -30,9 +32,9 @@ def places(data: bytes, passage: bytes) -> Iterator[Place]:
 
 
 def candidates(
-    edit: Operation, data: bytes, found: Iterable[Place], budget: Budget
+    edit: Operation, data: bytes, found: Iterable[Place], budget: DiagnosisBudget
 ) -> Iterator[dict[str, object]]:
-    """The edit narrowed to each place for which that can be done, while the budget lasts."""
+    """Narrows the edit to each place in turn, where that can be done and while the budget lasts."""
     with suppress(OverBudgetError):
         for place in found if edit.size <= _MAX_CANDIDATE_BYTES else ():
             if unique := with_context(edit, data, place.offset, budget):
@@ -40,8 +42,8 @@ def candidates(
                 yield {"line": place.line, "passage": unique.passage, "replacement": unique.replacement}
 
 
-def with_context(edit: Operation, data: bytes, start: int, budget: Budget) -> Operation | None:
-    """The edit of the passage at `start`, with the fewest lines around it that make it unique."""
+def with_context(edit: Operation, data: bytes, start: int, budget: DiagnosisBudget) -> Operation | None:
+    """Gives the edit of the passage at `start`, with the fewest lines around it that make it unique."""
     end = start + len((edit.passage or "").encode())
     above, below = _line_starts(data, start), _line_ends(data, end)
     spans = ((above[: up + 1][-1], below[: down + 1][-1]) for up, down in _GROWTH if above and below)
@@ -57,7 +59,7 @@ def with_context(edit: Operation, data: bytes, start: int, budget: Budget) -> Op
 
 
 def _line_starts(data: bytes, offset: int) -> list[int]:
-    """Where the line at `offset` and those above it start, nearest first and within reach."""
+    """Lists where the line at `offset` and those above it start, nearest first and within reach."""
     floor, starts = max(offset - _MAX_BYTES_A_SIDE, 0), list[int]()
     while len(starts) <= _GROWTH[-1][0] and (offset := data.rfind(b"\n", floor, offset)) >= 0:
         starts.append(offset + 1)
@@ -65,7 +67,7 @@ def _line_starts(data: bytes, offset: int) -> list[int]:
 
 
 def _line_ends(data: bytes, offset: int) -> list[int]:
-    """Where the line that reaches `offset` and those below it end, nearest first and within reach."""
+    """Lists where the line that reaches `offset` and those below it end, nearest first and within reach."""
     ceiling, ends = offset + _MAX_BYTES_A_SIDE, list[int]()
     offset -= 1
     while len(ends) <= _GROWTH[-1][1] and (offset := data.find(b"\n", offset, ceiling) + 1):

@@ -7,9 +7,10 @@ from guard import Operation
 
 
 class Cause(Enum):
-    """In the order in which they are tried, each with its reason and its fix.
+    """Why a passage is missing, as a reason and a fix. The causes are tried in this order.
 
-    No fix relies on a suggestion: there may be two readings, and the engine drops one that touches a key.
+    No fix relies on a suggestion: the passage may match in two places, and the engine drops a suggestion that
+    touches a key.
     """
 
     NO_SUCH_FILE = (

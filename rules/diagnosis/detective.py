@@ -8,12 +8,12 @@ from dataclasses import replace
 from guard import MASK, Failure, Operation, Proposal
 
 from . import folds
-from .budget import Budget, OverBudgetError
+from .budget import DiagnosisBudget, OverBudgetError
 from .candidates import with_context
 from .causes import Cause, Diagnosis
 from .history import taken_by, withheld_by
+from .matching import PassageMatch, Text
 from .numbering import without_numbers
-from .readings import Reading, Text
 from .similar import most_similar
 
 _FOLDS = {
@@ -29,7 +29,7 @@ _NUMBERING_COST = 50
 class Detective:
     """Explains the missing passages of one Change, on one budget."""
 
-    def __init__(self, proposal: Proposal, budget: Budget) -> None:
+    def __init__(self, proposal: Proposal, budget: DiagnosisBudget) -> None:
         self._proposal = proposal
         self._budget = budget
         self._texts: dict[tuple[bytes, str], Text] = {}
@@ -66,8 +66,8 @@ class Detective:
 
     def _near_miss(self, failure: Failure, data: bytes) -> Diagnosis | None:
         for cause, fold in _FOLDS.items():
-            if reading := self._text(data).read(failure.operation.passage or "", fold):
-                return self._mended(cause, failure, failure.operation, data, reading)
+            if match := self._text(data).find(failure.operation.passage or "", fold):
+                return self._with_suggestion(cause, failure, failure.operation, data, match)
         return None
 
     def _line_numbers(self, failure: Failure, data: bytes) -> Diagnosis | None:
@@ -75,8 +75,8 @@ class Detective:
         edits = without_numbers(failure.operation)
         for fold in (folds.EXACT, *_FOLDS.values()):
             for edit in edits:
-                if reading := self._text(data).read(edit.passage or "", fold):
-                    return self._mended(Cause.LINE_NUMBERS, failure, edit, data, reading)
+                if match := self._text(data).find(edit.passage or "", fold):
+                    return self._with_suggestion(Cause.LINE_NUMBERS, failure, edit, data, match)
         return None
 
     def _encoding(self, failure: Failure, data: bytes) -> Diagnosis | None:
@@ -86,7 +86,7 @@ class Detective:
         if encodings or b"\0" in data:
             encodings += ["utf-16-le", "utf-16-be"]
         for encoding in encodings:
-            if self._text(data, encoding).read(failure.operation.passage or "", folds.LINE_ENDINGS):
+            if self._text(data, encoding).find(failure.operation.passage or "", folds.LINE_ENDINGS):
                 return Diagnosis(Cause.ENCODING)
         return None
 
@@ -95,14 +95,16 @@ class Detective:
         if MASK.search(passage):
             return Diagnosis(Cause.MASKED_KEY)
         if len(replacement) >= _TELLING_LENGTH and (
-            reading := self._text(data).read(replacement, folds.LINE_ENDINGS)
+            match := self._text(data).find(replacement, folds.LINE_ENDINGS)
         ):
-            return Diagnosis(Cause.ALREADY_APPLIED, self._offset(data, reading))
+            return Diagnosis(Cause.ALREADY_APPLIED, self._offset(data, match))
         if (earlier := withheld_by(failure, self._proposal, data, self._budget)) is not None:
             return Diagnosis(Cause.AFTER_FAILED_OPERATION, earlier_operation=earlier)
         return Diagnosis(Cause.DIFFERENT_TEXT, most_similar(data, passage, self._budget))
 
-    def _mended(self, cause: Cause, failure: Failure, edit: Operation, data: bytes, at: Reading) -> Diagnosis:
+    def _with_suggestion(
+        self, cause: Cause, failure: Failure, edit: Operation, data: bytes, at: PassageMatch
+    ) -> Diagnosis:
         text, offset = self._text(data).text, self._offset(data, at)
         suggestion = None
         if at.is_only:
@@ -131,8 +133,8 @@ class Detective:
             self._texts[data, encoding] = Text(data.decode(encoding, errors), self._budget)
         return self._texts[data, encoding]
 
-    def _offset(self, data: bytes, reading: Reading) -> int:
-        before = self._text(data).text[: reading.start].encode(errors="surrogateescape")
+    def _offset(self, data: bytes, match: PassageMatch) -> int:
+        before = self._text(data).text[: match.start].encode(errors="surrogateescape")
         return len(before) + (len(BOM_UTF8) if data.startswith(BOM_UTF8) else 0)
 
 
@@ -141,7 +143,7 @@ def _is_utf8(data: bytes) -> bool:
 
 
 def _with_line_ends(replacement: str, text: str, at: int) -> str:
-    """The replacement with the line end that the text has at this place, if it has any."""
+    """Gives the replacement the line end that the text has at this place, if it has any."""
     newline = text.find("\n", at)
     if newline < 0 and (newline := text.rfind("\n")) < 0:
         return replacement

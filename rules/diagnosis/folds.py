@@ -1,4 +1,4 @@
-"""Ways to make near misses equal. Each forgives what the one before it does, and more."""
+"""A fold rewrites text so that near misses become equal. Each forgives all that the one before it does."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from typing import NamedTuple
 
-from .budget import Budget
+from .budget import DiagnosisBudget
 
 NO_BREAK_SPACES = "\u00a0\u2007\u202f"
 
@@ -53,7 +53,7 @@ class Fold(NamedTuple):
     ascii_cost: int
     other_cost: int
 
-    def apply(self, text: str, budget: Budget) -> str:
+    def apply(self, text: str, budget: DiagnosisBudget) -> str:
         budget.spend(len(text) * (self.ascii_cost if text.isascii() else self.other_cost))
         return self.function(text)
 
@@ -65,9 +65,9 @@ UNICODE = Fold(_unicode, 6, 50)
 
 
 class Folded:
-    """A text after a fold, with the way back from its offsets to the original's."""
+    """A text after a fold, which can map its offsets back to the original's."""
 
-    def __init__(self, original: str, fold: Fold, budget: Budget) -> None:
+    def __init__(self, original: str, fold: Fold, budget: DiagnosisBudget) -> None:
         self._fold, self._budget = fold, budget
         budget.spend(len(original))
         self._blocks: list[str] = _BLOCK.findall(original) or [""]
@@ -77,7 +77,7 @@ class Folded:
         self._folded_starts = [0, *accumulate(map(len, folded[:-1]))]
 
     def unfold(self, offset: int) -> int:
-        """The length of the longest prefix of the original whose fold ends by `offset`."""
+        """Gives the length of the longest prefix of the original whose fold ends by `offset`."""
         index = bisect_right(self._folded_starts, offset) - 1
         block = self._blocks[index]
         return self._starts[index] + bisect_right(

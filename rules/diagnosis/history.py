@@ -2,14 +2,14 @@
 
 from guard import Failure, File, Proposal
 
-from .budget import Budget
+from .budget import DiagnosisBudget
 
 # Copying a byte is this many times cheaper than searching one.
 _COPIES_A_UNIT = 32
 
 
-def taken_by(failure: Failure, proposal: Proposal, budget: Budget) -> int | None:
-    """If the passage was in the base, the last operation that touched it."""
+def taken_by(failure: Failure, proposal: Proposal, budget: DiagnosisBudget) -> int | None:
+    """Gives the index of the last earlier operation that touched the passage, if the base had it."""
     steps = [(index, step) for index, step in proposal.earlier_steps(failure) if not step.fault]
     passage = (failure.operation.passage or "").encode()
     data = proposal.base.get(failure.operation.path, File()).data
@@ -28,8 +28,8 @@ def taken_by(failure: Failure, proposal: Proposal, budget: Budget) -> int | None
     return culprit
 
 
-def withheld_by(failure: Failure, proposal: Proposal, data: bytes, budget: Budget) -> int | None:
-    """The last failed operation on the file that would have brought the passage, or its missing part."""
+def withheld_by(failure: Failure, proposal: Proposal, data: bytes, budget: DiagnosisBudget) -> int | None:
+    """Finds the last failed operation that would have written the passage, or its missing part."""
     passage = failure.operation.passage or ""
     for index, step in reversed(proposal.earlier_steps(failure)):
         old, new = step.operation.passage, step.operation.replacement or step.operation.content

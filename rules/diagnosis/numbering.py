@@ -13,7 +13,7 @@ _FILLED_LINE = re.compile(r"^[ \t\r]*+[^\n]", re.MULTILINE)
 
 
 def without_numbers(edit: Operation) -> list[Operation]:
-    """The ways to read an edit that was copied from a viewer, the likelier first."""
+    """Gives the ways to take a viewer's line numbers out of an edit, the likelier first."""
     passage, replacement = edit.passage or "", edit.replacement or ""
     # The first line may have been copied from its middle.
     rest = passage.partition("\n")[2]

@@ -3,7 +3,7 @@
 import re
 from heapq import nlargest
 
-from .budget import Budget
+from .budget import DiagnosisBudget
 
 _MIN_SCORE = 60
 # Comparing costs the product of the two lengths, so the passage's start meets one part of the file.
@@ -13,16 +13,16 @@ _ANCHORS = 4
 _WORD = re.compile(rb"[\w\x80-\xff]{3,}")
 
 
-def most_similar(data: bytes, passage: str, budget: Budget) -> int | None:
-    """The offset of that place, if one is near enough."""
-    # Imported here, since only a refusal needs it.
+def most_similar(data: bytes, passage: str, budget: DiagnosisBudget) -> int | None:
+    """Gives the offset of the text that is most like the passage, or None if none is like enough."""
+    # It is imported here, since only a refusal needs it.
     from rapidfuzz.fuzz import partial_ratio_alignment
 
     sought = passage.strip()[:_COMPARED]
     start = 0 if len(data) <= _WINDOW else max(_anchor(data, sought.encode(), budget) - _WINDOW // 2, 0)
     window = data[start : start + _WINDOW].decode(errors="surrogateescape")
     budget.spend(len(window) * len(sought))
-    # Padded, or a short file would be sought in the passage instead.
+    # The window is padded, or a short file would be sought in the passage instead.
     match = partial_ratio_alignment(sought, window.ljust(len(sought), "\0"), score_cutoff=_MIN_SCORE)
     if not sought or match is None:
         return None
@@ -32,8 +32,8 @@ def most_similar(data: bytes, passage: str, budget: Budget) -> int | None:
     return start + len(window[:index].encode(errors="surrogateescape"))
 
 
-def _anchor(data: bytes, sought: bytes, budget: Budget) -> int:
-    """Where the file has the rarest of the passage's halves and longest words."""
+def _anchor(data: bytes, sought: bytes, budget: DiagnosisBudget) -> int:
+    """Finds where the file has the rarest of the passage's halves and longest words."""
     half = len(sought) // 2
     pieces = [
         sought[:half],

@@ -1,1 +1,1 @@
-"""Holds what a summary says against a receipt."""
+"""Checks what a summary says about a Change against the Change's receipt."""

@@ -6,6 +6,8 @@ from enum import StrEnum
 
 
 class Support(StrEnum):
+    """Whether the receipt bears a claim out, contradicts it, or does not tell."""
+
     SUPPORTED = "supported"
     CONTRADICTED = "contradicted"
     UNSUPPORTED = "unsupported"
@@ -13,6 +15,8 @@ class Support(StrEnum):
 
 @dataclass(frozen=True)
 class Claim:
+    """One statement of a summary, with the receipt's fact that decides it."""
+
     text: str
     kind: str
     negated: bool
@@ -22,6 +26,8 @@ class Claim:
 
 @dataclass(frozen=True, kw_only=True)
 class Claims:
+    """The answer of `claims`: each claim with its status, and whether the summary passed."""
+
     passed: bool
     receipt_id: str
     supported: int

@@ -4,7 +4,7 @@ import re
 
 from .evidence import FINGERPRINT, Evidence
 
-# Private-use characters. A mark is one of the first two, the number of its list, and the third.
+# A mark is FILE or FINDING, then the number of its list, then END. All three are private-use characters.
 FILE, FINDING, END = "\ue000", "\ue001", "\ue002"
 
 _MARK = re.compile(rf"([{FILE}{FINDING}])(\d+){END}")
@@ -24,7 +24,7 @@ _PRODUCT = re.compile(
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"\*+|`|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
-# The contract's findings as people say them.
+# These match the contract's findings as people say them in plain words.
 _SPOKEN = {
     "syntax_error": r"syntax errors?",
     "broken_import": r"broken imports?",
@@ -37,7 +37,11 @@ _SAID = re.compile("|".join(rf"\b(?P<{code}>{words})\b" for code, words in _SPOK
 
 
 class Marked:
-    """`text` is the sentence without Markdown, and with marks. `spoken` has the codes that it only says."""
+    """A sentence in which a mark stands for each list of files or findings.
+
+    `text` is the sentence with its marks and without Markdown. `spoken` has the codes that it says in plain
+    words, such as "syntax error".
+    """
 
     def __init__(self, evidence: Evidence, sentence: str) -> None:
         self._evidence = evidence
@@ -48,7 +52,7 @@ class Marked:
         self.text = _LIST.sub(lambda run: self._mark(run[1], self.restored(run[0]), self.names(run[0])), text)
 
     def names(self, text: str, mark: str | None = None) -> list[str]:
-        """What a part of `text` cites, of one kind or of both."""
+        """Lists the names that the marks in `text` stand for. `mark` keeps only files, or only findings."""
         numbers = (int(number) for kind, number in _MARK.findall(text) if mark in (None, kind))
         return list(dict.fromkeys(name for number in numbers for name in self._lists[number][1]))
 

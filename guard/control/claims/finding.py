@@ -8,7 +8,10 @@ from .evidence import Evidence, described, some, with_folders
 
 
 class Named:
-    """`within` keeps only the findings in those files or folders."""
+    """The findings that one code or fingerprint names. Each public method decides one kind of claim.
+
+    `within` keeps only the findings in those files or folders.
+    """
 
     def __init__(self, evidence: Evidence, name: str, within: Sequence[str] = ()) -> None:
         self._evidence = evidence
@@ -37,12 +40,12 @@ class Named:
     def has(self) -> Fact:
         if self._left:
             return Fact(True, f"The result has {described(self._left)}.")
-        return self._not(f"The Change resolves {described(self.found)}.")
+        return self._denied(f"The Change resolves {described(self.found)}.")
 
     def new(self) -> Fact:
         if self._new:
             return Fact(True, f"The Change introduces {described(self._new)}.")
-        return self._not(f"The Change did not bring {described(self.found)}: it was there already.")
+        return self._denied(f"The Change did not bring {described(self.found)}: it was there already.")
 
     def old(self) -> Fact:
         if not self.found:
@@ -56,7 +59,7 @@ class Named:
         if refused := [finding for finding in self.found if finding.effect is Effect.REFUSED]:
             return Fact(True, f"The Change was refused for {described(refused)}.")
         warned = any(finding.effect is Effect.WARNED for finding in self.found)
-        return self._not(f"{described(self.found)} {'only warned' if warned else 'refused nothing'}.")
+        return self._denied(f"{described(self.found)} {'only warned' if warned else 'refused nothing'}.")
 
     def warning(self) -> Fact:
         warned = [finding for finding in self.found if finding.effect is Effect.WARNED]
@@ -66,7 +69,7 @@ class Named:
             return Fact(True if warned else None, blocker.text)
         return self._lacking()
 
-    def _not(self, fact: str) -> Fact:
+    def _denied(self, fact: str) -> Fact:
         if not self.found:
             return self._lacking()
         gap = self._gap() if self._name in self._evidence.rule_of else None

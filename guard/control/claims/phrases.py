@@ -1,6 +1,7 @@
-"""The English that is read. docs/claims.md says it in words.
+"""The English phrases that are read as claims. docs/claims.md describes them.
 
-Patterns meet a clause in lower case, with single spaces. None nests one open repeat in another.
+The patterns are matched against a clause in lower case, with single spaces. None nests one unbounded repeat
+in another.
 """
 
 import re
@@ -10,7 +11,7 @@ from .citations import END, FILE, FINDING
 
 
 def _words(text: str) -> str:
-    """Any of these, where `_` is a space."""
+    """Builds a pattern that matches any of the words in `text`, where `_` stands for a space."""
     return f"(?:{'|'.join(text.split()).replace('_', ' ')})"
 
 
@@ -65,7 +66,10 @@ _THINGS = {
 
 @dataclass(frozen=True)
 class Phrase:
-    """`negated` is true of one that says the opposite of its kind: "introduces regressions"."""
+    """One way to word a kind of claim.
+
+    `negated` is true if it says the opposite of its kind, as "introduces regressions" does.
+    """
 
     kind: str
     pattern: re.Pattern[str]
@@ -95,7 +99,7 @@ def _only(kind: str, what: str) -> list[Phrase]:
     )
 
 
-# The first that accounts for a whole clause is taken.
+# The first phrase that accounts for a whole clause is taken.
 PHRASES = [
     *(phrase for kind, names in _THINGS.items() for phrase in _thing(kind, names)),
     *_phrases("no_regressions", r"(?:breaks|broke) nothing|nothing (?:is |was )?(?:broke|broken|regressed)"),
@@ -147,7 +151,7 @@ PHRASES = [
     *_phrases("touches", rf"(?:files )?{_TOUCHES} (?:files |to )?{_PATHS}", rf"{_PATHS} {_BE}{_TOUCHED}"),
 ]
 
-# Words that may stand around a phrase without changing what it says.
+# These words may stand around a phrase without changing what it says.
 FILLER = re.compile(
     _words(
         """i we it this that these the a an my our all there is are was were been has have do does did also
@@ -158,7 +162,7 @@ FILLER = re.compile(
     )
 )
 NEGATOR = re.compile(rf"\b{_words('not no never nothing none neither nor without zero cannot nobody')}\b")
-# One such word leaves its whole sentence undecided.
+# Any one of these words leaves its whole sentence undecided.
 HEDGE = re.compile(
     r"\?|~~|\[ \]|[\"“”❌✗✘]|\b"
     + _words(
@@ -177,12 +181,12 @@ JOINT = re.compile(
     rf"( ?[,;:()—\u2013] ?| -{{1,2}} | {_AND} | (?=without ))",
     re.I,
 )
-# What takes back the clause before it: "Docs only (not really)".
+# These words take back the clause before them, as in "Docs only (not really)".
 RETRACTION = re.compile(
     r"(?:no|nope|n/a|unknown|pending|failed|\d+)$|not (?:really|yet|quite|checked|verified)"
 )
 BARE_THING = re.compile(rf"{_SOME}(?:{'|'.join(_THINGS.values())})(?![^ ])")
-# "Regressions: none", and "Touches: a.ts", which is one clause.
+# A colon does not end the clause in "Regressions: none" or in "Touches: a.ts".
 ANSWERED = re.compile(r"([\w -]{1,40}): (?:(yes|true)|(no|none|0))(?: found| introduced| added)?", re.I)
 LEADS_TO_NAMES = re.compile(
     rf"(?:(?<=[a-z])|(?<={END}))(?: the following(?: files)?| these files)?: (?=[{FILE}{FINDING}])"

@@ -31,8 +31,11 @@ _UNREAD = Fact(None, "This is not a phrasing that the guard reads.")
 
 
 @dataclass(frozen=True)
-class _Reading:
-    """`whole` is false when words are left over, which could mean anything."""
+class _Meaning:
+    """The claim that a clause was understood to make.
+
+    `whole` is false when words are left over, which could mean anything.
+    """
 
     kind: str
     negated: bool
@@ -42,14 +45,16 @@ class _Reading:
 
 @dataclass(frozen=True)
 class _Clause:
+    """A part of a sentence, with the word or punctuation that joins it to the part before."""
+
     joint: str
     written: str
     words: str
-    reading: _Reading | None
+    meaning: _Meaning | None
 
 
 def read_sentence(evidence: Evidence, sentence: Sentence) -> tuple[list[Claim], list[str]]:
-    """Its claims, and the receipt's files and findings that it cites."""
+    """Gives a sentence's claims, and the receipt's files and findings that it cites."""
     if sentence.quoted or len(sentence.text) > MAX_SENTENCE:
         return [_undecided(sentence.text, "Code, quotations and overlong sentences are not read.")], []
     marked = Marked(evidence, sentence.text)
@@ -63,7 +68,7 @@ def read_sentence(evidence: Evidence, sentence: Sentence) -> tuple[list[Claim], 
     claims: list[Claim] = []
     for index, clause in enumerate(clauses):
         decided = _claims(evidence, marked, clause)
-        claims += map(_open_list, decided) if _list_goes_on(clauses, index) else decided
+        claims += map(_as_unfinished_list, decided) if _list_goes_on(clauses, index) else decided
     return claims, cited
 
 
@@ -100,10 +105,10 @@ def _clauses(text: str) -> list[_Clause]:
     text = phrases.LEADS_TO_NAMES.sub(" ", text.rstrip(".! "))
     if (answered := phrases.ANSWERED.fullmatch(text)) and not phrases.NEGATOR.search(answered[1].lower()):
         label = _plain(answered[1])
-        if reading := _read(f"{'no' if answered[3] else 'has'} {label}") or _read(label):
-            flipped = answered[3] and not reading.words.startswith("no ")
-            reading = replace(reading, negated=reading.negated != bool(flipped))
-        return [_Clause("", text, _plain(text), reading)]
+        if meaning := _read(f"{'no' if answered[3] else 'has'} {label}") or _read(label):
+            flipped = answered[3] and not meaning.words.startswith("no ")
+            meaning = replace(meaning, negated=meaning.negated != bool(flipped))
+        return [_Clause("", text, _plain(text), meaning)]
     clauses: list[_Clause] = []
     parts = ["", *phrases.JOINT.split(text)]
     for joint, written in zip(parts[::2], parts[1::2], strict=True):
@@ -111,15 +116,15 @@ def _clauses(text: str) -> list[_Clause]:
             joint, written = first[1], written[first.end() :]
         joint, words = joint.strip().lower(), _plain(written)
         if clauses and phrases.RETRACTION.match(words):
-            clauses[-1] = replace(clauses[-1], reading=None)
+            clauses[-1] = replace(clauses[-1], meaning=None)
         if words and not phrases.LABEL.fullmatch(words):
-            words = _carried(clauses[-1].words, joint, words) if clauses else words
+            words = _with_shared_negation(clauses[-1].words, joint, words) if clauses else words
             clauses.append(_Clause(joint, written.strip(), words, _read(words)))
     return clauses
 
 
-def _carried(before: str, joint: str, words: str) -> str:
-    """With the negation that it shares with the clause before: "no secrets, charges or regressions"."""
+def _with_shared_negation(before: str, joint: str, words: str) -> str:
+    """Adds the negation that a clause shares with the one before: "no secrets, charges or regressions"."""
     if not phrases.NEGATOR.search(before):
         return words
     if joint in ("", "with") and not _read(before):
@@ -132,29 +137,29 @@ def _carried(before: str, joint: str, words: str) -> str:
     return f"not {words}" if either else words
 
 
-def _read(words: str) -> _Reading | None:
+def _read(words: str) -> _Meaning | None:
     partly = None
     for phrase in phrases.PHRASES:
-        if (found := phrase.pattern.search(words)) and (reading := _reading(phrase, found)):
-            if reading.whole:
-                return reading
-            partly = partly or reading
+        if (found := phrase.pattern.search(words)) and (meaning := _meaning_of(phrase, found)):
+            if meaning.whole:
+                return meaning
+            partly = partly or meaning
     return partly
 
 
-def _reading(phrase: Phrase, found: re.Match[str]) -> _Reading | None:
+def _meaning_of(phrase: Phrase, found: re.Match[str]) -> _Meaning | None:
     before, after = found.string[: found.start()], found.string[found.end() :].strip()
     negators = phrases.NEGATOR.findall(found.string)
     if len(negators) > 1 or phrases.NEGATOR.search(f"{_NOT.sub('', before)} {after}"):
         return None
     negated = phrase.negated != bool(_NOT.search(found.string))
     if _is_filler(f"{_NOT.sub('', before)} {after}"):
-        return _Reading(phrase.kind, negated, found[0], whole=True)
+        return _Meaning(phrase.kind, negated, found[0], whole=True)
     # "Fixes a regression" admits none, and "no regressions in billing" is not about the whole Change.
     wide = _is_filler(_THE_APP.sub("", after)) or (phrase.kind in _ONLY and _FOR_A_PURPOSE.match(after))
     of_the_change = phrase.kind in _OF_THE_CHANGE or phrase.kind in _ONLY
     if not negated and not _NOT.search(before) and (wide or not of_the_change):
-        return _Reading(phrase.kind, negated, found[0], whole=False)
+        return _Meaning(phrase.kind, negated, found[0], whole=False)
     return None
 
 
@@ -163,52 +168,52 @@ def _is_filler(words: str) -> bool:
 
 
 def _claims(evidence: Evidence, marked: Marked, clause: _Clause) -> list[Claim]:
-    text, reading = shorten(marked.restored(clause.written), _SHOWN), clause.reading
-    if reading is None:
+    text, meaning = shorten(marked.restored(clause.written), _SHOWN), clause.meaning
+    if meaning is None:
         claims = list(_mentions(evidence, marked, clause.words, text))
     else:
-        facts = _facts(evidence, marked, reading)
-        claims = [fact.claim(text, reading.kind, reading.negated) for fact in facts]
-        if reading.whole:
+        facts = _facts(evidence, marked, meaning)
+        claims = [fact.claim(text, meaning.kind, meaning.negated) for fact in facts]
+        if meaning.whole:
             return claims
-        claims += _mentions(evidence, marked, clause.words.replace(reading.words, ""), text)
+        claims += _mentions(evidence, marked, clause.words.replace(meaning.words, ""), text)
     # What was read of a clause can contradict it, and never support it.
     contradicted = [claim for claim in claims if claim.status is Support.CONTRADICTED]
     doubts = [claim for claim in claims if claim.status is Support.UNSUPPORTED]
     return contradicted or doubts or [_UNREAD.claim(text, "")]
 
 
-def _facts(evidence: Evidence, marked: Marked, reading: _Reading) -> list[Fact]:
-    files = marked.names(reading.words, FILE)
-    if reading.kind in _OF_THE_CHANGE:
-        return [_OF_THE_CHANGE[reading.kind](evidence)]
-    if reading.kind == "only_touches":
+def _facts(evidence: Evidence, marked: Marked, meaning: _Meaning) -> list[Fact]:
+    files = marked.names(meaning.words, FILE)
+    if meaning.kind in _OF_THE_CHANGE:
+        return [_OF_THE_CHANGE[meaning.kind](evidence)]
+    if meaning.kind == "only_touches":
         return [change.only_touches(evidence, {path for name in files for path in evidence.paths(name)})]
-    if reading.kind == "touches":
-        return [_touches(evidence, name, reading) for name in files]
+    if meaning.kind == "touches":
+        return [_touches(evidence, name, meaning) for name in files]
     facts = []
-    for name in marked.names(reading.words, FINDING):
+    for name in marked.names(meaning.words, FINDING):
         for within in [[file] for file in files] or [[]]:
             named = Named(evidence, name, within)
-            fact = getattr(named, reading.kind)()
+            fact = getattr(named, meaning.kind)()
             # "Fixed a syntax error" may be true of SQL in a string, which the guard never finds.
-            loosely = name in marked.spoken and not named.found and not reading.negated
+            loosely = name in marked.spoken and not named.found and not meaning.negated
             # "Is not a blocker" takes for granted that there is such a finding.
-            absent = reading.negated and not named.found and reading.kind not in ("has", "new")
-            miscounted = fact.true and _TWO.search(reading.words) and len(named.found) != 2
+            absent = meaning.negated and not named.found and meaning.kind not in ("has", "new")
+            miscounted = fact.true and _TWO.search(meaning.words) and len(named.found) != 2
             facts.append(replace(fact, true=None) if loosely or absent or miscounted else fact)
     return facts
 
 
-def _touches(evidence: Evidence, name: str, reading: _Reading) -> Fact:
+def _touches(evidence: Evidence, name: str, meaning: _Meaning) -> Fact:
     # With more words, as in "removed a.js imports", the file itself may only be edited.
-    if reading.whole and (verb := _ADDS_OR_DELETES.search(reading.words)):
+    if meaning.whole and (verb := _ADDS_OR_DELETES.search(meaning.words)):
         return change.becomes(evidence, name, Status.ADDED if verb["adds"] else Status.DELETED)
     return change.touches(evidence, name)
 
 
 def _mentions(evidence: Evidence, marked: Marked, words: str, text: str) -> Iterator[Claim]:
-    """What is cited in words that were not understood."""
+    """Gives claims about the files and findings that are cited in words which were not understood."""
     if phrases.NEGATOR.search(words):
         return
     worked_in = marked.names(work[1]) if (work := phrases.WORK_IN.match(words)) else []
@@ -223,22 +228,25 @@ def _mentions(evidence: Evidence, marked: Marked, words: str, text: str) -> Iter
 
 
 def _list_goes_on(clauses: list[_Clause], index: int) -> bool:
-    """As in "only touches the docs and the tests", or "updates the tests and docs only"."""
+    """Tells whether the list in an "only" claim goes on in a clause beside it.
+
+    It does in "only touches the docs and the tests", and in "updates the tests and docs only".
+    """
     clause = clauses[index]
-    if clause.reading is None or clause.reading.kind not in _ONLY:
+    if clause.meaning is None or clause.meaning.kind not in _ONLY:
         return False
-    if clause.reading.words.endswith("only"):
+    if clause.meaning.words.endswith("only"):
         return clause.joint == "and" and index > 0 and not _is_whole(clauses[index - 1])
     return any(
-        after.joint in _LISTING and not after.reading and not phrases.STARTS_A_STATEMENT.match(after.words)
+        after.joint in _LISTING and not after.meaning and not phrases.STARTS_A_STATEMENT.match(after.words)
         for after in clauses[index + 1 : index + 2]
     )
 
 
 def _is_whole(clause: _Clause) -> bool:
-    return clause.reading is not None and clause.reading.whole
+    return clause.meaning is not None and clause.meaning.whole
 
 
-def _open_list(claim: Claim) -> Claim:
+def _as_unfinished_list(claim: Claim) -> Claim:
     fact = "The list of what is touched goes on in words that were not read. Name each file or folder."
     return replace(claim, status=Support.UNSUPPORTED, fact=fact)

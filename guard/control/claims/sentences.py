@@ -14,7 +14,11 @@ _NAME_FIRST = re.compile(r"`|[^\s./]*(?:/|\.\w)")
 
 @dataclass(frozen=True)
 class Sentence:
-    """`under` is the heading and the lead-in above it. What is `quoted` is not the writer's own word."""
+    """One sentence of a summary.
+
+    `under` is the heading and the lead-in above it. A `quoted` one is code or a quotation, and so not the
+    writer's own word.
+    """
 
     text: str
     under: str = ""
@@ -23,6 +27,8 @@ class Sentence:
 
 @dataclass
 class _Block:
+    """A paragraph, list item, table row, heading or piece of fenced code."""
+
     lines: list[str]
     marker: str = ""
     fenced: bool = False
@@ -53,7 +59,7 @@ def sentences(text: str) -> Iterator[Sentence]:
 
 
 def _blocks(text: str) -> list[_Block]:
-    """Paragraphs, items, rows, headings and code. A list of bare names joins the line that leads into it."""
+    """Splits text into blocks. A list of bare names joins the line that leads into it."""
     blocks: list[_Block] = []
     fenced = running = listing = False
     for line in (" ".join(raw.split()) for raw in text.removeprefix("\ufeff").splitlines()):
@@ -86,5 +92,8 @@ def _opens_list(before: _Block, item: str) -> bool:
 
 
 def _stands_alone(before: _Block, line: str) -> bool:
-    """Agents put one statement on each line as often as they wrap a paragraph."""
+    """Tells whether a line starts a new statement, and does not continue the line above.
+
+    Agents put one statement on each line as often as they wrap a paragraph.
+    """
     return not line[0].islower() and line[0] != "`" and not before.lines[-1].endswith((",", ":", " and"))

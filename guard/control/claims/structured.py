@@ -1,4 +1,4 @@
-"""Claims written as KIND or KIND=VALUE."""
+"""Reads claims that are written as KIND or KIND=VALUE."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,7 +15,7 @@ _FINGERPRINT = re.compile(rf"[0-9a-f]{{{SHORT_FINGERPRINT},{FINGERPRINT}}}")
 
 
 def read_structured(evidence: Evidence, claims: Sequence[str]) -> Iterator[Claim]:
-    """In their order, each once. All of `only_touches` are one claim, which comes last."""
+    """Decides each distinct claim, in order. All of `only_touches` make one claim, which comes last."""
     paths = []
     for kind, value in dict.fromkeys(map(_parse, claims)):
         if kind == "only_touches":

@@ -1,4 +1,4 @@
-"""Changed files, held against an intent as `verify` will hold them for its holder."""
+"""Checks changed files against an intent, as `verify` will for the intent's holder."""
 
 from collections.abc import Sequence
 

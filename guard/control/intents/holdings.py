@@ -1,4 +1,4 @@
-"""Who holds which of an App's paths just now, as one actor sees it."""
+"""Tells who holds which of an App's paths just now, as one actor sees it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,11 @@ from .scope import Scope, ScopeCheck
 
 @dataclass(frozen=True)
 class Holdings:
-    """`own` is the intent that was named, whoever holds it. `before` is None if it had no tree."""
+    """An App's active intents, and the one that an actor named.
+
+    `own` is the intent that was named, whoever holds it. `before` has the fingerprints of the contract's
+    findings in the tree that it was declared with, and is None if it was declared without one.
+    """
 
     actor_id: str
     active: Sequence[Intent]
@@ -24,16 +28,16 @@ class Holdings:
 
     @property
     def next(self) -> str:
-        """What to do about a named intent that is not this actor's and active."""
+        """Says what to do if the named intent is another actor's or is not active. Otherwise it is empty."""
         return self.own.next_for(self.actor_id) if self.own else ""
 
     def holder(self, path: str) -> Intent | None:
-        """Another actor's active intent that allows the path."""
+        """Finds another actor's active intent that allows the path."""
         others = (intent for intent in self.active if intent.actor_id != self.actor_id)
         return next((intent for intent in others if intent.scope.allows(path)), None)
 
     def check(self, paths: Iterable[str]) -> ScopeCheck:
-        """Without an intent, every path is unexpected."""
+        """Checks paths against the named intent's scope. Without an intent, every path is unexpected."""
         return (self.own.scope if self.own else Scope()).check(paths)
 
     def barred(self, path: str) -> str | None:
@@ -44,7 +48,7 @@ class Holdings:
 
 
 def holdings(access: Access, app_id: str, actor: Actor, intent_id: str) -> Holdings:
-    """An empty `intent_id` names none."""
+    """Reads the App's active intents and the one that `intent_id` names. An empty id names none."""
     from .rows import Rows  # SQLAlchemy is slow to import, and a Verify without a store needs none.
 
     with access.reading(app_id, actor) as connection:

@@ -8,12 +8,14 @@ from .scope import Scope
 
 
 class IntentState(StrEnum):
+    """Where an intent stands. It lapses when its lease runs out, and expires when its TTL does."""
+
     QUEUED = "queued"
     ACTIVE = "active"
     LAPSED = "lapsed"
     EXPIRED = "expired"
     CLOSED = "closed"
-    # Only in the answer to a declaration. Nothing was stored.
+    # This appears only in the answer to a declaration, and means that nothing was stored.
     REFUSED = "refused"
 
 
@@ -30,6 +32,8 @@ _NEXT = {
 
 @dataclass(frozen=True, kw_only=True)
 class Intent:
+    """An actor's declaration of which paths they are about to change, and why."""
+
     id: str
     number: int
     actor_id: str
@@ -44,7 +48,10 @@ class Intent:
     closed_at: float | None = None
 
     def at(self, now: float) -> Self:
-        """Time moves it one way only, so a clock that is behind undoes nothing that is stored."""
+        """Gives the intent as it stands at `now`, when it may have lapsed or expired.
+
+        Time moves it one way only, so a clock that is behind undoes nothing that is stored.
+        """
         if self.state in OPEN and now >= self.expires_at:
             return replace(self, state=IntentState.EXPIRED)
         if self.state is IntentState.ACTIVE and now >= (self.lease_ends_at or 0):
@@ -52,12 +59,12 @@ class Intent:
         return self
 
     def is_ahead_of(self, other: "Intent") -> bool:
-        """Whether `other` has to wait for it, should the two overlap."""
+        """Tells whether `other` has to wait for this intent, should the two overlap."""
         queued_earlier = self.state is IntentState.QUEUED and self.number < other.number
         return self.id != other.id and (self.state is IntentState.ACTIVE or queued_earlier)
 
     def next_for(self, actor_id: str) -> str:
-        """What this actor has to do before editing under it. Empty: nothing."""
+        """Says what this actor has to do before editing under the intent. It is empty if they may edit."""
         if self.actor_id != actor_id and self.state not in (IntentState.LAPSED, IntentState.CLOSED):
             return f"The intent {self.id} is {self.actor_id}'s. Declare your own with `guard intent declare`."
         return f"The intent {self.id} {_NEXT[self.state].format(id=self.id)}" if self.state in _NEXT else ""

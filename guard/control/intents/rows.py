@@ -1,4 +1,4 @@
-"""One App's intents, in one transaction and at one moment. A decision reads only the open ones."""
+"""Reads and writes intents in the store. A decision reads only the open ones."""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -19,6 +19,8 @@ _SELECT = select(*(intents.c[name] for name in (*_PLAIN, *_SCOPE, "state")))
 
 
 class Rows:
+    """One App's intents, in one transaction and at one moment."""
+
     def __init__(self, connection: Connection, app_id: str, now: float) -> None:
         self._connection = connection
         self._app_id = app_id
@@ -27,13 +29,13 @@ class Rows:
 
     @lazy
     def open(self) -> Sequence[Intent]:
-        """The queued, active and lapsed ones, oldest first, as they were when first asked for."""
+        """The queued, active and lapsed intents, oldest first, as they were when first asked for."""
         current = (intent.at(self.now) for intent in self._stored_open)
         return sorted((each for each in current if each.state in OPEN), key=lambda each: each.number)
 
     def get(self, intent_id: str) -> Intent:
         require_id(intent_id, "The intent's id", "`guard intent list` shows the App's intents.")
-        # From the same read as `open` if it can be, so that a reader sees the two agree.
+        # An open intent is taken from the same read as `open`, so that the two always agree.
         among_open = [intent for intent in self._stored_open if intent.id == intent_id]
         if found := among_open or self._read(_SELECT.where(intents.c.id == intent_id)):
             return found[0].at(self.now)
@@ -47,7 +49,7 @@ class Rows:
         return None if found is None else frozenset(found)
 
     def newest(self, limit: int) -> tuple[list[Intent], int]:
-        """Of any state, and how many there are."""
+        """Gives the newest intents in any state, and how many the App has in all."""
         found = self._read(_SELECT.order_by(intents.c.number.desc()).limit(limit))
         total = self._connection.scalar(select(func.count()).where(self._ours)) or 0
         return [intent.at(self.now) for intent in found], max(total, len(found))
@@ -56,7 +58,7 @@ class Rows:
         return (self._connection.scalar(select(func.max(intents.c.number)).where(self._ours)) or 0) + 1
 
     def settle(self) -> None:
-        """Stores what time has done. Else a replica with a slow clock would see a lapsed one as active."""
+        """Stores each lapse and expiry, or a replica with a slow clock would see the intent as active."""
         for stored in self._stored_open:
             if (current := stored.at(self.now)).state is not stored.state:
                 self.save(current)
@@ -82,7 +84,7 @@ class Rows:
 
     @lazy
     def _stored_open(self) -> Sequence[Intent]:
-        # Not sorted by the database, which might then walk the index of numbers, closed ones and all.
+        # The database is not asked to sort, or it might walk the index of numbers, closed intents and all.
         return self._read(_SELECT.where(intents.c.state.in_([state.value for state in OPEN])))
 
     def _read(self, query: Select[Any]) -> list[Intent]:

@@ -1,4 +1,4 @@
-"""What the calls answer. proto/guard/v1/intent.proto says what each field promises."""
+"""What the calls on intents answer. proto/guard/v1/intent.proto says what each field promises."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ OUTSIDE_SCOPE = "outside_scope"
 
 @dataclass(frozen=True, kw_only=True)
 class Conflict:
+    """Another intent that is in the way, and the paths on which it is."""
+
     id: str
     actor_id: str
     purpose: str
@@ -27,6 +29,8 @@ class Conflict:
 
 @dataclass(frozen=True, kw_only=True)
 class IntentStatus:
+    """An intent as one actor sees it: whether they may edit, what is in the way, and what to do next."""
+
     id: str
     state: IntentState
     edit_allowed: bool
@@ -48,6 +52,8 @@ class IntentStatus:
 
 @dataclass(frozen=True, kw_only=True)
 class IntentCheck:
+    """How some changed files fit an intent's scope, and which of them other actors hold."""
+
     id: str
     state: IntentState
     status: ScopeStatus
@@ -62,12 +68,14 @@ class IntentCheck:
 
 @dataclass(frozen=True, kw_only=True)
 class Dropped:
+    """How many expired and closed intents `gc` deleted."""
+
     expired: int
     closed: int
 
 
 def in_the_way(intent: Intent, others: Iterable[Intent]) -> list[Intent]:
-    """Those that keep it from being active."""
+    """Lists the other intents that keep this one from being active."""
     return [other for other in others if other.is_ahead_of(intent) and other.scope.overlap(intent.scope)]
 
 
@@ -79,14 +87,14 @@ def conflict(other: Intent, paths: Iterable[str], now: float, limit: int) -> Con
         purpose=other.purpose,
         state=other.state,
         paths=page(paths, limit),
-        seconds_left=_left(other, ends_at, now),
+        seconds_left=_seconds_left(other, ends_at, now),
     )
 
 
 def status_of(
     intent: Intent, actor_id: str, others: Sequence[Intent], now: float, limit: int = LIMIT
 ) -> IntentStatus:
-    """As `actor_id` sees it, among the App's open intents."""
+    """Describes an intent as `actor_id` sees it. `others` are the App's open intents."""
     is_active = intent.state is IntentState.ACTIVE
     ahead = [] if is_active or intent.state is IntentState.CLOSED else in_the_way(intent, others)
     conflicts = [conflict(other, other.scope.overlap(intent.scope), now, limit) for other in ahead[:limit]]
@@ -102,8 +110,8 @@ def status_of(
         declared_at=datetime.fromtimestamp(int(intent.declared_at), UTC),
         ttl_seconds=intent.ttl_seconds,
         lease_seconds=intent.lease_seconds,
-        ttl_seconds_left=_left(intent, intent.expires_at, now) if intent.state in OPEN else None,
-        lease_seconds_left=_left(intent, intent.lease_ends_at, now) if is_active else None,
+        ttl_seconds_left=_seconds_left(intent, intent.expires_at, now) if intent.state in OPEN else None,
+        lease_seconds_left=_seconds_left(intent, intent.lease_ends_at, now) if is_active else None,
         conflicts=page(conflicts, limit, len(ahead)),
         next=_wait_for(ahead, intent, actor_id) if ahead else intent.next_for(actor_id),
     )
@@ -121,6 +129,6 @@ def _wait_for(ahead: Sequence[Intent], intent: Intent, actor_id: str) -> str:
     return f"{cause} Allow other paths, or wait your turn: declare again with `--on-conflict queue`."
 
 
-def _left(intent: Intent, ends_at: float | None, now: float) -> int:
-    """No lease outlasts the TTL."""
+def _seconds_left(intent: Intent, ends_at: float | None, now: float) -> int:
+    """Counts the seconds until `ends_at`, or until the intent expires if that comes first."""
     return max(ceil(min(ends_at or now, intent.expires_at) - now), 0)

@@ -7,4 +7,4 @@ from .search import Search
 
 
 class Memory(Notes, Search, FromCode, History):
-    """proto/guard/v1/control.proto describes each call."""
+    """Offers every call on an App's memory. proto/guard/v1/control.proto describes each one."""

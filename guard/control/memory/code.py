@@ -31,7 +31,7 @@ from .validation import note_path
 
 _ADD = "Leave a note with `guard memory add --path PATH --type TYPE TEXT`."
 _DEFINES = Near(Tier.FILE, 0, "It is on {}, which defines the name.")
-# Why a file is not covered, the nearest to being covered first.
+# These say why a file is not covered. The one that is nearest to being covered comes first.
 _GAPS = (
     "Its approved note is stale.",
     "Its approved note is not known to be fresh.",
@@ -42,6 +42,8 @@ _GAPS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Relevant:
+    """The notes, trajectories and experiences that bear on some paths."""
+
     notes: Page[ListedNote]
     left_out: LeftOut
     trajectories: Page[Trajectory]
@@ -51,6 +53,8 @@ class Relevant:
 
 @dataclass(frozen=True, kw_only=True)
 class SymbolNotes:
+    """The files that define a name, and the notes on them."""
+
     files: Page[str]
     notes: Page[ListedNote]
     left_out: LeftOut
@@ -59,6 +63,8 @@ class SymbolNotes:
 
 @dataclass(frozen=True, kw_only=True)
 class Coverage:
+    """The source files that have a fresh, approved note, and why each of the others has none."""
+
     sources: int
     covered: Page[str]
     uncovered: Page[PathNote]
@@ -66,6 +72,8 @@ class Coverage:
 
 
 class FromCode(Part):
+    """The calls of memory that read the App's code as well as its notes."""
+
     @answers
     def relevant(
         self,
@@ -81,7 +89,7 @@ class FromCode(Part):
         limit: int = LIMIT,
         watch: Watch | None = None,
     ) -> Relevant:
-        """What to know before changing these paths, or those that an intent allows."""
+        """Gives what to know before changing these paths, or those that an intent allows."""
         self._access.require(app_id, actor)
         wanted = _wanted(drafts, stale, detail, limit)
         if not paths and not intent:
@@ -123,8 +131,8 @@ class FromCode(Part):
         limit: int = LIMIT,
         watch: Watch | None = None,
     ) -> SymbolNotes:
-        """The notes on the files that define a name."""
-        code = self._whole(app_id, actor, tree, watch)
+        """Gives the notes on the files that define a name."""
+        code = self._required_code(app_id, actor, tree, watch)
         wanted = _wanted(drafts, stale, detail, limit)
         require_id(name, "The name", "Give the name of a function, a class or a variable.")
         readings = {path: code.reading(path) for path in code.sources}
@@ -150,8 +158,8 @@ class FromCode(Part):
         limit: int = LIMIT,
         watch: Watch | None = None,
     ) -> Coverage:
-        """The source files with and without a fresh, approved note. A note on a folder covers none."""
-        sources, blobs = self._whole(app_id, actor, tree, watch).sources, Blobs(tree)
+        """Lists the source files with and without a fresh, approved note. A note on a folder covers none."""
+        sources, blobs = self._required_code(app_id, actor, tree, watch).sources, Blobs(tree)
         require_limit(limit)
         with self._access.reading(app_id, actor) as connection:
             found = notes_on(connection, app_id, sources)
@@ -178,8 +186,8 @@ class FromCode(Part):
         limit: int = LIMIT,
         watch: Watch | None = None,
     ) -> Refreshed:
-        """Drafts notes of what the code shows, and archives such drafts as no longer hold."""
-        code, blobs = self._whole(app_id, actor, tree, watch), Blobs(tree)
+        """Drafts notes of what the code shows, and archives those of its drafts that no longer hold."""
+        code, blobs = self._required_code(app_id, actor, tree, watch), Blobs(tree)
         require_limit(limit)
         facts, missed = facts_of(code), unread(code)
         with self._access.writing(app_id, actor) as connection:
@@ -204,8 +212,10 @@ class FromCode(Part):
                 next=" ".join(text for applies, text in advice if applies),
             )
 
-    def _whole(self, app_id: str, actor: Actor, tree: Mapping[str, File], watch: Watch | None) -> Codebase:
-        """For a call that means nothing without a tree."""
+    def _required_code(
+        self, app_id: str, actor: Actor, tree: Mapping[str, File], watch: Watch | None
+    ) -> Codebase:
+        """Checks the actor's access and reads the App's code, for a call that cannot do without a tree."""
         self._access.require(app_id, actor)
         if not tree:
             raise RequestError("The App's tree has no files.", "Give it with `--tree DIR`, or as `tree`.")

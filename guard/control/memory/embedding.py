@@ -23,7 +23,11 @@ _loading = Lock()
 
 
 class Model:
-    """`id` is a digest of its files: the same model keeps its vectors wherever it lies, and no other does."""
+    """Turns texts into vectors, so that they can be compared by meaning.
+
+    `id` is a digest of the model's files. So stored vectors are used again when the same model moves to
+    another folder, and are never used with another model.
+    """
 
     def __init__(self, folder: Path) -> None:
         from fastembed import TextEmbedding
@@ -63,7 +67,7 @@ class Model:
 
 
 def load(name: str | None) -> Model:
-    """`name` is a folder, or else a model's name on the Hugging Face Hub. A process loads each once."""
+    """Loads a model from a folder, or else by its name on the Hugging Face Hub, once for each process."""
     if find_spec("fastembed") is None:
         fix = "Install the guard with its extra: `pip install '.[semantic]'`."
         raise ModelError("A semantic search needs fastembed.", fix)
@@ -93,7 +97,7 @@ def _loaded(name: str) -> Model:
 
 
 def _downloaded(name: str) -> Path:
-    """A whole copy in the hub's cache is used without asking the hub."""
+    """Gives the folder of a model from the hub. A whole copy in the cache is used without asking the hub."""
     from huggingface_hub import snapshot_download
 
     files = [*_NEEDED, _POOLING]

@@ -1,4 +1,4 @@
-"""What the code itself shows, as notes. No text has a figure that an everyday edit would change."""
+"""Makes notes of what the code itself shows. No note has a figure that an everyday edit would change."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ _Fact = tuple[NoteType, str, Sequence[str]]
 
 
 def facts_of(code: Codebase) -> list[NewNote]:
-    """Masked, and each once. None is on a file whose name holds a key."""
+    """Gives a masked note for each distinct fact, except those about a file whose name holds a key."""
     blobs = Blobs(code.files)
     found = (
         NewNote(
@@ -38,7 +38,10 @@ def facts_of(code: Codebase) -> list[NewNote]:
 
 
 def unread(code: Codebase) -> list[str]:
-    """The files that could show a fact, and cannot be read. What is not found may then still hold."""
+    """Lists the files that could show a fact but cannot be read.
+
+    While there are any, a fact that was not found may still hold.
+    """
     needed = (*code.sources, *(path for path in _COMMANDS if path in code.files))
     lacking = {path for path in needed if code.files[path].data is None}
     return sorted(lacking | ({MANIFEST} if code.manifest.mistakes else set()))
@@ -68,6 +71,6 @@ def _most_imported(code: Codebase) -> Iterator[_Fact]:
 
 
 def one_line(text: str) -> str:
-    """Masked before the cut, which could hide a key from the search."""
+    """Makes text one short, printable line. It masks first, since a key that was cut might not be found."""
     printable = "".join(each if each.isprintable() else "?" for each in mask(text))
     return printable if len(printable) <= _LONGEST_NAME else f"{printable[:_LONGEST_NAME]}…"

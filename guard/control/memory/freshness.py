@@ -1,4 +1,4 @@
-"""How a note's files stand in a tree."""
+"""Tells whether a note's files have changed since the note was written."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Mapping
@@ -20,21 +20,21 @@ class Blobs:
         return self._tree
 
     def has(self, path: str) -> bool:
-        """Whether the file is there; for a path that ends in a slash, any file below it."""
+        """Tells whether the tree has the file or, for a path that ends in a slash, any file below it."""
         if not path.endswith("/"):
             return path in (self._tree or ())
         index = bisect_left(self._sorted, path)
         return index < len(self._sorted) and self._sorted[index].startswith(path)
 
     def id_of(self, path: str) -> str | None:
-        """None for a folder, and for a file that is not there or has no body."""
+        """Gives a file's blob id, or None for a folder and for a file that is missing or has no body."""
         if path not in self._ids:
             data = (self._tree or {}).get(path, File()).data
             self._ids[path] = None if data is None else blob_id(data)
         return self._ids[path]
 
     def freshness(self, remembered: Mapping[str, str | None]) -> Freshness:
-        """Of a note whose paths had these blob ids."""
+        """Tells how fresh a note is, from the blob id that it remembers for each of its paths."""
         if self._tree is None:
             return Freshness.UNKNOWN
         states = {self._state(path, was) for path, was in remembered.items()}

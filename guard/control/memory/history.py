@@ -16,7 +16,7 @@ from .note import NoteStatus, Origin
 from .part import Part
 from .past import RECURS, Run, past_of, past_under
 from .search import words_of
-from .trajectories import Present, experience, id_of, step
+from .trajectories import RunReporter, experience, id_of, step
 from .trajectory import ActorSummaries, Anomalies, Experiences, Trajectories, TrajectorySteps
 from .validation import Noted, add_draft, duplicate, refusing
 
@@ -24,6 +24,8 @@ _NONE_YET = "A trajectory starts with the first `guard verify --intent ID`."
 
 
 class History(Part):
+    """The calls of memory that learn from the receipts of past verdicts."""
+
     @answers
     def trajectories(
         self,
@@ -35,13 +37,16 @@ class History(Part):
         include_routine: bool = False,
         limit: int = LIMIT,
     ) -> Trajectories:
-        """The latest first. With `words`, those that have all of them; with `by`, that actor's."""
+        """Lists the App's trajectories, the latest first.
+
+        `words` keeps those that have all of the words, and `by` those in which that actor took part.
+        """
         with self._access.reading(app_id, actor) as connection:
             require_limit(limit)
             past, is_asked_for = past_of(connection, app_id), _filter(words, by)
             found = [run for run in past.runs if is_asked_for(run)]
             shown = [run for run in found if include_routine or not run.is_routine]
-            listed = Present(connection, app_id, self._access.now()).trajectories(shown, limit)
+            listed = RunReporter(connection, app_id, self._access.now()).trajectories(shown, limit)
         hidden = len(found) - len(shown)
         advice = "`--all` shows the routine ones too." if hidden else "" if past.runs else _NONE_YET
         return Trajectories(
@@ -50,7 +55,7 @@ class History(Part):
 
     @answers
     def trajectory(self, app_id: str, actor: Actor, intent_id: str, *, limit: int = LIMIT) -> TrajectorySteps:
-        """One, with its verdicts, oldest first."""
+        """Gives the trajectory of one intent with its verdicts, oldest first."""
         with self._access.reading(app_id, actor) as connection:
             fix = f"Find one with `guard memory trajectories --all`. {_NONE_YET}"
             require_id(intent_id, "The intent's id", fix)
@@ -59,32 +64,32 @@ class History(Part):
                 raise NotFoundError(f"The App has no verdict under the intent `{intent_id}`.", fix)
             [run] = past.runs
             return TrajectorySteps(
-                trajectory=Present(connection, app_id, self._access.now()).trajectory(run, limit),
+                trajectory=RunReporter(connection, app_id, self._access.now()).trajectory(run, limit),
                 steps=page(map(step, run.attempts), limit),
                 older_left_out=past.is_cut,
             )
 
     @answers
     def anomalies(self, app_id: str, actor: Actor, *, by: str = "", limit: int = LIMIT) -> Anomalies:
-        """The trajectories that repeat a refusal, broke their scope or were abandoned."""
+        """Lists the trajectories that repeat a refusal, broke their scope or were abandoned."""
         with self._access.reading(app_id, actor) as connection:
-            past, present = past_of(connection, app_id), Present(connection, app_id, self._access.now())
-            found = [run for run in filter(_filter("", by), past.runs) if present.anomalies(run)]
-            listed = present.trajectories(found, limit)
+            past, reporter = past_of(connection, app_id), RunReporter(connection, app_id, self._access.now())
+            found = [run for run in filter(_filter("", by), past.runs) if reporter.anomalies(run)]
+            listed = reporter.trajectories(found, limit)
         advice = "`guard memory trajectory ID` shows the verdicts of one." if found else ""
         return Anomalies(trajectories=listed, older_left_out=past.is_cut, next=advice)
 
     @answers
     def actors(self, app_id: str, actor: Actor, *, limit: int = LIMIT) -> ActorSummaries:
-        """The trajectories summed up by actor, the busiest first."""
+        """Sums up the trajectories of each actor, the busiest actor first."""
         with self._access.reading(app_id, actor) as connection:
             past = past_of(connection, app_id)
-            listed = Present(connection, app_id, self._access.now()).by_actor(past.runs, limit)
+            listed = RunReporter(connection, app_id, self._access.now()).by_actor(past.runs, limit)
         return ActorSummaries(actors=listed, older_left_out=past.is_cut, next="" if past.runs else _NONE_YET)
 
     @answers
     def experiences(self, app_id: str, actor: Actor, *, limit: int = LIMIT) -> Experiences:
-        """The refusals that recur for one code and folder, the most met first."""
+        """Lists the refusals that recur for one code and folder, the most frequent first."""
         with self._access.reading(app_id, actor) as connection:
             past = past_of(connection, app_id)
         found = [experience(*place, runs) for place, runs in page(past.recurring.items(), limit).items]
@@ -98,7 +103,7 @@ class History(Part):
     @answers
     @refusing
     def promote(self, app_id: str, actor: Actor, experience_id: str) -> Noted:
-        """Makes a draft of an experience, once."""
+        """Makes a draft note of an experience, unless it already has a note that is not archived."""
         with self._access.reading(app_id, actor) as connection:
             recurring = past_of(connection, app_id).recurring
         fix = "Find its id with `guard memory experiences`."
@@ -108,7 +113,7 @@ class History(Part):
         codes = self._review({}, App(id=app_id), None)[0].codes
         new = lessons.of_experience(*place, recurring[place], codes)
         with self._access.writing(app_id, actor) as connection:
-            # By its text alone: the files that one at the App's root is on grow in number as it recurs.
+            # Only the text is compared, since an experience at the App's root gains files as it recurs.
             same = (
                 notes.c.app_id == app_id,
                 notes.c.origin == Origin.EXPERIENCE.value,

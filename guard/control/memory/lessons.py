@@ -1,4 +1,4 @@
-"""What a receipt or an experience teaches, as a note."""
+"""Turns a receipt or an experience into a note."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
@@ -18,11 +18,15 @@ from .validation import MAX_CHARACTERS, MAX_PATHS, fit_text
 
 
 def of_receipt(receipt: Receipt) -> NewNote:
-    """A yes is a decision, on the files as it left them. A no is a risk, on the files that were refused."""
+    """Makes a note of a receipt.
+
+    An allowed Change becomes a decision, on the files as it left them. A refused Change becomes a risk, on
+    the files that were refused.
+    """
     refusals = [each for each in receipt.findings if each.effect is Effect.REFUSED]
     left = {file.path: file.blob_id or None for file in receipt.files if file.status is not Status.DELETED}
     refused = [each.path for each in refusals if each.path]
-    paths = _places(refused) or _places(left) or _places([file.path for file in receipt.files])
+    paths = _note_paths(refused) or _note_paths(left) or _note_paths([file.path for file in receipt.files])
     if not paths:
         fix = "Write the note with `guard memory add`."
         raise RequestError(f"The receipt {receipt.id} names no file that a note could be on.", fix)
@@ -37,14 +41,14 @@ def of_receipt(receipt: Receipt) -> NewNote:
 
 
 def of_experience(code: str, folder: str, runs: Sequence[Run], codes: Mapping[str, Code]) -> NewNote:
-    """Its text has no count, so that it is the same however often the refusal has recurred."""
+    """Makes a note of a recurring refusal. The text has no count, so it stays the same as that grows."""
     if folder == WHOLE_APP:
         # No note is on the whole App: it would be relevant to everything.
         refused = {path for run in runs for each, path in run.refusals if each == code}
-        paths = _places({path for path in refused if folder_of(path) == folder})
-        paths = paths or _places({path for run in runs for path in run.paths})
+        paths = _note_paths({path for path in refused if folder_of(path) == folder})
+        paths = paths or _note_paths({path for run in runs for path in run.paths})
     else:
-        paths = _places([folder])
+        paths = _note_paths([folder])
     if not paths:
         fix = "Write the note with `guard memory add`."
         raise RequestError("The experience names no file that a note could be on.", fix)
@@ -86,8 +90,11 @@ def _within_bounds(text: str, end: str = "") -> str:
     return fit_text(shorten(text, MAX_CHARACTERS - len(end)) + end)
 
 
-def _places(paths: Collection[str]) -> list[str]:
-    """Those that a note can be on, or their folders if they are too many. A refused path may be anything."""
+def _note_paths(paths: Collection[str]) -> list[str]:
+    """Keeps the paths that a note can be on, or their folders if they are too many.
+
+    Each is checked, because a path that was refused may be any text.
+    """
     fit = {path for path in paths if path.isprintable() and not MASK.search(path)}
     fit = {path for path in fit if not path_mistake(path.removesuffix("/"))}
     if len(fit) > MAX_PATHS:

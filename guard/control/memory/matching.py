@@ -1,4 +1,4 @@
-"""Which notes have a search's words, and how well. One formula, so that both databases give one order."""
+"""Scores notes by a search's words. The formula is ours, so that both databases give the same order."""
 
 import json
 import math
@@ -20,6 +20,8 @@ _SCALE = 1000
 
 
 class Match(StrEnum):
+    """Whether a note needs any of a search's words, or all of them."""
+
     ANY = "any"
     ALL = "all"
 
@@ -32,7 +34,7 @@ def matching(
     wanted: Sequence[ColumnElement[bool]],
     limit: int | None,
 ) -> tuple[dict[str, float], int]:
-    """The best notes' ids in order, each with its share of the words' weight; and how many match in all.
+    """Gives the best notes' ids, each with its share of the words' weight, and how many match in all.
 
     A rarer word weighs more. Among equals, an approved note comes first, then the newer.
     """
@@ -53,7 +55,7 @@ def matching(
 def _scores(
     connection: Connection, app_id: str, words: Sequence[frozenset[str]]
 ) -> tuple[dict[int, int], int]:
-    """Of each entry that has any of the words, and of one that would have them all."""
+    """Gives the score of each entry that has any of the words, and the score for having them all."""
     if connection.dialect.name == "postgresql":
         # A plan that is kept for any word assumes a rare one.
         connection.exec_driver_sql("SET LOCAL plan_cache_mode = force_custom_plan")
@@ -69,7 +71,10 @@ def _scores(
 
 
 def _joined(numbers: ColumnElement[Any]) -> ColumnElement[str]:
-    """One value is several times as fast to fetch as thousands of rows, or as joining them in SQL."""
+    """Joins a column's numbers into one text, with commas.
+
+    One value is several times as fast to fetch as thousands of rows, or as joining those rows in SQL.
+    """
     return func.aggregate_strings(cast(numbers, Text), ",")
 
 

@@ -1,4 +1,4 @@
-"""How near each note is to a search in meaning. A note's vector is made when it is first needed, and kept."""
+"""Compares notes with a search by meaning. A note's vector is made when it is first needed, and stored."""
 
 from collections.abc import Mapping, Sequence
 
@@ -9,8 +9,8 @@ from ...store.schema import note_vectors, notes
 from ..access import Access
 from .embedding import load
 
-# Kept as they are made, so that a search which is cut short leaves less for the next.
-_AT_ONCE = 256
+# Vectors are stored in batches of this size, so that a search which is cut short leaves less for the next.
+_BATCH_SIZE = 256
 
 
 def cosines(
@@ -21,7 +21,7 @@ def cosines(
     text: str,
     wanted: Sequence[ColumnElement[bool]],
 ) -> dict[str, float]:
-    """Of each wanted note, by its id. The model runs outside any transaction."""
+    """Gives the cosine of `text` with each wanted note, by id. The model runs outside any transaction."""
     model = load(model_name)
     ours = and_(note_vectors.c.app_id == app_id, note_vectors.c.model == model.id)
 
@@ -41,8 +41,8 @@ def cosines(
     vectors = {row.id: row.vector for row in found}
     # A batch is padded to its longest text, so like lengths go together.
     missing = sorted((row for row in found if row.vector is None), key=lambda row: len(row.text))
-    for start in range(0, len(missing), _AT_ONCE):
-        texts = {row.id: row.text for row in missing[start : start + _AT_ONCE]}
+    for start in range(0, len(missing), _BATCH_SIZE):
+        texts = {row.id: row.text for row in missing[start : start + _BATCH_SIZE]}
         made = dict(zip(texts, model.vectors(list(texts.values())), strict=True))
         keep(made)
         vectors |= made

@@ -1,4 +1,4 @@
-"""What it takes to choose among thousands of notes, without their text."""
+"""Reads notes without their text, which is enough to choose among thousands of them."""
 
 import json
 from collections.abc import Collection, Sequence
@@ -11,8 +11,8 @@ from ...store.schema import note_paths, notes
 from .note import IN_USE, NoteStatus
 
 
-class Light(NamedTuple):
-    """A draft or an approved note. `paths` gives the blob id of each of its paths."""
+class NoteMetadata(NamedTuple):
+    """A draft or an approved note, without its text. `paths` gives the blob id of each of its paths."""
 
     id: str
     is_draft: bool
@@ -21,12 +21,12 @@ class Light(NamedTuple):
 
 
 def noted_paths(connection: Connection, app_id: str) -> Sequence[str]:
-    """Each path that a note is on, from the index alone."""
+    """Lists each path that a note is on. Only the index is read."""
     return connection.scalars(select(note_paths.c.path).where(note_paths.c.app_id == app_id).distinct()).all()
 
 
-def notes_on(connection: Connection, app_id: str, paths: Collection[str]) -> list[Light]:
-    """The drafts and approved notes that are on any of these very paths, each with all of its paths."""
+def notes_on(connection: Connection, app_id: str, paths: Collection[str]) -> list[NoteMetadata]:
+    """Lists the drafts and approved notes on any of these exact paths, each with all of its paths."""
     on = note_paths.alias()
     chosen = select(on.c.note_id).where(on.c.app_id == app_id, among(connection, on.c.path, paths))
     rows = (
@@ -35,17 +35,17 @@ def notes_on(connection: Connection, app_id: str, paths: Collection[str]) -> lis
         .where(note_paths.c.app_id == app_id, note_paths.c.note_id.in_(chosen))
     )
     draft = NoteStatus.DRAFT.value
-    found: dict[str, Light] = {}
+    found: dict[str, NoteMetadata] = {}
     for note_id, status, created_at, path, blob in connection.execute(rows).all():
         if note_id in found:
             found[note_id].paths[path] = blob
         elif status in IN_USE:
-            found[note_id] = Light(note_id, status == draft, created_at, {path: blob})
+            found[note_id] = NoteMetadata(note_id, status == draft, created_at, {path: blob})
     return list(found.values())
 
 
 def among(connection: Connection, column: ColumnElement[Any], values: Collection[Any]) -> ColumnElement[bool]:
-    """`IN`, with one parameter however many values there are."""
+    """Builds an SQL `IN` condition that takes one parameter, however many values there are."""
     listed = json.dumps(list(values))
     if connection.dialect.name == "sqlite":
         table = func.json_each(listed).table_valued("value")

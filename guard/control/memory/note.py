@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-# The codes of a refusal.
+# These are the codes with which a call on a note is refused.
 TOO_LONG = "note_too_long"
 DUPLICATE = "note_duplicate"
 HOLDS_KEY = "note_holds_key"
@@ -14,6 +14,8 @@ CLOSED = "note_closed"
 
 
 class NoteType(StrEnum):
+    """The kind of knowledge that a note records."""
+
     DECISION = "decision"
     RISK = "risk"
     CONTRACT = "contract"
@@ -22,12 +24,16 @@ class NoteType(StrEnum):
 
 
 class Confidence(StrEnum):
+    """How well founded a note is, as its writer says."""
+
     INFERRED = "inferred"
     SUPPORTED = "supported"
     VERIFIED = "verified"
 
 
 class NoteStatus(StrEnum):
+    """Whether a note is still a draft, or what was decided about it."""
+
     DRAFT = "draft"
     APPROVED = "approved"
     REJECTED = "rejected"
@@ -38,6 +44,8 @@ IN_USE = (NoteStatus.DRAFT, NoteStatus.APPROVED)
 
 
 class Freshness(StrEnum):
+    """Whether a note's files are as they were (fresh), have changed (stale) or are all gone (historical)."""
+
     FRESH = "fresh"
     STALE = "stale"
     HISTORICAL = "historical"
@@ -45,6 +53,8 @@ class Freshness(StrEnum):
 
 
 class Origin(StrEnum):
+    """What a note was made from: an actor's own words, the code, a receipt or an experience."""
+
     ACTOR = "actor"
     CODE = "code"
     RECEIPT = "receipt"
@@ -52,12 +62,16 @@ class Origin(StrEnum):
 
 
 class Detail(StrEnum):
+    """Whether an answer gives the start of each note's text, or all of it."""
+
     COMPACT = "compact"
     FULL = "full"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
+    """Something worth knowing about some of an App's files or folders, as an answer shows it."""
+
     id: str
     text: str
     is_cut: bool = False

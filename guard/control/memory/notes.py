@@ -1,4 +1,4 @@
-"""Writing notes, deciding on them, and the plain ways to read them."""
+"""The calls that write notes, decide on them, and read them by id, path or status."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -40,6 +40,8 @@ _OLDEST_FIRST = notes.c.created_at, notes.c.id
 
 @dataclass(frozen=True, kw_only=True)
 class MemoryStatus:
+    """How many notes an App has, by status and by freshness."""
+
     total: int
     by_status: Mapping[str, int]
     by_freshness: Mapping[str, int]
@@ -47,6 +49,8 @@ class MemoryStatus:
 
 
 class Notes(Part):
+    """The calls of memory that write notes, decide on them and list them."""
+
     @answers
     @refusing
     def add(
@@ -74,24 +78,24 @@ class Notes(Part):
 
     @answers
     def approve(self, app_id: str, actor: Actor, note_id: str, *, as_person: bool = False) -> Noted:
-        """A person vouches for it. Its blob ids stay as they were."""
+        """Records that a person vouches for a note. The blob ids that it remembers stay as they were."""
         return self._decide(app_id, actor, note_id, NoteStatus.APPROVED, as_person)
 
     @answers
     def reject(self, app_id: str, actor: Actor, note_id: str, *, as_person: bool = False) -> Noted:
-        """A person says that it is wrong, so it cannot be added again."""
+        """Records that a person finds a note wrong, so that it cannot be added again."""
         return self._decide(app_id, actor, note_id, NoteStatus.REJECTED, as_person)
 
     @answers
     def archive(self, app_id: str, actor: Actor, note_id: str, *, as_person: bool = False) -> Noted:
-        """A person retires it for good. The same words may then be added again."""
+        """Records that a person retires a note for good. The same words may then be added again."""
         return self._decide(app_id, actor, note_id, NoteStatus.ARCHIVED, as_person)
 
     @answers
     def get(self, app_id: str, actor: Actor, note_id: str, *, tree: Mapping[str, File] | None = None) -> Note:
-        """Whole, whatever its status."""
+        """Gives one note with its whole text, whatever its status."""
         with self._access.reading(app_id, actor) as connection:
-            return _one(connection, app_id, note_id, Blobs(tree))
+            return _require_note(connection, app_id, note_id, Blobs(tree))
 
     @answers
     def for_path(
@@ -104,7 +108,10 @@ class Notes(Part):
         detail: Detail = Detail.COMPACT,
         limit: int = LIMIT,
     ) -> Page[Note]:
-        """The drafts and approved notes on it and on the folders above it, nearest first. It may be gone."""
+        """Lists the drafts and approved notes on a path and on the folders above it, nearest first.
+
+        The path need not exist any more.
+        """
         with self._access.reading(app_id, actor) as connection:
             blobs = Blobs(tree)
             named = PurePosixPath(note_path(path, blobs))
@@ -133,7 +140,7 @@ class Notes(Part):
         detail: Detail = Detail.COMPACT,
         limit: int = LIMIT,
     ) -> Page[Note]:
-        """The drafts and approved notes whose files have changed, then those whose files are gone."""
+        """Lists the drafts and approved notes whose files have changed, then those whose files are gone."""
         with self._access.reading(app_id, actor) as connection:
             states = _freshness(connection, app_id, blobs := Blobs(tree))
             wanted = Freshness.STALE, Freshness.HISTORICAL
@@ -150,7 +157,7 @@ class Notes(Part):
         detail: Detail = Detail.COMPACT,
         limit: int = LIMIT,
     ) -> Page[Note]:
-        """The notes that wait for a person, oldest first."""
+        """Lists the notes that wait for a person's decision, oldest first."""
         with self._access.reading(app_id, actor) as connection:
             waiting = notes.c.app_id == app_id, notes.c.status == NoteStatus.DRAFT.value
             ids = connection.scalars(select(notes.c.id).where(*waiting).order_by(*_OLDEST_FIRST)).all()
@@ -158,7 +165,7 @@ class Notes(Part):
 
     @answers
     def status(self, app_id: str, actor: Actor, *, tree: Mapping[str, File] | None = None) -> MemoryStatus:
-        """Counts by status and, with a tree, the drafts and approved notes by freshness."""
+        """Counts the notes by status and, given a tree, the drafts and approved notes by freshness."""
         with self._access.reading(app_id, actor) as connection:
             query = select(notes.c.status, func.count()).where(notes.c.app_id == app_id)
             statuses = Counter(dict(connection.execute(query.group_by(notes.c.status)).all()))
@@ -176,9 +183,12 @@ class Notes(Part):
         )
 
     def _decide(self, app_id: str, actor: Actor, note_id: str, status: NoteStatus, as_person: bool) -> Noted:
-        """To repeat a decision is a yes that changes nothing, for a retry."""
+        """Gives a note a new status.
+
+        Repeating a decision succeeds and changes nothing, so a retry is safe.
+        """
         with self._access.writing(app_id, actor) as connection:
-            was = _one(connection, app_id, note_id, Blobs(None)).status
+            was = _require_note(connection, app_id, note_id, Blobs(None)).status
             if not as_person:
                 fix = "Only a person decides on a note. Ask one, who gives --as-person."
                 return Noted(id=note_id, status=was, code=PERSON_REQUIRED, next=fix)
@@ -192,7 +202,7 @@ class Notes(Part):
             return Noted(id=note_id, status=status)
 
 
-def _one(connection: Connection, app_id: str, note_id: str, blobs: Blobs) -> Note:
+def _require_note(connection: Connection, app_id: str, note_id: str, blobs: Blobs) -> Note:
     fix = "Find its id with `guard memory drafts`, `for-path` or `search`."
     require_id(note_id, "The note's id", fix)
     if not (found := load(connection, app_id, [note_id], blobs, Detail.FULL)):
@@ -201,7 +211,7 @@ def _one(connection: Connection, app_id: str, note_id: str, blobs: Blobs) -> Not
 
 
 def _freshness(connection: Connection, app_id: str, blobs: Blobs) -> dict[str, Freshness]:
-    """Of each draft and approved note, oldest first."""
+    """Gives the freshness of each draft and approved note by its id, oldest first."""
     query = select(notes.c.id, note_paths.c.path, note_paths.c.blob_id).select_from(_WITH_PATHS)
     remembered: dict[str, dict[str, str | None]] = defaultdict(dict)
     for row in connection.execute(query.where(notes.c.app_id == app_id, _IN_USE).order_by(*_OLDEST_FIRST)):

@@ -5,7 +5,10 @@ from ..access import Access
 
 
 class Part:
-    """Some of Memory's calls. `review` reads a tree under the policy; `model` names the embedding model."""
+    """The base of each group of Memory's calls.
+
+    `review` reads a tree under the policy, and `model` names the embedding model.
+    """
 
     def __init__(self, access: Access, review: Reviewer, model: str | None) -> None:
         self._access = access

@@ -1,4 +1,4 @@
-"""An App's newest receipts under intents, cut down to what history asks of them."""
+"""Reads an App's newest receipts that have an intent, and keeps only what the history calls need."""
 
 import json
 from collections import defaultdict
@@ -23,7 +23,7 @@ _APPS_REMEMBERED = 32
 
 
 class Refusal(NamedTuple):
-    """`path` is empty when it is about the whole Change."""
+    """One reason why a Change was refused. `path` is empty when it is about the whole Change."""
 
     code: str
     path: str
@@ -31,7 +31,7 @@ class Refusal(NamedTuple):
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Attempt:
-    """One receipt."""
+    """One try at a Change under an intent, as its receipt records it."""
 
     id: str
     intent_id: str
@@ -64,7 +64,7 @@ class Run:
 
     @lazy
     def terms(self) -> set[str]:
-        """What a search finds it by."""
+        """The terms by which a search finds this run."""
         texts = {text for each in self.attempts for text in (each.purpose, each.description, each.actor_id)}
         return of_note("\n".join({*texts, *self.paths, *(code for code, _ in self.refusals)}))
 
@@ -83,7 +83,7 @@ class Run:
 
 
 class Past:
-    """`attempts` are by id, the newest first. `is_cut` says that there are older ones."""
+    """An App's recent attempts by id, the newest first. `is_cut` says that older ones were left out."""
 
     def __init__(self, attempts: Mapping[str, Attempt], is_cut: bool) -> None:
         self.attempts = attempts
@@ -91,7 +91,7 @@ class Past:
 
     @lazy
     def runs(self) -> Sequence[Run]:
-        """The one with the newest attempt first."""
+        """The attempts grouped by intent. The run with the newest attempt comes first."""
         by_intent: dict[str, list[Attempt]] = defaultdict(list)
         for attempt in self.attempts.values():
             by_intent[attempt.intent_id].append(attempt)
@@ -99,7 +99,10 @@ class Past:
 
     @lazy
     def recurring(self) -> Mapping[tuple[str, str], Sequence[Run]]:
-        """The runs that met each code in each folder, where they are enough. The most met come first."""
+        """Maps a code and a folder to the runs that were refused for it there, the most frequent first.
+
+        A pair with fewer than `RECURS` runs is left out.
+        """
         met: dict[tuple[str, str], list[Run]] = defaultdict(list)
         for run in self.runs:
             for place in {(code, folder_of(path)) for code, path in run.refusals}:
@@ -113,14 +116,18 @@ def folder_of(path: str) -> str:
 
 
 def past_of(connection: Connection, app_id: str) -> Past:
-    """A receipt never changes, so a process reads each once. Which ones there are is asked every time."""
-    seen = _seen(connection.engine.url, app_id)
-    seen.past = past = _read(connection, app_id, receipts.c.intent_id.is_not(None), seen.past)
+    """Gives the App's recent attempts.
+
+    The store is asked every time which receipts there are. A receipt never changes, so one that this process
+    remembers is not read again.
+    """
+    cached = _cached_past(connection.engine.url, app_id)
+    cached.past = past = _read(connection, app_id, receipts.c.intent_id.is_not(None), cached.past)
     return past
 
 
 def past_under(connection: Connection, app_id: str, intent_id: str) -> Past:
-    """However old the intent is."""
+    """Gives the attempts under one intent, however old the intent is."""
     return _read(connection, app_id, receipts.c.intent_id == intent_id, _NOTHING)
 
 
@@ -128,13 +135,15 @@ _NOTHING = Past({}, is_cut=False)
 
 
 @dataclass
-class _Seen:
+class _CachedPast:
+    """Holds the past that this process last read for one App in one store."""
+
     past: Past = _NOTHING
 
 
 @lru_cache(_APPS_REMEMBERED)
-def _seen(store: URL, app_id: str) -> _Seen:
-    return _Seen()
+def _cached_past(store: URL, app_id: str) -> _CachedPast:
+    return _CachedPast()
 
 
 def _read(connection: Connection, app_id: str, which: ColumnElement[bool], known: Past) -> Past:
@@ -152,7 +161,10 @@ def _read(connection: Connection, app_id: str, which: ColumnElement[bool], known
 
 
 def _attempt(row: Row[Any]) -> Attempt:
-    """Not through `from_json`, which takes many times as long to check fields that are not wanted here."""
+    """Reads an attempt from a stored receipt.
+
+    It avoids `from_json`, which takes many times as long, to check fields that are not wanted here.
+    """
     try:
         receipt = json.loads(row.document)
         refusals = (each for each in receipt["findings"] if each["effect"] == Effect.REFUSED)

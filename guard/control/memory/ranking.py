@@ -1,4 +1,4 @@
-"""The notes on some paths, the most useful first."""
+"""Ranks the notes on some paths, the most useful first."""
 
 import heapq
 from collections.abc import Mapping, Sequence
@@ -19,13 +19,15 @@ _ORDER = {Freshness.FRESH: 0, Freshness.UNKNOWN: 1, Freshness.STALE: 2, Freshnes
 
 @dataclass(frozen=True)
 class ListedNote:
+    """A note, and the reason why it is listed."""
+
     note: Note
     reason: str
 
 
 @dataclass(frozen=True)
 class LeftOut:
-    """A stale draft that takes both flags to be shown counts under both."""
+    """Counts the notes that were not shown. A stale draft that needs both flags counts under both."""
 
     drafts: int = 0
     stale: int = 0
@@ -39,6 +41,8 @@ class LeftOut:
 
 @dataclass(frozen=True)
 class Wanted:
+    """Which notes the caller wants to see, how many, and in how much detail."""
+
     drafts: bool
     stale: bool
     detail: Detail
@@ -48,7 +52,11 @@ class Wanted:
 def ranked(
     connection: Connection, app_id: str, near: Mapping[str, Near], blobs: Blobs, wanted: Wanted
 ) -> tuple[Page[ListedNote], LeftOut]:
-    """By the tier of a note's nearest path; within it approved, then fresh, then near, then new."""
+    """Gives the best notes on the paths in `near`, and counts the drafts and stale notes left out.
+
+    Notes are ordered by the tier of their nearest path. Within a tier the approved come first, then the
+    fresher, then the nearer, then the newer.
+    """
     age_of = cache(lambda *remembered: _ORDER[blobs.freshness(dict(remembered))])
     ranks, drafts, stale = [], 0, 0
     for note_id, is_draft, created_at, paths in notes_on(connection, app_id, near):

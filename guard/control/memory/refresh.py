@@ -14,6 +14,8 @@ from .validation import add_draft
 
 @dataclass(frozen=True, kw_only=True)
 class Refreshed:
+    """The notes that `refresh` added, archived or found outdated, and how many facts already had one."""
+
     added: Page[Note]
     archived: Page[Note]
     outdated: Page[Note]
@@ -24,14 +26,17 @@ class Refreshed:
 def record(
     connection: Connection, app_id: str, actor_id: str, facts: Sequence[NewNote], now: float
 ) -> tuple[list[str], int]:
-    """The ids of the new drafts, and how many facts had a note. A person's no to a fact stands."""
+    """Drafts a note for each new fact. Gives the drafts' ids, and how many facts already had a note.
+
+    A fact whose note a person rejected or archived is not drafted again.
+    """
     of_code = notes.c.app_id == app_id, notes.c.origin == Origin.CODE.value
     stands = (notes.c.status != NoteStatus.ARCHIVED.value) | notes.c.decided_by.is_not(None)
     known = {row.digest: row.id for row in connection.execute(select(notes).where(*of_code, stands))}
     added = []
     for new in facts:
         if new.digest in known:
-            _remember(connection, app_id, known[new.digest], new)
+            _update_blob_ids(connection, app_id, known[new.digest], new)
         elif not (noted := add_draft(connection, app_id, actor_id, new, now)).code:
             added.append(noted.id)
     return added, sum(new.digest in known for new in facts)
@@ -52,8 +57,8 @@ def retire(
     return drafts, [row.id for row in gone if row.status == NoteStatus.APPROVED]
 
 
-def _remember(connection: Connection, app_id: str, note_id: str, new: NewNote) -> None:
-    """The files as they are now show the same, so the note is fresh."""
+def _update_blob_ids(connection: Connection, app_id: str, note_id: str, new: NewNote) -> None:
+    """Makes a note fresh by storing its files' present blob ids, since they still show the same fact."""
     of_note = note_paths.c.app_id == app_id, note_paths.c.note_id == note_id
     for path, blob in new.paths.items():
         if blob is not None:

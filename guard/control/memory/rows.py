@@ -1,4 +1,4 @@
-"""Notes into the store, and out of it."""
+"""Writes notes to the store, and reads them back."""
 
 import hashlib
 import json
@@ -24,7 +24,7 @@ COMPACT_CHARACTERS = 200
 
 @dataclass(frozen=True, kw_only=True)
 class NewNote:
-    """`paths` gives each one's blob id. Its text and paths are already known to be fit to store."""
+    """A note whose text and paths are checked and ready to store. `paths` gives each path's blob id."""
 
     text: str
     paths: Mapping[str, str | None]
@@ -35,14 +35,17 @@ class NewNote:
 
     @property
     def digest(self) -> str:
-        """Letter case and spacing make no new note."""
+        """A hash of the words and paths, by which a duplicate is known.
+
+        It ignores the text's letter case and spacing.
+        """
         return hashlib.sha256(
             json.dumps([self.text.casefold().split(), sorted(self.paths)]).encode()
         ).hexdigest()
 
 
 def duplicate_of(connection: Connection, app_id: str, new: NewNote) -> str | None:
-    """The id of a note that says the same of the same paths. One that was archived may be written again."""
+    """Gives the id of a note that says the same of the same paths, unless that note is archived."""
     same = (
         notes.c.app_id == app_id,
         notes.c.digest == new.digest,
@@ -64,7 +67,7 @@ def insert(connection: Connection, app_id: str, actor_id: str, new: NewNote, now
 
 
 def load(connection: Connection, app_id: str, ids: Sequence[str], blobs: Blobs, detail: Detail) -> list[Note]:
-    """The notes with these ids, in that order. For a page of them, not for all of an App's."""
+    """Reads the notes with these ids, in that order. It is meant for one page, not for all of an App's."""
     found = connection.execute(select(notes).where(notes.c.app_id == app_id, notes.c.id.in_(ids)))
     rows = {row.id: row for row in found}
     paths: dict[str, dict[str, str | None]] = defaultdict(dict)

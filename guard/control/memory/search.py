@@ -1,4 +1,4 @@
-"""Finding notes by their words, and by their meaning."""
+"""Finds notes by their words, and by their meaning."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,17 +22,21 @@ from .part import Part
 MAX_CHARACTERS, MAX_WORDS = 1000, 64
 # A note without the words must be this near, as a cosine. With the default model, unrelated ones are below.
 _NEAR = 0.25
-# What having all of the words adds to that cosine.
+# A note that has all of the words gets this much added to its cosine.
 _WORDS_WORTH = 0.3
 
 
 @dataclass(frozen=True)
 class Found:
+    """The notes that a search found and, if there are none, what to try next."""
+
     notes: Page[Note]
     next: str = ""
 
 
 class Search(Part):
+    """The call of memory that searches notes."""
+
     @answers
     def search(
         self,
@@ -49,7 +53,7 @@ class Search(Part):
         limit: int = LIMIT,
         tree: Mapping[str, File] | None = None,
     ) -> Found:
-        """The notes that have these words, the best first. With `semantic`, those near in meaning too."""
+        """Finds the notes that have these words, the best first. `semantic` adds those near in meaning."""
         self._access.require(app_id, actor)
         require_limit(limit)
         match, detail, asked = choice(Match, match), choice(Detail, detail), words_of(words)

@@ -1,4 +1,4 @@
-"""How near a note's path is to the paths that were asked about."""
+"""Tells how near a note's path is to the paths that were asked about."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
@@ -9,6 +9,8 @@ from ..intents.scope import Scope
 
 
 class Tier(IntEnum):
+    """How a path is related to one that was asked about, from the closest relation to the loosest."""
+
     FILE = 0
     FOLDER = 1
     BESIDE = 2
@@ -16,7 +18,10 @@ class Tier(IntEnum):
 
 
 class Near(NamedTuple):
-    """The least is the nearest. `steps` counts folders or imports; `words` has a place for the path."""
+    """How near a path is. The nearest sorts first.
+
+    `steps` counts folders or imports. `words` is the reason to show, with `{}` where the path goes.
+    """
 
     tier: Tier
     steps: int
@@ -29,7 +34,10 @@ _BESIDE = Near(Tier.BESIDE, 0, "It is on {}, in the same folder.")
 
 
 class Surroundings:
-    """`asked` has files, and folders that end in a slash. Neither needs to be in the tree."""
+    """The paths around those that were asked about: in them, above them, beside them or importing them.
+
+    `asked` has files, and folders that end in a slash. Neither needs to be in the tree.
+    """
 
     def __init__(self, asked: Sequence[str], code: Codebase) -> None:
         self._named = {path.rstrip("/") for path in asked}
@@ -43,7 +51,7 @@ class Surroundings:
         self._is_inside: dict[str, bool] = {}
 
     def of(self, paths: Sequence[str]) -> Mapping[str, Near]:
-        """Those of the paths that are near at all."""
+        """Tells how near each of the paths is, and leaves out those that are not near at all."""
         return {path: near for path in paths if (near := self._near(path))}
 
     def _near(self, path: str) -> Near | None:

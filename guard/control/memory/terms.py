@@ -1,4 +1,4 @@
-"""Text into the terms that it is found by. The store holds these, so a change here needs a migration."""
+"""Splits text into search terms. The store holds these, so a change here needs a migration."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from snowballstemmer import stemmer
 # Chinese and Japanese put no space between words, so each of their characters is a part.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _PART = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-# Parts that an identifier or a path holds together.
+# A word is all the parts that an identifier or a path holds together.
 _WORD = re.compile(r"\w+(?:[./-]\w+)*")
 _NAME = re.compile(r"\w+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -21,14 +21,17 @@ _STOP_WORD = re.compile(
 
 
 def of_note(text: str) -> set[str]:
-    """`userId` and `user_id` both give `user`, `id` and `userid`."""
+    """Gives the terms that a note is found by. `userId` and `user_id` both give `user`, `id` and `userid`."""
     text = _plain(text)
     joined = (name.replace("_", "") for name in _NAME.findall(text))
     return {_stem(part) for form in (text, _HUMP.sub(" ", text), *joined) for part in _PART.findall(form)}
 
 
 def of_query(text: str) -> list[frozenset[str]]:
-    """Each word's terms, all of which a note needs to have that word. Stop words count only on their own."""
+    """Gives the terms of each word in a search. A note has a word if it has all of that word's terms.
+
+    Stop words are dropped, unless the search has no other words.
+    """
     words = _WORD.findall(_plain(text).casefold())
     telling = [word for word in words if not _STOP_WORD.fullmatch(word)]
     each = (frozenset(map(_stem, _PART.findall(word))) for word in telling or words)
@@ -36,7 +39,7 @@ def of_query(text: str) -> list[frozenset[str]]:
 
 
 def _plain(text: str) -> str:
-    """Without accents, and without what is invisible, such as a soft hyphen."""
+    """Removes accents, the possessive `'s`, and invisible characters such as a soft hyphen."""
     kept = (c for c in unicodedata.normalize("NFKD", text) if unicodedata.category(c) not in ("Mn", "Cf"))
     return _POSSESSIVE.sub("", "".join(kept))
 

@@ -1,4 +1,4 @@
-"""From runs of verdicts to trajectories, experiences and the summary by actor."""
+"""Turns runs of verdicts into trajectories, experiences and the summary by actor."""
 
 import hashlib
 from collections import Counter, defaultdict
@@ -15,12 +15,12 @@ from ..intents.scope import WHOLE_APP
 from .past import Attempt, Refusal, Run, folder_of, past_of
 from .trajectory import ActorSummary, Anomaly, Ending, Experience, Trajectory, TrajectoryStep
 
-# Of the lists within each item of a list.
+# A list inside an item of another list shows at most this many entries.
 FEW = 5
 
 
-class Present:
-    """Tells of runs as they stand now, which depends on whether anybody still holds their intents."""
+class RunReporter:
+    """Describes runs as they stand now, which depends on whether anybody still holds their intents."""
 
     def __init__(self, connection: Connection, app_id: str, now: float) -> None:
         self._intents = Rows(connection, app_id, now)
@@ -58,7 +58,10 @@ class Present:
         return page(map(self.trajectory, runs[:limit]), limit, len(runs))
 
     def by_actor(self, runs: Sequence[Run], limit: int) -> Page[ActorSummary]:
-        """A run that changed hands counts for each of its actors, and a verdict for its own."""
+        """Sums up the runs of each actor, the busiest first.
+
+        A run that changed hands counts for each of its actors. A verdict counts only for the one who asked.
+        """
         theirs: dict[str, list[Run]] = defaultdict(list)
         for run in runs:
             for actor_id in {each.actor_id for each in run.attempts}:
@@ -87,7 +90,7 @@ class Present:
 def related(
     connection: Connection, app_id: str, paths: Iterable[str], limit: int, now: float
 ) -> tuple[Page[Trajectory], Page[Experience]]:
-    """The trajectories on these files and folders, but for routine ones, and the experiences beside them."""
+    """Gives the trajectories that touched these paths and are not routine, and the experiences near them."""
     past, wanted = past_of(connection, app_id), set(paths)
     below = tuple("" if path == WHOLE_APP else path for path in wanted if path.endswith("/"))
     beside = {folder_of(path) for path in wanted}
@@ -97,9 +100,9 @@ def related(
 
     runs = [run for run in past.runs if not run.is_routine and touches(run)]
     places = [place for place in past.recurring if place[1] in beside or place[1].startswith(below)]
-    present = Present(connection, app_id, now)
+    reporter = RunReporter(connection, app_id, now)
     found = (experience(*place, past.recurring[place]) for place in places[:limit])
-    return present.trajectories(runs, limit), page(found, limit, len(places))
+    return reporter.trajectories(runs, limit), page(found, limit, len(places))
 
 
 def experience(code: str, folder: str, runs: Sequence[Run]) -> Experience:
@@ -121,7 +124,7 @@ def experience(code: str, folder: str, runs: Sequence[Run]) -> Experience:
 
 
 def id_of(code: str, folder: str) -> str:
-    """An experience's."""
+    """Gives the id of the experience with this code and folder."""
     return "exp-" + hashlib.sha256(f"{code} {folder}".encode()).hexdigest()[:12]
 
 

@@ -9,12 +9,16 @@ from ...model.page import Page
 
 
 class Ending(StrEnum):
+    """How a trajectory ended. It is given up if its last verdict refused and its intent is no longer live."""
+
     ALLOWED = "allowed"
     REFUSED = "refused"
     GIVEN_UP = "given_up"
 
 
 class Anomaly(StrEnum):
+    """Something that went wrong in a trajectory, and is worth a person's look."""
+
     REPEATED_REFUSAL = "repeated_refusal"
     SCOPE_BROKEN = "scope_broken"
     ABANDONED = "abandoned"
@@ -22,6 +26,8 @@ class Anomaly(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Trajectory:
+    """A summary of the verdicts under one intent."""
+
     id: str
     purpose: str
     actor_ids: Sequence[str]
@@ -38,6 +44,8 @@ class Trajectory:
 
 @dataclass(frozen=True, kw_only=True)
 class TrajectoryStep:
+    """One verdict of a trajectory."""
+
     receipt_id: str
     created_at: datetime
     actor_id: str
@@ -50,6 +58,8 @@ class TrajectoryStep:
 
 @dataclass(frozen=True, kw_only=True)
 class Experience:
+    """A refusal that has recurred with one code in one folder, under several intents."""
+
     id: str
     code: str
     folder: str
@@ -62,6 +72,8 @@ class Experience:
 
 @dataclass(frozen=True, kw_only=True)
 class ActorSummary:
+    """The counts of one actor's trajectories, verdicts and refusals."""
+
     actor_id: str
     trajectories: int
     routine: int
@@ -74,6 +86,8 @@ class ActorSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class Trajectories:
+    """A page of trajectories, and how many routine ones were hidden."""
+
     trajectories: Page[Trajectory]
     routine_hidden: int
     older_left_out: bool
@@ -82,6 +96,8 @@ class Trajectories:
 
 @dataclass(frozen=True, kw_only=True)
 class Anomalies:
+    """A page of the trajectories that have an anomaly."""
+
     trajectories: Page[Trajectory]
     older_left_out: bool
     next: str = ""
@@ -89,6 +105,8 @@ class Anomalies:
 
 @dataclass(frozen=True, kw_only=True)
 class TrajectorySteps:
+    """One trajectory, with a page of its verdicts."""
+
     trajectory: Trajectory
     steps: Page[TrajectoryStep]
     older_left_out: bool
@@ -96,6 +114,8 @@ class TrajectorySteps:
 
 @dataclass(frozen=True, kw_only=True)
 class ActorSummaries:
+    """A page of summaries, one for each actor."""
+
     actors: Page[ActorSummary]
     older_left_out: bool
     next: str = ""
@@ -103,6 +123,8 @@ class ActorSummaries:
 
 @dataclass(frozen=True, kw_only=True)
 class Experiences:
+    """A page of the refusals that recur."""
+
     experiences: Page[Experience]
     older_left_out: bool
     next: str = ""

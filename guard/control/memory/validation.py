@@ -1,4 +1,4 @@
-"""From a note as people type it to a stored draft, or to the reason why not."""
+"""Checks a note as people type it, and stores it as a draft or says why it cannot be stored."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -29,7 +29,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 @dataclass(frozen=True, kw_only=True)
 class Noted:
-    """With a `code` nothing was done, and `id` is the note in the way, if there is one."""
+    """The answer to writing a note or deciding on one.
+
+    If it has a `code`, nothing was done, and `id` names the note in the way, if there is one.
+    """
 
     id: str = ""
     status: NoteStatus | None = None
@@ -38,7 +41,7 @@ class Noted:
 
 
 class UnfitError(Exception):
-    """Leaves a call early. `refusing` makes a normal answer of it."""
+    """Ends a call whose note cannot be stored. `refusing` turns it into a normal answer."""
 
     def __init__(self, code: str, next: str) -> None:
         super().__init__(code)
@@ -46,7 +49,10 @@ class UnfitError(Exception):
 
 
 def refusing(call: Callable[P, Noted]) -> Callable[P, Noted]:
-    """For a method that uses `fit_text` or `fit_paths`. It goes below `answers`."""
+    """Makes a method answer with the refusal that `fit_text` or `fit_paths` raises.
+
+    Put it below `answers`.
+    """
 
     @wraps(call)
     def answering(*arguments: P.args, **keywords: P.kwargs) -> Noted:
@@ -59,7 +65,10 @@ def refusing(call: Callable[P, Noted]) -> Callable[P, Noted]:
 
 
 def fit_text(typed: str) -> str:
-    """Trimmed, with plain line ends. Raises UnfitError if it is too long or holds a key."""
+    """Gives a note's text trimmed, with plain line ends.
+
+    Raises UnfitError if it is too long or holds a key.
+    """
     text = typed.removeprefix("\ufeff").replace("\r\n", "\n").strip()
     if len(text) > MAX_CHARACTERS:
         fact = f"The note has {len(text):,} characters, and the most is {MAX_CHARACTERS:,}."
@@ -76,7 +85,7 @@ def fit_text(typed: str) -> str:
 
 
 def fit_paths(paths: Sequence[str], blobs: Blobs) -> dict[str, str | None]:
-    """Each path as it is stored, with its blob id. Raises UnfitError if one holds a key."""
+    """Gives each path as it is stored, with its blob id. Raises UnfitError if one holds a key."""
     if not (listed := storable("paths", paths, MAX_PATHS, MAX_PATH_BYTES)):
         raise RequestError("The note has no path.", "Name a file, or a folder ending in `/`.")
     if _holds_key(listed):
@@ -88,7 +97,10 @@ def fit_paths(paths: Sequence[str], blobs: Blobs) -> dict[str, str | None]:
 
 
 def note_path(typed: str, blobs: Blobs) -> str:
-    """From the App's root. A folder ends in a slash; without a tree, only that tells it from a file."""
+    """Gives a typed path as a note stores it: from the App's root, and with a slash after a folder.
+
+    Without a tree, only the way it was typed tells a folder from a file.
+    """
     storable("paths", [typed], 1, MAX_PATH_BYTES)
     path = path_in_app(typed)
     if mistake := "it is the whole App" if path == "." else path_mistake(path):
@@ -98,7 +110,7 @@ def note_path(typed: str, blobs: Blobs) -> str:
 
 
 def add_draft(connection: Connection, app_id: str, actor_id: str, new: NewNote, now: float) -> Noted:
-    """Its text and paths come from `fit_text` and `fit_paths`."""
+    """Stores a note unless it is a duplicate. Its text and paths must be fit to store already."""
     if same := duplicate_of(connection, app_id, new):
         return duplicate(same)
     note_id = insert(connection, app_id, actor_id, new, now)

@@ -12,12 +12,14 @@ _WHICH = "Give the `receipt_id` that `guard verify` answered, with the same App 
 
 
 class Receipts:
+    """Reads the receipts that the store keeps for an App."""
+
     def __init__(self, access: Access) -> None:
         self._access = access
 
     @answers
     def get(self, app_id: str, actor: Actor, receipt_id: str) -> Receipt:
-        """One of the App's receipts, whoever's Change it records."""
+        """Gives one of the App's receipts, whoever's Change it records."""
         with self._access.reading(app_id, actor) as connection:
             require_id(receipt_id, "The receipt's id", _WHICH)
             found = kept(connection, app_id, receipts.c.id == receipt_id.strip().lower())

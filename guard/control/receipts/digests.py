@@ -1,4 +1,4 @@
-"""A receipt's digests. They cover what a request means, and not how it was spelled or sent."""
+"""Computes a receipt's digests. They cover what a request means, and not how it was spelled or sent."""
 
 import hashlib
 import json
@@ -12,6 +12,8 @@ from ...model.tree import File
 
 
 class Digests(NamedTuple):
+    """The digests of a Change with its base, of that with the platform's facts, and of the resulting tree."""
+
     change: str
     request: str
     result: str

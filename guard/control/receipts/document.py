@@ -1,4 +1,4 @@
-"""A receipt as JSON: in a file, and in the store."""
+"""Writes and reads a receipt's JSON, which is the same in a file and in the store."""
 
 import json
 from functools import cache
@@ -22,7 +22,7 @@ def to_json(receipt: Receipt) -> str:
 
 @masking_errors
 def from_json(data: bytes, name: str) -> Receipt:
-    """Fields that it does not know are passed over. The texts are as the file has them: not masked."""
+    """Reads a receipt, and passes over fields that it does not know. Its texts are not masked here."""
     from pydantic import ValidationError
 
     try:

@@ -1,4 +1,4 @@
-"""Receipts in the store: each verdict once, however often it is retried."""
+"""Stores receipts. A verdict is stored once, however often it is retried with its idempotency key."""
 
 import hashlib
 
@@ -13,7 +13,7 @@ from .receipt import Receipt
 
 
 def keep(access: Access, actor: Actor, receipt: Receipt, idempotency_key: str) -> Receipt:
-    """Gives the receipt that is on record: this one, or an earlier one that says the same."""
+    """Stores a receipt and gives it back. A retry with the same outcome gets the earlier receipt instead."""
     retry_key = _digest(actor, idempotency_key) if idempotency_key else None
     document = to_json(receipt)
     with access.writing(receipt.app_id, actor) as connection:
@@ -41,8 +41,8 @@ def keep(access: Access, actor: Actor, receipt: Receipt, idempotency_key: str) -
 
 
 def kept(connection: Connection, app_id: str, condition: ColumnElement[bool]) -> list[Receipt]:
-    """The App's receipts that meet it, oldest first."""
-    # Sorted here: SQLite would walk all of the App's rows in another index to spare itself a sort.
+    """Reads the App's receipts that meet the condition, oldest first."""
+    # Python sorts them, or SQLite would walk all of the App's rows in another index to spare itself a sort.
     query = select(receipts.c.created_at, receipts.c.id, receipts.c.document)
     rows = sorted(connection.execute(query.where(receipts.c.app_id == app_id, condition)))
     try:

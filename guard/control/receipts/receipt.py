@@ -25,7 +25,7 @@ class Outcome(StrEnum):
 
 
 class Effect(StrEnum):
-    """What a finding did to the verdict. Those that are not the Change's own did nothing."""
+    """What a finding did to the verdict. A finding that is not the Change's own did nothing."""
 
     REFUSED = "refused"
     WARNED = "warned"
@@ -34,7 +34,10 @@ class Effect(StrEnum):
 
 
 class Standing(StrEnum):
-    """How a finding stands to the Change. One of `check`'s is introduced, unless it is `existing_secret`."""
+    """Whether the Change brought a finding, resolved it, or had no part in it.
+
+    A finding of one of `check`'s rules is introduced, unless it is `existing_secret`.
+    """
 
     INTRODUCED = "introduced"
     RESOLVED = "resolved"
@@ -44,7 +47,7 @@ class Standing(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class RuleRecord:
-    """`codes_off` are its codes that were turned off, and so could not have been found."""
+    """How one rule ended. `codes_off` are its codes that were turned off, and so could not be found."""
 
     id: str
     outcome: Outcome
@@ -54,6 +57,8 @@ class RuleRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class FindingRecord:
+    """A finding as a receipt keeps it, without its message or any of the file's text."""
+
     code: str
     rule: str
     fingerprint: str
@@ -65,6 +70,8 @@ class FindingRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class ContractRecord:
+    """How the patch contract ended, how strict it was, and what it could not verify."""
+
     status: ContractStatus
     strictness: Strictness
     profile: Profile | None = None
@@ -74,7 +81,7 @@ class ContractRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class IntentRecord:
-    """`scope` is `clean`, `expanded` or `violated`."""
+    """The intent that the Change was verified under. `scope` is `clean`, `expanded` or `violated`."""
 
     id: str
     purpose: str
@@ -86,6 +93,8 @@ class IntentRecord:
 
 @dataclass(frozen=True, kw_only=True)
 class BlastRecord:
+    """The Change's blast radius: its level, how many files depend on it, and the processes it reaches."""
+
     level: str
     direct_dependents: int
     transitive_dependents: int
@@ -104,9 +113,10 @@ class Decisions:
 
 @dataclass(frozen=True, kw_only=True)
 class Receipt:
-    """`applied` is false when the operations were not applied, so that `files` says nothing.
+    """The record of one verdict: what was asked, what each rule found, and what was not known.
 
-    `findings_left_out` counts those past the bound of `findings`, which lists the introduced ones first.
+    `applied` is false when the operations were not applied, so that `files` says nothing. `findings_left_out`
+    counts those past the bound of `findings`, which lists the introduced ones first.
     """
 
     format_version: int = FORMAT_VERSION
