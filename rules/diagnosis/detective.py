@@ -1,20 +1,19 @@
 """Tries each cause of a missing passage in turn."""
 
+import re
 from codecs import BOM_UTF8
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
+from heapq import nlargest
 
-from guard import MASK, Failure, Operation, Proposal
+from guard import MASK, Failure, File, Operation, Proposal
 
 from . import folds
 from .budget import DiagnosisBudget, OverBudgetError
 from .candidates import with_context
 from .causes import Cause, Diagnosis
-from .history import taken_by, withheld_by
 from .matching import PassageMatch, Text
-from .numbering import without_numbers
-from .similar import most_similar
 
 _FOLDS = {
     Cause.LINE_ENDINGS: folds.LINE_ENDINGS,
@@ -24,6 +23,22 @@ _FOLDS = {
 # A shorter replacement may be in the file by chance.
 _TELLING_LENGTH = 20
 _NUMBERING_COST = 50
+
+# Copying a byte is this many times cheaper than searching one.
+_COPIES_A_UNIT = 32
+
+_NUMBER = r"^[ \t]*+\d++(?::(?: |(?=\r?$))|\t| *+(?:[|│┃→]|->){gap})"
+# A space after a bar or an arrow may be the viewer's or the file's.
+_TIGHT, _SPACED = (re.compile(_NUMBER.format(gap=gap), re.MULTILINE) for gap in ("", " ?"))
+_SPACE_BEFORE_BAR = re.compile(r"\s*+\d++ ")
+_FILLED_LINE = re.compile(r"^[ \t\r]*+[^\n]", re.MULTILINE)
+
+_MIN_SIMILARITY = 60
+# Comparing costs the product of the two lengths, so the passage's start meets one part of the file.
+_COMPARED = 128
+_WINDOW = 4096
+_ANCHORS = 4
+_WORD = re.compile(rb"[\w\x80-\xff]{3,}")
 
 
 class Detective:
@@ -61,7 +76,7 @@ class Detective:
         return self._offered(failure, replace(failure.operation, path=paths[0])) if len(paths) == 1 else None
 
     def _changed_earlier(self, failure: Failure) -> Diagnosis | None:
-        earlier = taken_by(failure, self._proposal, self._budget)
+        earlier = _taken_by(failure, self._proposal, self._budget)
         return None if earlier is None else Diagnosis(Cause.CHANGED_EARLIER, earlier_operation=earlier)
 
     def _near_miss(self, failure: Failure, data: bytes) -> Diagnosis | None:
@@ -72,7 +87,7 @@ class Detective:
 
     def _line_numbers(self, failure: Failure, data: bytes) -> Diagnosis | None:
         self._budget.spend(failure.operation.size * _NUMBERING_COST)
-        edits = without_numbers(failure.operation)
+        edits = _without_numbers(failure.operation)
         for fold in (folds.EXACT, *_FOLDS.values()):
             for edit in edits:
                 if match := self._text(data).find(edit.passage or "", fold):
@@ -98,9 +113,9 @@ class Detective:
             match := self._text(data).find(replacement, folds.LINE_ENDINGS)
         ):
             return Diagnosis(Cause.ALREADY_APPLIED, self._offset(data, match))
-        if (earlier := withheld_by(failure, self._proposal, data, self._budget)) is not None:
+        if (earlier := _withheld_by(failure, self._proposal, data, self._budget)) is not None:
             return Diagnosis(Cause.AFTER_FAILED_OPERATION, earlier_operation=earlier)
-        return Diagnosis(Cause.DIFFERENT_TEXT, most_similar(data, passage, self._budget))
+        return Diagnosis(Cause.DIFFERENT_TEXT, _most_similar(data, passage, self._budget))
 
     def _with_suggestion(
         self, cause: Cause, failure: Failure, edit: Operation, data: bytes, at: PassageMatch
@@ -149,3 +164,92 @@ def _with_line_ends(replacement: str, text: str, at: int) -> str:
         return replacement
     line_end = "\r\n" if text.endswith("\r", 0, newline) else "\n"
     return replacement.replace("\r\n", "\n").replace("\n", line_end)
+
+
+def _taken_by(failure: Failure, proposal: Proposal, budget: DiagnosisBudget) -> int | None:
+    """Gives the index of the last earlier operation that touched the passage, if the base had it."""
+    steps = [(index, step) for index, step in proposal.earlier_steps(failure) if not step.fault]
+    passage = (failure.operation.passage or "").encode()
+    data = proposal.base.get(failure.operation.path, File()).data
+    if not steps or not data or budget.find(data, passage) < 0:
+        return None
+    culprit = None
+    for index, step in steps:
+        touched = data
+        if edited := step.operation.passage:
+            reach = len(passage) - 1
+            touched = data[max(step.offset - reach, 0) : step.offset + len(edited.encode()) + reach]
+        if budget.find(touched, passage) >= 0:
+            culprit = index
+        budget.spend(len(data) // _COPIES_A_UNIT)
+        data = step.after(data)
+    return culprit
+
+
+def _withheld_by(failure: Failure, proposal: Proposal, data: bytes, budget: DiagnosisBudget) -> int | None:
+    """Finds the last failed operation that would have written the passage, or its missing part."""
+    passage = failure.operation.passage or ""
+    for index, step in reversed(proposal.earlier_steps(failure)):
+        old, new = step.operation.passage, step.operation.replacement or step.operation.content
+        if not step.fault or not new:
+            continue
+        if budget.find(new, passage) >= 0:
+            return index
+        if old and budget.find(passage, new) >= 0:
+            undone = passage.replace(new, old, 1).encode(errors="surrogatepass")
+            if budget.find(data, undone) >= 0:
+                return index
+    return None
+
+
+def _without_numbers(edit: Operation) -> list[Operation]:
+    """Gives the ways to take a viewer's line numbers out of an edit, the likelier first."""
+    passage, replacement = edit.passage or "", edit.replacement or ""
+    # The first line may have been copied from its middle.
+    rest = passage.partition("\n")[2]
+    if not _TIGHT.search(passage) or len(_TIGHT.findall(rest)) < len(_FILLED_LINE.findall(rest)):
+        return []
+    # Code can look numbered too, as `404: "Not found"` does: one such line among others is left alone.
+    numbered = 2 * len(_TIGHT.findall(replacement)) >= len(_FILLED_LINE.findall(replacement))
+    numbered = numbered or bool(_TIGHT.match(replacement))
+    edits = (
+        replace(
+            edit,
+            passage=prefix.sub("", passage),
+            replacement=prefix.sub("", replacement) if numbered else replacement,
+        )
+        for prefix in ((_SPACED, _TIGHT) if _SPACE_BEFORE_BAR.match(passage) else (_TIGHT, _SPACED))
+    )
+    return [each for each in dict.fromkeys(edits) if (each.passage or "").strip()]
+
+
+def _most_similar(data: bytes, passage: str, budget: DiagnosisBudget) -> int | None:
+    """Gives the offset of the text that is most like the passage, or None if none is like enough."""
+    # It is imported here, since only a refusal needs it.
+    from rapidfuzz.fuzz import partial_ratio_alignment
+
+    sought = passage.strip()[:_COMPARED]
+    start = 0 if len(data) <= _WINDOW else max(_anchor(data, sought.encode(), budget) - _WINDOW // 2, 0)
+    window = data[start : start + _WINDOW].decode(errors="surrogateescape")
+    budget.spend(len(window) * len(sought))
+    # The window is padded, or a short file would be sought in the passage instead.
+    match = partial_ratio_alignment(sought, window.ljust(len(sought), "\0"), score_cutoff=_MIN_SIMILARITY)
+    if not sought or match is None:
+        return None
+    # A match may begin a little early, on the line above the one that is like the passage's first.
+    middle = match.dest_start + len(sought.partition("\n")[0]) // 2
+    index = max(match.dest_start, window.rfind("\n", 0, min(middle, len(window) - 1)) + 1)
+    return start + len(window[:index].encode(errors="surrogateescape"))
+
+
+def _anchor(data: bytes, sought: bytes, budget: DiagnosisBudget) -> int:
+    """Finds where the file has the rarest of the passage's halves and longest words."""
+    half = len(sought) // 2
+    pieces = [
+        sought[:half],
+        sought[half:],
+        *nlargest(_ANCHORS, dict.fromkeys(_WORD.findall(sought)), key=len),
+    ]
+    budget.spend(len(data) * len(pieces))
+    counts = {piece: count for piece in pieces if (count := data.count(piece))}
+    return budget.find(data, min(counts, key=counts.__getitem__)) if counts else 0
