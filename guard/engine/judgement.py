@@ -28,6 +28,8 @@ class Judgement:
         self._tally = Tally(proposal, ruleset.waivers)
         self._skipped: list[Skipped] = []
         self.halt: Halt | None = None
+        for rule in ruleset.rules:
+            rule.prepare(proposal)
         for stage in ruleset.stages:
             self._stage(stage)
 

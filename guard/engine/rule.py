@@ -97,6 +97,9 @@ class Rule(ABC):
     binds_push: ClassVar[bool] = True
     settings: Settings = Settings.model_construct()
 
+    def prepare(self, proposal: Proposal) -> None:  # noqa: B027 - most rules have nothing to prepare
+        """Runs before any rule's `check`, for a rule whose settings change how the others see a proposal."""
+
     @abstractmethod
     def check(self, proposal: Proposal) -> Iterable[Finding | Skipped | Halt]:
         """Yields what it finds. The engine decides which of that refuses, warns or is waived."""
