@@ -1,23 +1,44 @@
-"""JSON that is read and written again with its repeated keys, so that a strict reader still sees them."""
+"""Reads and writes JSON without losing repeated keys, which two parsers might read differently."""
 
 import json
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from .model.errors import InputError
 
 
-class Members(tuple[tuple[str, object], ...]):
-    """A JSON object, as the pairs that it was written with."""
+class JsonObject(dict[str, Any]):
+    """A JSON object. A key that was given twice has its last value, and is listed in `repeated`."""
 
-    def overridden(self, values: Mapping[str, object]) -> "Members":
-        names = {name for name, _ in self}
-        added = [(name, value) for name, value in values.items() if name not in names]
-        return Members([*((name, values.get(name, value)) for name, value in self), *added])
+    repeated: Sequence[str] = ()
+    _written: Sequence[tuple[str, Any]] = ()
+
+    def __init__(self, pairs: Sequence[tuple[str, Any]] = ()) -> None:
+        super().__init__(pairs)
+        if len(self) < len(pairs):
+            self.repeated = [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]
+            self._written = pairs
+
+    def pairs(self) -> Iterable[tuple[str, Any]]:
+        """The keys and values as they were written, repeats included."""
+        return self._written or self.items()
+
+    def overridden(self, values: Mapping[str, object]) -> "JsonObject":
+        """A copy that has these values, in which a repeated key is still repeated."""
+        added = [(name, value) for name, value in values.items() if name not in self]
+        return JsonObject([*((name, values.get(name, value)) for name, value in self.pairs()), *added])
+
+
+def parse(text: str | bytes) -> object:
+    """Reads JSON with each object as a JsonObject. It raises what `json.loads` raises."""
+    return json.loads(text, object_pairs_hook=JsonObject)
 
 
 def load(data: bytes, name: str) -> object:
+    """Parses the file that is called `name`. If it is not JSON, an InputError says where."""
     try:
-        return json.loads(data, object_pairs_hook=Members)
+        return parse(data)
     except UnicodeDecodeError as error:
         raise undecodable(name, error) from None
     except json.JSONDecodeError as error:
@@ -32,9 +53,9 @@ def load(data: bytes, name: str) -> object:
 
 
 def dump(value: object) -> str:
-    """In ASCII, so that half a surrogate pair reaches the engine, over gRPC too."""
-    if isinstance(value, Members):
-        return "{" + ",".join(f"{json.dumps(name)}:{dump(item)}" for name, item in value) + "}"
+    """Writes JSON in ASCII, so that half a surrogate pair reaches the engine, over gRPC too."""
+    if isinstance(value, JsonObject):
+        return "{" + ",".join(f"{json.dumps(name)}:{dump(item)}" for name, item in value.pairs()) + "}"
     if isinstance(value, list):
         return "[" + ",".join(map(dump, value)) + "]"
     return json.dumps(value)

@@ -1,14 +1,12 @@
 """Reads the `change` tool's JSON arguments strictly: nothing is dropped, coerced or guessed."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
-from functools import lru_cache
 from itertools import islice
-from typing import Any
 
+from ..json_text import JsonObject, parse
 from ..model.change import Change, MalformedOperation, Operation
+from ..spelling import closest
 
 _ARGUMENTS = {
     "app": str,
@@ -27,25 +25,14 @@ _FIELDS = {
     "passage": str,
     "replacement": str,
 }
-_LONGEST_NAME = 40
 # Far more than a verdict lists. Each costs a search for the nearest name.
 _MOST_MISTAKES = 1000
-
-
-class JsonObject(dict[str, Any]):
-    """A JSON object that remembers its repeated keys, which two parsers might read differently."""
-
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self.repeated: list[str] = []
-        if len(self) < len(pairs):
-            self.repeated = [key for key, count in Counter(key for key, _ in pairs).items() if count > 1]
 
 
 def read_change(text: str) -> tuple[Change, list[str]]:
     """The Change and, if its arguments are wrong, what is wrong with each."""
     try:
-        arguments = json.loads(text.removeprefix("\ufeff"), object_pairs_hook=JsonObject)
+        arguments = parse(text.removeprefix("\ufeff"))
     except json.JSONDecodeError as error:
         return Change(), [f"the arguments are not JSON: {error}"]
     except (RecursionError, ValueError):
@@ -78,18 +65,12 @@ def _mistakes(given: JsonObject, types: Mapping[str, type]) -> Iterator[str]:
         if value is None:
             continue
         if name not in types:
-            near = _nearest(name[:_LONGEST_NAME].lower(), tuple(types))
-            yield f"`{_spelled(name)}` is unknown" + (f" (did you mean `{near[0]}`?)" if near else "")
+            near = closest(name, types)
+            yield f"`{_spelled(name)}` is unknown" + (f" (did you mean `{near}`?)" if near else "")
         elif not isinstance(value, types[name]):
             yield f"`{name}` must be {_describe(types[name])}, not {_describe(type(value))}"
         elif isinstance(value, str) and not is_unicode(value):
             yield f"`{name}` holds half of a surrogate pair, which is no character"
-
-
-# A mistake in one operation is usually in all of them, and difflib is slow.
-@lru_cache(maxsize=256)
-def _nearest(name: str, known: tuple[str, ...]) -> list[str]:
-    return get_close_matches(name, known, n=1)
 
 
 def is_unicode(text: str) -> bool:
@@ -101,7 +82,7 @@ def is_unicode(text: str) -> bool:
 
 
 def _spelled(name: str) -> str:
-    """With any lone surrogate as its escape, so that a verdict can carry it."""
+    """Writes any lone surrogate in a name as its escape, so that a verdict can carry it."""
     return name.encode(errors="backslashreplace").decode()
 
 

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import Field, dataclass, field, fields
-from difflib import get_close_matches
 from typing import Any, Self
 
 from ..model.errors import InputError
+from ..spelling import closest
 
 _PREFIX = "GUARD_"
 # Kubernetes sets these for every Service whose name starts with "guard".
@@ -99,12 +99,12 @@ def variable(setting: Field[object]) -> str:
 
 
 def _refuse_misspelt(environment: Mapping[str, str]) -> None:
-    """Only near misses: other programs have a right to names that start with GUARD_ too."""
+    """Refuses only near misses, since other programs may use names that start with GUARD_ too."""
     known = [setting.name.upper() for setting in fields(Settings)]
     for name in environment:
         rest = name.removeprefix(_PREFIX)
         if rest == name or rest in known or _KUBERNETES.search(name):
             continue
-        for spelling in (rest.upper(), re.sub(r"_(FILE|PATH)$", "", rest)):
-            if meant := get_close_matches(spelling, known, n=1, cutoff=0.8):
-                raise InputError(f"{name} is not a setting.", f"Did you mean {_PREFIX}{meant[0]}?")
+        for spelling in (rest, re.sub(r"_(FILE|PATH)$", "", rest)):
+            if meant := closest(spelling, known, likeness=0.8):
+                raise InputError(f"{name} is not a setting.", f"Did you mean {_PREFIX}{meant}?")

@@ -1,6 +1,6 @@
 """The platform's facts, for a pre-flight that has them."""
 
-from ..json_text import Members, dump, load
+from ..json_text import JsonObject, dump, load
 from ..model.errors import InputError
 from ..model.request import Request
 from .files import read_bytes
@@ -15,9 +15,9 @@ def read_facts(path: str) -> Request:
 
     try:
         facts = load(read_bytes(path), path)
-        if not isinstance(facts, Members):
+        if not isinstance(facts, JsonObject):
             raise InputError(f"{path} is not a JSON object.", _FIX)
-        if others := [name for name, _ in facts if name not in _FIELDS]:
+        if others := [name for name in facts if name not in _FIELDS]:
             raise InputError(f"{path} has `{others[0]}`, which --facts does not take.", _FIX)
         text = dump(facts.overridden({"change_json": "{}", "preflight": True}))
     except (RecursionError, ValueError):

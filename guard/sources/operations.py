@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from ..json_text import Members, dump, load
+from ..json_text import JsonObject, dump, load
 
 
 def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
@@ -14,8 +14,8 @@ def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
     try:
         given = load(data, name)
         if isinstance(given, list):
-            given = Members([("operations", given)])
-        return dump(given.overridden(flags) if isinstance(given, Members) else given)
+            given = JsonObject([("operations", given)])
+        return dump(given.overridden(flags) if isinstance(given, JsonObject) else given)
     except (RecursionError, ValueError):
         # Nested too deeply, or a number too long. No valid Change is, so the flags cannot matter.
         return data.decode(json.detect_encoding(data), "replace")

@@ -77,8 +77,9 @@ def _listed(field: Any, value: Any) -> list[Any]:
 def _scalar(field: Any, value: Any) -> Any:
     if field.enum_type is None:
         return value
-    name = value.name if isinstance(value, Enum) else value.upper()
-    if name not in field.enum_type.values_by_name:
+    name = value.name if isinstance(value, Enum) else str(value).upper()
+    # protobuf raises SystemError when it looks up a name that has a lone surrogate.
+    if not name.isascii() or name not in field.enum_type.values_by_name:
         raise _no_member(field)
     return field.enum_type.values_by_name[name].number
 

@@ -2,8 +2,6 @@
 
 import json
 import re
-from collections import Counter
-from difflib import get_close_matches
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -11,9 +9,12 @@ from google.protobuf.json_format import ParseDict, ParseError
 from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from ..apply.arguments import is_unicode
+from ..json_text import JsonObject, parse
 from ..keys.mask import mask
 from ..model.errors import InputError, RequestError
 from ..model.request import Request
+from ..spelling import closest
 from ..v1 import guard_pb2 as pb
 from .parts import quoted
 from .request import request_from_proto
@@ -37,7 +38,7 @@ def request_from_json(data: bytes, name: str) -> Request:
 
 def _load(data: bytes, name: str) -> object:
     try:
-        return json.loads(data, object_pairs_hook=_object)
+        return parse(data)
     except json.JSONDecodeError as error:
         fault = f"is not JSON, at line {error.lineno}, column {error.colno}: {error.msg.removesuffix(' at')}"
     except UnicodeDecodeError as error:
@@ -47,14 +48,6 @@ def _load(data: bytes, name: str) -> object:
     raise InputError(mask(f"{name} {fault}."), f"Save the request as JSON in UTF-8. {_SEE_PROTO}")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    values = dict(pairs)
-    if len(values) < len(pairs):
-        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise RequestError(f"The request gives {quoted(twice)} twice in one object.", "Keep one of them.")
-    return values
-
-
 def _fill(message: Message, document: object, at: str) -> None:
     """Gives json_format one value at a time: its own errors quote values, and it takes `[]` for an object."""
     subject = at or "The request"
@@ -62,8 +55,11 @@ def _fill(message: Message, document: object, at: str) -> None:
         if not _parse(document, message):
             raise RequestError(f'{at} must be a time such as "2027-01-15T12:00:00Z".', _SEE_PROTO)
         return
-    if not isinstance(document, dict):
+    if not isinstance(document, JsonObject):
         raise RequestError(f"{subject} must be a JSON object.", _SEE_PROTO)
+    if document.repeated:
+        twice = quoted(document.repeated[0])
+        raise RequestError(f"The request gives {twice} twice in one object.", "Keep one of them.")
     message.SetInParent()
     given: dict[str, str] = {}
     for key, value in document.items():
@@ -81,8 +77,8 @@ def _field(message: Message, key: str, subject: str) -> Any:
         if key in (field.name, field.json_name):
             return field
     names = [field.name for field in fields]
-    nearest = get_close_matches(key[:100], names, n=1)
-    fix = f"Did you mean `{nearest[0]}`?" if nearest else f"Its fields are {', '.join(names)}."
+    meant = closest(key, names)
+    fix = f"Did you mean `{meant}`?" if meant else f"Its fields are {', '.join(names)}."
     raise RequestError(f"{subject} has the unknown field {quoted(key)}.", fix)
 
 
@@ -96,10 +92,10 @@ def _set(message: Message, field: FieldDescriptor, value: object, at: str) -> No
         _fill(getattr(message, field.name), value, at)
     elif field.enum_type:
         # json_format would read `true` as 1, which is OWNER.
-        if type(value) not in (str, int) or not _parse({field.name: value}, message):
+        if type(value) not in (str, int) or not _parse(value, message, field.name):
             names = (member.name for member in field.enum_type.values if member.number)
             raise RequestError(f"{at} must be one of {', '.join(names)}.", _SEE_PROTO)
-    elif _is_plain_text(field, value) or not _parse({field.name: value}, message):
+    elif _is_plain_text(field, value) or not _parse(value, message, field.name):
         raise RequestError(f"{at} must be {_KINDS[field.type]}.", _SEE_PROTO)
 
 
@@ -108,9 +104,13 @@ def _is_plain_text(field: FieldDescriptor, value: object) -> bool:
     return field.type == field.TYPE_BYTES and isinstance(value, str) and not _BASE64.fullmatch(value)
 
 
-def _parse(document: Any, message: Message) -> bool:
+def _parse(value: Any, message: Message, field: str = "") -> bool:
+    """Sets one field, or else the whole message, and says whether the value was fit for it."""
+    # protobuf raises SystemError when it looks up a name that has a lone surrogate.
+    if isinstance(value, str) and not is_unicode(value):
+        return False
     try:
-        ParseDict(document, message)
+        ParseDict({field: value} if field else value, message)
     except (ParseError, TypeError, ValueError, OverflowError, RecursionError):
         return False
     return True

@@ -128,7 +128,8 @@ def request_to_proto(request: Request) -> pb.CheckRequest:
             audit=request.audit,
             return_content=request.return_content,
         )
-    except (TypeError, ValueError):
+    # SystemError is what protobuf raises for a lone surrogate in the name of an enum's member.
+    except (TypeError, ValueError, SystemError):
         # Not protobuf's own text, which quotes the value.
         raise RequestError(
             "The request holds text that is not Unicode, or a value of the wrong type or range.",

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ...json_text import Members, dump, load
+from ...json_text import JsonObject, dump, load
 from ...keys.mask import masking_errors
 from ...model.errors import InputError
 from ...model.plain import plain
@@ -44,12 +44,11 @@ def from_json(data: bytes, name: str) -> Receipt:
 
 
 def _require_version(document: object, name: str) -> None:
-    members = document if isinstance(document, Members) else Members()
-    given = dict(members)
+    given = document if isinstance(document, JsonObject) else JsonObject()
     if "format_version" not in given:
         what = "a verdict, not a receipt" if "refusals" in given else "no receipt: it has no `format_version`"
         raise InputError(f"{name} is {what}.", _AGAIN)
-    if len(given) < len(members):
+    if given.repeated:
         raise _damaged(name, "a field is given twice")
     version = given["format_version"]
     if type(version) is not int or version < 1:
