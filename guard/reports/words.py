@@ -32,10 +32,8 @@ def advice(kind: str, finding: Finding, report: Report) -> Iterator[tuple[str, s
         yield "fix", finding.fix
         if finding.suggestion:
             yield "suggestion", _if_short(finding.suggestion.to_dict())
-        if finding.code == "passage_ambiguous":
-            for candidate in finding.details.get("candidates", ()):
-                edit = {name: candidate[name] for name in ("passage", "replacement")}
-                yield f"for line {int(candidate['line'])}", _if_short(edit)
+        for line, edit in _candidates(finding):
+            yield f"for line {line}", _if_short(edit)
         if finding.code not in report.fixed_codes:
             yield "fingerprint", finding.fingerprint
     if more := _more(finding):
@@ -97,10 +95,25 @@ def _if_short(operation: Mapping[str, object]) -> str | Mapping[str, object]:
     return operation if fits else "too long to show here; --json has it"
 
 
+def _candidates(finding: Finding) -> Iterator[tuple[int, Mapping[str, object]]]:
+    """The edits that a finding offers, by line. A rule's own `candidates` of another shape are left out."""
+    candidates = finding.details.get("candidates")
+    for candidate in candidates if isinstance(candidates, list | tuple) else ():
+        match candidate:
+            case {"line": line, "passage": str(passage), "replacement": str(replacement)} if _whole(line):
+                yield _whole(line), {"passage": passage, "replacement": replacement}
+
+
 def _more(finding: Finding) -> int:
-    """How many were cut from the list after this one. Over gRPC, every number is a float."""
-    more = finding.details.get("more")
-    return int(more) if isinstance(more, int | float) else 0
+    """How many findings were cut from the list after this one."""
+    return _whole(finding.details.get("more"))
+
+
+def _whole(detail: object) -> int:
+    """A detail as a number from 1 up, or 0 if it is anything else. Over gRPC, every number is a float."""
+    if isinstance(detail, bool) or not isinstance(detail, int | float):
+        return 0
+    return int(detail) if 1 <= detail < 2**53 else 0
 
 
 def _total(listed: Iterable[Finding]) -> int:
