@@ -6,12 +6,13 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from ..engine.guard import Guard
 from ..engine.policy import Policy
 from ..keys.search import prepare
-from ..model.errors import GuardError
+from ..model.errors import GuardError, InputError
 from .credentials import Credentials
 from .listen import require_safe, reserved
 from .observability import Watching
@@ -87,15 +88,22 @@ def _load(settings: Settings) -> Guard:
 def _reloaded(settings: Settings) -> Iterator[Guard | None]:
     """The guard to judge by from now on, or None to keep the last good one. Logs which, once it is done."""
     try:
+        _require_rereadable(settings.policy)
         guard = _load(settings)
-    except Exception as error:
+    except BaseException as error:
         yield None
-        # A plugin's settings can raise anything, and only our own errors are masked.
+        # A plugin can raise anything, SystemExit too, and only our own errors are masked.
         cause = error if isinstance(error, GuardError) else type(error).__name__
         _log.error("The policy was not reloaded, and the last good one stays. %s", cause)
     else:
         yield guard
         _log.info("reloaded the policy: digest %s", guard.policy_digest)
+
+
+def _require_rereadable(path: str | None) -> None:
+    """A pipe that was drained at the start would now read as an empty file, which is the default policy."""
+    if path and Path(path).exists() and not Path(path).is_file():
+        raise InputError("--policy is not a regular file, so it is read only once.", "Restart the server.")
 
 
 def _log_to_stderr() -> None:

@@ -68,7 +68,7 @@ def method_handler(
             return answer(data, context).SerializeToString()
         except StoppedError as error:
             code, text = why_ended(context), str(error)
-        except Exception as error:
+        except BaseException as error:  # A plugin's SystemExit would leave the call without an answer.
             code, text, trailers = _status(error)
             context.set_trailing_metadata(trailers)
         if code == grpc.StatusCode.INTERNAL:
@@ -78,7 +78,7 @@ def method_handler(
     return grpc.unary_unary_rpc_method_handler(handle)
 
 
-def _status(error: Exception) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
+def _status(error: BaseException) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str | bytes], ...]]:
     if isinstance(error, DecodeError):
         fix = "Send the message that guard.proto names, with its strings in UTF-8."
         error = RequestError("The request does not parse.", fix)
@@ -95,7 +95,7 @@ def _status(error: Exception) -> tuple[grpc.StatusCode, str, tuple[tuple[str, st
     return next(codes, grpc.StatusCode.INTERNAL), f"{message} {fix}".strip(), trailers
 
 
-def _crash(error: Exception) -> str:
+def _crash(error: BaseException) -> str:
     # Not the error's own text: it may quote the request.
     frame = traceback.extract_tb(error.__traceback__)[-1]
     where = f"{PurePath(frame.filename).name}:{frame.lineno}"

@@ -134,7 +134,18 @@ class Workers:
                             return
                         if pipe in ready:
                             policy: Policy | None = pipe.recv()
-                            worker.reload(Guard(policy) if policy else None)
+                            worker.reload(_guard_for(policy) if policy else None)
             except GuardError as error:
                 # Also for a policy that it cannot take on: its replacement inherits the parent's.
                 pipe.send(error)
+
+
+def _guard_for(policy: Policy) -> Guard:
+    """Keeps a plugin's own error, which is not masked, out of the worker's traceback."""
+    try:
+        return Guard(policy)
+    except GuardError:
+        raise
+    except BaseException as error:
+        cause = f"A worker could not take on the new policy: {type(error).__name__}."
+        raise GuardError(cause, "Its replacement starts with that policy.") from None

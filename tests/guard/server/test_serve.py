@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -13,6 +14,23 @@ from guard.testing import codes, request, write
 from guard.wire import request_to_proto
 from tests.support.server import CHECK, channel, eventually, failed_start, held, serve, serving, status
 
+MOODY = """
+from pathlib import Path
+from guard import Rule
+
+class Moody(Rule):
+    id = "moody"
+    summary = "Crashes when the policy says so."
+    codes = ()
+
+    def __init__(self, *settings):
+        if "Crash" in Path({policy!r}).read_text():
+            raise {crash}
+        super().__init__(*settings)
+
+    def check(self, proposal):
+        return ()
+"""
 LENIENT = '[levels]\ndescription_required = "warn"\n'
 WORKERS = [1, pytest.param(2, marks=pytest.mark.skipif(sys.platform != "linux", reason="needs Linux"))]
 ALLOWED = request_to_proto(request(write("a"))).SerializeToString()
@@ -47,6 +65,31 @@ def test_it_judges_by_its_policy_past_a_broken_one_and_keeps_its_port(tmp_path):
         assert "in use" in failed_start("--listen", server.address)
         assert reload("[broken", "policy.toml, line 1") == []
         assert reload("", "reloaded the policy") == ["description_required"]
+
+
+@pytest.mark.parametrize("crash", ["SystemExit(0)", "KeyboardInterrupt"])
+def test_a_plugin_that_crashes_in_a_reload_leaves_the_last_good_policy(tmp_path, crash):
+    policy = tmp_path / "policy.toml"
+    (tmp_path / "moody.py").write_text(MOODY.format(policy=str(policy), crash=crash))
+    (installed := tmp_path / "moody-1.dist-info").mkdir()
+    (installed / "METADATA").write_text("Name: moody\nVersion: 1\n")
+    (installed / "entry_points.txt").write_text("[guard.rules]\nmoody = moody:Moody\n")
+    policy.write_text(f'plugins = ["moody"]\n{LENIENT}')
+    environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    with serve("--policy", policy, env=environment) as server, Client(server.address) as client:
+        policy.write_text('plugins = ["moody"] # Crash.')
+        server.process.send_signal(signal.SIGHUP)
+        eventually(lambda: "not reloaded" in server.log.read_text())
+        assert client.check(request(write("a"), description="")).verdict.allowed
+
+
+def test_a_policy_from_a_pipe_outlasts_a_reload(tmp_path):
+    os.mkfifo(policy := tmp_path / "policy.toml")
+    threading.Thread(target=policy.write_text, args=(LENIENT,), daemon=True).start()
+    with serve("--policy", policy) as server, Client(server.address) as client:
+        server.process.send_signal(signal.SIGHUP)
+        eventually(lambda: "read only once" in server.log.read_text())
+        assert client.check(request(write("a"), description="")).verdict.allowed
 
 
 def test_a_broken_policy_keeps_it_from_starting(tmp_path):
