@@ -1,6 +1,6 @@
 """The typed clients of `guard serve`. All that they share is in `calls` and `connection`."""
 
-from typing import TYPE_CHECKING, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Self, TypeVar
 
 import grpc
 
@@ -34,10 +34,10 @@ class Client(Connection):
 
     @property
     def control(self) -> "Control":
-        """Change control on the server. It has the methods of a Control, and gives the same answers."""
+        """A Control that asks the server, and gives the same answers. Closing it leaves this client open."""
         from .control import RemoteControl
 
-        return cast("Control", RemoteControl(lambda call: self._call(call, None)))
+        return RemoteControl(lambda call: self._call(call, None))
 
     def close(self) -> None:
         self._open().close()

@@ -2,27 +2,60 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from ..control.facade import Control
+from ..model.lazy import lazy
 from ..wire.control import RPCS, SERVICE, Rpc
 from .calls import Call
 
+if TYPE_CHECKING:
+    from ..control.intents.calls import Intents
+    from ..control.memory.calls import Memory
+    from ..control.receipts.calls import Receipts
 
-class RemoteControl:
-    """Stands in for a Control, or for one of its parts."""
+Part = TypeVar("Part")
 
-    def __init__(self, send: Callable[[Call[Any]], Any], way: tuple[str, ...] = ()) -> None:
+
+class RemoteControl(Control):
+    """A Control whose every call is an RPC. It has no `guard`, since the policy is the server's."""
+
+    def __init__(self, send: Callable[[Call[Any]], Any]) -> None:
         self._send = send
-        self._way = way
+        self._forward(self, ())
 
-    def __getattr__(self, name: str) -> Any:
-        way = (*self._way, name)
+    @lazy
+    def intents(self) -> "Intents":
+        from ..control.intents.calls import Intents
+
+        return self._part(Intents, "intents")
+
+    @lazy
+    def receipts(self) -> "Receipts":
+        from ..control.receipts.calls import Receipts
+
+        return self._part(Receipts, "receipts")
+
+    @lazy
+    def memory(self) -> "Memory":
+        from ..control.memory.calls import Memory
+
+        return self._part(Memory, "memory")
+
+    def close(self) -> None:
+        """Does nothing: the store is the server's, and the connection stays open until its Client closes."""
+
+    def _part(self, kind: type[Part], name: str) -> Part:
+        # Its constructor wants a store, which no forwarded method uses.
+        part = object.__new__(kind)
+        self._forward(part, (name,))
+        return part
+
+    def _forward(self, target: object, owner: tuple[str, ...]) -> None:
+        """Replaces each method of `target` by a call of its RPC."""
         for rpc in RPCS:
-            if rpc.attributes == way:
-                return partial(self._call, rpc)
-            if rpc.attributes[:-1] == way:
-                return RemoteControl(self._send, way)
-        raise AttributeError(f"Change control has no {'.'.join(way)}")
+            if rpc.attributes[:-1] == owner:
+                setattr(target, rpc.attributes[-1], partial(self._call, rpc))
 
     def _call(self, rpc: Rpc, /, *arguments: Any, **keywords: Any) -> Any:
         message = rpc.request_to_proto(*arguments, **keywords)

@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class DeclareIntentRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "purpose", "allow", "related", "forbid", "tree", "on_conflict", "ttl_seconds", "lease_seconds", "limit")
+    __slots__ = ("app_id", "actor", "purpose", "allow", "related", "forbid", "tree", "on_conflict", "ttl_seconds", "lease_seconds", "limit", "empty_tree")
     class OnConflict(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         ON_CONFLICT_UNSPECIFIED: _ClassVar[DeclareIntentRequest.OnConflict]
@@ -30,6 +30,7 @@ class DeclareIntentRequest(_message.Message):
     TTL_SECONDS_FIELD_NUMBER: _ClassVar[int]
     LEASE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     purpose: str
@@ -41,7 +42,8 @@ class DeclareIntentRequest(_message.Message):
     ttl_seconds: int
     lease_seconds: int
     limit: int
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., purpose: _Optional[str] = ..., allow: _Optional[_Iterable[str]] = ..., related: _Optional[_Iterable[str]] = ..., forbid: _Optional[_Iterable[str]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., on_conflict: _Optional[_Union[DeclareIntentRequest.OnConflict, str]] = ..., ttl_seconds: _Optional[int] = ..., lease_seconds: _Optional[int] = ..., limit: _Optional[int] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., purpose: _Optional[str] = ..., allow: _Optional[_Iterable[str]] = ..., related: _Optional[_Iterable[str]] = ..., forbid: _Optional[_Iterable[str]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., on_conflict: _Optional[_Union[DeclareIntentRequest.OnConflict, str]] = ..., ttl_seconds: _Optional[int] = ..., lease_seconds: _Optional[int] = ..., limit: _Optional[int] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class DeclareIntentResponse(_message.Message):
     __slots__ = ("intent",)

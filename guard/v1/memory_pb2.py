@@ -28,7 +28,7 @@ from guard.v1 import note_pb2 as guard_dot_v1_dot_note__pb2
 from guard.v1 import trajectory_pb2 as guard_dot_v1_dot_trajectory__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15guard/v1/memory.proto\x12\x08guard.v1\x1a\x17guard/v1/contract.proto\x1a\x14guard/v1/guard.proto\x1a\x13guard/v1/note.proto\x1a\x19guard/v1/trajectory.proto\"\xeb\x01\n\x18ListRelevantNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\r\n\x05paths\x18\x03 \x03(\t\x12\x0e\n\x06intent\x18\x04 \x01(\t\x12\x1c\n\x04tree\x18\x05 \x03(\x0b\x32\x0e.guard.v1.File\x12\x0e\n\x06\x64rafts\x18\x06 \x01(\x08\x12\r\n\x05stale\x18\x07 \x01(\x08\x12%\n\x06\x64\x65tail\x18\x08 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\t \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\xd6\x01\n\x19ListRelevantNotesResponse\x12\'\n\x05notes\x18\x01 \x01(\x0b\x32\x18.guard.v1.ListedNoteList\x12#\n\x08left_out\x18\x02 \x01(\x0b\x32\x11.guard.v1.LeftOut\x12.\n\x0ctrajectories\x18\x03 \x01(\x0b\x32\x18.guard.v1.TrajectoryList\x12-\n\x0b\x65xperiences\x18\x04 \x01(\x0b\x32\x18.guard.v1.ExperienceList\x12\x0c\n\x04next\x18\x05 \x01(\t\":\n\nListedNote\x12\x1c\n\x04note\x18\x01 \x01(\x0b\x32\x0e.guard.v1.Note\x12\x0e\n\x06reason\x18\x02 \x01(\t\"f\n\x0eListedNoteList\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.guard.v1.ListedNote\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"(\n\x07LeftOut\x12\x0e\n\x06\x64rafts\x18\x01 \x01(\r\x12\r\n\x05stale\x18\x02 \x01(\r\"\xdb\x01\n\x19ListNotesForSymbolRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x1c\n\x04tree\x18\x04 \x03(\x0b\x32\x0e.guard.v1.File\x12\x0e\n\x06\x64rafts\x18\x05 \x01(\x08\x12\r\n\x05stale\x18\x06 \x01(\x08\x12%\n\x06\x64\x65tail\x18\x07 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x08 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\x9b\x01\n\x1aListNotesForSymbolResponse\x12!\n\x05\x66iles\x18\x01 \x01(\x0b\x32\x12.guard.v1.PathList\x12\'\n\x05notes\x18\x02 \x01(\x0b\x32\x18.guard.v1.ListedNoteList\x12#\n\x08left_out\x18\x03 \x01(\x0b\x32\x11.guard.v1.LeftOut\x12\x0c\n\x04next\x18\x04 \x01(\t\"\x84\x01\n\x16GetNoteCoverageRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\x88\x01\n\x17GetNoteCoverageResponse\x12\x0f\n\x07sources\x18\x01 \x01(\r\x12#\n\x07\x63overed\x18\x02 \x01(\x0b\x32\x12.guard.v1.PathList\x12)\n\tuncovered\x18\x03 \x01(\x0b\x32\x16.guard.v1.PathNoteList\x12\x0c\n\x04next\x18\x04 \x01(\t\"\x82\x01\n\x14RefreshMemoryRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\xa2\x01\n\x15RefreshMemoryResponse\x12!\n\x05\x61\x64\x64\x65\x64\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\x12$\n\x08\x61rchived\x18\x02 \x01(\x0b\x32\x12.guard.v1.NoteList\x12$\n\x08outdated\x18\x03 \x01(\x0b\x32\x12.guard.v1.NoteList\x12\x0c\n\x04kept\x18\x04 \x01(\r\x12\x0c\n\x04next\x18\x05 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15guard/v1/memory.proto\x12\x08guard.v1\x1a\x17guard/v1/contract.proto\x1a\x14guard/v1/guard.proto\x1a\x13guard/v1/note.proto\x1a\x19guard/v1/trajectory.proto\"\xff\x01\n\x18ListRelevantNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\r\n\x05paths\x18\x03 \x03(\t\x12\x0e\n\x06intent\x18\x04 \x01(\t\x12\x1c\n\x04tree\x18\x05 \x03(\x0b\x32\x0e.guard.v1.File\x12\x0e\n\x06\x64rafts\x18\x06 \x01(\x08\x12\r\n\x05stale\x18\x07 \x01(\x08\x12%\n\x06\x64\x65tail\x18\x08 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\t \x01(\rH\x00\x88\x01\x01\x12\x12\n\nempty_tree\x18\n \x01(\x08\x42\x08\n\x06_limit\"\xd6\x01\n\x19ListRelevantNotesResponse\x12\'\n\x05notes\x18\x01 \x01(\x0b\x32\x18.guard.v1.ListedNoteList\x12#\n\x08left_out\x18\x02 \x01(\x0b\x32\x11.guard.v1.LeftOut\x12.\n\x0ctrajectories\x18\x03 \x01(\x0b\x32\x18.guard.v1.TrajectoryList\x12-\n\x0b\x65xperiences\x18\x04 \x01(\x0b\x32\x18.guard.v1.ExperienceList\x12\x0c\n\x04next\x18\x05 \x01(\t\":\n\nListedNote\x12\x1c\n\x04note\x18\x01 \x01(\x0b\x32\x0e.guard.v1.Note\x12\x0e\n\x06reason\x18\x02 \x01(\t\"f\n\x0eListedNoteList\x12#\n\x05items\x18\x01 \x03(\x0b\x32\x14.guard.v1.ListedNote\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"(\n\x07LeftOut\x12\x0e\n\x06\x64rafts\x18\x01 \x01(\r\x12\r\n\x05stale\x18\x02 \x01(\r\"\xdb\x01\n\x19ListNotesForSymbolRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x1c\n\x04tree\x18\x04 \x03(\x0b\x32\x0e.guard.v1.File\x12\x0e\n\x06\x64rafts\x18\x05 \x01(\x08\x12\r\n\x05stale\x18\x06 \x01(\x08\x12%\n\x06\x64\x65tail\x18\x07 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x08 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\x9b\x01\n\x1aListNotesForSymbolResponse\x12!\n\x05\x66iles\x18\x01 \x01(\x0b\x32\x12.guard.v1.PathList\x12\'\n\x05notes\x18\x02 \x01(\x0b\x32\x18.guard.v1.ListedNoteList\x12#\n\x08left_out\x18\x03 \x01(\x0b\x32\x11.guard.v1.LeftOut\x12\x0c\n\x04next\x18\x04 \x01(\t\"\x84\x01\n\x16GetNoteCoverageRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\x88\x01\n\x17GetNoteCoverageResponse\x12\x0f\n\x07sources\x18\x01 \x01(\r\x12#\n\x07\x63overed\x18\x02 \x01(\x0b\x32\x12.guard.v1.PathList\x12)\n\tuncovered\x18\x03 \x01(\x0b\x32\x16.guard.v1.PathNoteList\x12\x0c\n\x04next\x18\x04 \x01(\t\"\x82\x01\n\x14RefreshMemoryRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"\xa2\x01\n\x15RefreshMemoryResponse\x12!\n\x05\x61\x64\x64\x65\x64\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\x12$\n\x08\x61rchived\x18\x02 \x01(\x0b\x32\x12.guard.v1.NoteList\x12$\n\x08outdated\x18\x03 \x01(\x0b\x32\x12.guard.v1.NoteList\x12\x0c\n\x04kept\x18\x04 \x01(\r\x12\x0c\n\x04next\x18\x05 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,25 +36,25 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'guard.v1.memory_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_LISTRELEVANTNOTESREQUEST']._serialized_start=131
-  _globals['_LISTRELEVANTNOTESREQUEST']._serialized_end=366
-  _globals['_LISTRELEVANTNOTESRESPONSE']._serialized_start=369
-  _globals['_LISTRELEVANTNOTESRESPONSE']._serialized_end=583
-  _globals['_LISTEDNOTE']._serialized_start=585
-  _globals['_LISTEDNOTE']._serialized_end=643
-  _globals['_LISTEDNOTELIST']._serialized_start=645
-  _globals['_LISTEDNOTELIST']._serialized_end=747
-  _globals['_LEFTOUT']._serialized_start=749
-  _globals['_LEFTOUT']._serialized_end=789
-  _globals['_LISTNOTESFORSYMBOLREQUEST']._serialized_start=792
-  _globals['_LISTNOTESFORSYMBOLREQUEST']._serialized_end=1011
-  _globals['_LISTNOTESFORSYMBOLRESPONSE']._serialized_start=1014
-  _globals['_LISTNOTESFORSYMBOLRESPONSE']._serialized_end=1169
-  _globals['_GETNOTECOVERAGEREQUEST']._serialized_start=1172
-  _globals['_GETNOTECOVERAGEREQUEST']._serialized_end=1304
-  _globals['_GETNOTECOVERAGERESPONSE']._serialized_start=1307
-  _globals['_GETNOTECOVERAGERESPONSE']._serialized_end=1443
-  _globals['_REFRESHMEMORYREQUEST']._serialized_start=1446
-  _globals['_REFRESHMEMORYREQUEST']._serialized_end=1576
-  _globals['_REFRESHMEMORYRESPONSE']._serialized_start=1579
-  _globals['_REFRESHMEMORYRESPONSE']._serialized_end=1741
+  _globals['_LISTRELEVANTNOTESREQUEST']._serialized_end=386
+  _globals['_LISTRELEVANTNOTESRESPONSE']._serialized_start=389
+  _globals['_LISTRELEVANTNOTESRESPONSE']._serialized_end=603
+  _globals['_LISTEDNOTE']._serialized_start=605
+  _globals['_LISTEDNOTE']._serialized_end=663
+  _globals['_LISTEDNOTELIST']._serialized_start=665
+  _globals['_LISTEDNOTELIST']._serialized_end=767
+  _globals['_LEFTOUT']._serialized_start=769
+  _globals['_LEFTOUT']._serialized_end=809
+  _globals['_LISTNOTESFORSYMBOLREQUEST']._serialized_start=812
+  _globals['_LISTNOTESFORSYMBOLREQUEST']._serialized_end=1031
+  _globals['_LISTNOTESFORSYMBOLRESPONSE']._serialized_start=1034
+  _globals['_LISTNOTESFORSYMBOLRESPONSE']._serialized_end=1189
+  _globals['_GETNOTECOVERAGEREQUEST']._serialized_start=1192
+  _globals['_GETNOTECOVERAGEREQUEST']._serialized_end=1324
+  _globals['_GETNOTECOVERAGERESPONSE']._serialized_start=1327
+  _globals['_GETNOTECOVERAGERESPONSE']._serialized_end=1463
+  _globals['_REFRESHMEMORYREQUEST']._serialized_start=1466
+  _globals['_REFRESHMEMORYREQUEST']._serialized_end=1596
+  _globals['_REFRESHMEMORYRESPONSE']._serialized_start=1599
+  _globals['_REFRESHMEMORYRESPONSE']._serialized_end=1761
 # @@protoc_insertion_point(module_scope)

@@ -11,7 +11,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ListRelevantNotesRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "paths", "intent", "tree", "drafts", "stale", "detail", "limit")
+    __slots__ = ("app_id", "actor", "paths", "intent", "tree", "drafts", "stale", "detail", "limit", "empty_tree")
     APP_ID_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     PATHS_FIELD_NUMBER: _ClassVar[int]
@@ -21,6 +21,7 @@ class ListRelevantNotesRequest(_message.Message):
     STALE_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     paths: _containers.RepeatedScalarFieldContainer[str]
@@ -30,7 +31,8 @@ class ListRelevantNotesRequest(_message.Message):
     stale: bool
     detail: _note_pb2.Note.Detail
     limit: int
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., paths: _Optional[_Iterable[str]] = ..., intent: _Optional[str] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., drafts: _Optional[bool] = ..., stale: _Optional[bool] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., paths: _Optional[_Iterable[str]] = ..., intent: _Optional[str] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., drafts: _Optional[bool] = ..., stale: _Optional[bool] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class ListRelevantNotesResponse(_message.Message):
     __slots__ = ("notes", "left_out", "trajectories", "experiences", "next")

@@ -26,7 +26,7 @@ from guard.v1 import guard_pb2 as guard_dot_v1_dot_guard__pb2
 from guard.v1 import note_pb2 as guard_dot_v1_dot_note__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14guard/v1/notes.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x13guard/v1/note.proto\"V\n\x05Noted\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x06status\x18\x02 \x01(\x0e\x32\x15.guard.v1.Note.Status\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x0c\n\x04next\x18\x04 \x01(\t\"\xcd\x01\n\x0e\x41\x64\x64NoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05paths\x18\x04 \x03(\t\x12!\n\x04type\x18\x05 \x01(\x0e\x32\x13.guard.v1.Note.Type\x12-\n\nconfidence\x18\x06 \x01(\x0e\x32\x19.guard.v1.Note.Confidence\x12\x1c\n\x04tree\x18\x07 \x03(\x0b\x32\x0e.guard.v1.File\"1\n\x0f\x41\x64\x64NoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"h\n\x12\x41pproveNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x11\n\tas_person\x18\x04 \x01(\x08\"5\n\x13\x41pproveNoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"g\n\x11RejectNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x11\n\tas_person\x18\x04 \x01(\x08\"4\n\x12RejectNoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"h\n\x12\x41rchiveNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x11\n\tas_person\x18\x04 \x01(\x08\"5\n\x13\x41rchiveNoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"o\n\x0eGetNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x1c\n\x04tree\x18\x04 \x03(\x0b\x32\x0e.guard.v1.File\"/\n\x0fGetNoteResponse\x12\x1c\n\x04note\x18\x01 \x01(\x0b\x32\x0e.guard.v1.Note\"\xba\x01\n\x17ListNotesForPathRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x1c\n\x04tree\x18\x04 \x03(\x0b\x32\x0e.guard.v1.File\x12%\n\x06\x64\x65tail\x18\x05 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x06 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"=\n\x18ListNotesForPathResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\"\xaa\x01\n\x15ListStaleNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12%\n\x06\x64\x65tail\x18\x04 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x05 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x16ListStaleNotesResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\"\xaa\x01\n\x15ListDraftNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12%\n\x06\x64\x65tail\x18\x04 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x05 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x16ListDraftNotesResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\"f\n\x16GetMemoryStatusRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\"\xa9\x02\n\x17GetMemoryStatusResponse\x12\r\n\x05total\x18\x01 \x01(\r\x12\x42\n\tby_status\x18\x02 \x03(\x0b\x32/.guard.v1.GetMemoryStatusResponse.ByStatusEntry\x12H\n\x0c\x62y_freshness\x18\x03 \x03(\x0b\x32\x32.guard.v1.GetMemoryStatusResponse.ByFreshnessEntry\x12\x0c\n\x04next\x18\x04 \x01(\t\x1a/\n\rByStatusEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a\x32\n\x10\x42yFreshnessEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14guard/v1/notes.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x13guard/v1/note.proto\"V\n\x05Noted\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x06status\x18\x02 \x01(\x0e\x32\x15.guard.v1.Note.Status\x12\x0c\n\x04\x63ode\x18\x03 \x01(\t\x12\x0c\n\x04next\x18\x04 \x01(\t\"\xe1\x01\n\x0e\x41\x64\x64NoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\r\n\x05paths\x18\x04 \x03(\t\x12!\n\x04type\x18\x05 \x01(\x0e\x32\x13.guard.v1.Note.Type\x12-\n\nconfidence\x18\x06 \x01(\x0e\x32\x19.guard.v1.Note.Confidence\x12\x1c\n\x04tree\x18\x07 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\nempty_tree\x18\x08 \x01(\x08\"1\n\x0f\x41\x64\x64NoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"h\n\x12\x41pproveNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x11\n\tas_person\x18\x04 \x01(\x08\"5\n\x13\x41pproveNoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"g\n\x11RejectNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x11\n\tas_person\x18\x04 \x01(\x08\"4\n\x12RejectNoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"h\n\x12\x41rchiveNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x11\n\tas_person\x18\x04 \x01(\x08\"5\n\x13\x41rchiveNoteResponse\x12\x1e\n\x05noted\x18\x01 \x01(\x0b\x32\x0f.guard.v1.Noted\"\x83\x01\n\x0eGetNoteRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07note_id\x18\x03 \x01(\t\x12\x1c\n\x04tree\x18\x04 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\nempty_tree\x18\x05 \x01(\x08\"/\n\x0fGetNoteResponse\x12\x1c\n\x04note\x18\x01 \x01(\x0b\x32\x0e.guard.v1.Note\"\xce\x01\n\x17ListNotesForPathRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0c\n\x04path\x18\x03 \x01(\t\x12\x1c\n\x04tree\x18\x04 \x03(\x0b\x32\x0e.guard.v1.File\x12%\n\x06\x64\x65tail\x18\x05 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nempty_tree\x18\x07 \x01(\x08\x42\x08\n\x06_limit\"=\n\x18ListNotesForPathResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\"\xaa\x01\n\x15ListStaleNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12%\n\x06\x64\x65tail\x18\x04 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x05 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x16ListStaleNotesResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\"\xbe\x01\n\x15ListDraftNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12%\n\x06\x64\x65tail\x18\x04 \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\x05 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nempty_tree\x18\x06 \x01(\x08\x42\x08\n\x06_limit\";\n\x16ListDraftNotesResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\"z\n\x16GetMemoryStatusRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x1c\n\x04tree\x18\x03 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\nempty_tree\x18\x04 \x01(\x08\"\xa9\x02\n\x17GetMemoryStatusResponse\x12\r\n\x05total\x18\x01 \x01(\r\x12\x42\n\tby_status\x18\x02 \x03(\x0b\x32/.guard.v1.GetMemoryStatusResponse.ByStatusEntry\x12H\n\x0c\x62y_freshness\x18\x03 \x03(\x0b\x32\x32.guard.v1.GetMemoryStatusResponse.ByFreshnessEntry\x12\x0c\n\x04next\x18\x04 \x01(\t\x1a/\n\rByStatusEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x1a\x32\n\x10\x42yFreshnessEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\r:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,43 +40,43 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_NOTED']._serialized_start=77
   _globals['_NOTED']._serialized_end=163
   _globals['_ADDNOTEREQUEST']._serialized_start=166
-  _globals['_ADDNOTEREQUEST']._serialized_end=371
-  _globals['_ADDNOTERESPONSE']._serialized_start=373
-  _globals['_ADDNOTERESPONSE']._serialized_end=422
-  _globals['_APPROVENOTEREQUEST']._serialized_start=424
-  _globals['_APPROVENOTEREQUEST']._serialized_end=528
-  _globals['_APPROVENOTERESPONSE']._serialized_start=530
-  _globals['_APPROVENOTERESPONSE']._serialized_end=583
-  _globals['_REJECTNOTEREQUEST']._serialized_start=585
-  _globals['_REJECTNOTEREQUEST']._serialized_end=688
-  _globals['_REJECTNOTERESPONSE']._serialized_start=690
-  _globals['_REJECTNOTERESPONSE']._serialized_end=742
-  _globals['_ARCHIVENOTEREQUEST']._serialized_start=744
-  _globals['_ARCHIVENOTEREQUEST']._serialized_end=848
-  _globals['_ARCHIVENOTERESPONSE']._serialized_start=850
-  _globals['_ARCHIVENOTERESPONSE']._serialized_end=903
-  _globals['_GETNOTEREQUEST']._serialized_start=905
-  _globals['_GETNOTEREQUEST']._serialized_end=1016
-  _globals['_GETNOTERESPONSE']._serialized_start=1018
-  _globals['_GETNOTERESPONSE']._serialized_end=1065
-  _globals['_LISTNOTESFORPATHREQUEST']._serialized_start=1068
-  _globals['_LISTNOTESFORPATHREQUEST']._serialized_end=1254
-  _globals['_LISTNOTESFORPATHRESPONSE']._serialized_start=1256
-  _globals['_LISTNOTESFORPATHRESPONSE']._serialized_end=1317
-  _globals['_LISTSTALENOTESREQUEST']._serialized_start=1320
-  _globals['_LISTSTALENOTESREQUEST']._serialized_end=1490
-  _globals['_LISTSTALENOTESRESPONSE']._serialized_start=1492
-  _globals['_LISTSTALENOTESRESPONSE']._serialized_end=1551
-  _globals['_LISTDRAFTNOTESREQUEST']._serialized_start=1554
-  _globals['_LISTDRAFTNOTESREQUEST']._serialized_end=1724
-  _globals['_LISTDRAFTNOTESRESPONSE']._serialized_start=1726
-  _globals['_LISTDRAFTNOTESRESPONSE']._serialized_end=1785
-  _globals['_GETMEMORYSTATUSREQUEST']._serialized_start=1787
-  _globals['_GETMEMORYSTATUSREQUEST']._serialized_end=1889
-  _globals['_GETMEMORYSTATUSRESPONSE']._serialized_start=1892
-  _globals['_GETMEMORYSTATUSRESPONSE']._serialized_end=2189
-  _globals['_GETMEMORYSTATUSRESPONSE_BYSTATUSENTRY']._serialized_start=2090
-  _globals['_GETMEMORYSTATUSRESPONSE_BYSTATUSENTRY']._serialized_end=2137
-  _globals['_GETMEMORYSTATUSRESPONSE_BYFRESHNESSENTRY']._serialized_start=2139
-  _globals['_GETMEMORYSTATUSRESPONSE_BYFRESHNESSENTRY']._serialized_end=2189
+  _globals['_ADDNOTEREQUEST']._serialized_end=391
+  _globals['_ADDNOTERESPONSE']._serialized_start=393
+  _globals['_ADDNOTERESPONSE']._serialized_end=442
+  _globals['_APPROVENOTEREQUEST']._serialized_start=444
+  _globals['_APPROVENOTEREQUEST']._serialized_end=548
+  _globals['_APPROVENOTERESPONSE']._serialized_start=550
+  _globals['_APPROVENOTERESPONSE']._serialized_end=603
+  _globals['_REJECTNOTEREQUEST']._serialized_start=605
+  _globals['_REJECTNOTEREQUEST']._serialized_end=708
+  _globals['_REJECTNOTERESPONSE']._serialized_start=710
+  _globals['_REJECTNOTERESPONSE']._serialized_end=762
+  _globals['_ARCHIVENOTEREQUEST']._serialized_start=764
+  _globals['_ARCHIVENOTEREQUEST']._serialized_end=868
+  _globals['_ARCHIVENOTERESPONSE']._serialized_start=870
+  _globals['_ARCHIVENOTERESPONSE']._serialized_end=923
+  _globals['_GETNOTEREQUEST']._serialized_start=926
+  _globals['_GETNOTEREQUEST']._serialized_end=1057
+  _globals['_GETNOTERESPONSE']._serialized_start=1059
+  _globals['_GETNOTERESPONSE']._serialized_end=1106
+  _globals['_LISTNOTESFORPATHREQUEST']._serialized_start=1109
+  _globals['_LISTNOTESFORPATHREQUEST']._serialized_end=1315
+  _globals['_LISTNOTESFORPATHRESPONSE']._serialized_start=1317
+  _globals['_LISTNOTESFORPATHRESPONSE']._serialized_end=1378
+  _globals['_LISTSTALENOTESREQUEST']._serialized_start=1381
+  _globals['_LISTSTALENOTESREQUEST']._serialized_end=1551
+  _globals['_LISTSTALENOTESRESPONSE']._serialized_start=1553
+  _globals['_LISTSTALENOTESRESPONSE']._serialized_end=1612
+  _globals['_LISTDRAFTNOTESREQUEST']._serialized_start=1615
+  _globals['_LISTDRAFTNOTESREQUEST']._serialized_end=1805
+  _globals['_LISTDRAFTNOTESRESPONSE']._serialized_start=1807
+  _globals['_LISTDRAFTNOTESRESPONSE']._serialized_end=1866
+  _globals['_GETMEMORYSTATUSREQUEST']._serialized_start=1868
+  _globals['_GETMEMORYSTATUSREQUEST']._serialized_end=1990
+  _globals['_GETMEMORYSTATUSRESPONSE']._serialized_start=1993
+  _globals['_GETMEMORYSTATUSRESPONSE']._serialized_end=2290
+  _globals['_GETMEMORYSTATUSRESPONSE_BYSTATUSENTRY']._serialized_start=2191
+  _globals['_GETMEMORYSTATUSRESPONSE_BYSTATUSENTRY']._serialized_end=2238
+  _globals['_GETMEMORYSTATUSRESPONSE_BYFRESHNESSENTRY']._serialized_start=2240
+  _globals['_GETMEMORYSTATUSRESPONSE_BYFRESHNESSENTRY']._serialized_end=2290
 # @@protoc_insertion_point(module_scope)

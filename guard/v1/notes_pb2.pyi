@@ -21,7 +21,7 @@ class Noted(_message.Message):
     def __init__(self, id: _Optional[str] = ..., status: _Optional[_Union[_note_pb2.Note.Status, str]] = ..., code: _Optional[str] = ..., next: _Optional[str] = ...) -> None: ...
 
 class AddNoteRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "text", "paths", "type", "confidence", "tree")
+    __slots__ = ("app_id", "actor", "text", "paths", "type", "confidence", "tree", "empty_tree")
     APP_ID_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
@@ -29,6 +29,7 @@ class AddNoteRequest(_message.Message):
     TYPE_FIELD_NUMBER: _ClassVar[int]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     text: str
@@ -36,7 +37,8 @@ class AddNoteRequest(_message.Message):
     type: _note_pb2.Note.Type
     confidence: _note_pb2.Note.Confidence
     tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., text: _Optional[str] = ..., paths: _Optional[_Iterable[str]] = ..., type: _Optional[_Union[_note_pb2.Note.Type, str]] = ..., confidence: _Optional[_Union[_note_pb2.Note.Confidence, str]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., text: _Optional[str] = ..., paths: _Optional[_Iterable[str]] = ..., type: _Optional[_Union[_note_pb2.Note.Type, str]] = ..., confidence: _Optional[_Union[_note_pb2.Note.Confidence, str]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class AddNoteResponse(_message.Message):
     __slots__ = ("noted",)
@@ -99,16 +101,18 @@ class ArchiveNoteResponse(_message.Message):
     def __init__(self, noted: _Optional[_Union[Noted, _Mapping]] = ...) -> None: ...
 
 class GetNoteRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "note_id", "tree")
+    __slots__ = ("app_id", "actor", "note_id", "tree", "empty_tree")
     APP_ID_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     NOTE_ID_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     note_id: str
     tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., note_id: _Optional[str] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., note_id: _Optional[str] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class GetNoteResponse(_message.Message):
     __slots__ = ("note",)
@@ -117,20 +121,22 @@ class GetNoteResponse(_message.Message):
     def __init__(self, note: _Optional[_Union[_note_pb2.Note, _Mapping]] = ...) -> None: ...
 
 class ListNotesForPathRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "path", "tree", "detail", "limit")
+    __slots__ = ("app_id", "actor", "path", "tree", "detail", "limit", "empty_tree")
     APP_ID_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     PATH_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     path: str
     tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
     detail: _note_pb2.Note.Detail
     limit: int
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., path: _Optional[str] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., path: _Optional[str] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class ListNotesForPathResponse(_message.Message):
     __slots__ = ("notes",)
@@ -159,18 +165,20 @@ class ListStaleNotesResponse(_message.Message):
     def __init__(self, notes: _Optional[_Union[_note_pb2.NoteList, _Mapping]] = ...) -> None: ...
 
 class ListDraftNotesRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "tree", "detail", "limit")
+    __slots__ = ("app_id", "actor", "tree", "detail", "limit", "empty_tree")
     APP_ID_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
     detail: _note_pb2.Note.Detail
     limit: int
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class ListDraftNotesResponse(_message.Message):
     __slots__ = ("notes",)
@@ -179,14 +187,16 @@ class ListDraftNotesResponse(_message.Message):
     def __init__(self, notes: _Optional[_Union[_note_pb2.NoteList, _Mapping]] = ...) -> None: ...
 
 class GetMemoryStatusRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "tree")
+    __slots__ = ("app_id", "actor", "tree", "empty_tree")
     APP_ID_FIELD_NUMBER: _ClassVar[int]
     ACTOR_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class GetMemoryStatusResponse(_message.Message):
     __slots__ = ("total", "by_status", "by_freshness", "next")

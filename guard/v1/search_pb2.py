@@ -26,7 +26,7 @@ from guard.v1 import guard_pb2 as guard_dot_v1_dot_guard__pb2
 from guard.v1 import note_pb2 as guard_dot_v1_dot_note__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15guard/v1/search.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x13guard/v1/note.proto\"\xaa\x03\n\x12SearchNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\r\n\x05words\x18\x03 \x01(\t\x12\x31\n\x05match\x18\x04 \x01(\x0e\x32\".guard.v1.SearchNotesRequest.Match\x12\"\n\x05types\x18\x05 \x03(\x0e\x32\x13.guard.v1.Note.Type\x12\'\n\x08statuses\x18\x06 \x03(\x0e\x32\x15.guard.v1.Note.Status\x12.\n\x0b\x63onfidences\x18\x07 \x03(\x0e\x32\x19.guard.v1.Note.Confidence\x12\x10\n\x08semantic\x18\x08 \x01(\x08\x12%\n\x06\x64\x65tail\x18\t \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\n \x01(\rH\x00\x88\x01\x01\x12\x1c\n\x04tree\x18\x0b \x03(\x0b\x32\x0e.guard.v1.File\"0\n\x05Match\x12\x15\n\x11MATCH_UNSPECIFIED\x10\x00\x12\x07\n\x03\x41NY\x10\x01\x12\x07\n\x03\x41LL\x10\x02\x42\x08\n\x06_limit\"F\n\x13SearchNotesResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\x12\x0c\n\x04next\x18\x02 \x01(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x15guard/v1/search.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x13guard/v1/note.proto\"\xbe\x03\n\x12SearchNotesRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\r\n\x05words\x18\x03 \x01(\t\x12\x31\n\x05match\x18\x04 \x01(\x0e\x32\".guard.v1.SearchNotesRequest.Match\x12\"\n\x05types\x18\x05 \x03(\x0e\x32\x13.guard.v1.Note.Type\x12\'\n\x08statuses\x18\x06 \x03(\x0e\x32\x15.guard.v1.Note.Status\x12.\n\x0b\x63onfidences\x18\x07 \x03(\x0e\x32\x19.guard.v1.Note.Confidence\x12\x10\n\x08semantic\x18\x08 \x01(\x08\x12%\n\x06\x64\x65tail\x18\t \x01(\x0e\x32\x15.guard.v1.Note.Detail\x12\x12\n\x05limit\x18\n \x01(\rH\x00\x88\x01\x01\x12\x1c\n\x04tree\x18\x0b \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\nempty_tree\x18\x0c \x01(\x08\"0\n\x05Match\x12\x15\n\x11MATCH_UNSPECIFIED\x10\x00\x12\x07\n\x03\x41NY\x10\x01\x12\x07\n\x03\x41LL\x10\x02\x42\x08\n\x06_limit\"F\n\x13SearchNotesResponse\x12!\n\x05notes\x18\x01 \x01(\x0b\x32\x12.guard.v1.NoteList\x12\x0c\n\x04next\x18\x02 \x01(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,9 +34,9 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'guard.v1.search_pb2', _glob
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SEARCHNOTESREQUEST']._serialized_start=79
-  _globals['_SEARCHNOTESREQUEST']._serialized_end=505
-  _globals['_SEARCHNOTESREQUEST_MATCH']._serialized_start=447
-  _globals['_SEARCHNOTESREQUEST_MATCH']._serialized_end=495
-  _globals['_SEARCHNOTESRESPONSE']._serialized_start=507
-  _globals['_SEARCHNOTESRESPONSE']._serialized_end=577
+  _globals['_SEARCHNOTESREQUEST']._serialized_end=525
+  _globals['_SEARCHNOTESREQUEST_MATCH']._serialized_start=467
+  _globals['_SEARCHNOTESREQUEST_MATCH']._serialized_end=515
+  _globals['_SEARCHNOTESRESPONSE']._serialized_start=527
+  _globals['_SEARCHNOTESRESPONSE']._serialized_end=597
 # @@protoc_insertion_point(module_scope)

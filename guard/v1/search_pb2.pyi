@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SearchNotesRequest(_message.Message):
-    __slots__ = ("app_id", "actor", "words", "match", "types", "statuses", "confidences", "semantic", "detail", "limit", "tree")
+    __slots__ = ("app_id", "actor", "words", "match", "types", "statuses", "confidences", "semantic", "detail", "limit", "tree", "empty_tree")
     class Match(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         MATCH_UNSPECIFIED: _ClassVar[SearchNotesRequest.Match]
@@ -30,6 +30,7 @@ class SearchNotesRequest(_message.Message):
     DETAIL_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     TREE_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
     app_id: str
     actor: _guard_pb2.Actor
     words: str
@@ -41,7 +42,8 @@ class SearchNotesRequest(_message.Message):
     detail: _note_pb2.Note.Detail
     limit: int
     tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
-    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., words: _Optional[str] = ..., match: _Optional[_Union[SearchNotesRequest.Match, str]] = ..., types: _Optional[_Iterable[_Union[_note_pb2.Note.Type, str]]] = ..., statuses: _Optional[_Iterable[_Union[_note_pb2.Note.Status, str]]] = ..., confidences: _Optional[_Iterable[_Union[_note_pb2.Note.Confidence, str]]] = ..., semantic: _Optional[bool] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ...) -> None: ...
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., words: _Optional[str] = ..., match: _Optional[_Union[SearchNotesRequest.Match, str]] = ..., types: _Optional[_Iterable[_Union[_note_pb2.Note.Type, str]]] = ..., statuses: _Optional[_Iterable[_Union[_note_pb2.Note.Status, str]]] = ..., confidences: _Optional[_Iterable[_Union[_note_pb2.Note.Confidence, str]]] = ..., semantic: _Optional[bool] = ..., detail: _Optional[_Union[_note_pb2.Note.Detail, str]] = ..., limit: _Optional[int] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
 
 class SearchNotesResponse(_message.Message):
     __slots__ = ("notes", "next")

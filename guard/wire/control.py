@@ -15,6 +15,8 @@ from ..v1 import control_pb2
 from .fields import hints_of, read_field, read_value, write_fields, write_value
 
 SERVICE = control_pb2.DESCRIPTOR.services_by_name["ControlService"]
+# A repeated field cannot tell empty from unset, so a request whose tree is optional has this beside it.
+EMPTY_TREE = "empty_tree"
 
 # Named and not imported, so that a server which only checks loads none of them.
 _METHODS = {
@@ -90,15 +92,17 @@ class Rpc:
         message = self.new_request()
         try:
             write_fields({name: given[name] for name in given.keys() - {"self", "watch"}}, message)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, SystemError):
             # Not protobuf's own text, which quotes the value.
             fault = "An argument is out of range, of the wrong type, or text that is not Unicode."
             raise RequestError(fault, "Look for a negative number, or a name that is not UTF-8.") from None
+        if given.get("tree") is not None and hasattr(message, EMPTY_TREE):
+            setattr(message, EMPTY_TREE, not given["tree"])
         return message
 
     def request_from_proto(self, message: Message) -> dict[str, Any]:
-        """What is unset is left out, so that the method's default holds."""
-        given = {field.name for field, _ in message.ListFields()}
+        """The method's arguments. An unset field is left out, so that the method's default holds."""
+        given = {"tree" if field.name == EMPTY_TREE else field.name for field, _ in message.ListFields()}
         given |= {name for name, each in self.parameters.items() if each.default is each.empty} - {"self"}
         arguments = {name: read_field(message, name, hints_of(self.function)[name]) for name in sorted(given)}
         if missing := [name for name, value in arguments.items() if value is None]:

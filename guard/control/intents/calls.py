@@ -74,7 +74,7 @@ class Intents:
             expires_at=0,
         )
         before, radius = None, None
-        if tree:
+        if tree is not None:
             ruleset, review = self._review(tree, App(id=app_id), watch)
             before = sorted({finding.fingerprint for finding in survey(ruleset, review)})
             radius = self._radius(app_id, actor, draft, ruleset, review, limit)

@@ -1,18 +1,20 @@
 """The library and a real server give the same answers."""
 
 from dataclasses import replace
+from inspect import getmembers, isfunction
 
 import grpc
 import pytest
 
-from guard import Client, Control, File, Guard, RequestError, ServerError
+from guard import Actor, Client, Control, File, Guard, RequestError, Role, ServerError
 from guard.model.plain import plain
 from guard.server.serve import running
 from guard.testing import APP, NOW, delete, request, write
 from guard.v1 import control_pb2, control_pb2_grpc
 from guard.wire import request_to_proto
-from guard.wire.control import RPCS, SERVICE
+from guard.wire.control import RPCS
 from tests.support.command import guard
+from tests.support.stores import sql
 
 TREE = {"a.js": File(b'import "./b.js";\nimport "./gone.js";\n'), "b.js": File(b""), "unsent.py": File()}
 
@@ -29,10 +31,52 @@ def remote(address):
         yield client.control
 
 
-def test_each_rpc_is_a_method_whose_arguments_are_its_fields():
-    assert [rpc.name for rpc in RPCS] == [method.name for method in SERVICE.methods]
-    for rpc in RPCS:
-        assert set(rpc.new_request().DESCRIPTOR.fields_by_name) == rpc.parameters.keys() - {"self", "watch"}
+def test_the_remote_control_is_a_control_that_closes_without_its_client(address):
+    with Client(address) as client:
+        with client.control as control:
+            assert isinstance(control, Control)
+            assert control.budget(TREE) == Control().budget(TREE)
+        client.control.close()
+        assert client.is_serving()
+
+
+def test_every_public_method_of_the_remote_control_is_an_rpc(remote):
+    found = set()
+    for owner in ((), ("intents",), ("receipts",), ("memory",)):
+        part = getattr(remote, *owner) if owner else remote
+        names = {name for name, _ in getmembers(type(part), isfunction) if name[0] != "_"} - {"close"}
+        assert names <= vars(part).keys()
+        found |= {(*owner, name) for name in names}
+    assert found == {rpc.attributes for rpc in RPCS}
+
+
+@pytest.mark.parametrize("tree", [None, {}, {"a.js": File(b"")}])
+def test_an_empty_tree_is_a_tree_in_the_library_and_on_a_server(tmp_path, tree):
+    def answers(control, store):
+        asker = (APP.id, Actor("ana", Role.OWNER))
+        note = control.memory.add(*asker, "Keep it small.", ["a.js"], "note", tree={"a.js": File(b"")})
+        declared = control.intents.declare(*asker, "Edit", ["a.js"], tree=tree)
+        [(before,)] = sql(f"sqlite:///{store}", "SELECT before FROM guard_intents")
+        assert (before in (None, "null")) == (tree is None)
+        status = control.memory.status(*asker, tree=tree)
+        assert bool(status.by_freshness) == (tree is not None)
+        return declared.blast, status, control.memory.get(*asker, note.id, tree=tree).freshness
+
+    with (
+        running(Guard(), "127.0.0.1:0", store=str(tmp_path / "there.db")) as address,
+        Client(address) as client,
+        Control(store=str(tmp_path / "here.db")) as here,
+    ):
+        assert answers(client.control, tmp_path / "there.db") == answers(here, tmp_path / "here.db")
+
+
+def test_a_lone_surrogate_in_a_members_name_is_a_mistake(remote):
+    with pytest.raises(RequestError):
+        remote.budget(TREE, strictness="\ud800")
+    with pytest.raises(RequestError):
+        remote.budget(TREE, actor=Actor("ana", "\ud800"))
+    with pytest.raises(RequestError):
+        remote.verify(request(write("a"), actor=Actor("ana", "\ud800")))
 
 
 @pytest.mark.parametrize("operation", [delete("b.js"), write("notes.md", "Hello"), write("b.js")])
