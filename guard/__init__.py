@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from .apply.draft import Fault
     from .client import AsyncClient, Client
     from .code.codebase import Codebase
+    from .code.languages.table import language_of
     from .code.processes import Process, processes
     from .code.roles import is_test
     from .contract.review import Review
@@ -69,6 +70,7 @@ _LAZY = {
     ".apply.draft": ("Fault",),
     ".client": ("AsyncClient", "Client"),
     ".code.codebase": ("Codebase",),
+    ".code.languages.table": ("language_of",),
     ".code.processes": ("Process", "processes"),
     ".code.roles": ("is_test",),
     ".control.facade": ("Control",),
@@ -145,6 +147,7 @@ __all__ = [
     "Verdict",
     "Watch",
     "is_test",
+    "language_of",
     "matches",
     "processes",
 ]

@@ -8,15 +8,12 @@ from ..manifest.read import ManifestFile, manifest_of
 from ..model.lazy import lazy
 from ..model.tree import File
 from .cycles import groups, shortest
-from .read import is_read, is_source, read
+from .languages.table import is_declaration, is_read, is_source, resolver_of
+from .read import read
 from .reading import Reading
-from .resolve.javascript import DECLARATIONS
 from .resolve.layout import Layout, parent
-from .resolve.python import SUFFIXES
-from .resolve.resolver import Edge, Resolver
-from .resolve.shared import answers_for, decides_imports
-
-_NEVER_RUN = (*DECLARATIONS, ".pyi")
+from .resolve.protocol import Resolver
+from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answers
 
 
 class Codebase:
@@ -31,7 +28,7 @@ class Codebase:
 
     def after(self, changed: Mapping[str, File | None]) -> "Codebase":
         """With these files written, or deleted where there is None."""
-        return _Changed(self, changed) if changed else self
+        return _ChangedCodebase(self, changed) if changed else self
 
     @lazy
     def sources(self) -> Sequence[str]:
@@ -91,9 +88,9 @@ class Codebase:
     def loads(self, path: str) -> Mapping[str, Edge]:
         """The files that run because this one does, each with the first import that runs it."""
         loaded: dict[str, Edge] = {}
-        for edge in () if path.endswith(_NEVER_RUN) else self.edges(path):
+        for edge in () if is_declaration(path) else self.edges(path):
             for file in edge.target.files if edge.statement.at_start and edge.target.runs else ():
-                if file != path and not file.endswith(_NEVER_RUN):
+                if file != path and not is_declaration(file):
                     loaded.setdefault(file, edge)
         return loaded
 
@@ -112,7 +109,9 @@ class Codebase:
 
     def module_file(self, dotted: str) -> str | None:
         """The file of a Python module, named as from the App's root or its `src/`."""
-        return self._resolver.python.module_file(dotted)
+        from .resolve.python import PythonResolver  # Like every resolver, it loads when first used.
+
+        return self._resolver.of(PythonResolver).module_file(dotted)
 
     def lacks_settings(self, paths: Iterable[str]) -> bool:
         """Whether resolving these files' imports, or any before them, asked for a body in vain."""
@@ -124,10 +123,13 @@ class Codebase:
     def unknown(self) -> Mapping[str, str]:
         """The files whose imports are not all known, each with the first reason, sorted."""
         reasons = {path: reason for path in self.sources if (reason := next(self._doubts(path), ""))}
-        projects = self._resolver.javascript.projects
-        for folder in {parent(path) for path in self.sources if not path.endswith(SUFFIXES)}:
-            projects.of(folder)
-        return dict(sorted((reasons | projects.faults).items()))
+        folders: dict[type[Resolver], set[str]] = defaultdict(set)
+        for path in self.sources:
+            if resolver := resolver_of(path):
+                folders[resolver].add(parent(path))
+        for resolver, its_folders in folders.items():
+            reasons.update(self._resolver.of(resolver).faults(its_folders))
+        return dict(sorted(reasons.items()))
 
     def _doubts(self, path: str) -> Iterator[str]:
         reading = self.reading(path)
@@ -153,9 +155,9 @@ class Codebase:
         return self._resolver.edges(path, reading.imports, self.data(path) or b"")
 
     @lazy
-    def _resolver(self) -> Resolver:
-        return Resolver(
-            Layout(self.files), self.reading, self._raise_if_cancelled, answers=answers_for(self.files)
+    def _resolver(self) -> TreeResolver:
+        return TreeResolver(
+            Layout(self.files), self.reading, self._raise_if_cancelled, answers=shared_answers(self.files)
         )
 
     @lazy
@@ -171,7 +173,7 @@ class Codebase:
         return {path: group for group in self.cycles for path in group}
 
 
-class _Changed(Codebase):
+class _ChangedCodebase(Codebase):
     """Asks the base about whatever the Change cannot have affected."""
 
     def __init__(self, base: Codebase, changed: Mapping[str, File | None]) -> None:
@@ -199,12 +201,12 @@ class _Changed(Codebase):
         return self._base.edges(path)
 
     @lazy
-    def _resolver(self) -> Resolver:
+    def _resolver(self) -> TreeResolver:
         base = self._base
         if all(self._is_plain_edit(path, file) for path, file in self._changed.items()):
             return base._resolver
         deletes = any(file is None for file in self._changed.values())
-        return Resolver(
+        return TreeResolver(
             Layout(self.files), self.reading, self._raise_if_cancelled, base._resolver if deletes else None
         )
 

@@ -6,18 +6,22 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from .languages.javascript import NODE_SUFFIXES
+from .languages.python import DJANGO_SCRIPT, MODULE_SUFFIX
+
 MAX_COMMAND = 8192
-SOURCES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".py", ".sh")
+# A word with one of these endings is surely a file to start.
+STARTABLE = (*NODE_SUFFIXES, MODULE_SUFFIX, ".sh")
 
-Kind = Literal["file", "node", "module", "main", "script", "bun", "shell", "framework", "cd", "unknown"]
+LaunchKind = Literal["file", "node", "module", "main", "script", "bun", "shell", "framework", "cd", "unknown"]
 
 
-class Target(NamedTuple):
+class Launch(NamedTuple):
     """`node` is a path as Node finds it, `main` a module as `python -m` does, `script` one of package.json,
     and `bun` a script or else a path. Unless it is `sure`, the word may be something else, as a flag's value.
     """
 
-    kind: Kind
+    kind: LaunchKind
     name: str = ""
     folder: str = ""
     sure: bool = True
@@ -27,7 +31,7 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-_UNKNOWN = Target("unknown")
+_UNKNOWN = Launch("unknown")
 _ASSIGNMENT = re.compile(r"\w+=")
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _SEPARATORS = ";&|()\n"
@@ -67,7 +71,7 @@ def steps(command: str) -> list[list[str]] | None:
     return [words for words in found if words]
 
 
-def targets(words: Sequence[str]) -> list[Target]:
+def launches(words: Sequence[str]) -> list[Launch]:
     """What one simple command starts."""
     folder = ""
     while words:
@@ -86,15 +90,15 @@ def targets(words: Sequence[str]) -> list[Target]:
             folder, words = _value(rest[:start], *_FOLDER) or folder, rest[start:]
         else:
             found = _of_tool(words[0], tool, rest)
-            return [target._replace(folder=posixpath.join(folder, target.folder)) for target in found]
+            return [launch._replace(folder=posixpath.join(folder, launch.folder)) for launch in found]
     return []
 
 
-def _of_tool(word: str, tool: str, rest: Sequence[str]) -> list[Target]:
+def _of_tool(word: str, tool: str, rest: Sequence[str]) -> list[Launch]:
     if tool in _IDLE:
         return []
     if tool == "cd":
-        return [Target("cd", rest[-1] if rest else "/")]
+        return [Launch("cd", rest[-1] if rest else "/")]
     if tool in _MANAGERS:
         return [_of_manager(tool, rest)]
     if tool in _NODES:
@@ -104,19 +108,19 @@ def _of_tool(word: str, tool: str, rest: Sequence[str]) -> list[Target]:
     if tool in ("sh", "bash", "dash", "zsh"):
         start = _operand(rest, _set("-o -eo -euo"))
         inline = any(re.fullmatch(r"-[a-z]*c", flag) for flag in rest[:start])
-        return [Target("shell" if inline else "file", name) for name in rest[start : start + 1]]
+        return [Launch("shell" if inline else "file", name) for name in rest[start : start + 1]]
     if tool in ("concurrently", "npm-run-all", "run-p", "run-s"):
         commands = (re.sub("^npm:", "npm run ", word) for word in rest if not word.startswith("-"))
         return [
-            Target("shell" if tool == "concurrently" else "script", name, sure=False) for name in commands
+            Launch("shell" if tool == "concurrently" else "script", name, sure=False) for name in commands
         ]
     if tool in _FRAMEWORKS:
-        return [Target("framework", tool)]
-    own = [Target("file", word, sure=word.endswith(SOURCES))] if "/" in word else [_UNKNOWN]
+        return [Launch("framework", tool)]
+    own = [Launch("file", word, sure=word.endswith(STARTABLE))] if "/" in word else [_UNKNOWN]
     return _of_python_tool(tool, rest) or own
 
 
-def _of_manager(tool: str, rest: Sequence[str]) -> Target:
+def _of_manager(tool: str, rest: Sequence[str]) -> Launch:
     if (_ELSEWHERE | {"-w", "-r"}) & _flags(rest):
         return _UNKNOWN
     words = rest[_operand(rest, _FOLDER | {"-C"}) :]
@@ -124,11 +128,11 @@ def _of_manager(tool: str, rest: Sequence[str]) -> Target:
         words = words[1:][_operand(words[1:], _FOLDER) :]
     folder = _value(rest, "-C", *_FOLDER)
     if tool != "npm" and words and words[0] in _NODES:
-        return Target("shell", shlex.join(words), folder)
-    return Target("script", words[0], folder) if words else _UNKNOWN
+        return Launch("shell", shlex.join(words), folder)
+    return Launch("script", words[0], folder) if words else _UNKNOWN
 
 
-def _of_node(tool: str, rest: Sequence[str]) -> Iterator[Target]:
+def _of_node(tool: str, rest: Sequence[str]) -> Iterator[Launch]:
     valued = _VALUED | (_set("--watch -w --ignore -i") if tool == "nodemon" else _set("-C -c"))
     verbs = {"bun": ("run",), "deno": ("run", "serve"), "tsx": ("watch",)}.get(tool, ())
     rest = [word for word in rest if word not in verbs]
@@ -139,25 +143,25 @@ def _of_node(tool: str, rest: Sequence[str]) -> Iterator[Target]:
         return
     name = rest[start]
     if (preload := _value(rest[:start], *_PRELOAD)).startswith("./"):
-        yield Target("node", preload, folder)
+        yield Launch("node", preload, folder)
     last = rest[start - 1] if start else ""
     plain = not last.startswith("-") or "=" in last or last in _SWITCHES
-    sure = name.endswith(SOURCES) or (plain and tool not in ("bun", "deno"))
-    yield Target("script" if "--run" in flags else "bun" if tool == "bun" else "node", name, folder, sure)
+    sure = name.endswith(STARTABLE) or (plain and tool not in ("bun", "deno"))
+    yield Launch("script" if "--run" in flags else "bun" if tool == "bun" else "node", name, folder, sure)
 
 
-def _of_python(rest: Sequence[str]) -> list[Target]:
+def _of_python(rest: Sequence[str]) -> list[Launch]:
     start = _operand(rest, _set("-W -X"))
     if start == len(rest) or any(re.fullmatch(r"-[a-zA-Z]*c", flag) for flag in rest[:start]):
         return [_UNKNOWN]
     name = rest[start]
     if any(re.fullmatch(r"-[a-zA-Z]*m", flag) for flag in rest[:start]):
-        return _of_python_tool(name, rest[start + 1 :]) or [Target("main", name)]
-    django = [Target("framework", "django", posixpath.dirname(name))] if name.endswith("manage.py") else []
-    return [Target("file", name, sure=name.endswith(".py")), *django]
+        return _of_python_tool(name, rest[start + 1 :]) or [Launch("main", name)]
+    django = [Launch("framework", "django", posixpath.dirname(name))] if name.endswith(DJANGO_SCRIPT) else []
+    return [Launch("file", name, sure=name.endswith(MODULE_SUFFIX)), *django]
 
 
-def _of_python_tool(tool: str, rest: Sequence[str]) -> list[Target]:
+def _of_python_tool(tool: str, rest: Sequence[str]) -> list[Launch]:
     folder = _value(rest, *_FOLDER)
     if tool in _SERVERS:
         apps = [
@@ -167,16 +171,16 @@ def _of_python_tool(tool: str, rest: Sequence[str]) -> list[Target]:
             and before not in ("-c", "--config", "-b", "--bind", "-k", "--worker-class")
         ]
         # A file of settings can name another folder.
-        return [Target("module", app, folder, not {"-c", "--config"} & _flags(rest)) for app in apps[-1:]]
+        return [Launch("module", app, folder, not {"-c", "--config"} & _flags(rest)) for app in apps[-1:]]
     if tool in ("celery", "flask") and (app := _value(rest, "-A", "--app").partition(":")[0]):
-        if app.endswith(".py") or "/" in app:
-            return [Target("file", app, folder, app.endswith(".py"))]
+        if app.endswith(MODULE_SUFFIX) or "/" in app:
+            return [Launch("file", app, folder, app.endswith(MODULE_SUFFIX))]
         # Celery also takes `module.attribute`, and looks for `celery` in a package.
         others = (app.rpartition(".")[0], f"{app}.celery") if tool == "celery" else ()
-        return [Target("module", name, folder, not others) for name in (app, *others) if name]
+        return [Launch("module", name, folder, not others) for name in (app, *others) if name]
     if tool in ("streamlit", "fastapi", "chainlit", "flask"):
-        files = [Target("file", word) for word in rest if word.endswith(".py")]
-        return files[:1] or [Target("framework", tool)]
+        files = [Launch("file", word) for word in rest if word.endswith(MODULE_SUFFIX)]
+        return files[:1] or [Launch("framework", tool)]
     return []
 
 

@@ -3,6 +3,10 @@
 from typing import NamedTuple
 
 
+class TooHardError(Exception):
+    """A reader raises this when a file takes far more work than real source of its size does."""
+
+
 class Import(NamedTuple):
     """`specifier` is as written: `./a.js`, or in Python `..a.b`, with the `names` after `import`.
 

@@ -1,10 +1,11 @@
 """What kind of file a path is, by its name alone."""
 
-import re
 from collections.abc import Iterable
 from enum import StrEnum
 
 from ..manifest.read import MANIFEST
+from .languages.language import has_name
+from .languages.table import language_of
 
 
 class Profile(StrEnum):
@@ -17,38 +18,22 @@ class Profile(StrEnum):
     DOCUMENTATION = "documentation"
 
 
-def _ending(pattern: str) -> re.Pattern[str]:
-    """Finds it from the start of a name to the end of the path, in any letter case."""
-    return re.compile(rf"(?<![^/])(?:{pattern})\Z", re.IGNORECASE | re.VERBOSE | re.DOTALL)
-
-
-_LOCK = _ending(r"package-lock\.json | npm-shrinkwrap\.json | pnpm-lock\.yaml | go\.sum | [^/]+\.lockb?")
-_PACKAGES = _ending(
-    r"""package\.json | pyproject\.toml | Pipfile | Gemfile | Cargo\.toml | go\.mod | composer\.json
+# These are patterns as `has_name` takes them, and each is compiled when it is first used.
+_LOCK = r"package-lock\.json | npm-shrinkwrap\.json | pnpm-lock\.yaml | go\.sum | [^/]+\.lockb?"
+_PACKAGES = r"""package\.json | pyproject\.toml | Pipfile | Gemfile | Cargo\.toml | go\.mod | composer\.json
     | (?:\w+[-_])?(?:requirements|constraints)(?:[-_.][^/]*)?\.(?:txt|in) | requirements/[^/]+\.(?:txt|in)"""
-)
-_DOCKERFILE = _ending(r"(?:Docker|Container)file(?:\.(?!md\Z)[^/]+)? | [^/]+\.dockerfile")
-_AGENT = _ending(
-    r"""(?:AGENTS?|CLAUDE|GEMINI|SKILL)(?:\.local|\.override)?\.md | copilot-instructions\.md
+_DOCKERFILE = r"(?:Docker|Container)file(?:\.(?!md\Z)[^/]+)? | [^/]+\.dockerfile"
+_AGENT = r"""(?:AGENTS?|CLAUDE|GEMINI|SKILL)(?:\.local|\.override)?\.md | copilot-instructions\.md
     | \.(?:cursor|windsurf|cline)rules | [^/]+\.(?:mdc|instructions\.md|prompt\.md)
     | \.(?:claude|cursor|windsurf|clinerules|codex|gemini)/.+"""
-)
-_MIGRATION = _ending(r"(?:migrations|db/migrate|alembic/versions)/.+ | drizzle/[^/]+\.sql")
-_SETTINGS = _ending(
-    r"""\.[^/]+ | [^/]+\.(?:toml|ya?ml|ini|cfg|conf|config\.(?:[cm]?[jt]s|json)) | Procfile | Makefile
+_MIGRATION = r"(?:migrations|db/migrate|alembic/versions)/.+ | drizzle/[^/]+\.sql"
+_SETTINGS = r"""\.[^/]+ | [^/]+\.(?:toml|ya?ml|ini|cfg|conf|config\.json) | Procfile | Makefile
     | (?:[jt]sconfig(?:\.[^/]+)?|deno|biome|turbo|vercel|renovate|components|nodemon)\.jsonc?
     | \.(?:github|vscode|devcontainer)/[^/]+\.json | CODEOWNERS | (?:runtime|robots|CMakeLists)\.txt"""
-)
-_ASSET = _ending(
+_ASSET = (
     r"[^/]*\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|woff2?|[ot]tf|eot|mp[34]|m4a|wav|ogg|webm|mov|pdf)"
 )
-_PROSE = _ending(
-    r"[^/]*\.(?:mdx?|markdown|rst|adoc|txt) | README|LICEN[CS]E|COPYING|NOTICE|CHANGELOG|AUTHORS"
-)
-_TEST = _ending(
-    r"""(?:(?:tests?|__tests__|e2e)/.+ | [^/]+[._-](?:test|spec) | [^/]+\.cy | tests?)\.(?:[cm]?[jt]sx?|py)
-    | (?:test_[^/]*|conftest)\.py"""
-)
+_PROSE = r"[^/]*\.(?:mdx?|markdown|rst|adoc|txt) | README|LICEN[CS]E|COPYING|NOTICE|CHANGELOG|AUTHORS"
 
 _PROFILES = (
     (_AGENT, Profile.CONFIGURATION),
@@ -69,17 +54,24 @@ _REASONS = (
 
 def profile_of(paths: Iterable[str]) -> Profile | None:
     """None if there are no paths."""
-    found = {next((kind for names, kind in _PROFILES if names.search(path)), Profile.CODE) for path in paths}
+    found = set(map(_profile_of_file, paths))
     return next((profile for profile in Profile if profile in found), None)
+
+
+def _profile_of_file(path: str) -> Profile:
+    if (language := language_of(path)) and has_name(path, language.config_names):
+        return Profile.CONFIGURATION
+    return next((profile for names, profile in _PROFILES if has_name(path, names)), Profile.CODE)
 
 
 def is_test(path: str) -> bool:
     """Whether it is a source file that is named as a test is, or lies in a folder of tests."""
-    return _TEST.search(path) is not None
+    language = language_of(path)
+    return language is not None and has_name(path, language.test_names)
 
 
 def why_review(path: str) -> str | None:
     """Why a file deserves a second look before an edit, if it does."""
     if path == MANIFEST:
         return "the manifest, which says what runs and what is public"
-    return next((reason for names, reason in _REASONS if names.search(path)), None)
+    return next((reason for names, reason in _REASONS if has_name(path, names)), None)

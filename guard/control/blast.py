@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..code.codebase import Codebase
+from ..code.languages.table import is_source
 from ..code.processes import Process, processes
-from ..code.read import is_source
 from ..code.roles import is_test
 from ..contract.review import Review
 from ..engine.ruleset import RuleSet

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Source
+from guard import Code, Codebase, ContractRule, Finding, Level, Source, language_of
 
 BROKEN_IMPORT = Code(
     "broken_import",
@@ -53,7 +53,7 @@ class BrokenImport(ContractRule):
         specifier = finding.details["specifier"]
         if not (dots := len(specifier) - len(specifier.lstrip("."))):
             return id(finding)
-        if finding.path.endswith((".py", ".pyi")):
+        if (language := language_of(finding.path)) and language.name == "python":
             specifier = "../" * (dots - 1) + specifier[dots:].replace(".", "/")
         return posixpath.normpath(posixpath.join(posixpath.dirname(finding.path), specifier))
 

@@ -5,18 +5,20 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from guard import Code, ContractRule, Finding, Level, Review, Source, is_test
+from guard import Code, ContractRule, Finding, Level, Review, Source, is_test, language_of
 
 _POLICY = "guard.toml"
-_SCRIPTS = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".vue", ".svelte", ".astro")
-_SOURCES = (".py", *_SCRIPTS)
+_SCRIPT_LANGUAGES = ("javascript", "jsx", "typescript", "tsx")
+# These are no language of the guard's, but they hold scripts that the same checkers read.
+_COMPONENTS = (".vue", ".svelte", ".astro")
 
 
-def _lines(pattern: bytes) -> re.Pattern[bytes]:
-    """Finds it at the start of a line, where it is not in a string or a comment about it."""
-    return re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*+(" + pattern + rb")", re.MULTILINE)
+def _lines(pattern: bytes) -> bytes:
+    """Anchors a pattern at the start of a line, where it is not in a string or a comment about it."""
+    return rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+(" + pattern + rb")"
 
 
+# The patterns are left for `re` to compile when they are first used, so that loading the rule is quick.
 _END = rb"(?=[ \t]*+\r?$)"
 _IN_SCRIPTS = _lines(
     rb"(?://++|/\*++)[ \t]*+(?:@ts-nocheck\b|biome-ignore-all lint:|deno-lint-ignore-file" + _END + rb")"
@@ -28,22 +30,20 @@ _IN_PYTHON = _lines(
 )
 _IN_SETTINGS = _lines(rb"(?i:ignore_errors ?= ?true|typeCheckingMode ?= ?.off.)")
 _PYTHON_SETTINGS = ("pyproject.toml", "mypy.ini", ".mypy.ini", "setup.cfg")
-_TSCONFIG = re.compile(r"[jt]sconfig.*\.json")
-_STRICT = re.compile(
-    rb"(?:^|[{,])[ \t]*+\"?(strict|strictNullChecks|noImplicitAny)\"?[ \t]*+[:=][ \t]*+((?i:true|false))",
-    re.MULTILINE,
+_TSCONFIG = r"[jt]sconfig.*\.json"
+_STRICT = (
+    rb"(?m)(?:^|[{,])[ \t]*+\"?(strict|strictNullChecks|noImplicitAny)\"?[ \t]*+[:=][ \t]*+((?i:true|false))"
 )
 _SKIP = _lines(
     rb"(?:(?:it|test|describe|suite|context)(?:\.\w++){0,2}\.(?:skip|only|fixme)|[xf](?:it|test|describe))"
     rb"(?=\.each|\(\s*+[\"'`])|(?:@|pytestmark ?= ?\[?)(?:pytest\.)?mark\.(?:skip|xfail)\b"
     rb"|@(?:unittest\.)?(?:skip|expectedFailure)\b|(?<![ \t]{5})(?:pytest\.skip|self\.skipTest)(?=\()"
 )
-_CASE = re.compile(
-    rb"^[ \t]*+(?:(?:async )?def (test\w*+)"
-    rb"|[xf]?(?:it|test)(?:\.\w++){0,3}\(\s*+([\"'`])(.{1,300}?)(?<!\\)\2)",
-    re.MULTILINE,
+_CASE = (
+    rb"(?m)^[ \t]*+(?:(?:async )?def (test\w*+)"
+    rb"|[xf]?(?:it|test)(?:\.\w++){0,3}\(\s*+([\"'`])(.{1,300}?)(?<!\\)\2)"
 )
-_TEST_AFFIX = re.compile(r"^test_|[._-](?:test|spec)$")
+_TEST_AFFIX = r"^test_|[._-](?:test|spec)$"
 
 CHECKS_WEAKENED = Code(
     "checks_weakened",
@@ -69,7 +69,7 @@ class ChecksWeakened(ContractRule):
         yield from _new_marks(review)
         yield from _strictness_lost(review)
         yield from _deleted_tests(review)
-        if _POLICY in review.changed and any(path.endswith(_SOURCES) for path in review.changed):
+        if _POLICY in review.changed and any(map(_suppressions_in, review.changed)):
             message = f"{_POLICY} changes together with the code that it judges."
             yield _finding("policy", _POLICY, message, f"Send {_POLICY} in a Change of its own.")
 
@@ -79,20 +79,30 @@ def _finding(kind: str, path: str, message: str, fix: str, at: re.Match[bytes] |
     return CHECKS_WEAKENED.finding(message, fix=fix, path=path, subject=subject, source=source, kind=kind)
 
 
+def _suppressions_in(path: str) -> bytes | None:
+    """The pattern for what turns a checker off in a source file. None for any other file."""
+    language = language_of(path)
+    if path.endswith(_COMPONENTS) or (language and language.name in _SCRIPT_LANGUAGES):
+        return _IN_SCRIPTS
+    return (
+        _IN_PYTHON if language and language.name == "python" and not language.is_declaration(path) else None
+    )
+
+
 def _marks(path: str, data: bytes) -> list[tuple[str, re.Match[bytes]]]:
     """The suppressions and the skips in a file, each with its kind."""
-    pattern = _IN_SCRIPTS if path.endswith(_SCRIPTS) else _IN_PYTHON if path.endswith(".py") else _IN_SETTINGS
+    pattern = _suppressions_in(path) or _IN_SETTINGS
     # Below the first statement, `# type: ignore` is no longer about the whole file.
     code = re.search(rb"^[A-Za-z_@]", data, re.MULTILINE)
     late = code.start() if code else len(data)
     found = [
-        ("suppression", at) for at in pattern.finditer(data) if b"type:" not in at[1] or at.start() < late
+        ("suppression", at) for at in re.finditer(pattern, data) if b"type:" not in at[1] or at.start() < late
     ]
-    return found + [("skipped_test", at) for at in (_SKIP.finditer(data) if is_test(path) else ())]
+    return found + [("skipped_test", at) for at in (re.finditer(_SKIP, data) if is_test(path) else ())]
 
 
 def _new_marks(review: Review) -> Iterator[Finding]:
-    paths = [path for path in review.changed if path.endswith((*_SOURCES, *_PYTHON_SETTINGS))]
+    paths = [path for path in review.changed if _suppressions_in(path) or path.endswith(_PYTHON_SETTINGS)]
     after = {path: _marks(path, review.written.get(path, b"")) for path in paths}
     if not any(after.values()):
         return
@@ -123,10 +133,10 @@ def _new_marks(review: Review) -> Iterator[Finding]:
 def _strictness_lost(review: Review) -> Iterator[Finding]:
     for path, data in review.written.items():
         name = posixpath.basename(path)
-        if path not in review.base or not (name in _PYTHON_SETTINGS or _TSCONFIG.fullmatch(name)):
+        if path not in review.base or not (name in _PYTHON_SETTINGS or re.fullmatch(_TSCONFIG, name)):
             continue
-        before = {at[1]: at[2].lower() for at in _STRICT.finditer(review.body(review.base, path) or b"")}
-        after = {at[1]: at for at in _STRICT.finditer(data)}
+        before = {at[1]: at[2].lower() for at in re.finditer(_STRICT, review.body(review.base, path) or b"")}
+        after = {at[1]: at for at in re.finditer(_STRICT, data)}
         off = [at for key, at in after.items() if at[2].lower() == b"false" and before.get(key) != b"false"]
         fix = "Turn it on again, and mend what the checker finds."
         for at in off:
@@ -136,7 +146,7 @@ def _strictness_lost(review: Review) -> Iterator[Finding]:
 
 
 def _cases(data: bytes | None) -> Counter[bytes]:
-    return Counter(case[1] or case[3] for case in _CASE.finditer(data or b""))
+    return Counter(case[1] or case[3] for case in re.finditer(_CASE, data or b""))
 
 
 def _deleted_tests(review: Review) -> Iterator[Finding]:
@@ -167,4 +177,4 @@ def _subject_went(review: Review, test: str) -> bool:
 
 
 def _stem(path: str) -> str:
-    return _TEST_AFFIX.sub("", posixpath.splitext(posixpath.basename(path))[0])
+    return re.sub(_TEST_AFFIX, "", posixpath.splitext(posixpath.basename(path))[0])

@@ -2,7 +2,22 @@
 
 from collections.abc import Iterator
 
-from guard import MANIFEST, Code, Codebase, ContractRule, Finding, Level, Process, Review, Source, processes
+from guard import (
+    MANIFEST,
+    Code,
+    Codebase,
+    ContractRule,
+    Finding,
+    Level,
+    Process,
+    Review,
+    Source,
+    language_of,
+    processes,
+)
+
+# Like the Dockerfile, this file can say that an entry point in that language is built or installed.
+_PROVIDERS = {"javascript": ".gitignore", "python": "pyproject.toml"}
 
 MISSING_ENTRY_POINT = Code(
     "missing_entry_point",
@@ -52,8 +67,9 @@ class MissingEntryPoint(ContractRule):
 
 def _may_be_provided(review: Review, gone: str) -> bool:
     """Whether the Change also says how to build it, or where else to find it."""
-    builds = (".gitignore",) if gone.endswith("js") else ("pyproject.toml",) if gone.endswith(".py") else ()
-    return any(path in review.written for path in ("Dockerfile", *builds))
+    language = language_of(gone)
+    provider = _PROVIDERS.get(language.name) if language else None
+    return "Dockerfile" in review.written or provider in review.written
 
 
 def _finding(code: Codebase, process: Process, missing: str) -> Finding:

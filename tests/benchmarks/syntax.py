@@ -14,7 +14,8 @@ from collections import Counter, defaultdict
 from itertools import accumulate
 from pathlib import Path
 
-from guard.code.read import is_source, read
+from guard.code.languages.table import is_source
+from guard.code.read import read
 from tests.benchmarks.corpus import PACKAGES, SEED, SIZES, Source
 from tests.benchmarks.packages import Package
 from tests.benchmarks.table import print_table

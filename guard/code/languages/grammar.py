@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..reading import SyntaxFault
+from ..reading import SyntaxFault, TooHardError
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
@@ -14,10 +14,6 @@ if TYPE_CHECKING:
 _CHUNK = 1024
 # A query takes time in the square of the loose tokens in an error node.
 _MAX_LOOSE_TOKENS = 3000
-
-
-class TooHardError(Exception):
-    """The file takes far more work than source of its size does."""
 
 
 class Grammar(NamedTuple):

@@ -14,7 +14,7 @@ _NAME_PARTS = 12
 
 
 @dataclass(slots=True)
-class Tally:
+class OpenFunction:
     name: str
     offset: int
     branches: int = 0
@@ -25,7 +25,7 @@ class Scope(NamedTuple):
 
     end: int
     named: tuple["Node", ...] = ()
-    function: Tally | None = None
+    function: OpenFunction | None = None
     at_start: bool = True
     optional: bool = False
 
@@ -38,7 +38,7 @@ class Outline:
         self.symbols: set[str] = set()
         self.scope = Scope(size + 1)
         self._outer: list[Scope] = []
-        self._functions: list[Tally] = []
+        self._functions: list[OpenFunction] = []
         self._label = label
 
     def move_to(self, node: "Node") -> None:
@@ -60,7 +60,7 @@ class Outline:
         self.enter(node, named=True, later=True, optional=optional)
         start = node.start_byte
         labels = (self._label(outer, start) for outer in self.scope.named)
-        function = Tally(".".join(filter(None, labels)) or "(anonymous)", start)
+        function = OpenFunction(".".join(filter(None, labels)) or "(anonymous)", start)
         self._functions.append(function)
         self.scope = self.scope._replace(function=function)
 

@@ -1,180 +1,25 @@
-"""Reads Python, of this interpreter's version or a later one."""
+"""The record of Python, and the names by which its tools find a file to start."""
 
-import ast
-import re
-import threading
-import warnings
-from bisect import bisect
-from codecs import BOM_UTF8
-from typing import TYPE_CHECKING
+from .language import USUAL_TEST_NAMES, Language
 
-from ..reading import Reading, SyntaxFault
-from .grammar import Grammar, Parsed, parse, text
-from .outline import Outline
-from .python_lexer import scan
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
-_GRAMMAR = Grammar(
-    "tree_sitter_python",
-    "language",
-    """
-    [(import_statement) (import_from_statement)] @import
-    [(function_definition) (lambda)] @function
-    (class_definition) @class
-    [(assignment) (type_alias_statement)] @assignment
-    [(if_statement) (elif_clause)] @if
-    [(try_statement) (with_statement)] @guard
-    [(module) (block) (print_statement)] @block
-    [(for_statement) (while_statement) (except_clause) (case_clause) (conditional_expression)
-     (boolean_operator) (for_in_clause) (if_clause)] @branch
-    """,
+PYTHON = Language(
+    name="python",
+    suffixes=(".py", ".pyi", ".pyw"),
+    reader=".languages.python_reader:read",
+    resolver=".resolve.python:PythonResolver",
+    test_names=rf"(?:{USUAL_TEST_NAMES} | test_[^/]* | conftest)\.py",
+    declarations=(".pyi",),
 )
-_NOT_ON_IMPORT = re.compile(
-    rb"(?:el)?if[ (]+(?:(?:\w+\.)?TYPE_CHECKING|False|__name__ *== *.__main__.)[ )]*(?::|and\b)"
-)
-_SUPPRESSED = re.compile(rb"with +(?:\w+\.)?suppress\(")
-_IMPORT_LINE = re.compile(rb"^[ \t]*+((?:from [\w. ]{1,300}?)?import (?:\([^()]*+\)|[^\n]*+))", re.MULTILINE)
-_NEEDS_MORE = ("expected an indented block", "expected 'except' or 'finally'")
-_FILENAME = "<source of an App>"
-_MAX_NAME = 200
-# In Python 3.11 all threads share the depth counter of `ast.parse`.
-_INTERPRETER = threading.Lock()
 
+MODULE_SUFFIX = ".py"
+PACKAGE_INIT = "__init__.py"
+PACKAGE_MAIN = "__main__.py"
+DJANGO_SCRIPT = "manage.py"
 
-def read(data: bytes) -> Reading:
-    # A BOM would indent the first line.
-    parsed = parse(_GRAMMAR, b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data)
-    outline = _outline(data, parsed)
-    # The interpreter is as slow as the grammar, so it is asked only where there is doubt.
-    if not (
-        parsed.error or any(_is_doubtful(node) for node, role in parsed.nodes if role in ("block", "guard"))
-    ):
-        return outline.reading(None)
-    objection = _ask_interpreter(data)
-    if not (objection or parsed.error):
-        return outline.reading(None)
-    fault, strings = scan(data)
-    if parsed.error:
-        _add_lost_imports(data, outline, strings)
-    return outline.reading(objection and (fault or objection))
-
-
-def _outline(data: bytes, parsed: Parsed) -> Outline:
-    outline = Outline(len(data), lambda node, _: _name(data, node))
-    # By the offset of a block: `else` runs although `if TYPE_CHECKING` does not.
-    skipped = set()
-    for node, role in parsed.nodes:
-        outline.move_to(node)
-        if role in ("branch", "if"):
-            outline.branch()
-            if _NOT_ON_IMPORT.match(data, node.start_byte) and (
-                body := node.child_by_field_name("consequence")
-            ):
-                skipped.add(body.byte_range)
-        elif role == "block":
-            if node.byte_range in skipped:
-                outline.enter(node, later=True)
-        elif role == "guard":
-            outline.enter(
-                node, optional=node.type == "try_statement" or bool(_SUPPRESSED.match(data, node.start_byte))
-            )
-        elif role == "import":
-            _import(data, outline, node)
-        else:
-            _definition(data, outline, node, role)
-    return outline
-
-
-def _definition(data: bytes, outline: Outline, node: "Node", role: str) -> None:
-    if not outline.scope.function and node.type != "lambda":
-        target = node.child_by_field_name("left")
-        if target and target.type in ("pattern_list", "tuple_pattern", "list_pattern"):
-            outline.symbols.update(text(data, part) for part in target.children if part.type == "identifier")
-        elif (
-            name := _name(data, node).partition("[" if node.type != "assignment" else " ")[0]
-        ).isidentifier():
-            outline.define(name)
-    if role == "function":
-        outline.enter_function(node)
-    else:
-        outline.enter(node, named=True)
-
-
-def _name(data: bytes, node: "Node") -> str:
-    name = node.child_by_field_name("name") or node.child_by_field_name("left")
-    return text(data, name) if name and name.end_byte - name.start_byte <= _MAX_NAME else "lambda"
-
-
-def _import(data: bytes, outline: Outline, node: "Node") -> None:
-    names = [name.child_by_field_name("name") or name for name in node.children_by_field_name("name")]
-    if module := node.child_by_field_name("module_name"):
-        listed = tuple(_dotted(data, name) for name in names)
-        outline.add_import(_dotted(data, module), module.start_byte, listed or ("*",))
-    else:
-        for name in names:
-            outline.add_import(_dotted(data, name), name.start_byte)
-
-
-def _dotted(data: bytes, node: "Node") -> str:
-    return "".join(text(data, node).replace("\\", "").split())
-
-
-def _add_lost_imports(data: bytes, outline: Outline, strings: list[tuple[int, int]]) -> None:
-    """Recovering from an error, the parser may lose an import, or find one in a string."""
-    edges = [edge for span in strings for edge in span]
-    lines = [line for line in _IMPORT_LINE.finditer(data) if bisect(edges, line.start(1)) % 2 == 0]
-    # The imports alone, each at its own offset: what was before it is blank, and a line break.
-    alone, indented = bytearray(b" " * len(data)), set[int]()
-    for line in lines:
-        start, end = line.span(1)
-        alone[start:end] = line[1]
-        alone[end : end + 1] = b";" if b"#" not in line[1] else b"\n"
-        if start:
-            alone[start - 1] = ord("\n")
-        if start != line.start():
-            indented.update(range(start, end))
-    found = {each.offset: each for each in outline.imports if bisect(edges, each.offset) % 2 == 0}
-    for each in _outline(bytes(alone), parse(_GRAMMAR, bytes(alone))).imports:
-        # What an indented one is inside of is not known.
-        inside = each.offset in indented
-        found.setdefault(each.offset, each._replace(at_start=not inside, optional=inside))
-    outline.imports = list(found.values())
-
-
-def _is_doubtful(node: "Node") -> bool:
-    """The grammar accepts an empty block, ragged indents, a `try` with no handler and Python 2's `print`."""
-    if node.type in ("module", "block"):
-        columns = {child.start_point[1] for child in node.named_children if not child.is_extra}
-        return len(columns) != 1 or (node.type == "module" and columns != {0})
-    if node.type == "try_statement":
-        return not any(child.type.startswith(("except", "finally")) for child in node.children)
-    return node.type == "print_statement"
-
-
-def _ask_interpreter(data: bytes) -> SyntaxFault | None:
-    """It may be older than the App's, so only its word that the last block is unfinished is sure."""
-    try:
-        with _INTERPRETER:
-            # `catch_warnings` would silence other threads too. This filter matches only these parses.
-            warnings.filterwarnings("ignore", module=_FILENAME)
-            ast.parse(data.replace(b"\r\n", b"\n"), _FILENAME)
-    except SyntaxError as error:
-        lines = data.splitlines(keepends=True)
-        number = min(max(error.lineno or 1, 1), len(lines))
-        rest = [line for line in lines[number:] if line.strip() and not line.lstrip().startswith(b"#")]
-        line = lines[number - 1]
-        offset = sum(map(len, lines[: number - 1])) + len(line) - len(line.lstrip())
-        cut_short = error.msg.startswith(_NEEDS_MORE) and not rest and _at_end(error, line)
-        # Its other messages may quote a part of the file, which could be part of a key.
-        plain = isinstance(error, IndentationError) or error.msg.startswith("expected")
-        return SyntaxFault(offset, error.msg if plain else "unexpected text", sure=cut_short)
-    except (RecursionError, MemoryError, ValueError):
-        return SyntaxFault(0, "it is nested too deeply, or has a NUL byte", sure=False)
-    return None
-
-
-def _at_end(error: SyntaxError, line: bytes) -> bool:
-    """Whether the error is past the last token, rather than at a last statement that is not indented."""
-    return (error.offset or 0) <= 0 or (error.offset or 0) > len(line.decode(errors="replace").rstrip())
+# Each framework's command, with a regex for the files that it loads although nothing imports them.
+FRAMEWORK_ENTRIES = {
+    "django": r"(?:.+/)?(?:settings(?:/\w+)?|urls|wsgi|asgi|models|admin|apps|management/commands/\w+)\.py",
+    "flask": r"(?:app|wsgi|app/__init__)\.py",
+    "fastapi": r"(?:app/)?(?:main|app|api)\.py",
+    "streamlit": r"streamlit_app\.py",
+}

@@ -1,6 +1,7 @@
 """Whether a file that is not in the App may still be there when the App runs."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from posixpath import splitext
 
@@ -21,7 +22,8 @@ BUILT = unknown("may be made by the build")
 
 
 class Absences:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, compiled_from: Mapping[str, str] | None = None) -> None:
+        self._compiled_from = compiled_from or {}
         self._layout = layout
         self._ignores: dict[str, Ignores | None] = {}
 
@@ -51,9 +53,10 @@ class Absences:
         if ignores is None or ("." not in name and ignores.exclude(name, is_folder=True)):
             return True
         names = [name + suffix for suffix in ("", *suffixes)]
-        # To ignore every .js says that they are compiled from sources, and those should be here.
-        if ignores.exclude("any.js", is_folder=False):
-            names = [f"{splitext(each)[0]}.ts" if each.endswith(".js") else each for each in names]
+        # An App that ignores every file with an output's suffix compiles them, so the source should be here.
+        for output, source in self._compiled_from.items():
+            if ignores.exclude(f"any{output}", is_folder=False):
+                names = [splitext(each)[0] + source if each.endswith(output) else each for each in names]
         return any(ignores.exclude(each, is_folder=False) for each in names)
 
     def _inside(self, folder: str, ignores: Ignores) -> Ignores | None:

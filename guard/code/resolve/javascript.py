@@ -1,16 +1,18 @@
 """Imports in TypeScript and JavaScript, as the compiler, Node and the bundlers between them resolve them."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from posixpath import splitext
 
+from ..languages.javascript import DECLARATIONS
+from ..reading import Reading
 from .absent import BUILT, Absences
 from .layout import Layout, join, parent, table, texts, upwards
+from .protocol import Lookup, Resolver
 from .target import EXTERNAL, MISSING, Kind, Target, own, unknown
-from .tsconfig import Project, Projects
+from .tsconfig import OPTIONS, Project, Projects
 
-DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
-ENTRIES = ("typings", "types", "main", "module")
+_ENTRY_KEYS = ("typings", "types", "main", "module")
 _OMITTED = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
 _OMITTED_BY_BUNDLERS = (".mjs", ".mts", ".cjs", ".cts", ".json", ".node", ".vue", ".svelte")
 _STANDS_FOR = {
@@ -26,30 +28,59 @@ _RELATIVE = re.compile(r"\.\.?(?:/|$)")
 _SCHEME = re.compile(r"[a-z][\w+.-]*:|//")
 _PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*(?=/|$)")
 _QUERY = re.compile(r"\?.*", re.DOTALL)
+_SETTINGS = re.compile(r"(?:^|/)(?:package|[jt]sconfig[^/]*)\.json$")
+_ASSET = re.compile(
+    r"\.(?:json|s?css|sass|less|styl|vue|svelte|astro|mdx|wasm|node|svg|png|jpe?g|gif|webp|avif|woff2?|g(?:raph)?ql)$"
+)
 _ALIAS = unknown("is an alias that no tsconfig.json or package.json resolves")
 
 
-class JavaScript:
-    def __init__(self, layout: Layout) -> None:
-        self._layout = layout
-        self._absences = Absences(layout)
+class JavaScriptResolver(Resolver):
+    def __init__(self, layout: Layout, reading: Callable[[str], Reading | None]) -> None:
+        super().__init__(layout, reading)
+        self._absences = Absences(layout, compiled_from={".js": ".ts"})
         self._at: dict[str, Target | None] = {}
-        self.projects = Projects(layout)
+        self._projects = Projects(layout)
 
-    def resolve(self, folder: str, specifier: str) -> Target:
+    def resolve(self, lookup: Lookup) -> Target:
+        return self._resolve(lookup.folder, lookup.specifier)
+
+    def is_installed(self, lookup: Lookup) -> bool:
+        return self._is_dependency(lookup.folder, lookup.specifier)
+
+    def faults(self, folders: Iterable[str]) -> Mapping[str, str]:
+        for folder in folders:
+            self._projects.of(folder)
+        return self._projects.faults
+
+    @staticmethod
+    def is_asset(path: str) -> bool:
+        return _ASSET.search(path) is not None
+
+    @staticmethod
+    def is_settings(path: str) -> bool:
+        return _SETTINGS.search(path) is not None
+
+    def import_settings(self, path: str) -> object:
+        settings = table(self._layout.settings(path) if path in self._layout.files else None)
+        options = table(settings.get("compilerOptions"))
+        keys = ("extends", "references", "imports", *_ENTRY_KEYS)
+        return [*map(settings.get, keys), *map(options.get, OPTIONS)]
+
+    def _resolve(self, folder: str, specifier: str) -> Target:
         if "!" in specifier and not specifier.startswith("."):
             return unknown("goes through a bundler's loader")
         if "?" in specifier:
             # With ?raw, ?url or ?worker, the importer does not run the file.
-            return self.resolve(folder, _QUERY.sub("", specifier))._replace(runs=False)
+            return self._resolve(folder, _QUERY.sub("", specifier))._replace(runs=False)
         target = (
             self._relative(folder, specifier) if _RELATIVE.match(specifier) else self._bare(folder, specifier)
         )
         if target.kind is Kind.MISSING and (fragment := specifier.find("#", 1)) > 0:
-            return self.resolve(folder, specifier[:fragment])
+            return self._resolve(folder, specifier[:fragment])
         return target
 
-    def is_installed(self, folder: str, specifier: str) -> bool:
+    def _is_dependency(self, folder: str, specifier: str) -> bool:
         """Whether a package.json at or above the folder depends on the package that it names."""
         if not (package := _PACKAGE.match(specifier)):
             return False
@@ -62,7 +93,7 @@ class JavaScript:
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
         if found := self._folder(wanted) if is_folder else self._path(wanted):
             return found
-        for project in self.projects.of(folder):
+        for project in self._projects.of(folder):
             for root in project.root_dirs:
                 if not root or wanted.startswith(f"{root}/"):
                     others = (self._path(join(other, wanted[len(root) :])) for other in project.root_dirs)
@@ -71,7 +102,7 @@ class JavaScript:
         return self._absent(folder, wanted)
 
     def _bare(self, folder: str, specifier: str) -> Target:
-        projects = self.projects.of(folder)
+        projects = self._projects.of(folder)
         aliased = [path for project in projects for path in _aliased(project, specifier)]
         based = [join(base, specifier) for project in projects for base in project.base_url]
         if specifier.startswith("/"):
@@ -87,7 +118,7 @@ class JavaScript:
         claimed = any(
             _match([key for key in project.paths if key[:1] != "*"], specifier) for project in projects
         )
-        if claimed and aliased and not self.is_installed(folder, specifier):
+        if claimed and aliased and not self._is_dependency(folder, specifier):
             whole = all(project.whole for project in projects)
             return _most_hopeful([self._absent(folder, path) for path in aliased]) if whole else _ALIAS
         return EXTERNAL if _PACKAGE.match(specifier) else _ALIAS
@@ -136,7 +167,7 @@ class JavaScript:
     def _folder(self, folder: str) -> Target | None:
         manifest = self._layout.find(join(folder, "package.json"))
         settings = table(manifest and self._layout.settings(manifest))
-        entries = [join(folder, entry) for key in ENTRIES for entry in texts(settings.get(key))]
+        entries = [join(folder, entry) for key in _ENTRY_KEYS for entry in texts(settings.get(key))]
         found = [self._file(entry) or self._file(join(entry, "index")) for entry in entries]
         if files := dict.fromkeys(file for target in found if target for file in target.files):
             return own(*files)
@@ -148,7 +179,7 @@ class JavaScript:
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
         if any(self._file(stem + platform) for stem in stems for platform in _PLATFORMS):
             return unknown("has a file for each platform")
-        outputs = (f"{out}/" for project in self.projects.of(folder) for out in project.out_dir)
+        outputs = (f"{out}/" for project in self._projects.of(folder) for out in project.out_dir)
         if any(f"{wanted}/".startswith(out) and not f"{folder}/".startswith(out) for out in outputs):
             return BUILT
         return self._absences.explain(folder, wanted, ".ts", ".tsx", ".js", ".json")

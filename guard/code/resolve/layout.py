@@ -7,7 +7,6 @@ from typing import Any
 
 from ...model.lazy import lazy
 from ...model.tree import File
-from ..languages.data import plain_json
 
 _MAX_SETTINGS_BYTES = 1024 * 1024
 
@@ -61,7 +60,7 @@ class Layout:
         return self._settings[path]
 
 
-class AnyCase(Layout):
+class AnyCaseLayout(Layout):
     """As macOS and Windows see it, where the App may have been written."""
 
     @lazy
@@ -103,6 +102,8 @@ def texts(value: object) -> list[str]:
 
 
 def _parse(data: bytes | None) -> dict[str, Any] | None:
+    from ..languages.data_reader import plain_json  # Like every reader, it loads when first used.
+
     if data is None or len(data) > _MAX_SETTINGS_BYTES:
         return None
     try:

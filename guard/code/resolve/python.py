@@ -6,12 +6,13 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...model.lazy import lazy
+from ..languages.python import PYTHON
 from ..reading import Reading
 from .absent import Absences
 from .layout import Layout, join, parent, upwards
+from .protocol import Lookup, Resolver
 from .target import EXTERNAL, OUTSIDE, Kind, Target, own, unknown
 
-SUFFIXES = (".py", ".pyi", ".pyw")
 _COMPILED = (".so", ".pyd", ".pyx", ".pyc", ".c", ".cpp", ".in")
 _REQUIREMENTS = re.compile(
     r"(?:^|/)(?:[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)|pyproject\.toml|Pipfile|Dockerfile)$"
@@ -32,17 +33,24 @@ class _Package(NamedTuple):
     moves_modules: bool = True
 
 
-class Python:
+class PythonResolver(Resolver):
     def __init__(self, layout: Layout, reading: Callable[[str], Reading | None]) -> None:
-        self._layout = layout
-        self._reading = reading
+        super().__init__(layout, reading)
         self._absences = Absences(layout)
         self._roots: dict[str, list[str]] = {}
         self._modules: dict[str, tuple[str, ...]] = {}
         self._packages: dict[str, _Package] = {}
 
-    def resolve(self, folder: str, specifier: str, name: str, is_script: bool) -> Target:
-        """`name` is one of those after `from … import`, or empty."""
+    @staticmethod
+    def is_script(data: bytes) -> bool:
+        return b"__main__" in data
+
+    @staticmethod
+    def decides_imports(path: str) -> bool:
+        return "__init__" in path
+
+    def resolve(self, lookup: Lookup) -> Target:
+        folder, specifier, name, is_script = lookup
         dotted = specifier.lstrip(".")
         parts = dotted.split(".") if dotted else []
         if dots := len(specifier) - len(dotted):
@@ -63,14 +71,14 @@ class Python:
         paths = (join(root, dotted.replace(".", "/")) for root in self._roots_of(""))
         return next((file for path in paths for file in self._module(path)), None)
 
-    def is_supplied(self, folder: str, specifier: str) -> bool:
+    def is_installed(self, lookup: Lookup) -> bool:
         """Whether an installed package answers to it, with none of the App's in the way."""
-        top = specifier.partition(".")[0]
+        folder, top = lookup.folder, lookup.specifier.partition(".")[0]
         if not top or any(self._layout.names(join(root, top)) for root in self._roots_of(folder)):
             return False
-        return self._is_installed(top)
+        return self._is_required(top)
 
-    def _is_installed(self, top: str) -> bool:
+    def _is_required(self, top: str) -> bool:
         return top in sys.stdlib_module_names or self._required is None or top.lower() in self._required
 
     def _roots_of(self, folder: str) -> list[str]:
@@ -84,7 +92,7 @@ class Python:
         path = f"{root}/{top}" if root else top
         if self._module(path):
             # A folder further down may not be on the path at all: app/celery.py does not hide celery.
-            return root == "" or self._is_project(root, top) or not self._is_installed(top)
+            return root == "" or self._is_project(root, top) or not self._is_required(top)
         return self._layout.names(path) is not None and top not in sys.stdlib_module_names
 
     def _is_project(self, root: str, top: str) -> bool:
@@ -94,7 +102,7 @@ class Python:
     def _claims(self, path: str) -> bool:
         """Whether a top package is the App's alone. A bare folder gives way to one that is installed."""
         has_code = any(name.endswith(".py") for name in self._layout.names(path) or ())
-        return has_code and (bool(self._init(path)) or not self._is_installed(path.rpartition("/")[2]))
+        return has_code and (bool(self._init(path)) or not self._is_required(path.rpartition("/")[2]))
 
     def _walk(self, folder: str, path: str, parts: list[str], name: str) -> Target:
         for part in parts:
@@ -145,7 +153,7 @@ class Python:
         return self._files(f"{folder}/__init__" if folder else "__init__")
 
     def _files(self, stem: str) -> tuple[str, ...]:
-        return tuple(filter(None, [self._layout.find(stem + suffix) for suffix in SUFFIXES]))
+        return tuple(filter(None, [self._layout.find(stem + suffix) for suffix in PYTHON.suffixes]))
 
     def _package(self, init: str) -> _Package:
         if init not in self._packages:

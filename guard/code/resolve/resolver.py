@@ -1,18 +1,27 @@
-"""Resolves the imports of one tree, each once for a folder."""
+"""Resolves the imports of one tree, by handing each to the resolver of its file's language."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import hashlib
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import NamedTuple, TypeVar, cast
 
 from ...model.lazy import lazy
+from ...model.tree import File
+from ..languages.table import resolver_of
 from ..reading import Import, Reading
-from .javascript import JavaScript
-from .layout import AnyCase, Layout, parent
-from .python import SUFFIXES, Python
+from .layout import AnyCaseLayout, Layout, parent
+from .protocol import Lookup, Resolver
 from .target import Kind, Target, unknown
 
 _MAX_SPECIFIER = 1024
-# The importer's folder, the specifier, and in Python the name taken and whether the importer is a script.
-_Question = tuple[str, str, str | None, bool]
+# Together, these keep the shared answers under about 100 MB.
+_MAX_TREES = 16
+_MAX_ANSWERS = 20_000
+
+# A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
+_Question = tuple[type[Resolver], str, str, str, bool]
+_Answers = dict[_Question, Target]
+_R = TypeVar("_R", bound=Resolver)
 
 
 class Edge(NamedTuple):
@@ -35,35 +44,45 @@ class Edge(NamedTuple):
         return self.target.kind is Kind.MISSING
 
 
-class Resolver:
-    """With the resolver of the `base`, it knows an import whose file the Change deleted from a package's."""
+class TreeResolver:
+    """Resolves each import once for a folder, in whichever language it is written.
+
+    Given the resolver of the `base`, it tells an import whose file the Change deleted from a package's.
+    """
 
     def __init__(
         self,
         layout: Layout,
         reading: Callable[[str], Reading | None],
         raise_if_cancelled: Callable[[], object] = bool,
-        base: "Resolver | None" = None,
-        answers: dict[_Question, Target] | None = None,
+        base: "TreeResolver | None" = None,
+        answers: _Answers | None = None,
     ) -> None:
         self.layout = layout
-        self.javascript = JavaScript(layout)
-        self.python = Python(layout, reading)
+        self._resolvers: dict[type[Resolver], Resolver] = {}
         self._reading = reading
         self._raise_if_cancelled = raise_if_cancelled
         self._base = base
         self._answers = {} if answers is None else answers
 
+    def of(self, resolver: type[_R]) -> _R:
+        """This tree's instance of a language's resolver."""
+        if resolver not in self._resolvers:
+            self._resolvers[resolver] = resolver(self.layout, self._reading)
+        return cast(_R, self._resolvers[resolver])
+
     def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
-        folder, is_python = parent(path), path.endswith(SUFFIXES)
-        is_script = is_python and b"__main__" in data
+        """Says where each of a file's imports leads. `data` is the file's body."""
+        if (resolver := resolver_of(path)) is None:
+            return []
+        folder, is_script = parent(path), resolver.is_script(data)
         edges = []
         for statement in imports:
-            for name in (statement.names or ("",)) if is_python else (None,):
-                target = self._answer((folder, statement.specifier, name, is_script))
+            for name in statement.names or ("",):
+                target = self._answer((resolver, folder, statement.specifier, name, is_script))
                 if statement.optional and target.kind is Kind.MISSING:
                     target = unknown("is optional, and not there")
-                edges.append(Edge(statement, name or "", target))
+                edges.append(Edge(statement, name, target))
         return edges
 
     def _answer(self, question: _Question) -> Target:
@@ -79,25 +98,43 @@ class Resolver:
         return target
 
     def _resolve(self, question: _Question) -> Target:
-        folder, specifier, name, is_script = question
-        if len(specifier) > _MAX_SPECIFIER:
+        lookup = Lookup(*question[1:])
+        if len(lookup.specifier) > _MAX_SPECIFIER:
             return unknown("is too long to resolve")
-        if name is None:
-            return self.javascript.resolve(folder, specifier)
-        return self.python.resolve(folder, specifier, name, is_script)
+        return self.of(question[0]).resolve(lookup)
 
     def _deleted(self, question: _Question) -> str:
         """The file that it led to in the base, if that is gone and no package takes its place."""
-        folder, specifier, name, _ = question
         was = self._base._answer(question) if self._base else None
         files = was.files if was and was.kind is Kind.OWN else ()
         gone = next((file for file in files if not self.layout.find(file)), "")
-        if not gone:
-            return ""
-        if name is None:
-            return "" if self.javascript.is_installed(folder, specifier) else gone
-        return "" if self.python.is_supplied(folder, specifier) else gone
+        return gone if gone and not self.of(question[0]).is_installed(Lookup(*question[1:])) else ""
 
     @lazy
-    def _any_case(self) -> "Resolver":
-        return Resolver(AnyCase(self.layout.files), self._reading)
+    def _any_case(self) -> "TreeResolver":
+        return TreeResolver(AnyCaseLayout(self.layout.files), self._reading)
+
+
+def decides_imports(path: str) -> bool:
+    """Whether resolving may read the file's body, so that an edit to it can change where imports lead."""
+    resolver = resolver_of(path)
+    return resolver is None or resolver.decides_imports(path)
+
+
+def shared_answers(files: Mapping[str, File]) -> _Answers:
+    """The answers that earlier calls found for a tree with the same paths and the same deciding bodies."""
+    digest = hashlib.sha256(repr(sorted(files)).encode(errors="surrogatepass"))
+    for path in sorted(filter(decides_imports, files)):
+        file = files[path]
+        # Nothing is shared here, because the resolver must find out for itself whether it needs that body.
+        if file.data is None:
+            return {}
+        digest.update(b"%d %d " % (file.symlink, len(file.data)))
+        digest.update(file.data)
+    answers = _answers(digest.digest())
+    return answers if len(answers) < _MAX_ANSWERS and len(files) < _MAX_ANSWERS // 5 else {}
+
+
+@lru_cache(maxsize=_MAX_TREES)
+def _answers(_digest: bytes) -> _Answers:
+    return {}

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from guard.code.read import MAX_BYTES, Cache, is_read, is_source, read
+from guard.code.languages.table import is_read, is_source
+from guard.code.read import MAX_BYTES, Cache, read
 from guard.code.reading import Reading
 
 

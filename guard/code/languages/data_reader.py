@@ -3,11 +3,9 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable
 
-from ..reading import Reading, SyntaxFault
+from ..reading import Reading, SyntaxFault, TooHardError
 from .brackets import Brackets, BrokenError
-from .grammar import TooHardError
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
 _COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
@@ -20,11 +18,7 @@ _LONG_KEY = re.compile(rb"(?m)^(?:[^.\n]*+\.){1000}")
 _BOM = b"\xef\xbb\xbf"
 
 
-def json_reader(path: str) -> Callable[[bytes], Reading]:
-    return read_package if path.rpartition("/")[2] in ("package.json", "package-lock.json") else read_json
-
-
-def read_package(data: bytes) -> Reading:
+def read_strict_json(data: bytes) -> Reading:
     """npm reads strict JSON, so whatever that rejects is sure."""
     fault = _json_fault(data)
     return Reading(fault=fault and fault._replace(sure=True))

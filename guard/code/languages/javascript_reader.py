@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from ..reading import Import, Reading
 from .grammar import Grammar, parse, text
+from .javascript_lexer import scan
 from .outline import Outline
-from .script_lexer import scan
 
 if TYPE_CHECKING:
     from tree_sitter import Node

@@ -1,0 +1,54 @@
+"""The table of the languages that the guard reads, and the questions about a path that it answers."""
+
+from typing import TYPE_CHECKING
+
+from .javascript import JAVASCRIPT, JSX, TSX, TYPESCRIPT
+from .language import Language
+from .python import PYTHON
+
+if TYPE_CHECKING:
+    from ..resolve.protocol import Resolver
+
+JSON = Language("json", (".json", ".jsonc"), ".languages.data_reader:read_json")
+NPM_JSON = Language("json", ("package.json", "package-lock.json"), ".languages.data_reader:read_strict_json")
+TOML = Language("toml", (".toml",), ".languages.data_reader:read_toml")
+
+LANGUAGES = {
+    suffix: language
+    for language in (TYPESCRIPT, TSX, JAVASCRIPT, JSX, PYTHON, JSON, NPM_JSON, TOML)
+    for suffix in language.suffixes
+}
+
+
+def language_of(path: str) -> Language | None:
+    """The language that a file is read as, going by its name alone. None if the guard does not read it."""
+    name = path.rpartition("/")[2]
+    _, dot, suffix = name.rpartition(".")
+    return LANGUAGES.get(name) or LANGUAGES.get(dot + suffix.lower() if dot else "")
+
+
+def is_read(path: str) -> bool:
+    """Whether the file is source code, or data whose syntax is checked."""
+    return language_of(path) is not None
+
+
+def is_source(path: str) -> bool:
+    """Whether the file is in a language that can import other files."""
+    language = language_of(path)
+    return language is not None and bool(language.resolver)
+
+
+def is_declaration(path: str) -> bool:
+    """Whether the file only declares types, so that it is never run."""
+    language = language_of(path)
+    return language is not None and language.is_declaration(path)
+
+
+def resolver_of(path: str) -> "type[Resolver] | None":
+    """The class that resolves the file's imports. None if the file is not source."""
+    language = language_of(path)
+    return language.load_resolver() if language else None
+
+
+def all_resolvers() -> "set[type[Resolver]]":
+    return {resolver for language in LANGUAGES.values() if (resolver := language.load_resolver())}
