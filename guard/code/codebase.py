@@ -17,7 +17,10 @@ from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answer
 
 
 class Codebase:
-    """One tree. `go_on` is called before each piece of work, and may raise to end it."""
+    """Answers questions about the code in one tree, and reads each file only when a question needs it.
+
+    `go_on` is called before each piece of work, and may raise to cancel it.
+    """
 
     def __init__(self, files: Mapping[str, File], go_on: Callable[[], object] = bool) -> None:
         self.files = files
@@ -27,17 +30,17 @@ class Codebase:
         self._edges: dict[str, Sequence[Edge]] = {}
 
     def after(self, changed: Mapping[str, File | None]) -> "Codebase":
-        """With these files written, or deleted where there is None."""
+        """The same code with these files written, or deleted where the value is None."""
         return _ChangedCodebase(self, changed) if changed else self
 
     @lazy
     def sources(self) -> Sequence[str]:
-        """The paths of TypeScript, JavaScript and Python files, sorted."""
+        """The sorted paths of the files in a language that can import other files."""
         return sorted(filter(is_source, self.files))
 
     @lazy
     def readable(self) -> Sequence[str]:
-        """The sources, with JSON and TOML files."""
+        """The sorted paths of the sources, and of the data files whose syntax is checked."""
         return sorted(filter(is_read, self.files))
 
     @lazy
@@ -45,18 +48,21 @@ class Codebase:
         return manifest_of(self.files)
 
     def data(self, path: str) -> bytes | None:
-        """None if there is no such file, it has no body, or it is a link."""
+        """The file's body. None if there is no such file, it came without a body, or it is a link."""
         file = self.files.get(path)
         return None if file is None or file.symlink else file.data
 
     def script(self, path: str) -> bytes:
-        """A file that says what runs; empty without `data`. `unsent` notes one that lacks a body."""
+        """The body of a file that says what runs, such as a Dockerfile. It is empty where `data` is None.
+
+        A file that came without its body is added to `unsent`.
+        """
         if (file := self.files.get(path)) and file.data is None and not file.symlink:
             self.unsent.add(path)
         return self.data(path) or b""
 
     def reading(self, path: str) -> Reading | None:
-        """None if it has no `data`, or is not of a kind that is read."""
+        """What the file imports and defines. None if it has no `data`, or is in no known language."""
         if path not in self._readings:
             self._readings[path] = self._read(path)
         return self._readings[path]
@@ -72,10 +78,11 @@ class Codebase:
         return {file: None for edge in self.edges(path) for file in edge.target.files if file != path}
 
     def importers(self, path: str) -> Collection[str]:
+        """The App's files that import this one."""
         return self._importers.get(path, ())
 
     def reaching(self, origins: Iterable[str]) -> Mapping[str, int]:
-        """For each file that reaches an origin, through how few imports. An origin has 0."""
+        """Maps each file that depends on an origin to the fewest imports between them. An origin has 0."""
         steps = dict.fromkeys(origins, 0)
         queue = list(steps)
         for path in queue:
@@ -100,7 +107,7 @@ class Codebase:
         return groups(self.sources, self.loads)
 
     def group_of(self, path: str) -> tuple[str, ...]:
-        """The one of `cycles` that the file is in. Empty if there is none."""
+        """The group in `cycles` that holds the file. It is empty if the file is in no cycle."""
         return self._groups.get(path, ())
 
     def cycle_through(self, path: str) -> list[str]:
@@ -114,7 +121,7 @@ class Codebase:
         return self._resolver.of(PythonResolver).module_file(dotted)
 
     def lacks_settings(self, paths: Iterable[str]) -> bool:
-        """Whether resolving these files' imports, or any before them, asked for a body in vain."""
+        """Whether resolving these files' imports, or any earlier ones, needed a body that was not sent."""
         for path in paths:
             self.edges(path)
         return bool(self._resolver.layout.lacking)
@@ -132,6 +139,7 @@ class Codebase:
         return dict(sorted(reasons.items()))
 
     def _doubts(self, path: str) -> Iterator[str]:
+        """Yields each reason why the file's imports are not all known."""
         reading = self.reading(path)
         if reading is None:
             yield "It is a symbolic link." if self.files[path].symlink else "It has no body."
@@ -174,7 +182,7 @@ class Codebase:
 
 
 class _ChangedCodebase(Codebase):
-    """Asks the base about whatever the Change cannot have affected."""
+    """The code after a Change. It reuses the base's answers wherever the Change cannot affect them."""
 
     def __init__(self, base: Codebase, changed: Mapping[str, File | None]) -> None:
         files = Draft(base.files)
@@ -211,7 +219,7 @@ class _ChangedCodebase(Codebase):
         )
 
     def _is_plain_edit(self, path: str, file: File | None) -> bool:
-        """Whether it is an edit of a source that resolving never reads."""
+        """Whether the Change only edits this file, and so cannot alter where other files' imports lead."""
         was = self._base.files.get(path)
         is_edit = was is not None and file is not None and not was.symlink and not file.symlink
         return is_edit and not decides_imports(path)

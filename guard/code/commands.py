@@ -1,4 +1,4 @@
-"""What the words of a shell command start. It knows the tools, and nothing of the App's files."""
+"""Works out what a shell command starts. It knows the usual tools, and nothing of the App's files."""
 
 import posixpath
 import re
@@ -13,12 +13,24 @@ MAX_COMMAND = 8192
 # A word with one of these endings is surely a file to start.
 STARTABLE = (*NODE_SUFFIXES, MODULE_SUFFIX, ".sh")
 
-LaunchKind = Literal["file", "node", "module", "main", "script", "bun", "shell", "framework", "cd", "unknown"]
+LaunchKind = Literal[
+    "file",  # A path, exactly as it is written.
+    "node",  # A path that Node completes with a suffix or an index file.
+    "module",  # A Python module that a server imports.
+    "main",  # A Python module that `python -m` runs.
+    "script",  # A script in package.json.
+    "bun",  # A script in package.json, or else a path.
+    "shell",  # Another command.
+    "framework",  # A framework, which finds its files by their names.
+    "cd",  # A change of folder for the later steps.
+    "unknown",  # Anything that is not understood.
+]
 
 
 class Launch(NamedTuple):
-    """`node` is a path as Node finds it, `main` a module as `python -m` does, `script` one of package.json,
-    and `bun` a script or else a path. Unless it is `sure`, the word may be something else, as a flag's value.
+    """Something that a command starts, named as the command names it, and the `folder` in which it does so.
+
+    Unless it is `sure`, the word may be something else, such as a flag's value.
     """
 
     kind: LaunchKind
@@ -53,7 +65,7 @@ _SWITCHES = _set("-u -B -O -OO -s --silent --watch --hot -A --enable-source-maps
 
 
 def steps(command: str) -> list[list[str]] | None:
-    """The words of each simple command in it. None if it is too long, or a quote is left open."""
+    """Splits a command into the words of each simple command. None if it is too long or a quote is open."""
     if len(command) > MAX_COMMAND:
         return None
     text = _COMMENT.sub("", command.replace("\r", "")).replace("\\\n", " ")
@@ -72,7 +84,7 @@ def steps(command: str) -> list[list[str]] | None:
 
 
 def launches(words: Sequence[str]) -> list[Launch]:
-    """What one simple command starts."""
+    """Says what one simple command starts, looking through wrappers such as `env` and `uv run`."""
     folder = ""
     while words:
         tool, rest = posixpath.basename(words[0]), words[1:]
@@ -95,6 +107,7 @@ def launches(words: Sequence[str]) -> list[Launch]:
 
 
 def _of_tool(word: str, tool: str, rest: Sequence[str]) -> list[Launch]:
+    """Says what a tool starts. `word` is the tool as it was written, and `rest` is its arguments."""
     if tool in _IDLE:
         return []
     if tool == "cd":
@@ -121,6 +134,7 @@ def _of_tool(word: str, tool: str, rest: Sequence[str]) -> list[Launch]:
 
 
 def _of_manager(tool: str, rest: Sequence[str]) -> Launch:
+    """Says which script npm, pnpm or yarn runs."""
     if (_ELSEWHERE | {"-w", "-r"}) & _flags(rest):
         return _UNKNOWN
     words = rest[_operand(rest, _FOLDER | {"-C"}) :]
@@ -133,6 +147,7 @@ def _of_manager(tool: str, rest: Sequence[str]) -> Launch:
 
 
 def _of_node(tool: str, rest: Sequence[str]) -> Iterator[Launch]:
+    """Says what Node, or a tool that stands in for it, preloads and starts."""
     valued = _VALUED | (_set("--watch -w --ignore -i") if tool == "nodemon" else _set("-C -c"))
     verbs = {"bun": ("run",), "deno": ("run", "serve"), "tsx": ("watch",)}.get(tool, ())
     rest = [word for word in rest if word not in verbs]
@@ -162,6 +177,7 @@ def _of_python(rest: Sequence[str]) -> list[Launch]:
 
 
 def _of_python_tool(tool: str, rest: Sequence[str]) -> list[Launch]:
+    """Says what a Python server or framework starts. The list is empty for any other tool."""
     folder = _value(rest, *_FOLDER)
     if tool in _SERVERS:
         apps = [
@@ -185,7 +201,7 @@ def _of_python_tool(tool: str, rest: Sequence[str]) -> list[Launch]:
 
 
 def _operand(words: Sequence[str], valued: frozenset[str]) -> int:
-    """Where the first word stands that is neither a flag nor a flag's value."""
+    """The index of the first word that is neither a flag nor the value of a flag in `valued`."""
     index = 0
     while index < len(words) and words[index].startswith("-"):
         index += 2 if words[index] in valued else 1
@@ -197,6 +213,7 @@ def _flags(words: Sequence[str]) -> set[str]:
 
 
 def _value(words: Sequence[str], *flags: str) -> str:
+    """The value of the first of these flags, as in `--flag value` or `--flag=value`, or else empty."""
     for word, following in zip(words, [*words[1:], ""], strict=False):
         flag, joined, value = word.partition("=")
         if flag in flags:

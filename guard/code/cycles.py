@@ -1,4 +1,4 @@
-"""Cycles and reach in a graph of files. Nothing here recurses, so a chain may be of any length."""
+"""Finds cycles and reachable files in a graph. Nothing recurses, so a chain may be of any length."""
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -7,8 +7,8 @@ Successors = Callable[[str], Iterable[str]]
 
 
 def groups(paths: Iterable[str], successors: Successors) -> list[tuple[str, ...]]:
-    """Each set of two or more files that all reach one another, sorted. Gabow's path-based search."""
-    position: dict[str, int] = {}  # On `stack`; -1 once its group is known.
+    """Finds each sorted set of two or more files that all reach one another, by Gabow's path-based search."""
+    position: dict[str, int] = {}  # Each file's index in `stack`, or -1 once its group is known.
     stack: list[str] = []
     starts: list[int] = []
     found = []
@@ -36,7 +36,7 @@ def groups(paths: Iterable[str], successors: Successors) -> list[tuple[str, ...]
 
 
 def reach(origins: Iterable[str], successors: Successors) -> dict[str, str | None]:
-    """Each file reached, nearest first, with the one that it was reached from. An origin has None."""
+    """Maps each reachable file, nearest first, to the one that it was reached from. An origin has None."""
     came_from: dict[str, str | None] = dict.fromkeys(origins)
     waiting = deque(came_from)
     while waiting:
@@ -49,7 +49,7 @@ def reach(origins: Iterable[str], successors: Successors) -> dict[str, str | Non
 
 
 def shortest(path: str, group: Collection[str], successors: Successors) -> list[str]:
-    """A shortest cycle within the group. It starts at `path`, and its last file leads back there."""
+    """Finds a shortest cycle within the group. It starts at `path`, and its last file leads back there."""
     came_from = reach([path], lambda file: (other for other in successors(file) if other in group))
     last = next((file for file in came_from if path in successors(file)), None)
     cycle = []

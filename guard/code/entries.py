@@ -23,6 +23,7 @@ def text_of(code: Codebase, path: str) -> str:
 
 
 def scripts_of(code: Codebase, folder: str) -> dict[str, str]:
+    """The commands under `scripts` in the folder's package.json, by name."""
     scripts = _package(code, folder).get("scripts")
     named = scripts.items() if isinstance(scripts, dict) else ()
     return {name: command for name, command in named if isinstance(command, str)}
@@ -41,7 +42,7 @@ def _join(*parts: str) -> str:
 
 
 class Trail:
-    """What following one process's command has come to. `named` is as `Process` has it."""
+    """Follows one process's command, and gathers the `entries`, `missing` and `named` of its `Process`."""
 
     def __init__(self, code: Codebase) -> None:
         self._code = code
@@ -51,7 +52,10 @@ class Trail:
         self.named: dict[str, str | None] = {}
 
     def follow(self, command: str, folder: str, sure: bool) -> bool:
-        """While it is `sure`, a file that is not there is missing. Says whether it still is afterwards."""
+        """Notes the files that a command starts in a folder, and returns whether `sure` still holds.
+
+        `sure` says that everything so far was understood. Only then does an absent file count as missing.
+        """
         if (command, folder) in self._followed or len(self._followed) >= _MAX_COMMANDS:
             return False
         self._followed.add((command, folder))
@@ -66,6 +70,7 @@ class Trail:
         return sure
 
     def _take(self, launch: Launch, folder: str, sure: bool) -> bool:
+        """Follows one thing that a command starts, and returns whether it was understood."""
         kind, name = launch.kind, launch.name
         if kind == "unknown" or not _PLAIN_PATH.fullmatch(folder):
             return False
@@ -86,6 +91,7 @@ class Trail:
         return kind not in ("script", "framework")
 
     def _file(self, path: str, folder: str, as_node: bool, sure: bool) -> None:
+        """Notes the file that a path starts. With `as_node`, the path is completed as Node completes it."""
         if as_node and isinstance(main := _package(self._code, path).get("main"), str):
             main = _join(path, main)
             path = main if self._as_node(main) or not self._as_node(path) else path
@@ -101,6 +107,7 @@ class Trail:
             self.follow(text_of(self._code, found), folder, False)
 
     def _module(self, launch: Launch, folder: str, sure: bool) -> None:
+        """Notes the file of a Python module, which is missing only if it cannot be an installed one."""
         if not all(part.isidentifier() for part in launch.name.split(".")):
             return
         stem, top = launch.name.replace(".", "/"), launch.name.partition(".")[0]
@@ -119,17 +126,18 @@ class Trail:
         self._note(f"{folder}:{launch.name}", found, _join(folder, names[bool(package)]), sure)
 
     def _note(self, name: str, found: str | None, wanted: str, sure: bool) -> None:
+        """Records the file that was `found` for a name, or else the `wanted` file as missing."""
         self.named[name] = found
         if found:
             self.entries.add(found)
         elif sure and not self._first(*(wanted[: slash.start()] for slash in re.finditer("/", wanted))):
-            self.missing.add(wanted)  # Else a link stands for one of its folders.
+            self.missing.add(wanted)  # None of its folders is a link, behind which it could be.
 
     def _first(self, *paths: str) -> str | None:
         return next((path for path in paths if path in self._code.files), None)
 
     def _as_node(self, path: str) -> str | None:
-        """The file, or the TypeScript that it is compiled from."""
+        """The App's file that Node would start for this path, or the TypeScript that it is compiled from."""
         return self._first(*javascript.node_candidates(path))
 
     def _is_built(self, path: str, folder: str) -> bool:

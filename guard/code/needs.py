@@ -1,4 +1,4 @@
-"""Which of the bodies that were not sent a Change cannot be verified without."""
+"""Finds the files that Verify must read, but which came without a body."""
 
 from collections.abc import Iterator, Mapping
 
@@ -14,7 +14,10 @@ from .resolve.resolver import TreeResolver
 
 
 def bodies_needed(before: Codebase, after: Codebase, changed: Mapping[str, File | None]) -> Iterator[str]:
-    """Their paths, perhaps more than once."""
+    """Yields the path of each such file, perhaps more than once.
+
+    They are the files that the Change edits, those whose imports it may break, and those that it newly loads.
+    """
     resolvers = all_resolvers()
     edited = [
         path for path in changed if is_source(path) or any(each.is_settings(path) for each in resolvers)
@@ -23,15 +26,15 @@ def bodies_needed(before: Codebase, after: Codebase, changed: Mapping[str, File 
 
     deleted = [path for path, file in changed.items() if file is None]
     if any(path.endswith(STARTABLE) for path in deleted):
-        processes(after)  # Following their commands notes each body that it asks for in vain.
+        processes(after)  # Following their commands adds each body that is lacking to `unsent`.
         yield from sorted(after.unsent)
-    upset = {
+    affected = {
         resolver
         for resolver in resolvers
         if any(resolver_of(path) is resolver or resolver.is_asset(path) for path in deleted)
         or any(_redirects(resolver, before, after, path) for path in filter(resolver.is_settings, edited))
     }
-    at_risk = [path for path in after.sources if resolver_of(path) in upset] if upset else []
+    at_risk = [path for path in after.sources if resolver_of(path) in affected] if affected else []
 
     written = [path for path in edited if is_source(path) and path in after.files]
     loaded = [file for path in written for file in after.loads(path).keys() - before.loads(path).keys()]
@@ -56,7 +59,10 @@ def _redirects(resolver: type[Resolver], before: Codebase, after: Codebase, path
 
 
 def _settings_lacking(code: Codebase, paths: list[str]) -> set[str]:
-    """What resolving these files' imports asks for in vain. A new resolver has been asked nothing else."""
+    """The files without a body that these files' imports depend on.
+
+    A fresh resolver is used, because the Codebase's own also remembers what other files needed.
+    """
     resolver = TreeResolver(Layout(code.files), code.reading)
     for path in dict.fromkeys(paths):
         if reading := code.reading(path):

@@ -1,4 +1,4 @@
-"""An App's processes, and the files that each one starts from."""
+"""Finds an App's processes, and the files that each one starts from."""
 
 import json
 import re
@@ -18,10 +18,11 @@ _PROCFILE_WEB = re.compile(rb"^(?:\xef\xbb\xbf)?web:(.*)", re.MULTILINE)
 
 
 class Process(NamedTuple):
-    """`name` is `web`, `worker:NAME` or `cron:NAME`, and its command stands in `file` at `offset`.
+    """One process of the App, whose command is written in `file` at `offset`.
 
-    `entries` are the App's files that it starts, and `missing` those that it surely needs and lacks.
-    `named` has each path or module that it names, build output aside, with the App's file for it if any.
+    `name` is `web`, `worker:NAME` or `cron:NAME`. `entries` are the App's files that it starts, and `missing`
+    are those that it surely needs and lacks. `named` maps each path or module in the command, other than
+    build output, to the App's file for it, or to None.
     """
 
     name: str
@@ -39,7 +40,7 @@ class Process(NamedTuple):
 
 
 def processes(code: Codebase) -> list[Process]:
-    """Web if it has a command, then the workers and the cron entries."""
+    """Lists the web process if it has a command, then the workers and the cron entries."""
     as_in_tree = "Dockerfile" not in code.files or _copies_tree(code)
     found = []
     for name, command, file, offset in _commands(code):
@@ -51,6 +52,7 @@ def processes(code: Codebase) -> list[Process]:
 
 
 def _commands(code: Codebase) -> Iterator[tuple[str, str, str, int]]:
+    """Yields each process's name and command, with the file and the offset where that is written."""
     if web := _web(code):
         yield "web", *web
     for kind in ("worker", "cron"):
@@ -62,6 +64,7 @@ def _commands(code: Codebase) -> Iterator[tuple[str, str, str, int]]:
 
 
 def _web(code: Codebase) -> tuple[str, str, int] | None:
+    """The web process's command, with the file and the offset where it is written."""
     if isinstance(command := code.manifest.get("web", "command"), str) and command.strip():
         return command, MANIFEST, code.manifest.offset("web", "command")
     last: dict[bytes, re.Match[bytes]] = {}
@@ -81,6 +84,7 @@ def _web(code: Codebase) -> tuple[str, str, int] | None:
 
 
 def _as_shell(arguments: bytes) -> str:
+    """Turns the arguments of a Dockerfile's CMD or ENTRYPOINT, in either form, into a shell command."""
     text = re.sub(r"\\\r?\n", " ", arguments.decode(errors="replace")).strip()
     try:
         words = json.loads(text)

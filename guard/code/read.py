@@ -12,7 +12,10 @@ MAX_BYTES = 1024 * 1024
 
 
 class Cache:
-    """The readings used last. `capacity` is roughly in bytes, and even an empty reading has a weight."""
+    """Keeps the most recently used readings, so that a body is parsed only once.
+
+    `capacity` is roughly in bytes, and even an empty reading takes up some of it.
+    """
 
     def __init__(self, capacity: int) -> None:
         self._room = capacity
@@ -43,7 +46,7 @@ _CACHE = Cache(64 * 1024 * 1024)
 
 
 def read(path: str, data: bytes) -> Reading | None:
-    """None for a kind of file that is not read."""
+    """Reads a file in the language that its name gives. None if the guard does not read that language."""
     if (language := language_of(path)) is None:
         return None
     if len(data) > MAX_BYTES:
@@ -55,6 +58,7 @@ def read(path: str, data: bytes) -> Reading | None:
 
 
 def _weight(reading: Reading) -> int:
+    """Estimates how many bytes of memory a reading takes."""
     texts = [*reading.symbols, *(function.name for function in reading.functions)]
     texts += (text for found in reading.imports for text in (found.specifier, *found.names))
     return 1000 + 150 * len(texts) + sum(map(len, texts))

@@ -1,4 +1,4 @@
-"""What one file says, whatever its language. It depends on the file's bytes and suffix alone."""
+"""Describes what one file says, whatever its language. That depends on the file's bytes and name alone."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ class TooHardError(Exception):
 
 
 class Import(NamedTuple):
-    """`specifier` is as written: `./a.js`, or in Python `..a.b`, with the `names` after `import`.
+    """One import in a file. `specifier` is as it is written, and `names` are those after Python's `import`.
 
     `at_start` says that it runs when the file is loaded: it is not for types only, dynamic or in a function.
     An `optional` one is in a `try`, so the file may do without it.
@@ -22,7 +22,10 @@ class Import(NamedTuple):
 
 
 class Function(NamedTuple):
-    """`name` includes the classes and functions around it, and does not change when the function moves."""
+    """One function in a file, with the number of `branches` in its own body.
+
+    `name` includes the classes and functions around it, and does not change when the function moves.
+    """
 
     name: str
     offset: int
@@ -38,7 +41,10 @@ class SyntaxFault(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`symbols` are the names that the file defines. `unread` says why nothing is known, if that is so."""
+    """Everything that the guard learns from one file.
+
+    `symbols` are the names that the file defines. If the file could not be read, `unread` says why.
+    """
 
     imports: tuple[Import, ...] = ()
     functions: tuple[Function, ...] = ()

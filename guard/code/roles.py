@@ -1,4 +1,4 @@
-"""What kind of file a path is, by its name alone."""
+"""Tells what part a file plays in an App, by its name alone."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -9,7 +9,7 @@ from .languages.table import language_of
 
 
 class Profile(StrEnum):
-    """What kind of Change it is: the first of these that a path it touches belongs to."""
+    """The kind of a Change: the first of these to which any path that it touches belongs."""
 
     CODE = "code"
     DEPENDENCIES = "dependencies"
@@ -53,7 +53,7 @@ _REASONS = (
 
 
 def profile_of(paths: Iterable[str]) -> Profile | None:
-    """None if there are no paths."""
+    """The profile of a Change that touches these paths. None if there are no paths."""
     found = set(map(_profile_of_file, paths))
     return next((profile for profile in Profile if profile in found), None)
 

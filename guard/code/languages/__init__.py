@@ -1,1 +1,1 @@
-"""How each language is read."""
+"""Holds each language's record and reader. `table.py` lists the records."""

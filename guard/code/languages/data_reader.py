@@ -19,13 +19,13 @@ _BOM = b"\xef\xbb\xbf"
 
 
 def read_strict_json(data: bytes) -> Reading:
-    """npm reads strict JSON, so whatever that rejects is sure."""
+    """Reads JSON as npm does. It allows no extensions, so every fault is sure."""
     fault = _json_fault(data)
     return Reading(fault=fault and fault._replace(sure=True))
 
 
 def read_json(data: bytes) -> Reading:
-    """Any number of tools allow comments, trailing commas or a value a line, so none of them is a fault."""
+    """Reads JSON leniently, because many tools allow comments, trailing commas or one value on each line."""
     if _json_fault(data) is None:
         return Reading()
     plain = plain_json(data)
@@ -42,12 +42,12 @@ def read_json(data: bytes) -> Reading:
 
 
 def plain_json(data: bytes) -> bytes:
-    """With spaces in place of comments and trailing commas."""
+    """Replaces comments and trailing commas with spaces, so that a strict parser can read the rest."""
     return _blank(_TRAILING_COMMAS, _blank(_COMMENTS, data))
 
 
 def read_toml(data: bytes) -> Reading:
-    """This parser knows TOML 1.0, and a later TOML allows more: only running out of text is sure."""
+    """Reads TOML 1.0. A later TOML allows more, so a fault is sure only when something is left unclosed."""
     if _LONG_KEY.search(data):
         return Reading(unread="it has a line with a thousand dots")
     try:
@@ -84,7 +84,7 @@ def _json_fault(data: bytes) -> SyntaxFault | None:
 
 
 def _blank(pattern: re.Pattern[bytes], data: bytes) -> bytes:
-    """Spaces in place of each match but a string, so that offsets hold."""
+    """Replaces each match that is not a string with as many spaces, so that offsets stay the same."""
     return pattern.sub(lambda match: match[1] or b" " * len(match[0]), data)
 
 

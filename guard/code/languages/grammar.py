@@ -17,7 +17,10 @@ _MAX_LOOSE_TOKENS = 3000
 
 
 class Grammar(NamedTuple):
-    """`query` should match single nodes: a pattern that spans levels is slow on deep nesting."""
+    """Names the `module` and `function` that give a tree-sitter grammar, and a `query` for the wanted nodes.
+
+    The query should match single nodes, because a pattern that spans levels is slow on deep nesting.
+    """
 
     module: str
     function: str
@@ -25,7 +28,10 @@ class Grammar(NamedTuple):
 
 
 class Parsed(NamedTuple):
-    """`nodes` are the captures with their names, in the order of the text, the outer before the inner."""
+    """A file's syntax tree, and the first `error` in it.
+
+    `nodes` are the query's captures with their names, in the order of the text, the outer before the inner.
+    """
 
     root: "Node"
     nodes: list[tuple["Node", str]]
@@ -33,7 +39,10 @@ class Parsed(NamedTuple):
 
 
 class _Meter:
-    """A step is a chunk read or a hundred moves of the parser. Real source takes one in about 100 bytes."""
+    """Feeds a file to the parser, and stops it when it has done too much work.
+
+    A step is one chunk read, or a hundred moves of the parser. Real source takes one for about 100 bytes.
+    """
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -42,6 +51,7 @@ class _Meter:
         self._deadline = time.thread_time() + 0.5 + len(data) / 250_000
 
     def spent(self, *_: object) -> bool:
+        """Counts one step, and returns whether the allowance is used up."""
         self._steps -= 1
         return self._steps < 0 or time.thread_time() > self._deadline
 
@@ -50,6 +60,7 @@ class _Meter:
 
 
 def parse(grammar: Grammar, data: bytes) -> Parsed:
+    """Parses a file, or raises `TooHardError` if that takes too much work."""
     from tree_sitter import Parser, QueryCursor
 
     language, query = _load(grammar)
@@ -81,7 +92,7 @@ def _load(grammar: Grammar) -> tuple["Language", "Query"]:
 
 
 def _errors(root: "Node") -> Iterator["Node"]:
-    """In the order of the text. A missing token may be hidden, so that only its parent shows the error."""
+    """Yields the error nodes in the order of the text. For a hidden missing token, it yields the parent."""
     waiting = [root] if root.has_error else []
     while waiting:
         node = waiting.pop()

@@ -37,7 +37,7 @@ _TAG_MARK, _ELEMENT_MARK, _TEMPLATE_MARK = b"<", b"<tag>", b"`"
 
 
 def scan(data: bytes, jsx: bool) -> tuple[SyntaxFault | None, list[tuple[int, int]]]:
-    """A fault that stays whichever way the doubtful tokens are taken, and where the strings are."""
+    """Returns a fault that remains however the doubtful tokens are read, and each string's span."""
     likely = _Lexer(data, jsx, regex_after_block=True)
     try:
         return None, likely.run()
@@ -50,6 +50,11 @@ def scan(data: bytes, jsx: bool) -> tuple[SyntaxFault | None, list[tuple[int, in
 
 
 class _Lexer:
+    """Walks through a file once, and raises `BrokenError` at the first fault.
+
+    `regex_after_block` says whether a `/` after a `}` starts a regex, which only a grammar could know.
+    """
+
     def __init__(self, data: bytes, jsx: bool, regex_after_block: bool) -> None:
         self.strings: list[tuple[int, int]] = []
         self._data = data
@@ -87,7 +92,7 @@ class _Lexer:
             self._wants_value = self._last in _BEFORE_VALUE
 
     def _mark(self, token: bytes, start: int) -> bytes:
-        """Gives the token, unless it turns out to open a literal."""
+        """Handles a punctuation mark. Returns it, or nothing if it turns out to open a regex or a tag."""
         wanted, self._wants_value = self._wants_value, True
         if token in _LEFT_OPEN:
             raise BrokenError(start, f"{_LEFT_OPEN[token]} is never closed")
@@ -107,6 +112,7 @@ class _Lexer:
         return token
 
     def _regex(self, token: bytes, start: int) -> bool:
+        """Skips a regex literal if one starts here, and returns whether it did."""
         # Each failure scans to the end of the line, and real code has next to none.
         if token != b"/" or self._failed_regexes > 100:
             return False
@@ -150,6 +156,7 @@ class _Lexer:
             self._open.pop()
 
     def _take(self, pattern: re.Pattern[bytes], inside: str) -> re.Match[bytes]:
+        """Moves past a match of the pattern. Without one, the thing named by `inside` is never closed."""
         if not (match := pattern.match(self._data, self.at)):
             raise BrokenError(self._open[-1][1], f"{inside} is never closed")
         self.at = match.end()

@@ -75,6 +75,7 @@ def _read(grammar: Grammar, data: bytes) -> Reading:
 
 
 def _visit(data: bytes, outline: Outline, node: "Node", role: str) -> None:
+    """Adds one node to the outline. `role` is the name under which the query captured it."""
     if role == "branch":
         outline.branch()
     elif role == "call":
@@ -91,7 +92,7 @@ def _visit(data: bytes, outline: Outline, node: "Node", role: str) -> None:
     elif role in ("try", "ambient"):
         outline.enter(node, optional=role == "try", later=role == "ambient")
     else:
-        if role != "holder" and not outline.scope.function:
+        if role != "holder" and not outline.region.function:
             outline.symbols.update(_defined(data, node))
         outline.enter(node, named=True, later=role == "type")
 
@@ -114,6 +115,7 @@ def _statement(data: bytes, outline: Outline, node: "Node") -> None:
 
 
 def _lists_only_types(statement: "Node") -> bool:
+    """Whether every name between the statement's braces is marked `type`."""
     clause = statement.named_child(0)
     if clause and clause.type == "import_clause":
         clause = clause.named_child(0)
@@ -124,7 +126,7 @@ def _lists_only_types(statement: "Node") -> bool:
 
 
 def _lexed_imports(data: bytes, strings: list[tuple[int, int]]) -> Iterator[Import]:
-    """The tokens do not show when these run, so none is taken to run at the start."""
+    """Finds imports by the words before each string. When they run is unknown, so none is `at_start`."""
     earlier = 0
     for start, end in strings:
         before = _BEFORE_SPECIFIER.search(data, max(earlier, start - 40), start)
@@ -136,6 +138,7 @@ def _lexed_imports(data: bytes, strings: list[tuple[int, int]]) -> Iterator[Impo
 
 
 def _first_literal(call: "Node") -> "Node | None":
+    """The call's first argument, if it is a string with nothing substituted into it."""
     arguments = call.child_by_field_name("arguments")
     if not arguments or arguments.type != "arguments":
         return None
@@ -148,7 +151,7 @@ def _first_literal(call: "Node") -> "Node | None":
 
 
 def _defined(data: bytes, node: "Node") -> Iterator[str]:
-    """The name of a definition, or each name in its destructuring pattern."""
+    """Yields the name of a definition, or each name in its destructuring pattern."""
     waiting = [node.child_by_field_name(_NAME_FIELDS.get(node.type, "name"))]
     while waiting:
         if (name := waiting.pop()) is None:
@@ -162,6 +165,7 @@ def _defined(data: bytes, node: "Node") -> Iterator[str]:
 
 
 def _label(data: bytes, node: "Node", offset: int) -> str:
+    """The part that a node adds to the name of the function at `offset`, such as `app.get("/")`."""
     if node.type != "call_expression":
         return _name(data, node)
     callee = node.child_by_field_name("function")
@@ -179,7 +183,7 @@ def _name(data: bytes, node: "Node") -> str:
 
 
 def _short(data: bytes, node: "Node | None") -> str:
-    """Long text is left out rather than cut: a key that is cut could not be masked."""
+    """The node's text, or nothing if it is long. It is never cut, because a cut key could not be masked."""
     return text(data, node) if node and node.end_byte - node.start_byte <= _MAX_LABEL else ""
 
 

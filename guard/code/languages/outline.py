@@ -15,13 +15,18 @@ _NAME_PARTS = 12
 
 @dataclass(slots=True)
 class OpenFunction:
+    """A function whose branches are still being counted."""
+
     name: str
     offset: int
     branches: int = 0
 
 
-class Scope(NamedTuple):
-    """What holds for everything up to `end`. `named` is the chain of nodes that may lend it a name."""
+class Region(NamedTuple):
+    """What is true of all the code from here up to the offset `end`.
+
+    `named` holds the enclosing nodes, which may each add a part to the name of a function inside.
+    """
 
     end: int
     named: tuple["Node", ...] = ()
@@ -31,52 +36,62 @@ class Scope(NamedTuple):
 
 
 class Outline:
-    """`label` gives the part that a node adds to the name of the function at an offset, if any."""
+    """Builds a `Reading` as a reader walks through a file's nodes.
+
+    `label` gives the part, if any, that a node adds to the name of the function at an offset.
+    """
 
     def __init__(self, size: int, label: Callable[["Node", int], str]) -> None:
         self.imports: list[Import] = []
         self.symbols: set[str] = set()
-        self.scope = Scope(size + 1)
-        self._outer: list[Scope] = []
+        self.region = Region(size + 1)
+        self._outer: list[Region] = []
         self._functions: list[OpenFunction] = []
         self._label = label
 
     def move_to(self, node: "Node") -> None:
+        """Leaves every region that ends before this node."""
         start = node.start_byte
-        while start >= self.scope.end:
-            self.scope = self._outer.pop()
+        while start >= self.region.end:
+            self.region = self._outer.pop()
 
     def enter(
         self, node: "Node", *, named: bool = False, later: bool = False, optional: bool = False
     ) -> None:
-        """What is inside a `later` node does not run when the file is loaded."""
-        outer = self.scope
+        """Starts a region that lasts to the node's end.
+
+        A `named` node adds to the names of the functions in it. The code in a `later` one does not run when
+        the file is loaded, and the imports in an `optional` one may fail.
+        """
+        outer = self.region
         self._outer.append(outer)
         chain = (*outer.named[-_NAME_PARTS:], node) if named else outer.named
         at_start = outer.at_start and not later
-        self.scope = Scope(node.end_byte, chain, outer.function, at_start, outer.optional or optional)
+        self.region = Region(node.end_byte, chain, outer.function, at_start, outer.optional or optional)
 
     def enter_function(self, node: "Node", *, optional: bool = False) -> None:
         self.enter(node, named=True, later=True, optional=optional)
         start = node.start_byte
-        labels = (self._label(outer, start) for outer in self.scope.named)
+        labels = (self._label(outer, start) for outer in self.region.named)
         function = OpenFunction(".".join(filter(None, labels)) or "(anonymous)", start)
         self._functions.append(function)
-        self.scope = self.scope._replace(function=function)
+        self.region = self.region._replace(function=function)
 
     def branch(self) -> None:
-        if self.scope.function:
-            self.scope.function.branches += 1
+        """Counts one branch in the current function, if there is one."""
+        if self.region.function:
+            self.region.function.branches += 1
 
     def define(self, name: str) -> None:
-        if name and not self.scope.function:
+        """Records a name that the file defines, unless it is local to a function."""
+        if name and not self.region.function:
             self.symbols.add(name)
 
     def add_import(
         self, specifier: str, offset: int, names: tuple[str, ...] = (), later: bool = False
     ) -> None:
-        at_start = self.scope.at_start and not later
-        self.imports.append(Import(specifier, offset, names, at_start, self.scope.optional))
+        at_start = self.region.at_start and not later
+        self.imports.append(Import(specifier, offset, names, at_start, self.region.optional))
 
     def reading(self, fault: SyntaxFault | None) -> Reading:
         imports = tuple(sorted(self.imports, key=lambda found: found.offset))

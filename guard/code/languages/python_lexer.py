@@ -33,7 +33,7 @@ _NEVER_LAST = frozenset(b"= + - / % & | ^ < > : . \\ and as else from if import 
 
 
 def scan(data: bytes) -> tuple[SyntaxFault | None, list[tuple[int, int]]]:
-    """The first fault, and where the plain strings are."""
+    """Returns the first fault, and the start and end of each string that is not an f-string or a template."""
     lexer = _Lexer(data)
     try:
         lexer.run()
@@ -43,6 +43,8 @@ def scan(data: bytes) -> tuple[SyntaxFault | None, list[tuple[int, int]]]:
 
 
 class _Lexer:
+    """Walks through a file once, and raises `BrokenError` at the first fault."""
+
     def __init__(self, data: bytes) -> None:
         self.strings: list[tuple[int, int]] = []
         self._data = data
@@ -93,9 +95,11 @@ class _Lexer:
         self._after(self._take(patterns[self._open.innermost]))
 
     def _spec(self) -> None:
+        """Reads on through the format specification of an f-string's field."""
         self._after(self._take(_IN_SPEC))
 
     def _after(self, match: re.Match[bytes]) -> None:
+        """Opens a field or closes the innermost mark, according to what ended a run of text."""
         if match[1] == b"{":
             self._open.append((_FIELD, match.start(1)))
         else:
@@ -109,7 +113,7 @@ class _Lexer:
 
 
 def _is_unfinished(statement: list[bytes]) -> bool:
-    """Of the tokens of a file's last statement that are outside brackets."""
+    """Whether a file's last statement is cut short, judging by its tokens outside brackets."""
     first, last = statement[0], statement[-1]
     return (
         last in _NEVER_LAST

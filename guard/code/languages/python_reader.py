@@ -44,6 +44,7 @@ _INTERPRETER = threading.Lock()
 
 
 def read(data: bytes) -> Reading:
+    """Reads a file with the grammar, and asks the interpreter and the lexer about anything doubtful."""
     # A BOM would indent the first line.
     parsed = parse(_GRAMMAR, b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data)
     outline = _outline(data, parsed)
@@ -63,7 +64,7 @@ def read(data: bytes) -> Reading:
 
 def _outline(data: bytes, parsed: Parsed) -> Outline:
     outline = Outline(len(data), lambda node, _: _name(data, node))
-    # By the offset of a block: `else` runs although `if TYPE_CHECKING` does not.
+    # This holds blocks and not whole statements, because the `else` of `if TYPE_CHECKING` does run.
     skipped = set()
     for node, role in parsed.nodes:
         outline.move_to(node)
@@ -88,7 +89,8 @@ def _outline(data: bytes, parsed: Parsed) -> Outline:
 
 
 def _definition(data: bytes, outline: Outline, node: "Node", role: str) -> None:
-    if not outline.scope.function and node.type != "lambda":
+    """Records the names that a function, a class or an assignment defines, and enters it."""
+    if not outline.region.function and node.type != "lambda":
         target = node.child_by_field_name("left")
         if target and target.type in ("pattern_list", "tuple_pattern", "list_pattern"):
             outline.symbols.update(text(data, part) for part in target.children if part.type == "identifier")
@@ -122,10 +124,10 @@ def _dotted(data: bytes, node: "Node") -> str:
 
 
 def _add_lost_imports(data: bytes, outline: Outline, strings: list[tuple[int, int]]) -> None:
-    """Recovering from an error, the parser may lose an import, or find one in a string."""
+    """Corrects the imports of a file with an error, where the parser may lose one or find one in a string."""
     edges = [edge for span in strings for edge in span]
     lines = [line for line in _IMPORT_LINE.finditer(data) if bisect(edges, line.start(1)) % 2 == 0]
-    # The imports alone, each at its own offset: what was before it is blank, and a line break.
+    # Parse a copy that is blank but for the imports, each on a line of its own and at its old offset.
     alone, indented = bytearray(b" " * len(data)), set[int]()
     for line in lines:
         start, end = line.span(1)
@@ -144,7 +146,10 @@ def _add_lost_imports(data: bytes, outline: Outline, strings: list[tuple[int, in
 
 
 def _is_doubtful(node: "Node") -> bool:
-    """The grammar accepts an empty block, ragged indents, a `try` with no handler and Python 2's `print`."""
+    """Whether the node may hold a mistake that the grammar accepts.
+
+    Those are an empty block, ragged indents, a `try` with no handler and Python 2's `print`.
+    """
     if node.type in ("module", "block"):
         columns = {child.start_point[1] for child in node.named_children if not child.is_extra}
         return len(columns) != 1 or (node.type == "module" and columns != {0})
@@ -154,7 +159,10 @@ def _is_doubtful(node: "Node") -> bool:
 
 
 def _ask_interpreter(data: bytes) -> SyntaxFault | None:
-    """It may be older than the App's, so only its word that the last block is unfinished is sure."""
+    """The fault that this interpreter finds, if any.
+
+    It may be older than the App's, so the fault is sure only when the file's last block is unfinished.
+    """
     try:
         with _INTERPRETER:
             # `catch_warnings` would silence other threads too. This filter matches only these parses.

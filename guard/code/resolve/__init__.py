@@ -1,1 +1,1 @@
-"""Where an import leads, decided as each toolchain decides it."""
+"""Finds where an import leads, as each language's own tools would."""

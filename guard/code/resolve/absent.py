@@ -1,4 +1,4 @@
-"""Whether a file that is not in the App may still be there when the App runs."""
+"""Decides whether a file that is not in the App may still be there when the App runs."""
 
 import re
 from collections.abc import Mapping
@@ -22,13 +22,18 @@ BUILT = unknown("may be made by the build")
 
 
 class Absences:
+    """Tells a missing file from one that may be built, linked or left out by an ignore file.
+
+    `compiled_from` maps the suffix of a compiler's output to the suffix of its source.
+    """
+
     def __init__(self, layout: Layout, compiled_from: Mapping[str, str] | None = None) -> None:
         self._compiled_from = compiled_from or {}
         self._layout = layout
         self._ignores: dict[str, Ignores | None] = {}
 
     def explain(self, folder: str, wanted: str, *suffixes: str) -> Target:
-        """For an import in `folder` that finds no file at `wanted`, nor with one of the suffixes."""
+        """The target of an import in `folder` that finds no file at `wanted`, even with a suffix."""
         if wanted.partition("/")[0] == "..":
             return OUTSIDE
         # Seen from inside a build folder, its files are as real as any.
@@ -43,6 +48,7 @@ class Absences:
         return MISSING
 
     def _is_ignored(self, wanted: str, suffixes: tuple[str, ...]) -> bool:
+        """Whether the App's ignore files may leave the file out. They may if one cannot be read."""
         *folders, name = wanted.split("/")
         folder, ignores = "", self._inside("", Ignores())
         for step in folders:
@@ -60,7 +66,7 @@ class Absences:
         return any(ignores.exclude(each, is_folder=False) for each in names)
 
     def _inside(self, folder: str, ignores: Ignores) -> Ignores | None:
-        """With the folder's own ignore files. None if one cannot be read."""
+        """Adds the folder's own ignore files to those above it. None if one cannot be read."""
         if folder not in self._ignores:
             self._ignores[folder] = None
             for path in filter(None, (self._layout.find(join(folder, kind)) for kind in KINDS)):

@@ -1,4 +1,4 @@
-"""Imports in TypeScript and JavaScript, as the compiler, Node and the bundlers between them resolve them."""
+"""Resolves imports in TypeScript and JavaScript, as the compiler, Node and the bundlers do between them."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -36,6 +36,8 @@ _ALIAS = unknown("is an alias that no tsconfig.json or package.json resolves")
 
 
 class JavaScriptResolver(Resolver):
+    """Accepts an import if any of the usual tools would find its file."""
+
     def __init__(self, layout: Layout, reading: Callable[[str], Reading | None]) -> None:
         super().__init__(layout, reading)
         self._absences = Absences(layout, compiled_from={".js": ".ts"})
@@ -102,6 +104,7 @@ class JavaScriptResolver(Resolver):
         return self._absent(folder, wanted)
 
     def _bare(self, folder: str, specifier: str) -> Target:
+        """Resolves a specifier that is not relative: an alias, a path from the root, a URL or a package."""
         projects = self._projects.of(folder)
         aliased = [path for project in projects for path in _aliased(project, specifier)]
         based = [join(base, specifier) for project in projects for base in project.base_url]
@@ -124,7 +127,7 @@ class JavaScriptResolver(Resolver):
         return EXTERNAL if _PACKAGE.match(specifier) else _ALIAS
 
     def _subpath(self, folder: str, specifier: str) -> Target | None:
-        """By package.json: its `imports`, or under its own name its `exports`. Each condition counts."""
+        """Resolves through package.json's `imports`, or its `exports` under its own name."""
         manifest = self._layout.nearest(folder, "package.json")
         settings = table(manifest and self._layout.settings(manifest))
         name, exports = settings.get("name"), settings.get("exports")
@@ -149,6 +152,7 @@ class JavaScriptResolver(Resolver):
         return self._at[path]
 
     def _file(self, path: str) -> Target | None:
+        """Finds the file for a path whose suffix may be left out, or may be that of the compiled file."""
         find, (stem, suffix) = self._layout.find, splitext(path)
         exact = find(path)
         if exact and suffix and suffix not in _STANDS_FOR:
@@ -165,6 +169,7 @@ class JavaScriptResolver(Resolver):
         return own(first, beside) if beside and beside != first else own(first)
 
     def _folder(self, folder: str) -> Target | None:
+        """Finds the file that stands for a folder: the one that its package.json names, or else its index."""
         manifest = self._layout.find(join(folder, "package.json"))
         settings = table(manifest and self._layout.settings(manifest))
         entries = [join(folder, entry) for key in _ENTRY_KEYS for entry in texts(settings.get(key))]
@@ -176,6 +181,7 @@ class JavaScriptResolver(Resolver):
         )
 
     def _absent(self, folder: str, wanted: str) -> Target:
+        """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
         if any(self._file(stem + platform) for stem in stems for platform in _PLATFORMS):
             return unknown("has a file for each platform")
@@ -186,7 +192,7 @@ class JavaScriptResolver(Resolver):
 
 
 def _match(patterns: Collection[str], specifier: str) -> tuple[str, str] | None:
-    """The exact pattern, or else the one with the longest start; and what its star stands for."""
+    """Finds the exact pattern, or else the one with the longest start, and what its star stands for."""
     if specifier in patterns:
         return specifier, ""
     matches = []
@@ -198,11 +204,13 @@ def _match(patterns: Collection[str], specifier: str) -> tuple[str, str] | None:
 
 
 def _aliased(project: Project, specifier: str) -> list[str]:
+    """The paths to which the project's `paths` option sends a specifier."""
     match = _match(project.paths, specifier)
     return [join("", path.replace("*", match[1], 1)) for path in project.paths[match[0]]] if match else []
 
 
 def _leaves(conditions: object) -> Iterator[str]:
+    """Yields every path in a package.json's nested conditions, the likeliest first."""
     waiting = [conditions]
     while waiting:
         value = waiting.pop()
@@ -217,4 +225,5 @@ def _leaves(conditions: object) -> Iterator[str]:
 
 
 def _most_hopeful(targets: list[Target]) -> Target:
+    """The first target that is not missing, since an import is broken only if every way fails."""
     return next((target for target in targets if target.kind is not Kind.MISSING), MISSING)

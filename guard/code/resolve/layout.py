@@ -1,4 +1,4 @@
-"""Which files and folders an App has."""
+"""Looks up an App's files and folders for the resolvers."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,10 @@ _MAX_SETTINGS_BYTES = 1024 * 1024
 
 
 class Layout:
-    """`lacking` holds the files whose bodies it was asked for, and that were sent without."""
+    """An index of one tree's files and folders.
+
+    `lacking` gathers the files whose bodies were asked for, but were not sent.
+    """
 
     def __init__(self, files: Mapping[str, File]) -> None:
         self.files = files
@@ -21,6 +24,7 @@ class Layout:
 
     @lazy
     def paths(self) -> Mapping[str, str]:
+        """Maps each path, as it is looked up, to the path as the App spells it."""
         return {path: path for path in self.files}
 
     @lazy
@@ -37,17 +41,20 @@ class Layout:
         return folders
 
     def find(self, path: str) -> str | None:
+        """The path as the App spells it. None if there is no such file."""
         return self.paths.get(path)
 
     def names(self, folder: str) -> list[str] | None:
-        """None if there is no such folder."""
+        """The names of the files directly in a folder. None if there is no such folder."""
         return self.folders.get(folder)
 
     def nearest(self, folder: str, *names: str) -> str | None:
+        """The closest file with one of these names, in the folder or above it."""
         found = (self.find(join(above, name)) for above in upwards(folder) for name in names)
         return next(filter(None, found), None)
 
     def data(self, path: str) -> bytes | None:
+        """The file's body. None if it is a link or came without one."""
         file = self.files[path]
         if file.data is None:
             self.lacking.add(path)
@@ -61,7 +68,7 @@ class Layout:
 
 
 class AnyCaseLayout(Layout):
-    """As macOS and Windows see it, where the App may have been written."""
+    """Ignores letter case, as macOS and Windows do, where the App may have been written."""
 
     @lazy
     def paths(self) -> Mapping[str, str]:
@@ -75,7 +82,7 @@ class AnyCaseLayout(Layout):
 
 
 def join(folder: str, path: str) -> str:
-    """The App's root is "", and what lies outside it starts with `..`."""
+    """Joins and normalises a path. The App's root is "", and what lies outside it starts with `..`."""
     joined = normpath(f"{folder or '.'}/{path}")
     return "" if joined == "." else joined
 
@@ -85,7 +92,7 @@ def parent(path: str) -> str:
 
 
 def upwards(folder: str) -> Iterator[str]:
-    """The folder, and each above it up to the root."""
+    """Yields the folder, and then each one above it up to the root."""
     while folder:
         yield folder
         folder = parent(folder)
@@ -93,11 +100,12 @@ def upwards(folder: str) -> Iterator[str]:
 
 
 def table(value: object) -> dict[str, Any]:
+    """The value if it is a JSON object, and otherwise an empty one."""
     return value if isinstance(value, dict) else {}
 
 
 def texts(value: object) -> list[str]:
-    """A setting that is text, or a list of it."""
+    """The strings in a setting that may be one string or a list of them."""
     return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
 
 

@@ -1,4 +1,4 @@
-"""Imports in Python, as the interpreter resolves them from the folders that could be on its path."""
+"""Resolves imports in Python, as the interpreter does from the folders that could be on its path."""
 
 import re
 import sys
@@ -34,6 +34,8 @@ class _Package(NamedTuple):
 
 
 class PythonResolver(Resolver):
+    """Looks for a module under every folder that could be on `sys.path`, which it calls a root."""
+
     def __init__(self, layout: Layout, reading: Callable[[str], Reading | None]) -> None:
         super().__init__(layout, reading)
         self._absences = Absences(layout)
@@ -68,20 +70,23 @@ class PythonResolver(Resolver):
         return targets[0] if is_ours else EXTERNAL
 
     def module_file(self, dotted: str) -> str | None:
+        """The file of a module that is named from the App's root or its `src/`."""
         paths = (join(root, dotted.replace(".", "/")) for root in self._roots_of(""))
         return next((file for path in paths for file in self._module(path)), None)
 
     def is_installed(self, lookup: Lookup) -> bool:
-        """Whether an installed package answers to it, with none of the App's in the way."""
+        """Whether an installed package has the import's name, and none of the App's hides it."""
         folder, top = lookup.folder, lookup.specifier.partition(".")[0]
         if not top or any(self._layout.names(join(root, top)) for root in self._roots_of(folder)):
             return False
         return self._is_required(top)
 
     def _is_required(self, top: str) -> bool:
+        """Whether a top-level name is in the standard library, or may be among the App's requirements."""
         return top in sys.stdlib_module_names or self._required is None or top.lower() in self._required
 
     def _roots_of(self, folder: str) -> list[str]:
+        """The folders at or above this one that are not packages, each followed by its `src/`."""
         if folder not in self._roots:
             plain = [above for above in upwards(folder) if not above or not self._init(above)]
             roots = dict.fromkeys(root for above in plain for root in (above, join(above, "src")))
@@ -89,6 +94,7 @@ class PythonResolver(Resolver):
         return self._roots[folder]
 
     def _holds(self, root: str, top: str) -> bool:
+        """Whether an import of this top-level name could find it in this root."""
         path = f"{root}/{top}" if root else top
         if self._module(path):
             # A folder further down may not be on the path at all: app/celery.py does not hide celery.
@@ -96,6 +102,7 @@ class PythonResolver(Resolver):
         return self._layout.names(path) is not None and top not in sys.stdlib_module_names
 
     def _is_project(self, root: str, top: str) -> bool:
+        """Whether the root is a project's own, so that its module hides an installed one of that name."""
         beside = self._layout.find(join(root, "pyproject.toml")) or root.rpartition("/")[2] == "src"
         return bool(beside) and top not in sys.stdlib_module_names
 
@@ -105,11 +112,12 @@ class PythonResolver(Resolver):
         return has_code and (bool(self._init(path)) or not self._is_required(path.rpartition("/")[2]))
 
     def _walk(self, folder: str, path: str, parts: list[str], name: str) -> Target:
+        """Follows the parts of a dotted name down from `path`, for an importer in `folder`."""
         for part in parts:
             package, path = path, f"{path}/{part}" if path else part
             files = self._module(path)
             if files and not self._init(path):
-                # What follows a plain module's name is its own affair, as with os.path.
+                # A plain module may provide any name below its own, as os does with os.path.
                 return own(*files)
             if not files and self._layout.names(path) is None:
                 return self._absent(folder, package, part)
@@ -120,6 +128,7 @@ class PythonResolver(Resolver):
         return self._member(folder, path, name)
 
     def _member(self, folder: str, package: str, name: str) -> Target:
+        """Resolves `from package import name`, where the name may be a module or defined by the package."""
         path, init = join(package, name), self._init(package)
         if files := self._module(path):
             return own(*files)
@@ -137,6 +146,7 @@ class PythonResolver(Resolver):
         )
 
     def _absent(self, folder: str, package: str, name: str) -> Target:
+        """Decides whether a module with no source is compiled, made at run time, or missing."""
         beside = self._layout.names(package) or ()
         if compiled := [file for file in beside if file.startswith(f"{name}.") and file.endswith(_COMPILED)]:
             return own(*filter(None, (self._layout.find(join(package, file)) for file in compiled)))
@@ -145,6 +155,7 @@ class PythonResolver(Resolver):
         return self._absences.explain(folder, join(package, name), ".py")
 
     def _module(self, path: str) -> tuple[str, ...]:
+        """The files of the package or the module at a path that has no suffix."""
         if path not in self._modules:
             self._modules[path] = self._init(path) or self._files(path)
         return self._modules[path]
@@ -159,12 +170,14 @@ class PythonResolver(Resolver):
         if init not in self._packages:
             data, reading = self._layout.data(init), self._reading(init)
             is_read = data is not None and reading and not (reading.unread or reading.fault)
-            self._packages[init] = _survey(init, data or b"", reading) if reading and is_read else _Package()
+            self._packages[init] = (
+                _read_package(init, data or b"", reading) if reading and is_read else _Package()
+            )
         return self._packages[init]
 
     @lazy
     def _required(self) -> set[str] | None:
-        """Every word of the files that list requirements, whole and in parts. None if one cannot be read."""
+        """Every word in the files that list requirements, whole and in parts. None if one cannot be read."""
         bodies = [
             self._layout.data(path) for path in self._layout.paths.values() if _REQUIREMENTS.search(path)
         ]
@@ -181,7 +194,8 @@ class PythonResolver(Resolver):
         }
 
 
-def _survey(init: str, data: bytes, reading: Reading) -> _Package:
+def _read_package(init: str, data: bytes, reading: Reading) -> _Package:
+    """Finds the names that a package binds, erring towards too many."""
     names = {
         word.decode() for match in _BINDS.findall(data) for word in re.findall(rb"\w+", b" ".join(match))
     }

@@ -25,7 +25,7 @@ _R = TypeVar("_R", bound=Resolver)
 
 
 class Edge(NamedTuple):
-    """An import and where it leads. In Python there is one for each `name` after `from … import`."""
+    """An import and where it leads. An import that lists `names` has one edge for each."""
 
     statement: Import
     name: str
@@ -33,7 +33,7 @@ class Edge(NamedTuple):
 
     @property
     def subject(self) -> str:
-        """The specifier, with the name if that is the module in question."""
+        """How a finding names the import: its specifier, plus the name if that is what was not found."""
         specifier = self.statement.specifier
         if not self.target.by_name:
             return specifier
@@ -86,6 +86,7 @@ class TreeResolver:
         return edges
 
     def _answer(self, question: _Question) -> Target:
+        """Resolves a question once, and adds to a failure the deleted or differently cased file behind it."""
         target = self._answers.get(question)
         if target is None:
             self._raise_if_cancelled()
@@ -104,7 +105,7 @@ class TreeResolver:
         return self.of(question[0]).resolve(lookup)
 
     def _deleted(self, question: _Question) -> str:
-        """The file that it led to in the base, if that is gone and no package takes its place."""
+        """The file that the import led to in the base, if that is gone and no package takes its place."""
         was = self._base._answer(question) if self._base else None
         files = was.files if was and was.kind is Kind.OWN else ()
         gone = next((file for file in files if not self.layout.find(file)), "")

@@ -1,10 +1,12 @@
-"""Where one import leads."""
+"""Describes where one import leads."""
 
 from enum import Enum, auto
 from typing import NamedTuple
 
 
 class Kind(Enum):
+    """Whether an import leads to the App's own files, to a package, to nothing, or to somewhere unknown."""
+
     OWN = auto()
     EXTERNAL = auto()
     MISSING = auto()
@@ -12,10 +14,11 @@ class Kind(Enum):
 
 
 class Target(NamedTuple):
-    """`files` are the App's own, the compiler's choice first. Unless it `runs` them, it makes no cycle.
+    """Where an import leads. `files` are the App's own, with the compiler's choice first.
 
-    `reason` ends a sentence about an unknown import. A missing one may have a file that the Change
-    `deleted`, or one in `other_case`. `by_name`: Python found the package, but not the name taken from it.
+    An import that does not run them (`runs`) makes no cycle. For an unknown import, `reason` completes the
+    sentence "The import …". A missing one may name a file that the Change `deleted`, or one that differs only
+    in letter case (`other_case`). `by_name` says that the package was found, but not the name taken from it.
     """
 
     kind: Kind

@@ -1,4 +1,4 @@
-"""What tsconfig.json and jsconfig.json say about imports."""
+"""Reads what tsconfig.json and jsconfig.json say about imports."""
 
 from typing import Any, NamedTuple
 
@@ -11,7 +11,10 @@ _Merged = tuple[dict[str, tuple[str, Any]], bool]
 
 
 class Project(NamedTuple):
-    """Folders and the targets of `paths` are from the App's root. Unless it is `whole`, there may be more."""
+    """The options of one tsconfig.json, with every path made relative to the App's root.
+
+    Unless it is `whole`, a file that it extends could not be read, so there may be more options.
+    """
 
     base_url: list[str]
     paths: dict[str, list[str]]
@@ -21,7 +24,7 @@ class Project(NamedTuple):
 
 
 class Projects:
-    """`faults` says what is wrong with each file that has been read so far."""
+    """Finds the projects that govern each folder. `faults` says what is wrong with the files read so far."""
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
@@ -31,7 +34,7 @@ class Projects:
         self.faults: dict[str, str] = {}
 
     def of(self, folder: str) -> list[Project]:
-        """The nearest project, and those that it refers to: Vite keeps its options in one of them."""
+        """The nearest project, and those that it refers to, because Vite keeps its options in one of them."""
         if folder not in self._by_folder:
             config = self._layout.nearest(folder, "tsconfig.json", "jsconfig.json")
             if config and config not in self._by_config:
@@ -40,6 +43,7 @@ class Projects:
         return self._by_folder[folder]
 
     def _referred(self, config: str) -> list[str]:
+        """The files in the same folder that this one lists under `references`."""
         references = table(self._layout.settings(config)).get("references")
         entries = references if isinstance(references, list) else []
         paths = (join(parent(config), path) for entry in entries for path in texts(table(entry).get("path")))
@@ -67,6 +71,7 @@ class Projects:
         return Project(base_url, paths, root_dirs, out_dir, whole)
 
     def _merge(self, config: str, children: tuple[str, ...]) -> _Merged:
+        """The file's options on top of those that it inherits. `children` are the files that extend it."""
         if config in children or len(children) > _MAX_PARENTS:
             self.faults[config] = "It extends itself." if config in children else "It has too many parents."
             return {}, False
@@ -94,7 +99,7 @@ class Projects:
         return options | {name: (parent(config), given[name]) for name in OPTIONS if name in given}, whole
 
     def _parent(self, folder: str, name: str) -> str | None:
-        """A package is seldom in the App, and then its options are not about the App's folders."""
+        """The file that `extends` names. A package's is seldom in the App, and then does not matter."""
         packages = [join(above, "node_modules") for above in upwards(folder)]
         places = [folder] if name.startswith(".") else packages
         paths = (join(place, name + end) for place in places for end in ("", ".json", "/tsconfig.json"))
