@@ -12,7 +12,7 @@ def split_address(address: str) -> tuple[str, str]:
 
 
 def is_loopback(host: str) -> bool:
-    """Decided without a look-up: a name that resolves to this machine today may not tomorrow."""
+    """Whether the host is this machine. It asks no DNS, whose answer could change tomorrow."""
     try:
         return ip_address(host.strip("[]")).is_loopback
     except ValueError:

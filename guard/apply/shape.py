@@ -14,7 +14,7 @@ _NO_CHARACTER = "holds half of a surrogate pair, which is no character"
 
 
 def shape_mistake(operation: Operation) -> str | None:
-    """Why this is no write, edit or delete, whatever the tree holds. `written_bytes` checks the body."""
+    """Says why an operation is no valid write, edit or delete. `written_bytes` checks a write's body."""
     if isinstance(operation, MalformedOperation):
         return operation.mistake
     if operation.op not in _FOREIGN_FIELDS:

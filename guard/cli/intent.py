@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ..model.errors import InputError
-from ..sources.difference import Difference
 from . import control
+from .actions import Actions, Add, call_action
 from .flags import add_limit, one_of
 from .inputs import GIT_HELP, tree_of
 
@@ -29,36 +29,28 @@ _REFUSED = {
     "intent_not_active": "The intent is not this actor's and active.",
     "outside_scope": "Files outside the intent's scope have changed.",
 }
-# The flags that are arguments of the call, under the same names.
-_OF_DECLARE = ("purpose", "allow", "related", "forbid", "on_conflict", "ttl_seconds", "lease_seconds")
-_PASSED_ON = (*_OF_DECLARE, "intent_id", "include_ended", "limit")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    epilog = parser.epilog = "Exit status: 0 done, 1 refused or outside the scope, 2 could not tell."
-    actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action", required=True)
+    parser.epilog = "Exit status: 0 done, 1 refused or outside the scope, 2 could not tell."
+    actions = Actions(parser)
     for name, summary in _ACTIONS.items():
-        action = actions.add_parser(
-            name, help=summary, description=summary, epilog=epilog, allow_abbrev=False
-        )
-        add = action.add_argument
+        add = actions.add(name, summary, tree="if named" if name == "declare" else None)
         if name in _ON_ONE:
             add("intent_id", metavar="ID", help="the intent's id")
         if name == "declare":
-            _add_declaration(action)
+            _add_declaration(add)
         if name == "check":
-            add("paths", nargs="*", metavar="PATH", help="a file that changes, from the App's root")
-            add("--git", metavar="REF", help=GIT_HELP)
+            about = "a file that changes, from the App's root"
+            add("paths", passed=False, nargs="*", metavar="PATH", help=about)
+            add("--git", passed=False, metavar="REF", help=GIT_HELP)
         if name == "list":
             add("--all", action="store_true", dest="include_ended", help="the ended ones too, newest first")
         if name in ("declare", "get", "list", "check"):
             add_limit(add)
-        control.add_store_arguments(action)
-        control.add_arguments(action)
 
 
-def _add_declaration(parser: ArgumentParser) -> None:
-    add = parser.add_argument
+def _add_declaration(add: Add) -> None:
     add("--purpose", required=True, metavar="TEXT", help="what the change is for")
     many: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
     add("--allow", metavar="PATH", help="a file that will change, or a folder ending in /", **many)
@@ -70,16 +62,8 @@ def _add_declaration(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    given = {name: value for name in _PASSED_ON if (value := getattr(arguments, name, None)) is not None}
-    folder: Difference | None = None
-    if arguments.action == "declare" and arguments.tree is not None:
-        folder = control.read_tree(arguments)
-        given["tree"] = folder.base
-    if arguments.action == "check":
-        given["paths"] = _changed(arguments)
-    with control.opened(arguments, folder.policy if folder else None, create_store=True) as opened:
-        call = getattr(opened.intents, arguments.action)
-        answer = call(arguments.app or "", control.actor_of(arguments), **given)
+    extra = {"paths": _changed(arguments)} if arguments.method == "check" else {}
+    answer = call_action("intents", arguments, **extra)
     return control.print_outcome(answer, arguments, _REFUSED, "docs/rules.md#{code}")
 
 

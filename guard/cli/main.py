@@ -4,8 +4,12 @@ Start-up is most of a check's time, so a command is imported only once it is nam
 pydantic, protobuf and gRPC only where it uses them.
 """
 
+import atexit
+import gc
+import os
 import re
 import sys
+import threading
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,7 +18,6 @@ from typing import Any, NoReturn
 
 from ..model.errors import GuardError, InputError
 from .output import asked_in, print_error, withdraw_earlier_report
-from .startup import tune_process
 from .streams import write
 
 COMMANDS = {
@@ -34,6 +37,8 @@ COMMANDS = {
 }
 COULD_NOT_JUDGE = 2
 INTERRUPTED = 130
+_SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget")
+_M_ARENA_MAX = -8
 
 
 class _AnsweredError(Exception):
@@ -70,7 +75,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     status = COULD_NOT_JUDGE
     try:
         if argv is None:
-            tune_process(words[0] if words else "")
+            _tune_process(words[0] if words else "")
         return _run(words)
     except KeyboardInterrupt:
         status, failure = INTERRUPTED, GuardError("Interrupted.", "Nothing was judged. Run it again.")
@@ -112,13 +117,13 @@ def _parse(words: list[str]) -> Namespace:
 
 
 def _without_passwords(message: str) -> str:
-    """A store's URL is quoted like any other word when it follows a wrong or mistyped flag."""
+    """Hides the password of a store's URL, which a usage error quotes like any other word."""
     message = re.sub(r"(:/+[^:/\s]*:)(?!\d+[/\s]).*@", r"\1[password]@", message)
     return re.sub(r"(?i)(password=)('[^']*'|\S+)", r"\1[password]", message)
 
 
 def _explain(error: BaseException) -> GuardError:
-    """The error, fit to be shown."""
+    """Turns any failure into a masked error that is safe to show."""
     if isinstance(error, GuardError):
         try:
             from ..keys.mask import mask
@@ -136,3 +141,29 @@ def _explain(error: BaseException) -> GuardError:
         f"The guard stopped at {PurePath(frame.filename).name}:{frame.lineno}: {cause}.",
         "Take it as no verdict. If the cause is not on this machine, report it to the guard's maintainers.",
     )
+
+
+def _tune_process(command: str) -> None:
+    """Tunes the process to its command, since a check spends most of its life starting and ending."""
+    # Or pydantic reads the metadata of every installed package, in search of plugins that we do not want.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    if command == "serve":
+        _share_freed_memory()
+        return
+    # Imports make many objects and no garbage, and what is left at the end needs no collecting.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    if command in _SEARCH_FOR_KEYS:
+        from ..keys.triggers import compile_triggers
+
+        # hyperscan lets go of the interpreter, so this runs on another core beside the remaining imports.
+        threading.Thread(target=compile_triggers, name="compile").start()
+
+
+def _share_freed_memory() -> None:
+    """Makes threads share one heap, or each would keep as much as its largest request took."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_ARENA_MAX, 1)

@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def asked_in(words: list[str]) -> Namespace:
-    """The `format` and `output` in a command line that may be wrong in any other way."""
+    """Finds the `format` and `output` in a command line, even if the rest of it is wrong."""
     if not words or words[0] not in _REPORTING:
         lowered = [word.lower() for word in words]
         as_json = {"--json", "--format=json"} & {*lowered} or ("--format", "json") in pairwise(lowered)
@@ -44,7 +44,7 @@ def asked_in(words: list[str]) -> Namespace:
 
 
 def withdraw_earlier_report(words: list[str], arguments: Namespace) -> None:
-    """Before judging, so that a run which is killed leaves no earlier pass behind."""
+    """Withdraws the last report before judging, so that a killed run leaves no earlier pass behind."""
     if words[0] not in _REPORTING or not _to_file(arguments) or not Path(arguments.output).is_file():
         return
     if _is_named_twice(arguments.output, words[1:]):
@@ -57,7 +57,7 @@ def withdraw_earlier_report(words: list[str], arguments: Namespace) -> None:
 
 
 def print_report(report: Report, arguments: Namespace) -> int:
-    """Prints it as the arguments ask, and gives the exit status."""
+    """Prints the report as the arguments ask, and gives the exit status."""
     if _to_file(arguments):
         save(arguments.output, _format(arguments).render(report))
     if _to_file(arguments) or arguments.format == "text":

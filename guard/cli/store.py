@@ -13,7 +13,7 @@ _FILE = "store.db"
 
 
 def store_of(arguments: Namespace, create: bool) -> str | None:
-    """--store, else GUARD_STORE, else the one in the App's folder. A server has its own."""
+    """Picks the store: --store, else GUARD_STORE, else the App's folder's. A server has its own."""
     named: str | None = getattr(arguments, "store", None)
     if arguments.server is not None and named is not None:
         raise InputError("--store cannot go with --server: the server has its own store.", "Leave one out.")
@@ -34,7 +34,7 @@ def names_store(arguments: Namespace) -> bool:
 
 
 def _refuse_a_second_store(here: Path) -> None:
-    """Made in an App's subfolder, it would hide the other agents' intents and notes."""
+    """Refuses to make a store in an App's subfolder, where it would hide others' intents and notes."""
     for folder in (here, *here.parents):
         if folder != here and (folder / FOLDER / _FILE).is_file():
             raise InputError(

@@ -14,7 +14,7 @@ def style_of(stream: TextIO | None) -> Style:
 
 
 def write(stream: TextIO | None, text: str) -> None:
-    """A reader that left early, as `head` does, changes nothing: the exit status is still the verdict's."""
+    """Writes text. If the reader has left, as `head` does, the exit status is still the verdict's."""
     if stream is None:
         return
     encoding = stream.encoding or "utf-8"

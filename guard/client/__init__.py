@@ -1,4 +1,4 @@
-"""The typed clients of `guard serve`. All that they share is in `calls` and `connection`."""
+"""The typed clients of `guard serve`. What the two share is in `calls` and `connection`."""
 
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -58,7 +58,7 @@ class Client(Connection):
 
 
 class AsyncClient(Connection):
-    """Client, for asyncio. It belongs to the event loop of its first call."""
+    """Does what Client does, for asyncio. It belongs to the event loop of its first call."""
 
     _api = grpc.aio
 

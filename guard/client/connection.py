@@ -2,14 +2,16 @@
 
 import json
 import os
+import ssl
 import threading
 from typing import Any
 from urllib.parse import quote
 
+import grpc
+
 from ..address import is_loopback, split_address
 from ..model.errors import GuardError, InputError
-from ..secure import Path, require_token
-from . import tls as tls_files
+from ..secure import Path, certificates, identity, require_token
 from .calls import SAFE_TO_RETRY, Call
 from .status import Status, explain
 
@@ -52,7 +54,7 @@ class Connection:
         self._options = [*_options(address), *_retry_options(retries)]
         if tls_name:
             self._options.append(("grpc.ssl_target_name_override", tls_name))
-        self._credentials = tls_files.credentials(tls_ca, tls_cert, tls_key) if tls else None
+        self._credentials = _credentials(tls_ca, tls_cert, tls_key) if tls else None
         self._channel: Any = None
         self._opening = threading.Lock()
 
@@ -144,3 +146,14 @@ def _retry_options(retries: int) -> list[tuple[str, int | str]]:
         # By default a request above 256 KiB is never retried.
         ("grpc.per_rpc_retry_buffer_size", 2**31 - 1),
     ]
+
+
+def _credentials(ca: Path | None, cert: Path | None, key: Path | None) -> grpc.ChannelCredentials:
+    if (cert is None) != (key is None):
+        raise InputError("A client certificate and its key go together.", "Give both files, or neither.")
+    # Where the system has no file of roots, gRPC falls back on those that it ships.
+    system = ssl.get_default_verify_paths().cafile
+    name, ca = ("The system's file of roots", system) if ca is None else ("--tls-ca", ca)
+    roots = None if ca is None else certificates(name, ca)
+    private_key, chain = (None, None) if cert is None or key is None else identity(cert, key)
+    return grpc.ssl_channel_credentials(roots, private_key, chain)

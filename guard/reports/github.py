@@ -45,5 +45,5 @@ def _command(name: str, lines: Iterable[str], **properties: str | int) -> str:
 
 
 def _property(value: str) -> str:
-    """Line ends and colons have the runner's own escapes, which keep a file's name as it is."""
+    """Escapes an annotation's property in the runner's own way, which keeps a file's name as it is."""
     return re.sub(r"[^\r\n:]+", lambda part: PLAIN.escape(part[0]), value).translate(_PROPERTY)

@@ -16,12 +16,12 @@ def render(report: Report) -> str:
 
 
 def render_error(error: GuardError) -> str:
-    """In a verdict's shape, so that a script which reads only `allowed` reads a no."""
+    """Gives an error the shape of a verdict, so that a script which reads only `allowed` reads a no."""
     return _document(Verdict(allowed=False), error, {})
 
 
 def dump(document: object) -> str:
-    """In ASCII, so that it is the same bytes, and harmless, on any terminal."""
+    """Writes JSON in ASCII, so that it is the same bytes, and harmless, on any terminal."""
     return defuse(json.dumps(document, indent=2)) + "\n"
 
 

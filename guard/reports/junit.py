@@ -54,7 +54,7 @@ def _case(suite: Element, rule: str, name: str) -> Element:
 
 
 def _add(parent: Element, tag: str, escaped: str = "", **attributes: str) -> Element:
-    """What is fit for a terminal is legal in XML too."""
+    """Adds an element, whose text is escaped already. What is fit for a terminal is legal XML too."""
     element = SubElement(parent, tag, {name: PLAIN.escape(value) for name, value in attributes.items()})
     # Jenkins and GitLab would publish the file that this names.
     element.text = escaped.replace("[[ATTACHMENT|", r"[\u005bATTACHMENT|")

@@ -6,7 +6,7 @@ from ..model.verdict import Finding
 
 
 def file_of(finding: Finding, root: str) -> str:
-    """From the repository's root. Empty when it has no file, or a path that leaves the App."""
+    """The finding's path from the repository's root, or "" if it has none or that leaves the App."""
     path = PurePosixPath(finding.path)
     if not path.parts or path.is_absolute() or ".." in path.parts:
         return ""

@@ -11,7 +11,7 @@ _ON_ONE_LINE = 3
 
 
 def render(document: dict[str, Any], style: Style) -> str:
-    """`document` is the answer's JSON form. What is empty is left out."""
+    """Lays an answer's JSON form out as an outline, without what is empty."""
     return "".join(f"{line}\n" for line in _fields(document, "", style))
 
 
@@ -43,7 +43,7 @@ def _items(items: Any, indent: str, style: Style) -> Iterator[str]:
 
 
 def _in_brief(value: Any) -> str | None:
-    """As text for one entry, if it needs no lines of its own."""
+    """Puts a value on one line, unless it needs lines of its own."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, list):

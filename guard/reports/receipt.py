@@ -95,7 +95,7 @@ def _finding(finding: FindingRecord) -> str:
 
 
 def _rule(rule: RuleRecord) -> str:
-    """Its reasons are under what the guard does not know."""
+    """Describes how one rule went. Its reasons are listed under what the guard does not know."""
     in_part = ", and skipped in part" if rule.reasons and rule.outcome is Outcome.FOUND else ""
     off = f" (off: {', '.join(rule.codes_off)})" if rule.codes_off else ""
     return f"{rule.outcome:<12}{rule.id}{in_part}{off}"

@@ -38,7 +38,7 @@ def render(report: Report) -> str:
 
 
 def render_error(error: GuardError) -> str:
-    """Without `results`: an empty list would say that the App was searched and is clean."""
+    """Reports a failed run without `results`, since an empty list would say that the App is clean."""
     notification = _notification("error", error.message, f"fix: {error.fix}")
     invocation = _invocation(None, [notification | {"descriptor": {"id": error.code}}])
     return _document([], invocation, properties={"allowed": False})
@@ -60,7 +60,7 @@ def _notification(level: str, *lines: str) -> dict[str, Any]:
 
 
 def _rule(finding: Finding, report: Report) -> dict[str, Any]:
-    """Holds none of the App's text: it is shown for every result with this code."""
+    """Describes a code without any of the App's text, since every result with that code shows it."""
     title = finding.code.replace("_", " ").capitalize()
     meaning = report.meanings.get(finding.code, f"{title}.")
     rule: dict[str, Any] = {
@@ -89,7 +89,7 @@ def _result(kind: str, finding: Finding, report: Report) -> dict[str, Any]:
 
 
 def _location(finding: Finding, root: str) -> dict[str, Any]:
-    """GitHub rejects a result without a file and a line, so the manifest's first stands in."""
+    """Places a finding. GitHub needs a file and a line, so the manifest's first line is the fallback."""
     from ..manifest.read import MANIFEST
 
     file = file_of(finding, root)

@@ -43,7 +43,7 @@ class Style:
         return f"\x1b[{colour}m{text}\x1b[0m" if self.colour else text
 
     def escape(self, text: str) -> str:
-        """One harmless line. The escapes are JSON's, so JSON that passes through still means the same."""
+        """Makes text one harmless line. It uses JSON's escapes, so JSON still means the same afterwards."""
         if not self._shows(text):
             text = "".join(c if self._shows(c) else json.dumps(c)[1:-1] for c in text)
         return _LEADING_COMMAND.sub(r"\1\\u003a", defuse(text))
@@ -56,7 +56,7 @@ class Style:
         return cells
 
     def wrap(self, label: str, text: str, colour: str = "") -> list[str]:
-        """Our own `label`, then anyone's `text`, escaped and folded at spaces."""
+        """Escapes `text` and folds it at spaces, after a `label` that is ours and is not escaped."""
         indent = " " * (len(label) if label.startswith(" ") else 4)
         lines, room = [""], COLUMNS - width(label)
         for word in (found[0] for found in _WORD.finditer(self.escape(text).rstrip())):

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..model.errors import GuardError
+from ..model.excerpt import MASK, index_of_column
 from ..model.verdict import Finding
 from . import words
 from .report import Report
-from .snippet import fit
 from .style import BLUE, BOLD, COLUMNS, GREEN, PLAIN, RED, YELLOW, Style, width
 
 _COLOURS = {"error": RED, "warning": YELLOW, "waived": BLUE}
+_CUT = "..."
 
 
 def render(report: Report, style: Style = PLAIN) -> str:
@@ -46,7 +47,7 @@ def render_notes(report: Report, style: Style = PLAIN) -> str:
 
 
 def _source(finding: Finding, margin: str, colour: str, style: Style) -> Iterator[str]:
-    text, before, marked = fit(finding.excerpt, finding.column, COLUMNS - len(margin) - 3, style)
+    text, before, marked = _fit(finding.excerpt, finding.column, COLUMNS - len(margin) - 3, style)
     bar = style.paint(f"{margin} |", BLUE)
     yield bar
     number = str(finding.line or "").rjust(len(margin))
@@ -56,7 +57,7 @@ def _source(finding: Finding, margin: str, colour: str, style: Style) -> Iterato
 
 
 def _operation(label: str, fields: Mapping[str, object], style: Style) -> list[str]:
-    """Folded only between fields, so that what is copied is still the same JSON."""
+    """Folds an operation only between its fields, so that what is copied is still the same JSON."""
     whole = style.escape(words.as_json(fields))
     if width(label + whole) <= COLUMNS:
         return [style.paint(label, BOLD) + whole]
@@ -79,3 +80,34 @@ def _summary(report: Report, style: Style) -> Iterator[str]:
 
 def _join(lines: Iterable[str]) -> str:
     return "".join(f"{line}\n" for line in lines)
+
+
+def _fit(excerpt: str, column: int, room: int, style: Style) -> tuple[str, int, int]:
+    """The text to show in `room` columns, the columns before the spot, and the columns to mark."""
+    index = index_of_column(excerpt, column) if column else 0
+    cells = style.cells(excerpt)
+    before, after = cells[:index], cells[index:]
+    # The spot keeps at least half of the room to its right, if it has that much to show.
+    left = _take(reversed(before), max(room // 2, room - width("".join(after))))
+    head = "".join(reversed(left))
+    right = _take(after, room - width(head))
+    text = head + "".join(right)
+    # A key is marked from its prefix to the end of its mask.
+    mask = MASK.search(excerpt, index)
+    is_key = mask and excerpt[index : mask.start()].replace("-", "_").isidentifier()
+    marked = right[: mask.end() - index if mask and is_key else 1]
+    return text, width(head), max(1, width("".join(marked)))
+
+
+def _take(cells: Iterable[str], room: int) -> list[str]:
+    """All the cells if they fit, or those that do and then the sign of a cut."""
+    taken: list[str] = []
+    used = 0
+    for cell in cells:
+        taken.append(cell)
+        used += width(cell)
+        if used > room:
+            while taken and used > room - len(_CUT):
+                used -= width(taken.pop())
+            return [*taken, _CUT]
+    return taken

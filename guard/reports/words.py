@@ -50,7 +50,7 @@ def account(kind: str, finding: Finding, report: Report) -> Iterator[str]:
 
 
 def skipped(verdict: Verdict) -> Iterator[str]:
-    """A line for each reason. Missing facts are one reason."""
+    """Gives a line for each reason why rules were skipped. All missing facts count as one reason."""
     rules: dict[str, dict[str, None]] = {}
     facts: dict[str, None] = {}
     for entry in verdict.skipped:

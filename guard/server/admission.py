@@ -39,7 +39,7 @@ class Admission(grpc.ServerInterceptor):
 
     @contextmanager
     def sweeping(self) -> Iterator[None]:
-        """Cancels the calls that are slow to send. One thread for all, as a timer a call would cost more."""
+        """Cancels the calls that are slow to send, from one thread, since a timer for each costs more."""
         done = threading.Event()
         threading.Thread(target=self._sweep, args=(done,), name="sweep", daemon=True).start()
         try:
@@ -55,7 +55,7 @@ class Admission(grpc.ServerInterceptor):
                     context.cancel()
 
     def _admitting(self, handler: Any, slots: "_Slots") -> Any:
-        """The handler, taking its request as a stream: gRPC would read a unary one before there is a slot."""
+        """Makes a handler take its request as a stream, or gRPC would read it before there is a slot."""
         behave = handler.unary_unary or handler.unary_stream or handler.stream_unary or handler.stream_stream
         read = self._each if handler.request_streaming else self._one
 

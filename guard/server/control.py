@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from ..wire.control import RPCS, SERVICE, Rpc
 from .counts import require_files_within, require_within
-from .observability import Watcher
+from .observability import Recorder
 from .service import Service, with_change_read
 from .settings import Settings
 from .status import method_handler, watch_of
@@ -22,11 +22,13 @@ NAME: str = SERVICE.full_name
 
 
 class ControlService:
-    """Follows the policy of `checks`, through reloads."""
+    """Answers change control's RPCs, under whichever policy `checks` has at that moment."""
 
-    def __init__(self, checks: Service, watcher: Watcher, settings: Settings, store: "Store | None") -> None:
+    def __init__(
+        self, checks: Service, recorder: Recorder, settings: Settings, store: "Store | None"
+    ) -> None:
         self._checks = checks
-        self._watcher = watcher
+        self._recorder = recorder
         self._settings = settings
         self._store = store
         self._latest: Control | None = None
@@ -51,7 +53,7 @@ class ControlService:
         answer = method(**arguments)
         response = rpc.response_to_proto(answer)
         if "request" in arguments:
-            self._watcher.judged(
+            self._recorder.judged(
                 arguments["request"], answer.verdict, time.perf_counter() - started, watch.seconds
             )
         return response

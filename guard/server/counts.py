@@ -35,7 +35,7 @@ def _past(what: str, most: int) -> LimitError:
 
 
 def _holds_more(text: str, most: int) -> bool:
-    """Counts by punctuation: 100 MB of `{},` would take a minute and gigabytes to parse."""
+    """Whether the JSON has too many items. It counts punctuation, since parsing could take gigabytes."""
     if len(text) <= most or sum(map(text.count, ",[{")) <= most:
         return False
     fields = _FIELDS * (most + 1)

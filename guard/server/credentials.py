@@ -1,17 +1,20 @@
-"""The server's certificate and token, read and checked once, before any worker starts."""
+"""Reads the server's certificate and token before any worker starts, and asks callers for that token."""
 
+import hmac
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import grpc
 
 from ..secure import certificates, identity, read, require_token
+from .health import is_health
 from .settings import Settings
 
 
 @dataclass(frozen=True, repr=False)
 class Credentials:
-    """Plain bytes, which unlike gRPC's own objects are safe to carry over a fork."""
+    """Holds the certificate and token as bytes, which are safe in a fork, as gRPC's objects are not."""
 
     identity: tuple[bytes, bytes] | None
     client_ca: bytes | None
@@ -36,3 +39,32 @@ class Credentials:
 def _token(path: str) -> bytes:
     token = read("--token-file", path).strip().decode(errors="replace")
     return require_token(token, f"--token-file {path}").encode()
+
+
+class Bearer(grpc.ServerInterceptor):
+    """Requires the bearer token on every call but health's, whatever services the server has."""
+
+    def __init__(self, token: bytes) -> None:
+        self._token = token
+
+    def intercept_service(self, continuation: Callable[[Any], Any], details: grpc.HandlerCallDetails) -> Any:
+        if is_health(details.method):
+            return continuation(details)
+        for key, value in details.invocation_metadata:
+            if key == "authorization":
+                scheme, _, token = str(value).partition(" ")
+                if scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), self._token):
+                    return continuation(details)
+                return _WRONG
+        return _MISSING
+
+
+def _refusal(text: str) -> "grpc.RpcMethodHandler[Any, Any]":
+    # As a stream, since gRPC reads a unary request before it calls the handler. It fits any kind of method.
+    return grpc.stream_unary_rpc_method_handler(
+        lambda _, context: context.abort(grpc.StatusCode.UNAUTHENTICATED, text)
+    )
+
+
+_MISSING = _refusal("This server needs a token. Send it as `authorization: Bearer TOKEN`.")
+_WRONG = _refusal("The token is wrong. Send the one in the server's --token-file, after `Bearer `.")

@@ -91,7 +91,7 @@ def _join(host: str, port: int) -> str:
 
 @contextmanager
 def _vacant(path: Path) -> Iterator[None]:
-    """gRPC replaces any socket file, a live one too. The lock keeps two starts from both finding it stale."""
+    """Refuses a socket file that is in use, which gRPC would replace. A lock keeps two starts apart."""
     with ExitStack() as held:
         folder = os.open(path.parent, os.O_RDONLY)
         held.callback(os.close, folder)

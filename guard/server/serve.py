@@ -5,22 +5,25 @@ import logging
 import socket
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..engine.guard import Guard
 from ..engine.policy import Policy
+from ..keys.mask import mask
 from ..keys.search import prepare
-from ..model.errors import GuardError, InputError
+from ..model.errors import GuardError, InputError, StoreError, WrongStoreError
 from .credentials import Credentials
 from .listen import require_safe, reserved
-from .observability import Watching
+from .observability import Observability
 from .settings import Settings
 from .signals import asks_to_stop, catching
-from .store import opened
 from .worker import Setup, answering
 from .workers import Workers
+
+if TYPE_CHECKING:
+    from ..store.database import Store
 
 _log = logging.getLogger("guard.server")
 
@@ -38,9 +41,9 @@ def serve(settings: Settings) -> None:
 
 @contextmanager
 def running(guard: Guard, listen: str, **settings: Any) -> Iterator[str]:
-    """A server inside the calling program, which keeps its signals. Gives the address, once it is ready."""
+    """Runs a server inside the calling program, leaving its signals alone, and gives the address."""
     with _set_up(Settings(listen, **settings)) as setup, answering(guard, setup, listen) as worker:
-        setup.watching.serve_metrics()
+        setup.observability.serve_metrics()
         yield worker.address
 
 
@@ -49,12 +52,12 @@ def _set_up(settings: Settings) -> Iterator[Setup]:
     require_safe(settings)
     credentials = Credentials.load(settings)
     with (
-        opened(settings.store) as store,
-        Watching(settings.decision_log, settings.metrics_listen) as watching,
+        _opened_store(settings.store) as store,
+        Observability(settings.decision_log, settings.metrics_listen) as observability,
     ):
         # Before any worker starts, so that health cannot say SERVING while the scanner is cold.
         prepare()
-        yield Setup(settings, credentials, watching, store)
+        yield Setup(settings, credentials, observability, store)
 
 
 def _serve_alone(guard: Guard, setup: Setup, signals: socket.socket) -> None:
@@ -76,7 +79,7 @@ def _serve_with_workers(guard: Guard, setup: Setup, signals: socket.socket) -> N
 
 
 def _announce(setup: Setup, address: str) -> None:
-    setup.watching.serve_metrics()
+    setup.observability.serve_metrics()
     _log.info("listening on %s", address)
 
 
@@ -86,7 +89,7 @@ def _load(settings: Settings) -> Guard:
 
 @contextmanager
 def _reloaded(settings: Settings) -> Iterator[Guard | None]:
-    """The guard to judge by from now on, or None to keep the last good one. Logs which, once it is done."""
+    """Gives a new guard, or None to keep the last good one. It logs which, once the workers are told."""
     try:
         _require_rereadable(settings.policy)
         guard = _load(settings)
@@ -112,3 +115,21 @@ def _log_to_stderr() -> None:
     _log.addHandler(handler)
     _log.setLevel(logging.INFO)
     _log.propagate = False
+
+
+@contextmanager
+def _opened_store(url: str | None) -> Iterator["Store | None"]:
+    """Checks the store once, and leaves connecting to each worker. One that is down is tried at each call."""
+    if url is None:
+        yield None
+        return
+    from ..store.database import Store  # A server that only checks does without SQLAlchemy.
+
+    with closing(Store(url)) as store:
+        try:
+            store.prepare()
+        except WrongStoreError:
+            raise
+        except StoreError as error:
+            _log.warning("%s Calls that need it are UNAVAILABLE until it is back.", mask(error.message))
+        yield store

@@ -1,4 +1,4 @@
-"""guard.v1.GuardService."""
+"""Implements guard.v1.GuardService."""
 
 import time
 from dataclasses import replace
@@ -11,18 +11,18 @@ from ..model.request import Request
 from ..v1 import guard_pb2 as pb
 from ..wire import request_from_proto, response_to_proto, rules_to_proto
 from .counts import MAX_FILES, require_within
-from .observability import Watcher
+from .observability import Recorder
 from .status import method_handler, watch_of
 
 NAME: str = pb.DESCRIPTOR.services_by_name["GuardService"].full_name
 
 
 class Service:
-    """Each call reads `guard` once, so it can be replaced while calls are in flight."""
+    """Answers Check and ListRules. Each call reads `guard` once, so a reload can replace it at any time."""
 
-    def __init__(self, guard: Guard, watcher: Watcher | None = None, max_files: int = MAX_FILES) -> None:
+    def __init__(self, guard: Guard, recorder: Recorder | None = None, max_files: int = MAX_FILES) -> None:
         self.guard = guard
-        self._watcher = watcher or Watcher()
+        self._recorder = recorder or Recorder()
         self._max_files = max_files
 
     def add_to(self, server: grpc.Server) -> None:
@@ -37,7 +37,7 @@ class Service:
         request = with_change_read(request_from_proto(message))
         response = self.guard.check(request, watch)
         answer = response_to_proto(response)
-        self._watcher.judged(request, response.verdict, time.perf_counter() - started, watch.seconds)
+        self._recorder.judged(request, response.verdict, time.perf_counter() - started, watch.seconds)
         return answer
 
     def _list_rules(self, data: bytes, _: grpc.ServicerContext) -> pb.ListRulesResponse:
@@ -47,7 +47,7 @@ class Service:
 
 
 def with_change_read(request: Request) -> Request:
-    """So that the decision log can name its base. Text with mistakes is left for the engine to report on."""
+    """Parses a Change sent as text, so that the log can name its base. Mistakes are left to the engine."""
     if not isinstance(request.change, str):
         return request
     change, mistakes = read_change(request.change)

@@ -74,7 +74,7 @@ class Settings:
 
     @classmethod
     def read(cls, flags: Mapping[str, str | None], environment: Mapping[str, str]) -> Self:
-        """`flags` is by field name, and wins over the environment."""
+        """Reads the settings from `flags`, by field name, and from the environment. A flag wins."""
         _refuse_misspelt(environment)
         values = {}
         for setting in fields(cls):

@@ -10,7 +10,7 @@ CAUGHT = (signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 @contextmanager
 def catching() -> Iterator[socket.socket]:
-    """A socket that gets a byte a signal, its number. For the main thread, and the rest of its life."""
+    """Gives a socket that receives each signal's number. Only the main thread may call it, and once."""
     reader, writer = socket.socketpair()
     with reader, writer:
         writer.setblocking(False)
@@ -34,7 +34,7 @@ def asks_to_stop(signals: socket.socket) -> bool:
 
 @contextmanager
 def held_back() -> Iterator[None]:
-    """For a fork: until the child catches its own signals, they would reach its parent's socket."""
+    """Blocks signals during a fork, or the child's would reach its parent's socket."""
     signal.pthread_sigmask(signal.SIG_BLOCK, CAUGHT)
     try:
         yield

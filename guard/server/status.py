@@ -45,7 +45,7 @@ _CODES = {
 
 
 def watch_of(context: grpc.ServicerContext) -> Watch:
-    """Stops a check once its call has ended. By a callback, since `is_active` takes a lock at each asking."""
+    """Gives a Watch that stops a check when its call ends. It avoids `is_active`, which takes a lock."""
     ended: list[bool] = []
     if not context.add_callback(lambda: ended.append(True)):
         ended.append(True)
@@ -61,7 +61,7 @@ def why_ended(context: grpc.ServicerContext) -> grpc.StatusCode:
 def method_handler(
     answer: Callable[[bytes, grpc.ServicerContext], Message],
 ) -> "grpc.RpcMethodHandler[bytes, bytes]":
-    """Takes and gives bytes: left to gRPC, a message that does not parse is INTERNAL, with a traceback."""
+    """Wraps a method so that any failure is a status. It takes bytes, since gRPC logs a failed parse."""
 
     def handle(data: bytes, context: grpc.ServicerContext) -> bytes:
         try:

@@ -14,12 +14,11 @@ from grpc_reflection.v1alpha import reflection
 from ..engine.guard import Guard
 from . import control
 from .admission import Admission
-from .bearer import Bearer
 from .control import ControlService
-from .credentials import Credentials
+from .credentials import Bearer, Credentials
 from .health import Health
 from .listen import bind
-from .observability import Watcher, Watching
+from .observability import Observability, Recorder
 from .service import NAME, Service
 from .settings import Settings
 
@@ -36,7 +35,7 @@ class Setup:
 
     settings: Settings
     credentials: Credentials
-    watching: Watching
+    observability: Observability
     store: "Store | None"
 
 
@@ -44,18 +43,18 @@ class Setup:
 class Worker:
     address: str
     service: Service
-    watcher: Watcher
+    recorder: Recorder
 
     def reload(self, guard: Guard | None) -> None:
         """Opens the decision log again, and judges later calls by `guard`, if there is one."""
-        self.watcher.reopen()
+        self.recorder.reopen()
         if guard:
             self.service.guard = guard
 
 
 @contextmanager
 def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
-    """A worker that is ready. On the way out, health says NOT_SERVING and calls in flight finish."""
+    """Starts answering calls. On the way out, health says NOT_SERVING and calls in flight finish."""
     settings, token = setup.settings, setup.credentials.token
     admission = Admission(settings.max_calls, settings.max_read_seconds)
     threads = ThreadPoolExecutor(admission.threads, thread_name_prefix="guard")
@@ -64,15 +63,15 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
         # On by default, which lets a second server, with another policy, take half of the calls in silence.
         ("grpc.so_reuseport", int(settings.workers > 1)),
     ]
-    with setup.watching.in_worker() as watcher, admission.sweeping():
+    with setup.observability.in_worker() as recorder, admission.sweeping():
         # In this order, a call that is turned away is counted, and one without the token takes no slot.
-        interceptors = [watcher.interceptor, *([Bearer(token)] if token else []), admission]
+        interceptors = [recorder.interceptor, *([Bearer(token)] if token else []), admission]
         server = grpc.server(threads, interceptors=interceptors, options=options)
-        service = Service(guard, watcher, max_files=settings.max_files)
+        service = Service(guard, recorder, max_files=settings.max_files)
         # A service named here gets health, reflection, the token and the limits.
         services: dict[str, Service | ControlService] = {
             NAME: service,
-            control.NAME: ControlService(service, watcher, settings, setup.store),
+            control.NAME: ControlService(service, recorder, settings, setup.store),
         }
         for each in services.values():
             each.add_to(server)
@@ -82,7 +81,7 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
         address = bind(server, address, setup.credentials.tls())
         server.start()
         try:
-            yield Worker(address, service, watcher)
+            yield Worker(address, service, recorder)
         finally:
             health.enter_graceful_shutdown()
             server.stop(DRAIN_SECONDS).wait()

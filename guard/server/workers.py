@@ -32,7 +32,11 @@ class _Child:
 
 
 class Workers:
-    """Each has a pipe. Up comes None, for ready, or why not; down go policies. Closed, it means an end."""
+    """Starts, replaces and stops the worker processes.
+
+    Each has a pipe. The worker sends None when it is ready, or else an error, and the parent sends new
+    policies. When either side closes the pipe, the worker's life is over.
+    """
 
     def __init__(self, guard: Guard, setup: Setup, address: str) -> None:
         self._guard, self._setup, self._address = guard, setup, address
@@ -41,7 +45,7 @@ class Workers:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """All are ready on the way in, and have drained on the way out."""
+        """Starts the workers and waits until all are ready. On the way out, it waits until they drain."""
         try:
             for _ in range(self._setup.settings.workers):
                 self._start(pause=0)
@@ -117,10 +121,10 @@ class Workers:
         process.kill()
         process.join()
         if process.pid:
-            self._setup.watching.worker_gone(process.pid)
+            self._setup.observability.worker_gone(process.pid)
 
     def _work(self, pipe: Connection, parents_end: Connection) -> None:
-        """A worker's life, in the child."""
+        """Runs in the child: answers calls and takes new policies, until it is told to stop."""
         # Or the pipes would stay open when the parent dies.
         for inherited in (parents_end, *self._children):
             inherited.close()

@@ -46,7 +46,7 @@ def write_fields(values: Mapping[str, Any], message: Message) -> None:
 
 
 def write_value(value: Any, message: Message) -> None:
-    """A dataclass."""
+    """Copies each field of a dataclass into the message's field of the same name."""
     message.SetInParent()
     write_fields({field.name: getattr(value, field.name) for field in fields(value)}, message)
 
@@ -85,7 +85,7 @@ def _scalar(field: Any, value: Any) -> Any:
 
 
 def read_field(message: Message, name: str, hint: Any) -> Any:
-    """The field as the type that `hint` names. One that is unset, and can tell, is None."""
+    """Reads a field as the type that `hint` names. An unset message, enum or optional field is None."""
     field: Any = message.DESCRIPTOR.fields_by_name[name]
     value, kind = getattr(message, name), field.message_type
     if get_origin(hint) in (Union, UnionType):
@@ -102,7 +102,7 @@ def read_field(message: Message, name: str, hint: Any) -> Any:
 
 
 def read_value(message: Message, hint: Any) -> Any:
-    """A dataclass, which may be generic in the type of its `items`."""
+    """Builds the dataclass that `hint` names, which may be generic in the type of its `items`."""
     kind = get_origin(hint) or hint
     hints = hints_of(kind)
     filled = {name: _filled(each, get_args(hint)) for name, each in hints.items()}

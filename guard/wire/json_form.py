@@ -49,7 +49,7 @@ def _load(data: bytes, name: str) -> object:
 
 
 def _fill(message: Message, document: object, at: str) -> None:
-    """Gives json_format one value at a time: its own errors quote values, and it takes `[]` for an object."""
+    """Fills a message value by value, since json_format's errors quote values and it takes `[]` for `{}`."""
     subject = at or "The request"
     if isinstance(message, Timestamp):
         if not _parse(document, message):

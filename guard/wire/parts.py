@@ -13,7 +13,7 @@ from ..v1 import guard_pb2 as pb
 
 
 def quoted(text: str) -> str:
-    """A caller's text, fit for an error: masked before it is cut, since a cut key is no longer recognised."""
+    """Quotes a caller's text for an error. It masks before it cuts, since a cut key is not recognised."""
     return repr(shorten(mask(text), 200))
 
 

@@ -112,7 +112,7 @@ def finding_from_proto(message: pb.Finding) -> Finding:
 
 
 def _detail(value: Any) -> Any:
-    """A Struct has only floats, and gives its keys in an order that differs from run to run."""
+    """Restores whole numbers and sorts keys: a Struct has only floats, in no stable order."""
     if isinstance(value, dict):
         return {key: _detail(value[key]) for key in sorted(value)}
     if isinstance(value, list):

@@ -15,7 +15,7 @@ from opentelemetry.proto.collector.trace.v1 import trace_service_pb2_grpc as otl
 from prometheus_client.parser import text_string_to_metric_families
 
 from guard import Guard
-from guard.server.observability import Watching
+from guard.server.observability import Observability
 from guard.server.service import Service
 from guard.v1.guard_pb2 import CheckResponse
 from guard.wire import request_to_proto
@@ -29,15 +29,15 @@ GUARD = Guard()
 def watched(log=None, metrics=None, guard=GUARD, inner=(), **limits):
     """Gives a channel to the service."""
     with (
-        Watching(log and str(log), metrics) as watching,
-        watching.in_worker() as watcher,
+        Observability(log and str(log), metrics) as observability,
+        observability.in_worker() as recorder,
         ThreadPoolExecutor(8) as threads,
     ):
-        server = grpc.server(threads, interceptors=[watcher.interceptor, *inner])
-        Service(guard, watcher, **limits).add_to(server)
+        server = grpc.server(threads, interceptors=[recorder.interceptor, *inner])
+        Service(guard, recorder, **limits).add_to(server)
         port = server.add_insecure_port("127.0.0.1:0")
         server.start()
-        watching.serve_metrics()
+        observability.serve_metrics()
         try:
             with channel(f"127.0.0.1:{port}") as open_channel:
                 yield open_channel

@@ -1,6 +1,6 @@
 """What an operator sees of a server: the decision log, metrics and traces."""
 
-from .watcher import Watcher
-from .watching import Watching
+from .outputs import Observability
+from .recorder import Recorder
 
-__all__ = ["Watcher", "Watching"]
+__all__ = ["Observability", "Recorder"]

@@ -20,7 +20,7 @@ _IN_MEMORY = "/dev/shm"
 
 
 class Endpoint:
-    """Takes the port at once, and answers from `start` on."""
+    """Serves /metrics over HTTP. It takes the port at once, and answers from `start` on."""
 
     def __init__(self, listen: str) -> None:
         self._server = _bind(listen)
@@ -42,7 +42,7 @@ class Endpoint:
         self._thread.start()
 
     def worker_gone(self, pid: int) -> None:
-        """Its counts stay in the sums; its calls are no longer in flight."""
+        """Stops counting a dead worker's calls as in flight. Its other counts stay in the sums."""
         multiprocess.mark_process_dead(pid, self.folder)  # type: ignore[no-untyped-call]
 
     def release_port(self) -> None:
@@ -59,12 +59,12 @@ class _Handler(WSGIRequestHandler):
     timeout = 10
 
     def log_message(self, *_: object) -> None:
-        """A request line is a caller's text."""
+        """Logs nothing, because a request line is a caller's text."""
 
 
 class _Server(ThreadingWSGIServer):
     def handle_error(self, *_: object) -> None:
-        """A scraper that hangs up or stalls is no fault of the guard's."""
+        """Stays silent, because a scraper that hangs up or stalls is no fault of the guard's."""
 
 
 class _Server6(_Server):

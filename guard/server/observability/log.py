@@ -22,7 +22,7 @@ _log = logging.getLogger("guard.server")
 
 
 class DecisionLog:
-    """Made in the first process. Each worker calls `reopen` before it writes."""
+    """Appends a line for each verdict. The first process makes it, and each worker calls `reopen`."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -46,7 +46,7 @@ class DecisionLog:
             self._replace_with(os.open(os.devnull, os.O_RDONLY))
 
     def write(self, record: dict[str, Any]) -> bool:
-        """Whether the line was written."""
+        """Writes one record, and says whether that worked."""
         try:
             self._send(as_line(record, self._limit))
         except OSError as error:
@@ -74,7 +74,7 @@ class DecisionLog:
         return os.open(self._name, os.O_WRONLY | os.O_APPEND | os.O_CREAT | os.O_NONBLOCK, 0o640)
 
     def _replace_with(self, descriptor: int) -> None:
-        """Under the same number, so that a thread in mid-write never meets a closed one."""
+        """Swaps the file under the same descriptor, so that a writing thread never meets a closed one."""
         os.dup2(descriptor, self._descriptor, inheritable=False)
         os.close(descriptor)
 

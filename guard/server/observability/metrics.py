@@ -14,7 +14,7 @@ _SECONDS = (0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 
 
 
 class Metrics:
-    """No label's value is a caller's text: each is a method, a status, a rule or a code."""
+    """Counts calls and verdicts. A label is a method, a status, a rule or a code, never a caller's text."""
 
     def __init__(self) -> None:
         def counter(name: str, meaning: str, *labels: str) -> Counter:

@@ -1,6 +1,6 @@
 import random
 
-from guard.apply.find import first_two
+from guard.apply.draft import first_two
 
 
 def test_skipping_by_a_rare_byte_finds_what_a_plain_search_finds():

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from guard import Actor, InputError, Role
-from guard.server.observability import Watching
+from guard.server.observability import Observability
 from guard.server.observability.decision import as_line, decision
 from guard.server.observability.log import DecisionLog
 from guard.testing import APP, request, write
@@ -141,4 +141,4 @@ def test_rotation_and_a_rotation_that_fails(tmp_path, caplog):
 @pytest.mark.parametrize("name", [".", "missing/log"])
 def test_a_log_that_cannot_be_opened_stops_the_start(tmp_path, name):
     with pytest.raises(InputError, match="Cannot open the decision log"):
-        Watching(str(tmp_path / name), None)
+        Observability(str(tmp_path / name), None)

@@ -10,7 +10,7 @@ import grpc
 import pytest
 
 from guard import InputError
-from guard.server.observability import Watching
+from guard.server.observability import Observability
 from guard.testing import request, write
 from tests.support.keys import STRIPE
 from tests.support.watched import CHECK, check, free_address, scrape, total, watched
@@ -60,17 +60,17 @@ def test_calls_that_are_turned_away_are_counted_under_names_of_ours():
 def test_dead_workers_stay_in_the_sums_and_leave_no_call_in_flight():
     program = """
 import os, sys
-from guard.server.observability import Watching
-with Watching(None, sys.argv[1]) as watching:
+from guard.server.observability import Observability
+with Observability(None, sys.argv[1]) as observability:
     for number in range(3):
         if not (pid := os.fork()):
-            with watching.in_worker() as watcher:
-                watcher._metrics.arrived("a/B")
-                watcher._metrics.in_flight.inc()
+            with observability.in_worker() as recorder:
+                recorder._metrics.arrived("a/B")
+                recorder._metrics.in_flight.inc()
                 os.kill(os.getpid(), 9) if number else sys.exit()
         os.waitpid(pid, 0)
-        watching.worker_gone(pid) if number else watching.serve_metrics()
-    print(watching._endpoint.folder, flush=True)
+        observability.worker_gone(pid) if number else observability.serve_metrics()
+    print(observability._endpoint.folder, flush=True)
     sys.stdin.read()
 """
     address = free_address()
@@ -85,13 +85,13 @@ with Watching(None, sys.argv[1]) as watching:
 
 def test_the_port_is_taken_at_once_without_a_thread():
     address, threads = free_address(), set(threading.enumerate())
-    with Watching(None, address):
+    with Observability(None, address):
         assert set(threading.enumerate()) <= threads
         with pytest.raises(InputError, match="in use"):
-            Watching(None, address)
+            Observability(None, address)
 
 
 @pytest.mark.parametrize("listen", ["9090", ":9090", "127.0.0.1", "127.0.0.1:0", "127.0.0.1:65536"])
 def test_an_address_needs_a_host_and_a_port(listen):
     with pytest.raises(InputError, match="is not HOST:PORT"):
-        Watching(None, listen)
+        Observability(None, listen)

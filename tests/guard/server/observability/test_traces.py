@@ -8,7 +8,7 @@ from unittest.mock import patch
 import pytest
 
 from guard import InputError
-from guard.server.observability import Watching, trace_settings
+from guard.server.observability import Observability, outputs
 from guard.testing import request, write
 from tests.support.keys import STRIPE
 from tests.support.watched import CHECK, check, collector, free_address, lines, spans, watched
@@ -62,8 +62,8 @@ def test_a_collector_that_is_down_changes_no_verdict(monkeypatch):
 def test_nothing_is_imported_unless_it_is_asked_for():
     program = """
 import sys
-from guard.server.observability import Watching
-with Watching(None, None) as watching, watching.in_worker():
+from guard.server.observability import Observability
+with Observability(None, None) as observability, observability.in_worker():
     print([name for name in sys.modules if name.startswith(("opentelemetry", "prometheus"))])
 """
     env = {name: value for name, value in os.environ.items() if not name.startswith("OTEL_")}
@@ -79,7 +79,7 @@ with Watching(None, None) as watching, watching.in_worker():
     ],
 )
 def test_traces_that_cannot_be_sent_stop_the_start(variables, said, monkeypatch):
-    monkeypatch.setattr(trace_settings, "entry_points", lambda group: {})
+    monkeypatch.setattr(outputs, "entry_points", lambda group: {})
     monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", f"http://{free_address()}")
     with patch.dict(os.environ, variables), pytest.raises(InputError, match=said):
-        Watching(None, None)
+        Observability(None, None)

@@ -1,4 +1,4 @@
-"""A worker's side of watching: calls pass its interceptor, and services tell it of verdicts."""
+"""Records each call and each verdict of one worker in the decision log, the metrics and the traces."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -24,7 +24,7 @@ _KINDS = (("unary_unary", "unary_stream"), ("stream_unary", "stream_stream"))
 _PROBES = "grpc.health."
 
 
-class Watcher:
+class Recorder:
     def __init__(
         self, log: DecisionLog | None = None, metrics: "Metrics | None" = None, traces: "Traces | None" = None
     ) -> None:
@@ -34,7 +34,7 @@ class Watcher:
     def judged(
         self, request: Request, verdict: Verdict, seconds: float, by_rule: Mapping[str, float]
     ) -> None:
-        """For the thread that answers the call, before it does: a verdict that was sent is in the log."""
+        """Records a verdict. Call it before answering, so that every verdict that was sent is in the log."""
         if self._metrics:
             self._metrics.judged(verdict, by_rule)
         if not (self._log or self._traces):
@@ -67,16 +67,16 @@ class _Interceptor(grpc.ServerInterceptor):
                 self._metrics.answered(method, grpc.StatusCode.UNIMPLEMENTED.name, 0)
             return None
         kind = _KINDS[handler.request_streaming][handler.response_streaming]
-        return handler._replace(**{kind: self._watched(getattr(handler, kind), method)})
+        return handler._replace(**{kind: self._recorded(getattr(handler, kind), method)})
 
-    def _watched(self, answer: Callable[..., Any], method: str) -> Callable[..., Any]:
-        """A call that answers with a stream is counted when the stream opens."""
+    def _recorded(self, answer: Callable[..., Any], method: str) -> Callable[..., Any]:
+        """Wraps a handler to count and trace its calls. A stream is counted when it opens."""
         metrics, started = self._metrics, time.perf_counter()
         traces = None if method.startswith(_PROBES) else self._traces
 
         # gRPC reads attributes of the function to learn how to call it.
         @wraps(answer, assigned=())
-        def watched(request: Any, context: Any, *rest: Any) -> Any:
+        def recorded(request: Any, context: Any, *rest: Any) -> Any:
             with traces.span(method, context) if traces else nullcontext():
                 code = grpc.StatusCode.UNKNOWN
                 if metrics:
@@ -93,12 +93,12 @@ class _Interceptor(grpc.ServerInterceptor):
                         metrics.in_flight.dec()
                         metrics.answered(method, code.name, time.perf_counter() - started)
 
-        return watched
+        return recorded
 
 
 @lru_cache(maxsize=64)
 def _known_method(path: str) -> str:
-    """A caller may put anything in the path, so only a name from a loaded .proto file becomes a label."""
+    """Names the method for a label, or says "unknown", since a caller may put anything in the path."""
     try:
         method = descriptor_pool.Default().FindMethodByName(path[1:].replace("/", "."))
     except (KeyError, TypeError):
