@@ -57,7 +57,7 @@ if TYPE_CHECKING:
     from .engine.guard import Guard
     from .engine.policy import Policy
     from .engine.proposal import Failure, Proposal
-    from .engine.rule import PLATFORM_DOCS, Code, Halt, Rule
+    from .engine.rule import PLATFORM_DOCS, Code, Halt, Rule, Topic
     from .engine.watch import Watch
     from .keys.search import Key
     from .manifest.read import MANIFEST
@@ -79,7 +79,7 @@ _LAZY = {
     ".engine.guard": ("Guard",),
     ".engine.policy": ("Policy",),
     ".engine.proposal": ("Failure", "Proposal"),
-    ".engine.rule": ("PLATFORM_DOCS", "Code", "Halt", "Rule"),
+    ".engine.rule": ("PLATFORM_DOCS", "Code", "Halt", "Rule", "Topic"),
     ".engine.watch": ("Watch",),
     ".keys.search": ("Key",),
     ".manifest.read": ("MANIFEST",),
@@ -144,6 +144,7 @@ __all__ = [
     "Status",
     "StoreError",
     "Strictness",
+    "Topic",
     "Verdict",
     "Watch",
     "is_test",

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from pydantic import Field
 
-from guard import Code, Finding, Headroom, Proposal, Rule, Settings, Skipped
+from guard import Code, Finding, Headroom, Proposal, Rule, Settings, Skipped, Topic
 
 TOO_MANY_CHANGES = Code(
     "too_many_changes",
     "The App has taken all the Changes that it may in an hour. A Change dated after `now` counts too.",
+    topic=Topic.ANY_CHANGE,
     details={"retry_after_seconds": "The time until it takes another, rounded up."},
     example={"app": {"recent_changes": ["2027-01-15T11:10:00Z", "2027-01-15T11:45:00Z"]}},
     example_policy="[rules.change_rate]\nmax_per_hour = 2\n",
@@ -27,6 +28,7 @@ class ChangeRate(Rule):
 
     id = "change_rate"
     codes = (TOO_MANY_CHANGES,)
+    judges_code = False
     binds_push = False
     settings: Rate = Rate.model_construct()
 

@@ -58,6 +58,7 @@ class ChangeSize(Rule):
 
     id = "change_size"
     codes = (CHANGE_TOO_LARGE,)
+    judges_code = False
     binds_push = False
     settings: Limits = Limits.model_construct()
 
@@ -80,7 +81,7 @@ class ChangeSize(Rule):
             yield Halt("The Change is too large to apply.")
 
     def headroom(self, proposal: Proposal) -> Mapping[str, Headroom]:
-        return {"files": Headroom.of(self.settings.max_files), "bytes": Headroom.of(self.settings.max_bytes)}
+        return {name.removeprefix("max_"): Headroom.of(most) for name, most in self.settings}
 
 
 def _searched_bytes(proposal: Proposal) -> int:

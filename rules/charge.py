@@ -21,6 +21,7 @@ from guard import (
     Settings,
     Skipped,
     Source,
+    Topic,
 )
 
 _INCLUDED_ALWAYS_ON_APPS = {Plan.STARTER: 0, Plan.PRO: 2, Plan.WORKSPACE: 3}
@@ -41,12 +42,14 @@ PLAN_LIMIT = Code(
     "plan_limit",
     "The Change needs more than a Starter or Pro Plan has: another Always On App, or `network.allow`. "
     "No approval helps.",
+    topic=Topic.CHARGE,
     example=_example(plan="STARTER"),
 )
 CHARGE_REQUIRED = Code(
     "charge_required",
     "The Change adds an Always On App beyond those that the Workspace pays for, and no Admin has approved "
     "that yet. An approval that is used up, or is another App's, counts as none.",
+    topic=Topic.CHARGE,
     page=PLATFORM_DOCS,
     details={
         "charges": "What it would cost: a list of `item`, `monthly_cents` and `currency`.",
@@ -57,11 +60,13 @@ CHARGE_REQUIRED = Code(
 APPROVAL_DECLINED = Code(
     "approval_declined",
     "An Admin said no to the Charge Approval that the Change names.",
+    topic=Topic.CHARGE,
     example=_example({"state": "DECLINED", "expires_at": "2027-01-15T12:10:00Z"}, other_always_on_apps=3),
 )
 APPROVAL_EXPIRED = Code(
     "approval_expired",
     "The Charge Approval that the Change names has run out, whether or not it was approved.",
+    topic=Topic.CHARGE,
     example=_example({"state": "APPROVED", "expires_at": "2027-01-15T11:50:00Z"}, other_always_on_apps=3),
 )
 CHARGE_POSSIBLE = Code(
@@ -87,6 +92,7 @@ class Charge(Rule):
 
     id = "charge"
     codes = (PLAN_LIMIT, CHARGE_REQUIRED, APPROVAL_DECLINED, APPROVAL_EXPIRED, CHARGE_POSSIBLE)
+    judges_code = False
     settings: Prices = Prices.model_construct()
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:

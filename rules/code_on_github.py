@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from guard import PLATFORM_DOCS, Code, Finding, Proposal, Rule, Skipped
+from guard import PLATFORM_DOCS, Code, Finding, Proposal, Rule, Skipped, Topic
 
 CODE_ON_GITHUB = Code(
     "code_on_github",
     "The App is linked to GitHub, and its code lives there.",
+    topic=Topic.ANY_CHANGE,
     page=PLATFORM_DOCS,
     details={"repository": "The linked repository, as owner/name."},
     example={"app": {"github_repository": "acme/crm"}},
@@ -18,6 +19,7 @@ class CodeOnGitHub(Rule):
 
     id = "code_on_github"
     codes = (CODE_ON_GITHUB,)
+    judges_code = False
     binds_push = False
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:

@@ -33,6 +33,7 @@ class Description(Rule):
 
     id = "description"
     codes = (DESCRIPTION_REQUIRED, DESCRIPTION_INVALID)
+    judges_code = False
     binds_push = False
     settings: Length = Length.model_construct()
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from guard import Code, Finding, Halt, Proposal, Role, Rule, Skipped
+from guard import Code, Finding, Halt, Proposal, Role, Rule, Skipped, Topic
 
 EDITOR_REQUIRED = Code(
     "editor_required",
     "Whoever asks is not the App's Owner, an Admin of its Workspace or one of its Editors. "
     "It is the verdict's only finding, so a stranger learns nothing of the code.",
+    topic=Topic.STRANGER,
     fixed=True,
     example={"actor": {"role": "MEMBER"}},
 )
@@ -18,6 +19,7 @@ class EditorsOnly(Rule):
 
     id = "editors_only"
     codes = (EDITOR_REQUIRED,)
+    judges_code = False
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
         if proposal.actor.role is None:

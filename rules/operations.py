@@ -4,13 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
-from guard import PLATFORM_DOCS, Code, Failure, Fault, File, Finding, Level, Operation, Proposal, Rule, Source
+from guard import (
+    PLATFORM_DOCS,
+    Code,
+    Failure,
+    Fault,
+    File,
+    Finding,
+    Level,
+    Operation,
+    Proposal,
+    Rule,
+    Source,
+    Topic,
+)
 
 from .diagnosis.budget import SHOWN
 
 OPERATIONS_REQUIRED = Code(
     "operations_required",
     "The Change has no operations. A push may have none.",
+    topic=Topic.OPERATION,
     fixed=True,
     example={"change": {"operations": []}},
 )
@@ -18,6 +32,7 @@ INVALID_OPERATION = Code(
     "invalid_operation",
     "An operation has an unknown `op`, lacks a field, has one that its `op` does not take, or has bad "
     "base64 or an empty `passage`; or it edits a symbolic link.",
+    topic=Topic.OPERATION,
     fixed=True,
     example={"change": {"operations": [{"op": "write", "path": "notes.txt"}]}},
 )
@@ -26,12 +41,14 @@ INVALID_PATH = Code(
     "A path is empty, absolute or too long; has a `.`, `..` or empty segment, a backslash or a control "
     "character; lies in `.git` or the root's `.basemodo`; or is written where a folder is, or below a file. "
     "A path is never tidied silently: where its meaning is plain, `suggestion` has the clean one.",
+    topic=Topic.OPERATION,
     fixed=True,
     example={"change": {"operations": [{"op": "write", "path": "./src/a.ts", "content": "export {};\n"}]}},
 )
 NOTHING_TO_DELETE = Code(
     "nothing_to_delete",
     "A delete names no file that exists at that point of the Change. A folder is not a file.",
+    topic=Topic.OPERATION,
     fixed=True,
     page=PLATFORM_DOCS,
     example={"change": {"operations": [{"op": "delete", "path": "old.ts"}]}},
@@ -39,6 +56,7 @@ NOTHING_TO_DELETE = Code(
 NOTHING_TO_CHANGE = Code(
     "nothing_to_change",
     "Every operation applies, and the files end up as they were.",
+    topic=Topic.NO_CHANGE,
     level=Level.WARN,
     example={
         "change": {"operations": [{"op": "write", "path": "a.txt", "content": "same\n"}]},

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from guard import PLATFORM_DOCS, Code, Failure, Fault, File, Finding, Proposal, Rule, Source
+from guard import PLATFORM_DOCS, Code, Failure, Fault, File, Finding, Proposal, Rule, Source, Topic
 
 from .diagnosis.budget import SHOWN, DiagnosisBudget
 from .diagnosis.candidates import candidates, places
@@ -14,6 +14,7 @@ PASSAGE_NOT_FOUND = Code(
     "passage_not_found",
     "An edit's passage, or its file, is not there at that point of the Change. Matching is exact. When a "
     "near miss has only one reading, `suggestion` is the edit that applies.",
+    topic=Topic.OPERATION,
     fixed=True,
     page=PLATFORM_DOCS,
     details={
@@ -32,6 +33,7 @@ PASSAGE_NOT_FOUND = Code(
 PASSAGE_AMBIGUOUS = Code(
     "passage_ambiguous",
     "An edit's passage starts at two or more places in its file. Overlapping ones count.",
+    topic=Topic.OPERATION,
     fixed=True,
     page=PLATFORM_DOCS,
     details={

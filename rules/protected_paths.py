@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from guard import Code, Finding, Level, Pattern, Proposal, Rule, Settings, Skipped, matches
+from guard import Code, Finding, Level, Pattern, Proposal, Rule, Settings, Skipped, Topic, matches
 
 _POLICY = "guard.toml"
 
 PROTECTED_PATH = Code(
     "protected_path",
     "The Change adds, modifies or deletes a file that the policy protects.",
+    topic=Topic.PROTECTED_FILE,
     example={
         "change": {"operations": [{"op": "write", "path": "migrations/2.sql", "content": "DROP TABLE a;\n"}]}
     },
@@ -20,6 +21,7 @@ POLICY_CHANGED = Code(
     "policy_changed",
     "In a pre-flight, the Change adds, modifies or deletes the App's `guard.toml`. The new policy does not "
     "judge the Change that brings it.",
+    topic=Topic.PROTECTED_FILE,
     level=Level.WARN,
     example={
         "preflight": True,

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Level, Proposal, Role, Rule, Skipped, Source
+from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Level, Proposal, Role, Rule, Skipped, Source, Topic
 
 # Each list, by its name in `details` and its place in the manifest. Each is compared with its own live list.
 _LISTS = {"public_paths": ("public_paths",), "callers_paths": ("callers", "paths")}
@@ -21,6 +21,7 @@ _OPENING: dict[str, Any] = {
 OPENS_PATHS_OWNER_ONLY = Code(
     "opens_paths_owner_only",
     "An Editor's Change opens paths beyond the live Deploy's. `allow_public` does not help.",
+    topic=Topic.OPENING,
     page=PLATFORM_DOCS,
     details=_DETAILS,
     example={"change": _OPENING, "actor": {"role": "EDITOR"}},
@@ -28,6 +29,7 @@ OPENS_PATHS_OWNER_ONLY = Code(
 ALLOW_PUBLIC_REQUIRED = Code(
     "allow_public_required",
     "The Change opens paths beyond the live Deploy's, and `allow_public` is not set.",
+    topic=Topic.OPENING,
     page=PLATFORM_DOCS,
     details=_DETAILS,
     example={"change": _OPENING},
@@ -35,6 +37,7 @@ ALLOW_PUBLIC_REQUIRED = Code(
 OPENS_PATHS = Code(
     "opens_paths",
     "The Change opens paths beyond the live Deploy's, with the Owner's consent.",
+    topic=Topic.OPENING,
     level=Level.WARN,
     details=_DETAILS,
     example={"change": {**_OPENING, "allow_public": True}},

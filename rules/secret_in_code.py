@@ -1,7 +1,19 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from guard import PLATFORM_DOCS, Code, Finding, Key, Level, Proposal, RequestError, Rule, Skipped, Source
+from guard import (
+    PLATFORM_DOCS,
+    Code,
+    Finding,
+    Key,
+    Level,
+    Proposal,
+    RequestError,
+    Rule,
+    Skipped,
+    Source,
+    Topic,
+)
 
 _DETAILS = {
     "kind": "The kind of key; docs/keys.md lists them.",
@@ -18,6 +30,7 @@ SECRET_IN_CODE = Code(
     "secret_in_code",
     "A file that the Change leaves added or modified holds a key, whether or not the key was there before; "
     "or the description or a new path does. Nothing in the App's code silences it, only a waiver.",
+    topic=Topic.KEY,
     page=PLATFORM_DOCS,
     details=_DETAILS,
     example=_writing('const stripe = new Stripe("sk_live_{alnum:24}");\n'),
@@ -26,6 +39,7 @@ EXISTING_SECRET = Code(
     "existing_secret",
     "A file that the Change leaves alone holds a key. Where a policy makes this refuse, a request must "
     "carry every file's body.",
+    topic=Topic.OLD_KEY,
     level=Level.WARN,
     details=_DETAILS,
     example={"base_tree": [{"path": "deploy.sh", "content": "TOKEN=ghp_{alnum:36}\n"}]},
@@ -42,6 +56,7 @@ PLACEHOLDER_KEY = Code(
 POSSIBLE_SECRET = Code(
     "possible_secret",
     "A guess: a random-looking password or token, a URL with a password, or a Stripe test key.",
+    topic=Topic.POSSIBLE_KEY,
     level=Level.WARN,
     details=_DETAILS,
     example=_writing('const stripe = new Stripe("sk_test_{alnum:24}");\n'),
@@ -49,6 +64,7 @@ POSSIBLE_SECRET = Code(
 SCAN_INCOMPLETE = Code(
     "scan_incomplete",
     "A file holds so much that looks like keys that the search spent its budget before the end.",
+    topic=Topic.UNSEARCHED,
     fixed=True,
     example=_writing("AKIA{upper:16} {times:30000}"),
     example_policy='[[waivers]]\ncode = "secret_in_code"\npaths = ["src/**"]\nreason = "Made-up keys"\n',

@@ -20,6 +20,7 @@ class StaleBase(Rule):
 
     id = "stale_base"
     codes = (STALE_BASE,)
+    judges_code = False
     binds_push = False
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:

@@ -25,8 +25,8 @@ from guard import (
     Strictness,
     Verdict,
 )
+from guard.engine.catalogue import Catalogue
 from guard.engine.rule import OWN_DOCS
-from guard.engine.ruleset import RuleSet
 from guard.engine.tally import MAX_FINDINGS_A_CODE
 from guard.keys.samples import expand
 from guard.manifest.schema import Manifest
@@ -96,10 +96,8 @@ def example_finding(code: Code) -> Finding:
 
 
 def render() -> str:
-    rules = RuleSet(Policy()).rules
-    contract = [
-        rule for rule in RuleSet(Policy(), strictness=Strictness.CI).rules if isinstance(rule, ContractRule)
-    ]
+    rules = Catalogue(Policy()).for_check.rules
+    contract = [rule for rule in Catalogue(Policy()).for_verify().rules if isinstance(rule, ContractRule)]
     return Template(TEMPLATE.read_text("utf-8")).substitute(
         overview=_table(("rule", "holds that", "codes"), map(_overview, rules)),
         fixed=_links(code for rule in rules for code in rule.codes if code.fixed),
@@ -117,7 +115,7 @@ def render() -> str:
 
 @cache
 def _checked_codes() -> set[str]:
-    return set(RuleSet(Policy()).codes)
+    return set(Catalogue(Policy()).for_check.codes)
 
 
 def _in_contract(code: Code) -> bool:

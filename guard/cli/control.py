@@ -74,7 +74,6 @@ def opened(
 ) -> Iterator["Control"]:
     """In this process, or on --server. Unless `create_store`, the default store must exist to be used."""
     from ..control.facade import Control
-    from ..engine.guard import Guard
 
     judging.require_one_judge(arguments)
     model = _embedding_model(arguments)
@@ -82,7 +81,7 @@ def opened(
     # A plugin's stray print must not end up in the answer.
     with redirect_stdout(sys.stderr):
         if arguments.server is None:
-            guard = Guard(judging.load_policy(arguments.policy, own_policy))
+            guard = judging.local_guard(arguments, own_policy)
             with Control(guard, store=store, embedding_model=model) as control:
                 yield control
         else:

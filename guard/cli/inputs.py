@@ -94,9 +94,7 @@ def _from_difference(arguments: Namespace) -> Case:
         notes.append("No file differs, so nothing was compared.")
     # No Change is empty, so a branch that leaves the App alone needs none.
     if arguments.as_change and not notes:
-        # A server's limits cannot be known, so the default ones shape the edits.
-        own = difference.policy if arguments.server is None else None
-        operations = as_change(difference, judging.size_limits(arguments.policy, own))
+        operations = as_change(difference, judging.size_limits(arguments, difference.policy))
         stand_in = _NO_DESCRIPTION if arguments.git is None else difference.description
         request = replace(facts, change=Change(operations, **{"description": stand_in, **flags}))
     else:

@@ -2,20 +2,21 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping
 from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..model.errors import InputError, PolicyError
+from ..model.request import Request
 from ..model.verdict import Skipped, Strictness, Verdict
 from ..reports.report import Report
 from ..sources.case import Case, OwnPolicy
 from . import remote
 
 if TYPE_CHECKING:
+    from ..engine.catalogue import RuleSet
+    from ..engine.guard import Guard
     from ..engine.policy import Policy
-    from ..engine.rule import Code
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,7 +37,33 @@ def require_one_judge(arguments: Namespace) -> None:
         )
 
 
-def load_policy(path: str | None, own: OwnPolicy | None = None) -> "Policy":
+def local_guard(arguments: Namespace, own: OwnPolicy | None = None) -> "Guard":
+    """The command's one guard. It is kept with the arguments, since a pipe gives its policy only once.
+
+    With --server it has the defaults, which serve to shape a Change's edits and to explain codes.
+    """
+    from ..engine.guard import Guard
+
+    if "guard" not in arguments:
+        is_local = getattr(arguments, "server", None) is None
+        # A plugin's stray print must not end up in the command's output.
+        with redirect_stdout(sys.stderr):
+            arguments.guard = Guard(_load_policy(arguments.policy, own if is_local else None))
+    guard: Guard = arguments.guard
+    return guard
+
+
+def rules_in_force(
+    arguments: Namespace, own: OwnPolicy | None = None, strictness: Strictness | None = None
+) -> "RuleSet":
+    """The rules of `check`, or with a `strictness` those of `verify`."""
+    from ..engine.guard import catalogue_of
+
+    catalogue = catalogue_of(local_guard(arguments, own))
+    return catalogue.for_verify(strictness) if strictness else catalogue.for_check
+
+
+def _load_policy(path: str | None, own: OwnPolicy | None) -> "Policy":
     """The file that --policy names, else the App's own, else the defaults."""
     from ..engine.policy import Policy
 
@@ -52,13 +79,15 @@ def load_policy(path: str | None, own: OwnPolicy | None = None) -> "Policy":
     return Policy(own.data, own.name)
 
 
-def size_limits(path: str | None, own: OwnPolicy | None) -> dict[str, int]:
-    """The settings of `change_size` under that policy."""
-    from ..engine.ruleset import RuleSet
+def size_limits(arguments: Namespace, own: OwnPolicy | None) -> dict[str, int]:
+    """The most that one Change may have under the policy, such as `max_operations`."""
+    from ..engine import runner
+    from ..engine.proposal import Proposal
 
+    ruleset = rules_in_force(arguments, own)
     with redirect_stdout(sys.stderr):
-        rules = RuleSet(load_policy(path, own)).rules
-    return next(dict(rule.settings) for rule in rules if rule.id == "change_size")
+        rooms = runner.headroom(ruleset.running, Proposal(Request(change="{}"), ruleset.levels))
+    return {f"max_{name}": room.max for name, room in rooms.items()}
 
 
 def judge(case: Case, arguments: Namespace) -> Report:
@@ -71,14 +100,12 @@ def judge(case: Case, arguments: Namespace) -> Report:
 def report_on(
     case: Case, verdict: Verdict, arguments: Namespace, strictness: Strictness | None = None
 ) -> Report:
-    """The engine masks its verdict; what the source adds is masked here."""
+    """Makes the report. The engine has masked its verdict; what the source adds is masked here."""
     from ..keys.mask import mask
 
     found = verdict.refusals or verdict.warnings or verdict.waived
     only_json = arguments.format == "json" and arguments.output is None
-    own = case.policy if arguments.server is None else None
-    with redirect_stdout(sys.stderr):
-        codes = codes_of(load_policy(arguments.policy, own), strictness) if found and not only_json else {}
+    codes = rules_in_force(arguments, case.policy, strictness).codes if found and not only_json else {}
     skipped = [Skipped(entry.rule, mask(entry.reason)) for entry in case.skipped]
     return Report(
         replace(verdict, skipped=[*verdict.skipped, *skipped]),
@@ -99,18 +126,10 @@ def _policy_notes(case: Case, arguments: Namespace) -> list[str]:
 
 
 def _ask_engine(case: Case, arguments: Namespace) -> Verdict:
-    from ..engine.guard import Guard
-
-    return Guard(load_policy(arguments.policy, case.policy)).check(case.request).verdict
+    return local_guard(arguments, case.policy).check(case.request).verdict
 
 
 def _ask_server(case: Case, arguments: Namespace) -> Verdict:
     # Only the verdict is printed, so the files need not come back.
     with remote.connect(arguments) as client:
         return client.check(replace(case.request, return_content=False)).verdict
-
-
-def codes_of(policy: "Policy", strictness: Strictness | None = None) -> "Mapping[str, Code]":
-    from ..engine.ruleset import RuleSet
-
-    return RuleSet(policy, strictness=strictness).codes

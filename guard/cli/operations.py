@@ -21,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     difference = read_branch(inputs.tree_of(arguments), arguments.git)
-    operations = as_change(difference, judging.size_limits(arguments.policy, difference.policy))
+    operations = as_change(difference, judging.size_limits(arguments, difference.policy))
     for operation in operations:
         if mistake := path_mistake(operation.path):
             raise InputError(

@@ -3,7 +3,6 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 from ..model.errors import InputError
@@ -15,7 +14,7 @@ from .flags import one_of
 from .streams import style_of, write
 
 if TYPE_CHECKING:
-    from ..engine.ruleset import RuleSet
+    from ..engine.catalogue import RuleSet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,13 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ..engine.ruleset import RuleSet
-
-    with redirect_stdout(sys.stderr):
-        contract = arguments.strictness or (arguments.code and Strictness.CI)
-        ruleset = RuleSet(
-            judging.load_policy(arguments.policy), strictness=Strictness(contract) if contract else None
-        )
+    # A code that is asked for may be the contract's.
+    strictness = arguments.strictness or (arguments.code and Strictness.CI)
+    ruleset = judging.rules_in_force(arguments, strictness=Strictness(strictness) if strictness else None)
     if arguments.code is None:
         document, lines = _listing(ruleset), _listing_lines
     else:
@@ -44,10 +39,12 @@ def run(arguments: Namespace) -> int:
 
 def _listing(ruleset: "RuleSet") -> dict[str, Any]:
     """A ListRulesResponse, in its JSON form."""
+    from ..engine.runner import summary
+
     rules = [
         {
             "id": rule.id,
-            "summary": rule.summary,
+            "summary": summary(rule),
             "codes": [{"code": code.name, "level": ruleset.levels[code.name].name} for code in rule.codes],
         }
         for rule in ruleset.rules

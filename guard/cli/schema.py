@@ -2,15 +2,15 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import redirect_stdout
 from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
 
+from ..engine.catalogue import RuleSet
 from ..engine.policy import PolicyValues, Waiver
 from ..engine.rule import Code
-from ..engine.ruleset import RuleSet
+from ..engine.runner import summary
 from ..manifest.schema import Manifest
 from ..model.errors import InputError
 from ..model.verdict import Strictness
@@ -42,8 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.file == "policy":
-        with redirect_stdout(sys.stderr):  # A plugin's stray print must not end up in the schema.
-            schema = _policy(RuleSet(judging.load_policy(arguments.policy), strictness=Strictness.CI))
+        schema = _policy(judging.rules_in_force(arguments, strictness=Strictness.CI))
     elif arguments.policy is None:
         schema = Manifest.model_json_schema(schema_generator=_ForToml)
     else:
@@ -53,7 +52,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _policy(ruleset: RuleSet) -> JsonSchemaValue:
-    """The policy's model takes any code and rule, and the rule set checks them. This has both."""
+    """The policy's model takes any code and rule, and the catalogue checks them. This schema has both."""
     models: list[type[Settings]] = [PolicyValues, Waiver, *(type(rule.settings) for rule in ruleset.rules)]
     references, document = models_json_schema(
         [(model, "validation") for model in models], schema_generator=_ForToml
@@ -66,7 +65,7 @@ def _policy(ruleset: RuleSet) -> JsonSchemaValue:
     any_level = levels["additionalProperties"]
     levels.update(_only({code.name: _level(code, any_level) for code in ruleset.codes.values()}))
     rules.update(
-        _only({r.id: {**reference[type(r.settings)], "description": r.summary} for r in ruleset.rules})
+        _only({r.id: {**reference[type(r.settings)], "description": summary(r)} for r in ruleset.rules})
     )
     waiver["properties"]["code"]["enum"] = [code.name for code in ruleset.codes.values() if not code.fixed]
     waiver["anyOf"] = [{"required": ["fingerprint"]}, {"required": ["paths"]}]

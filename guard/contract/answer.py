@@ -13,6 +13,8 @@ from .status import ContractStatus
 
 @dataclass(frozen=True, kw_only=True)
 class Contract:
+    """How a Change stands with the patch contract, and the findings before and after it."""
+
     status: ContractStatus
     strictness: Strictness
     profile: Profile | None

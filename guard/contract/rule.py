@@ -1,21 +1,39 @@
 """What a rule of the patch contract is made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
 
-from ..code.codebase import Codebase
+from ..engine import runner
+from ..engine.catalogue import RuleSet
 from ..engine.proposal import Proposal
 from ..engine.rule import Rule
-from ..engine.ruleset import RuleSet
+from ..engine.watch import Watch
+from ..model.request import App
+from ..model.tree import File
 from ..model.verdict import Finding, Level, Skipped
 from .review import Review
 
+if TYPE_CHECKING:
+    from ..code.codebase import Codebase
+
+# Gives the rules in force, and the review of a tree as it stands.
+Reviewer = Callable[[Mapping[str, File], App, Watch | None], tuple[RuleSet, Review]]
+
 
 class ContractRule(Rule):
-    """Holds a Change to what it brings about, and not to what was wrong before. Only `verify` runs one."""
+    """Holds a Change to what it brings about, and not to what was wrong before. Only `verify` runs one.
 
-    def survey(self, code: Codebase) -> Iterable[Finding]:
-        """What is wrong with one tree. It is asked of the base and of the result."""
+    Most write `survey`, which is asked of the base and of the result. `inspect` runs after it.
+    """
+
+    def survey(self, code: "Codebase") -> Iterable[Finding]:
+        """Finds what is wrong with one tree."""
         return ()
+
+    def surveys(self, review: Review) -> tuple[Iterable[Finding], Iterable[Finding]]:
+        """Gives the findings in the base and in the result, for a rule that must see both to word them."""
+        return self.survey(review.before), self.survey(review.after)
 
     def is_worse(self, before: Finding, after: Finding) -> bool:
         """Whether a finding that both surveys have counts against the Change all the same."""
@@ -26,19 +44,31 @@ class ContractRule(Rule):
         return id(finding)
 
     def inspect(self, review: Review) -> Iterable[Finding | Skipped]:
-        """What is wrong with the Change itself, and shows in neither tree alone."""
+        """Finds what is wrong with the Change itself, and shows in neither tree alone."""
         return ()
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        if isinstance(proposal, Review):
-            before, after = self.survey(proposal.before), self.survey(proposal.after)
-            yield from proposal.compare(self.id, before, after, self.is_worse, self.likeness)
-            for found in self.inspect(proposal):
-                yield from proposal.compare(self.id, (), [found]) if isinstance(found, Finding) else [found]
+        # A plugin's rules run in `check` too, where there is no code to compare.
+        if not isinstance(proposal, Review):
+            return
+        yield from proposal.compare(self.id, *self.surveys(proposal), self.is_worse, self.likeness)
+        for found in self.inspect(proposal):
+            if self.judges_code and isinstance(found, Finding):
+                yield from proposal.compare(self.id, (), [found])
+            else:
+                yield found
 
 
-def survey(ruleset: RuleSet, review: Review) -> list[Finding]:
-    """What the contract finds in the base as it is. The findings are not masked."""
-    rules = (rule for rule in ruleset.rules if isinstance(rule, ContractRule))
-    found = (finding for rule in rules for finding in rule.survey(review.before))
-    return [finding for finding in found if review.levels[finding.code] is not Level.OFF]
+def contract_rules(rules: Iterable[Rule]) -> list[ContractRule]:
+    """Those of the rules that belong to the contract, a plugin's too."""
+    return [rule for rule in rules if isinstance(rule, ContractRule)]
+
+
+def survey_base(ruleset: RuleSet, review: Review) -> list[Finding]:
+    """What the contract finds in the base as it stands. The findings are not masked."""
+    return [
+        found
+        for rule in contract_rules(ruleset.running)
+        for found in runner.outputs(rule, review, partial(rule.survey, review.before))
+        if isinstance(found, Finding) and ruleset.levels[found.code] is not Level.OFF
+    ]

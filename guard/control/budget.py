@@ -5,19 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..contract.review import Review
-from ..contract.rule import ContractRule, survey
-from ..engine.ruleset import RuleSet
+from ..contract.rule import contract_rules, survey_base
+from ..engine import runner
+from ..engine.catalogue import RuleSet
+from ..engine.rule import Topic
 from ..model.headroom import Headroom
 from ..model.page import LIMIT, Page, PathNote, notes
 from ..model.verdict import Level, Strictness, Verdict
 
-# The refusals that any Change would get, whatever it holds.
-_WHATEVER_IT_HOLDS = ("editor_required", "code_on_github", "too_many_changes")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Budget:
-    """proto/guard/v1/control.proto says what each field promises."""
+    """What the next Change may do. proto/guard/v1/control.proto says what each field promises."""
 
     edit_allowed: bool
     files: Headroom | None = None
@@ -32,15 +31,16 @@ class Budget:
 
 
 def budget(ruleset: RuleSet, review: Review, strictness: Strictness, on_nothing: Verdict) -> Budget:
-    """`on_nothing` is the verdict on a Change without operations."""
-    stops = [finding for finding in on_nothing.refusals if finding.code in _WHATEVER_IT_HOLDS]
+    """Works out the room. `on_nothing` is the verdict on a Change without operations."""
+    whatever_it_holds = ruleset.codes_about(Topic.STRANGER, Topic.ANY_CHANGE)
+    stops = [finding for finding in on_nothing.refusals if finding.code in whatever_it_holds]
     next_step = " ".join(f"{finding.message} {finding.fix}" for finding in stops)
-    if stops and stops[0].code == "editor_required":  # A stranger learns nothing.
+    if any(ruleset.codes[stop.code].topic is Topic.STRANGER for stop in stops):
         return Budget(edit_allowed=False, strictness=strictness, next=next_step)
     if review.holdings and review.holdings.own and not review.holdings.is_active:
         next_step = f"{next_step} {review.holdings.next}".strip()
-    rooms = {name: room for rule in ruleset.rules for name, room in rule.headroom(review).items()}
-    codes = [code.name for rule in ruleset.rules if isinstance(rule, ContractRule) for code in rule.codes]
+    rooms = runner.headroom(ruleset.running, review)
+    codes = [code.name for rule in contract_rules(ruleset.rules) for code in rule.codes]
     return Budget(
         edit_allowed=not next_step,
         files=rooms.get("files"),
@@ -48,7 +48,7 @@ def budget(ruleset: RuleSet, review: Review, strictness: Strictness, on_nothing:
         changes=rooms.get("changes"),
         always_on_apps=rooms.get("always_on_apps"),
         strictness=strictness,
-        findings=dict(sorted(Counter(finding.code for finding in survey(ruleset, review)).items())),
+        findings=dict(sorted(Counter(finding.code for finding in survey_base(ruleset, review)).items())),
         would_refuse=[code for code in codes if review.levels[code] is Level.REFUSE],
         unknown=notes(review.before.unknown, LIMIT),
         next=next_step,

@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from ..code.roles import why_review
 from ..contract.review import Review
-from ..contract.rule import survey
+from ..contract.rule import survey_base
+from ..engine import runner
+from ..engine.catalogue import RuleSet
 from ..engine.proposal import Proposal
-from ..engine.ruleset import RuleSet
+from ..engine.rule import Topic
+from ..engine.tally import effect_of
 from ..model.change import Change, Operation
 from ..model.request import Request
 from ..model.verdict import Finding, Level
@@ -17,13 +20,15 @@ Barred = Callable[[str], str | None]
 
 
 def do_not_touch(ruleset: RuleSet, review: Review, barred: Barred | None) -> dict[str, str]:
+    """The files that the policy or an intent bars, each with the reason."""
     others = {path: reason for path in review.base if barred and (reason := barred(path))}
     return others | _protected(ruleset, review)
 
 
 def review_context(ruleset: RuleSet, review: Review) -> dict[str, str]:
+    """The files that are worth reading before an edit, each with the reason."""
     codes = defaultdict(set)
-    for finding in survey(ruleset, review):
+    for finding in survey_base(ruleset, review):
         codes[finding.path].add(finding.code)
     reasons = {}
     for path in review.base:
@@ -34,14 +39,18 @@ def review_context(ruleset: RuleSet, review: Review) -> dict[str, str]:
 
 
 def _protected(ruleset: RuleSet, review: Review) -> dict[str, str]:
-    """Asks the rule itself, about a Change that touches every file, so that the two cannot disagree."""
+    """Asks the rules themselves about a Change that touches every file, so that the two cannot disagree."""
     change = Change([Operation("delete", path) for path in review.base])
     request = Request(change=change, base_tree=review.base, app=review.app, now=review.now, preflight=True)
-    rule = next(rule for rule in ruleset.rules if rule.id == "protected_paths")
+    proposal, barring = (
+        Proposal(request, ruleset.levels, review.watch),
+        ruleset.codes_about(Topic.PROTECTED_FILE),
+    )
     return {
         found.path: f"the policy refuses a Change to it ({found.code})"
-        for found in rule.check(Proposal(request, review.levels, review.watch))
-        if isinstance(found, Finding)
-        and review.levels[found.code] is Level.REFUSE
-        and not any(waiver.covers(found, review.app.id, review.now) for waiver in ruleset.waivers)
+        for rule in ruleset.running
+        if any(code.name in barring for code in rule.codes)
+        for found in runner.check(rule, proposal)
+        if isinstance(found, Finding) and found.code in barring
+        if effect_of(found, ruleset, proposal)[0] is Level.REFUSE
     }

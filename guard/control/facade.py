@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Self
 
 from ..contract.answer import Verification
 from ..contract.review import Review
-from ..contract.verify import receipt_for, verification
-from ..engine.guard import Guard, with_contract
+from ..contract.verify import verification
+from ..engine.catalogue import RuleSet
+from ..engine.guard import Guard, catalogue_of
 from ..engine.judgement import Judgement
-from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
 from ..model.change import Change
 from ..model.lazy import lazy
@@ -28,6 +28,7 @@ from .receipts.receipt import Receipt
 if TYPE_CHECKING:
     from ..store.database import Store
     from .intents.calls import Intents
+    from .intents.holdings import Holdings
     from .memory.calls import Memory
     from .receipts.calls import Receipts
 
@@ -52,7 +53,6 @@ class Control:
         self.guard = guard or Guard()
         self._embedding_model = embedding_model
         self._access = Access(store, require_role)
-        self._rulesets: dict[Strictness, RuleSet] = {}
 
     @lazy
     def intents(self) -> "Intents":
@@ -97,13 +97,16 @@ class Control:
         require_limit(limit)
         strictness = self._at_least_the_floor(strictness)
         ruleset = self._ruleset(strictness)
-        review = Review(request, ruleset.levels, watch)
-        self._add_holdings(review, intent, wanted=bool(request.app.id))
-        answer = verification(Judgement(ruleset, review), review, strictness, limit)
-        if review.holdings is None and not return_receipt:
+        holdings = self._holdings(request.app, request.actor, intent, wanted=bool(request.app.id))
+        review = Review(request, ruleset.levels, watch, holdings)
+        judgement = Judgement(ruleset, review)
+        answer = verification(judgement, review, strictness, limit)
+        if holdings is None and not return_receipt:
             return answer
-        receipt = receipt_for(answer, ruleset, review, self._access.now())
-        if review.holdings is not None:
+        from .receipts.make import make_receipt
+
+        receipt = make_receipt(judgement, review, answer, datetime.fromtimestamp(self._access.now(), UTC))
+        if holdings is not None:
             from .receipts.keep import keep
 
             receipt = keep(self._access, request.actor, receipt, idempotency_key)
@@ -125,12 +128,12 @@ class Control:
         watch: Watch | None = None,
     ) -> BlastRadius:
         """What a change to these files would reach."""
-        ruleset, review = self._review(tree, app, watch, actor)
         if not may_change(actor):
             raise stranger()
-        self._add_holdings(review, intent, wanted=bool(app.id and actor.id))
+        holdings = self._holdings(app, actor, intent, wanted=bool(app.id and actor.id))
+        ruleset, review = self._review(tree, app, watch)
         sections = [choice(Section, section) for section in include]
-        barred = review.holdings.barred if review.holdings else None
+        barred = holdings.barred if holdings else None
         return blast(
             ruleset, review, paths, depth=choice(Depth, depth), include=sections, limit=limit, barred=barred
         )
@@ -154,8 +157,8 @@ class Control:
         nothing = Request(
             change=Change(), live_manifest=live_manifest, app=app, actor=actor, now=now, preflight=True
         )
-        review = Review(replace(nothing, base_tree=tree), ruleset.levels, watch)
-        self._add_holdings(review, intent, wanted=bool(app.id and actor.id))
+        holdings = self._holdings(app, actor, intent, wanted=bool(app.id and actor.id))
+        review = Review(replace(nothing, base_tree=tree), ruleset.levels, watch, holdings)
         return budget(ruleset, review, strictness, self.guard.check(nothing).verdict)
 
     @answers
@@ -167,26 +170,23 @@ class Control:
 
         return check_claims(self._ruleset(Strictness.CI), receipt, text, claims, require_citations)
 
-    def _review(
-        self, tree: Mapping[str, File], app: App, watch: Watch | None, actor: Actor = _NOBODY
-    ) -> tuple[RuleSet, Review]:
+    def _review(self, tree: Mapping[str, File], app: App, watch: Watch | None) -> tuple[RuleSet, Review]:
         """A tree as it stands, under the policy."""
         ruleset = self._ruleset(Strictness.CI)
-        request = Request(change=Change(), base_tree=tree, app=app, actor=actor, preflight=True)
+        request = Request(change=Change(), base_tree=tree, app=app, preflight=True)
         return ruleset, Review(request, ruleset.levels, watch)
 
-    def _add_holdings(self, review: Review, intent: str, wanted: bool) -> None:
-        """A stranger gets no further than `editor_required`, and nothing of theirs is stored."""
-        if may_change(review.actor) and (intent or (wanted and self._access.has_store)):
-            from .intents.holdings import holdings
+    def _holdings(self, app: App, actor: Actor, intent: str, wanted: bool) -> "Holdings | None":
+        """Who holds which files. None without a store, and for a stranger, of whom nothing is stored."""
+        if not (may_change(actor) and (intent or (wanted and self._access.has_store))):
+            return None
+        from .intents.holdings import holdings
 
-            review.holdings = holdings(self._access, review.app.id, review.actor, intent)
+        return holdings(self._access, app.id, actor, intent)
 
     def _at_least_the_floor(self, asked: Strictness) -> Strictness:
         floor = Strictness(self.guard.policy.values.min_strictness)
         return max(choice(Strictness, asked), floor, key=list(Strictness).index)
 
     def _ruleset(self, strictness: Strictness) -> RuleSet:
-        if strictness not in self._rulesets:
-            self._rulesets[strictness] = with_contract(self.guard, strictness, self._access.has_store)
-        return self._rulesets[strictness]
+        return catalogue_of(self.guard).for_verify(strictness, self._access.has_store)

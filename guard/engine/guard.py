@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from ..keys.mask import masking_errors
 from ..model.request import Request
-from ..model.verdict import Response, RuleInfo, Strictness
+from ..model.verdict import Response, RuleInfo
+from . import runner
+from .catalogue import Catalogue
 from .judgement import Judgement
 from .policy import Policy
 from .proposal import Proposal
 from .rule import Rule
-from .ruleset import RuleSet
 from .watch import Watch
 
 
@@ -21,7 +22,7 @@ class Guard:
 
     def __init__(self, policy: Policy | None = None, *, rules: Iterable[type[Rule]] = ()) -> None:
         self._policy = policy or Policy()
-        self._ruleset = RuleSet(self._policy, rules)
+        self._catalogue = masking_errors(Catalogue)(self._policy, rules)
 
     @property
     def policy(self) -> Policy:
@@ -29,22 +30,26 @@ class Guard:
 
     @property
     def policy_digest(self) -> str:
-        return self._ruleset.digest
+        """Identifies all that the policy decides, for `check` and `verify` alike."""
+        return self._catalogue.digest
 
+    @masking_errors
     def list_rules(self) -> list[RuleInfo]:
         """The rules, in the order in which they report."""
-        levels = self._ruleset.levels
+        ruleset = self._catalogue.for_check
+        levels = ruleset.levels
         return [
-            RuleInfo(rule.id, rule.summary, {code.name: levels[code.name] for code in rule.codes})
-            for rule in self._ruleset.rules
+            RuleInfo(rule.id, runner.summary(rule), {code.name: levels[code.name] for code in rule.codes})
+            for rule in ruleset.rules
         ]
 
     @masking_errors
     def check(self, request: Request, watch: Watch | None = None) -> Response:
         """The verdict on a Change. A refusal is an answer; a GuardError means that there is none."""
-        return Judgement(self._ruleset, Proposal(request, self._ruleset.levels, watch)).response()
+        ruleset = self._catalogue.for_check
+        return Judgement(ruleset, Proposal(request, ruleset.levels, watch)).response()
 
 
-def with_contract(guard: Guard, strictness: Strictness, store: bool) -> RuleSet:
-    """Its rules, and the patch contract's. Not a method, since a RuleSet is no part of the public API."""
-    return guard._ruleset.with_contract(strictness, store)
+def catalogue_of(guard: Guard) -> Catalogue:
+    """The guard's catalogue. This is no method, since a Catalogue is no part of the public API."""
+    return guard._catalogue

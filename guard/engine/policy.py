@@ -87,8 +87,10 @@ class Policy:
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
+        """Reads the policy in a file, which may be a pipe."""
         try:
-            return cls(Path(path).read_bytes(), str(path))
+            with Path(path).open("rb") as file:
+                return cls(file.read(_MAX_BYTES + 1), str(path))
         except OSError as error:
             message = mask(f"The policy {path} cannot be read: {error.strerror}.")
             raise PolicyError(message, "Check the path and its permissions.") from None
@@ -101,6 +103,7 @@ class Policy:
             self._fail(self._document.explain(failure, model, at))
 
     def reject(self, location: Location, message: str, fix: str) -> NoReturn:
+        """Raises a PolicyError that names the line of the key at `location`."""
         self._fail([self._document.mistake(location, message, fix)])
 
     def _fail(self, mistakes: list[Mistake]) -> NoReturn:

@@ -4,6 +4,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from enum import StrEnum, auto
 from typing import Any, ClassVar
 
 from ..model.change import Operation
@@ -14,6 +15,32 @@ from .proposal import Proposal
 
 PLATFORM_DOCS = "https://basemodo.com/docs/errors"
 OWN_DOCS = "docs/rules.md"
+
+
+class Topic(StrEnum):
+    """What a code's findings are about, where a verdict, a budget, a receipt or a claim needs to know."""
+
+    OTHER = auto()
+    # Whoever asks may not change the App, and so learns nothing of it.
+    STRANGER = auto()
+    # The App takes no Change just now, whatever the Change holds.
+    ANY_CHANGE = auto()
+    # An operation does not apply. These refusals are listed in the order of their operations.
+    OPERATION = auto()
+    # The Change leaves every file as it was.
+    NO_CHANGE = auto()
+    # The file may not be touched at all. `blast` lists it under `do_not_touch`.
+    PROTECTED_FILE = auto()
+    # The Change opens paths, or needs more than is paid for.
+    OPENING = auto()
+    CHARGE = auto()
+    # The Change leaves a key, or what may be one; or the base already held one elsewhere.
+    KEY = auto()
+    POSSIBLE_KEY = auto()
+    OLD_KEY = auto()
+    # The guard could not finish its search for keys, or lacked a body that the contract needs.
+    UNSEARCHED = auto()
+    UNVERIFIED = auto()
 
 
 @dataclass(frozen=True)
@@ -37,11 +64,12 @@ class Code:
     details: Mapping[str, str] = field(default_factory=dict, hash=False)
     example: Mapping[str, Any] = field(default_factory=dict, hash=False)
     example_policy: str = ""
+    topic: Topic = Topic.OTHER
 
     def level_at(self, strictness: Strictness) -> Level:
-        return {Strictness.RELAXED: self.relaxed, Strictness.STRICT: self.strict}.get(
-            strictness
-        ) or self.level
+        """Its default level at a strictness of the contract."""
+        by_strictness = {Strictness.RELAXED: self.relaxed, Strictness.STRICT: self.strict}
+        return by_strictness.get(strictness) or self.level
 
     def finding(
         self,
@@ -80,7 +108,7 @@ class Code:
 
 @dataclass(frozen=True, slots=True)
 class Halt:
-    """Yielded after a refusal that leaves nothing to judge: no later rule runs."""
+    """Yielded after a finding that leaves nothing to judge. If that finding refuses, no later rule runs."""
 
     reason: str
 
@@ -90,11 +118,16 @@ class Rule(ABC):
 
     One instance serves every check, on several threads, so `check` keeps nothing and touches no disk,
     network or clock. To take settings from the policy, set `settings` to a `Settings` model's defaults.
+
+    A rule that `binds_push` also judges a git push. One that `needs_store` runs only in a `verify` with a
+    store. `judges_code` is false for a rule about who asks, when or at what price.
     """
 
     id: ClassVar[str]
     codes: ClassVar[Sequence[Code]]
     binds_push: ClassVar[bool] = True
+    needs_store: ClassVar[bool] = False
+    judges_code: ClassVar[bool] = True
     settings: Settings = Settings.model_construct()
 
     def prepare(self, proposal: Proposal) -> None:  # noqa: B027 - most rules have nothing to prepare
@@ -105,7 +138,7 @@ class Rule(ABC):
         """Yields what it finds. The engine decides which of that refuses, warns or is waived."""
 
     def headroom(self, proposal: Proposal) -> Mapping[str, Headroom]:
-        """For `guard budget`: how much is left of the limits that it holds a Change to."""
+        """Says, for `guard budget`, how much is left of the limits that it holds a Change to."""
         return {}
 
     def skipped(self, reason: str) -> Skipped:
@@ -114,4 +147,5 @@ class Rule(ABC):
 
     @property
     def summary(self) -> str:
+        """What the rule holds a Change to, in one line."""
         return (type(self).__doc__ or "").strip().partition("\n")[0]

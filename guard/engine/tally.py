@@ -5,10 +5,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model.verdict import Finding, Level
+from .catalogue import RuleSet
 from .policy import Waiver
 from .proposal import Proposal
+from .rule import Topic
 
 MAX_FINDINGS_A_CODE = 50
+
+
+def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[Level, Sequence[Waiver]]:
+    """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
+    level = ruleset.levels[finding.code]
+    if level is Level.OFF or not ruleset.waivers:
+        return level, ()
+    waivers = [each for each in ruleset.waivers if each.covers(finding, proposal.app.id, proposal.now)]
+    return Level.OFF if waivers else level, waivers
 
 
 class Findings:
@@ -23,6 +34,11 @@ class Findings:
         if self._counts[finding.code] <= MAX_FINDINGS_A_CODE:
             self.kept.append(replace(finding, rule=rule))
 
+    @property
+    def left_out(self) -> int:
+        """How many findings were counted and not kept."""
+        return self._counts.total() - len(self.kept)
+
     def listed(self) -> list[Finding]:
         """The kept findings; the last of each code says how many were left out."""
         listed = self.kept.copy()
@@ -33,22 +49,38 @@ class Findings:
 
 
 class Tally:
-    def __init__(self, proposal: Proposal, waivers: Sequence[Waiver]) -> None:
+    """The findings of one proposal so far, each in the list that the policy gives it."""
+
+    def __init__(self, ruleset: RuleSet, proposal: Proposal) -> None:
+        self._ruleset = ruleset
         self._proposal = proposal
-        self._waivers = waivers
         self.refusals, self.warnings, self.waived = Findings(), Findings(), Findings()
+        self._used: set[int] = set()
 
-    def add(self, finding: Finding, rule: str) -> None:
-        proposal = self._proposal
-        level = proposal.levels[finding.code]
-        if level is Level.OFF:
-            return
-        if self._waivers and any(w.covers(finding, proposal.app.id, proposal.now) for w in self._waivers):
+    def add(self, finding: Finding, rule: str) -> bool:
+        """Files the finding, and says whether it refuses."""
+        level, waivers = effect_of(finding, self._ruleset, self._proposal)
+        if waivers:
+            self._used.update(map(id, waivers))
             self.waived.add(finding, rule)
-        else:
+        elif level is not Level.OFF:
             (self.refusals if level is Level.REFUSE else self.warnings).add(finding, rule)
+        return level is Level.REFUSE
 
-    def merge_by_operation(self, start: int) -> None:
-        """Puts the refusals from `start` on in the order of their operations."""
-        refusals = self.refusals.kept
-        refusals[start:] = sorted(refusals[start:], key=lambda finding: finding.operation or 0)
+    @property
+    def waivers_used(self) -> list[Waiver]:
+        """The waivers that set a finding aside, in the policy's order."""
+        return [waiver for waiver in self._ruleset.waivers if id(waiver) in self._used]
+
+    @property
+    def left_out(self) -> int:
+        """How many findings the three lists only count."""
+        return self.refusals.left_out + self.warnings.left_out + self.waived.left_out
+
+    def order_by_operation(self) -> None:
+        """Puts the refusals of operations in the order of those, whichever rule found them."""
+        kept, codes = self.refusals.kept, self._ruleset.codes
+        places = [place for place, finding in enumerate(kept) if codes[finding.code].topic is Topic.OPERATION]
+        ordered = sorted((kept[place] for place in places), key=lambda finding: finding.operation or 0)
+        for place, finding in zip(places, ordered, strict=True):
+            kept[place] = finding

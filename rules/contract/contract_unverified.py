@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from guard import Code, ContractRule, Finding, Level, Review
+from guard import Code, ContractRule, Finding, Level, Review, Topic
 
 _NAMED = 5
 _LISTED = 20
@@ -10,6 +10,7 @@ _LISTED = 20
 CONTRACT_UNVERIFIED = Code(
     "contract_unverified",
     "The request lists files without their bodies, and the contract cannot be verified without them.",
+    topic=Topic.UNVERIFIED,
     relaxed=Level.WARN,
     details={"paths": f"The first {_LISTED} of the files.", "total": "How many there are."},
     example={
@@ -24,6 +25,7 @@ class ContractUnverified(ContractRule):
 
     id = "contract_unverified"
     codes = (CONTRACT_UNVERIFIED,)
+    judges_code = False
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         if paths := sorted(review.unverified):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from posixpath import splitext
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review, Source
+from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 
 _SHOWN = 20
 
@@ -41,13 +41,11 @@ class ImportCycle(ContractRule):
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return (_finding(code, group[0]) for group in code.cycles)
 
-    def check(self, proposal: Proposal) -> Iterator[Finding]:
-        if not isinstance(proposal, Review):
-            return
-        before, after = proposal.before, proposal.after
+    def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
+        before, after = review.before, review.after
         # A cycle has no one identity, so each is matched with the earlier ones by its files.
         earlier = {finding.path: finding for finding in self.survey(before)}
-        old_names = _old_names(proposal) if after.cycles else {}
+        old_names = _old_names(review) if after.cycles else {}
         old, new = [], []
         remaining: set[str] = set()
         for group in after.cycles:
@@ -57,9 +55,9 @@ class ImportCycle(ContractRule):
                 old.append(earlier[origin[0]])
                 new.append(replace(_finding(after, group[0]), fingerprint=old[-1].fingerprint))
             else:
-                new.append(_finding(after, _closer(proposal, group)))
+                new.append(_finding(after, _closer(review, group)))
         old += [finding for path, finding in earlier.items() if path not in remaining]
-        yield from proposal.compare(self.id, old, new)
+        return old, new
 
 
 def _old_names(review: Review) -> Mapping[str, str]:

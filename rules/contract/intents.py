@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from guard import Code, ContractRule, Finding, Proposal, Review, Skipped
+from guard import Code, ContractRule, Finding, Review, Skipped
 
 _OWN = {"actor": "person-1", "allow": ["src/"], "named": True}
 
@@ -31,22 +31,23 @@ class Intents(ContractRule):
 
     id = "intents"
     codes = (INTENT_NOT_ACTIVE, OUTSIDE_SCOPE, INTENT_CONFLICT)
+    judges_code = False
+    needs_store = True
 
-    # Not `inspect`: these are no faults of the code, so the contract's lists leave them out.
-    def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        if not isinstance(proposal, Review) or proposal.holdings is None:
+    def inspect(self, review: Review) -> Iterator[Finding | Skipped]:
+        if review.holdings is None:
             yield self.skipped("The request has no app.id.")
             return
-        if own := proposal.holdings.own:
-            yield from _against_own(proposal, own.id, own.state.value)
-        for path in proposal.changed:
-            if other := proposal.holdings.holder(path):
+        if own := review.holdings.own:
+            yield from _against_own(review, own.id, own.state.value)
+        for path in review.changed:
+            if other := review.holdings.holder(path):
                 yield INTENT_CONFLICT.finding(
                     f'{path} is under the active intent {other.id} of {other.actor_id}: "{other.purpose}".',
                     fix="Leave it out, or take your turn with `guard intent declare --on-conflict queue`.",
                     path=path,
                     subject=other.id,
-                    operation=proposal.last_operation[path],
+                    operation=review.last_operation[path],
                     quotes_app=True,
                     intent=other.id,
                     actor=other.actor_id,

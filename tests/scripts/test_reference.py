@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from guard import Guard, Level, Policy, Strictness
-from guard.engine.ruleset import RuleSet
+from guard import Guard, Level, Policy
+from guard.engine.catalogue import Catalogue
 from guard.testing import request, write
 from scripts import reference
 
-CODES = RuleSet(Policy(), strictness=Strictness.CI).codes
+CODES = Catalogue(Policy()).for_verify().codes
 
 
 def test_the_page_is_up_to_date():

@@ -3,63 +3,57 @@
 from collections.abc import Callable, Collection, Mapping
 
 from ...code.roles import Profile, profile_of
+from ...engine.rule import Topic
 from ...manifest.read import MANIFEST
 from ...model.verdict import Status
 from ..receipts.receipt import Effect, FindingRecord, Standing
 from .answer import Fact
-from .evidence import INTENTS, Evidence, described, some, with_folders
+from .evidence import Evidence, described, some, with_folders
 
 # These say that something was there already, that nothing happened, or that the guard could not see.
-_NO_REGRESSION = {"existing_secret", "nothing_to_change", "contract_unverified", "scan_incomplete"}
-# These judge who asks, when and at what price. A pre-flight skips most, and no less is known of the code.
-_NOT_OF_THE_CODE = {
-    "editors_only",
-    "code_on_github",
-    "change_rate",
-    "description",
-    "change_size",
-    "stale_base",
-    "charge",
-    INTENTS,
-}
-_OPENING = ("opens_paths", "allow_public_required", "opens_paths_owner_only")
-_CHARGING = ("charge_required", "approval_declined", "approval_expired", "plan_limit")
+_NO_REGRESSION = (Topic.OLD_KEY, Topic.NO_CHANGE, Topic.UNVERIFIED, Topic.UNSEARCHED)
 
 
 def no_regressions(evidence: Evidence) -> Fact:
     if evidence.unapplied:
         return Fact(None, evidence.unapplied)
-    if found := _introduced(evidence, evidence.rule_of.keys() - _NO_REGRESSION):
+    harmless = evidence.codes_about(*_NO_REGRESSION)
+    if found := _introduced(evidence, evidence.rule_of.keys() - harmless):
         return Fact(False, f"The Change introduces {described(found)}.")
-    ran = {rule.id for rule in evidence.receipt.rules} - _NOT_OF_THE_CODE
+    # A pre-flight skips most rules on who asks, when and at what price, and no less is known of the code.
+    ran = {rule.id for rule in evidence.receipt.rules} - evidence.not_of_the_code
     codes = {code for code, rule in evidence.rule_of.items() if rule in ran} | evidence.contract_codes
     fact = "The Change introduces no finding. The guard ran no tests and no build."
     # What the search for keys skips is in files that the Change leaves alone.
-    gap = evidence.gap(codes - _NO_REGRESSION, in_part=["secret_in_code"])
+    searching = [evidence.rule_of[code] for code in evidence.codes_about(Topic.OLD_KEY)]
+    gap = evidence.gap(codes - harmless, in_part=searching)
     return _unless(_unfinished_search(evidence) or gap, fact)
 
 
 def no_secrets(evidence: Evidence) -> Fact:
-    if found := _introduced(evidence, ["secret_in_code"]):
+    keys = evidence.codes_about(Topic.KEY)
+    if found := _introduced(evidence, keys):
         return Fact(False, f"The guard found a key: {described(found)}.")
-    if guessed := _introduced(evidence, ["possible_secret"]):
+    if guessed := _introduced(evidence, evidence.codes_about(Topic.POSSIBLE_KEY)):
         return Fact(None, f"The guard found what may be a key: {described(guessed)}.")
     fact = "The guard found no key in the files that the Change writes."
-    if old := evidence.findings("existing_secret"):
+    if old := _about(evidence, Topic.OLD_KEY):
         fact += f" Others hold one: {some(finding.path for finding in old)}."
-    return _unless(_unfinished_search(evidence) or evidence.gap(["secret_in_code"]), fact)
+    return _unless(_unfinished_search(evidence) or evidence.gap(keys), fact)
 
 
 def opens_no_paths(evidence: Evidence) -> Fact:
-    if found := _introduced(evidence, _OPENING):
+    opening = evidence.codes_about(Topic.OPENING)
+    if found := _introduced(evidence, opening):
         return Fact(False, f"The Change opens paths: {described(found)}.")
-    return _unless(evidence.gap(_OPENING), "The Change opens no path beyond the live Deploy's.")
+    return _unless(evidence.gap(opening), "The Change opens no path beyond the live Deploy's.")
 
 
 def no_charge(evidence: Evidence) -> Fact:
-    if found := _introduced(evidence, _CHARGING):
+    charging = evidence.codes_about(Topic.CHARGE)
+    if found := _introduced(evidence, charging):
         return Fact(False, f"The Change needs more than is paid for: {described(found)}.")
-    gap = evidence.gap(_CHARGING)
+    gap = evidence.gap(charging)
     # The rule passes an approved charge in silence, so the approval is all that shows one.
     if (approval := evidence.receipt.decisions.approval) and not gap:
         if evidence.touched(MANIFEST):
@@ -122,8 +116,12 @@ def _introduced(evidence: Evidence, codes: Collection[str]) -> list[FindingRecor
     return [f for f in evidence.receipt.findings if f.standing is Standing.INTRODUCED and f.code in codes]
 
 
+def _about(evidence: Evidence, topic: Topic) -> list[FindingRecord]:
+    return [finding for code in sorted(evidence.codes_about(topic)) for finding in evidence.findings(code)]
+
+
 def _unfinished_search(evidence: Evidence) -> str | None:
-    found = evidence.findings("scan_incomplete")
+    found = _about(evidence, Topic.UNSEARCHED)
     return f"The search for keys did not finish: {described(found)}." if found else None
 
 

@@ -3,27 +3,27 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from ...contract.rule import ContractRule
+from ...contract.rule import contract_rules
 from ...contract.status import ContractStatus
-from ...engine.ruleset import RuleSet
+from ...engine.catalogue import RuleSet
+from ...engine.rule import Topic
 from ...model.lazy import lazy
 from ..receipts.receipt import Effect, FindingRecord, Outcome, Receipt
 
 FINGERPRINT = 32
 SHORT_FINGERPRINT = 8
-# It runs with the contract, and judges no code.
-INTENTS = "intents"
-_APPLYING = ("operations", "passages")
 _NAMED = 3
 
 
 class Evidence:
-    """`ruleset` only says which codes there are. Every fact is the receipt's."""
+    """Answers questions from a receipt. `ruleset` only says which codes there are, and their topics."""
 
     def __init__(self, receipt: Receipt, ruleset: RuleSet) -> None:
         self.receipt = receipt
         self.changed = [file.path for file in receipt.files]
-        contract = [rule for rule in ruleset.rules if isinstance(rule, ContractRule) and rule.id != INTENTS]
+        self.codes_about = ruleset.codes_about
+        self.not_of_the_code = {rule.id for rule in ruleset.rules if not rule.judges_code}
+        contract = [rule for rule in contract_rules(ruleset.rules) if not rule.needs_store]
         self.contract_codes = {code.name for rule in contract for code in rule.codes}
         self.rule_of = {code.name: rule.id for rule in ruleset.rules for code in rule.codes}
         self.rule_of |= {finding.code: finding.rule for finding in receipt.findings}
@@ -48,7 +48,7 @@ class Evidence:
         refusals = [finding for finding in self.receipt.findings if finding.effect is Effect.REFUSED]
         if not self.receipt.applied:
             return f"The Change was not applied: {some(finding.code for finding in refusals)}."
-        failed = [finding.code for finding in refusals if finding.rule in _APPLYING]
+        failed = [finding.code for finding in refusals if finding.code in self.codes_about(Topic.OPERATION)]
         return f"Not every operation was applied: {some(failed)}." if failed else None
 
     def gap(self, codes: Iterable[str], in_part: Collection[str] = ()) -> str | None:

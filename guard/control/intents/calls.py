@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from enum import StrEnum
 
-from ...contract.review import Review, Reviewer
-from ...contract.rule import survey
-from ...engine.ruleset import RuleSet
+from ...contract.review import Review
+from ...contract.rule import Reviewer, survey_base
+from ...engine.catalogue import RuleSet
 from ...engine.watch import Watch
 from ...model.errors import AccessError, RequestError
 from ...model.page import LIMIT, Page, page, require_limit
@@ -76,7 +76,7 @@ class Intents:
         before, radius = None, None
         if tree is not None:
             ruleset, review = self._review(tree, App(id=app_id), watch)
-            before = sorted({finding.fingerprint for finding in survey(ruleset, review)})
+            before = sorted({finding.fingerprint for finding in survey_base(ruleset, review)})
             radius = self._radius(app_id, actor, draft, ruleset, review, limit)
         with self._deciding(app_id, actor) as rows:
             # A caller who has left would never learn the id of what blocks the others.

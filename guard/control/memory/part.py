@@ -1,6 +1,6 @@
 """What the calls of memory share."""
 
-from ...contract.review import Reviewer
+from ...contract.rule import Reviewer
 from ..access import Access
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
-from ...contract.answer import Contract
+from ...contract.answer import Contract, Verification
 from ...contract.review import Review
-from ...contract.status import ContractStatus
-from ...engine.rule import Rule
-from ...engine.ruleset import RuleSet
+from ...engine.catalogue import RuleSet
+from ...engine.judgement import Judgement
+from ...engine.rule import Rule, Topic
 from ...keys.mask import Masker, mask, shorten
 from ...model.verdict import Finding, Level, Verdict
 from ..blast import Section, blast
@@ -38,20 +38,15 @@ _NEVER_KNOWN = (
 _COUNTED = (Section.DIRECT_DEPENDENTS, Section.TRANSITIVE_DEPENDENTS, Section.TESTS, Section.PROCESSES)
 
 
-def make_receipt(
-    ruleset: RuleSet,
-    review: Review,
-    verdict: Verdict,
-    contract: Contract,
-    intent: IntentRecord | None,
-    created_at: datetime,
-) -> Receipt:
-    """It is masked, and its id is the verdict's."""
-    # Only a halted check is unverified with no file to name. Its operations must stay unapplied.
-    applied = contract.status is not ContractStatus.UNVERIFIED or contract.unverified.total > 0
+def make_receipt(judgement: Judgement, review: Review, answer: Verification, created_at: datetime) -> Receipt:
+    """The receipt of an answer. It is masked, and its id is the verdict's."""
+    ruleset, verdict, contract = judgement.ruleset, answer.verdict, answer.contract
+    # The operations of a halted check must stay unapplied.
+    applied = not judgement.halt
     texts, digests, change = _Texts(review), digests_of(review, applied), review.change
-    findings, left_out = _findings(review, verdict, texts)
+    findings, left_out = _findings(judgement, review, verdict, texts)
     rules = [_rule(rule, ruleset, verdict) for rule in ruleset.rules]
+    waivers = dict.fromkeys(waiver.reason for waiver in judgement.tally.waivers_used)
     return Receipt(
         id=verdict.id,
         created_at=created_at.astimezone(UTC).replace(microsecond=0),
@@ -68,7 +63,7 @@ def make_receipt(
         role=str(review.actor.role or ""),
         base=texts.prose(change.base),
         description=texts.prose(change.description),
-        intent=_intent(intent, texts) if intent else None,
+        intent=_intent(review, applied, texts),
         files=[replace(file, path=_carriable(file.path)) for file in verdict.files],
         rules=rules,
         findings=findings,
@@ -78,7 +73,7 @@ def make_receipt(
         decisions=Decisions(
             allow_public=change.allow_public,
             approval=texts.prose(change.approval),
-            waivers=[texts.prose(reason) for reason in _waivers_used(ruleset, review, verdict)],
+            waivers=[texts.prose(reason) for reason in waivers],
         ),
         not_known=[*_NEVER_KNOWN, *_not_seen(rules, contract, applied, left_out)],
         may_have_held_keys=texts.paths(_may_have_held_keys(review) if applied else ()),
@@ -111,25 +106,26 @@ def _prose(masked: str) -> str:
     return shorten(_carriable(masked), _MAX_PROSE)
 
 
-def _findings(review: Review, verdict: Verdict, texts: _Texts) -> tuple[list[FindingRecord], int]:
-    """The first of them, and how many are left out."""
+def _findings(
+    judgement: Judgement, review: Review, verdict: Verdict, texts: _Texts
+) -> tuple[list[FindingRecord], int]:
+    """The records of the first findings, and how many are left out."""
+    in_base = judgement.ruleset.codes_about(Topic.OLD_KEY)
     judged = {
         Effect.REFUSED: verdict.refusals,
         Effect.WARNED: verdict.warnings,
         Effect.WAIVED: verdict.waived,
     }
     every = [
-        (finding, effect, Standing.EXISTING if finding.code == "existing_secret" else Standing.INTRODUCED)
+        (finding, effect, Standing.EXISTING if finding.code in in_base else Standing.INTRODUCED)
         for effect, findings in judged.items()
         for finding in findings
     ]
-    uncounted = sum(finding.details.get("more", 0) for finding, *_ in every)
     every += [
         (finding, Effect.NOTHING, Standing(standing))
         for standing, findings in review.compared.items()
         if standing != "introduced"
         for finding in findings
-        if finding.code != "contract_unverified"
     ]
     first = sorted(every, key=lambda each: list(Standing).index(each[2]))[:MAX_ITEMS]
     paths = texts.paths(finding.path for finding, *_ in first)
@@ -145,7 +141,7 @@ def _findings(review: Review, verdict: Verdict, texts: _Texts) -> tuple[list[Fin
         )
         for (finding, effect, standing), path in zip(first, paths, strict=True)
     ]
-    return records, len(every) - len(first) + uncounted
+    return records, len(every) - len(first) + judgement.tally.left_out
 
 
 def _may_have_held_keys(review: Review) -> Iterator[str]:
@@ -166,7 +162,7 @@ def _line(finding: Finding) -> int:
 def _rule(rule: Rule, ruleset: RuleSet, verdict: Verdict) -> RuleRecord:
     reasons = [_prose(each.reason) for each in verdict.skipped if each.rule == rule.id][:_MAX_REASONS]
     off = [code.name for code in rule.codes if ruleset.levels[code.name] is Level.OFF]
-    if off and len(off) == len(rule.codes):
+    if ruleset.is_off(rule):
         reasons = ["It is turned off."]
     if any(each.rule == rule.id for each in (*verdict.refusals, *verdict.warnings, *verdict.waived)):
         outcome = Outcome.FOUND
@@ -175,14 +171,17 @@ def _rule(rule: Rule, ruleset: RuleSet, verdict: Verdict) -> RuleRecord:
     return RuleRecord(id=rule.id, outcome=outcome, reasons=reasons, codes_off=off)
 
 
-def _intent(intent: IntentRecord, texts: _Texts) -> IntentRecord:
+def _intent(review: Review, applied: bool, texts: _Texts) -> IntentRecord | None:
+    if not (review.holdings and (intent := review.holdings.own)):
+        return None
+    scope = review.holdings.check(review.changed if applied else ())
     return IntentRecord(
         id=texts.prose(intent.id),
         purpose=texts.prose(intent.purpose),
-        state=str(intent.state),
-        scope=str(intent.scope),
-        unexpected=texts.paths(intent.unexpected),
-        forbidden=texts.paths(intent.forbidden),
+        state=intent.state.value,
+        scope=scope.status.value,
+        unexpected=texts.paths(scope.unexpected),
+        forbidden=texts.paths(scope.forbidden),
     )
 
 
@@ -208,14 +207,6 @@ def _blast(ruleset: RuleSet, review: Review, texts: _Texts) -> BlastRecord | Non
         transitive_dependents=transitive.total,
         tests=tests.total,
         processes=[texts.prose(name) for name in processes.items],
-    )
-
-
-def _waivers_used(ruleset: RuleSet, review: Review, verdict: Verdict) -> Iterable[str]:
-    return dict.fromkeys(
-        waiver.reason
-        for waiver in ruleset.waivers
-        if any(waiver.covers(finding, review.app.id, review.now) for finding in verdict.waived)
     )
 
 

@@ -57,12 +57,15 @@ def test_check_runs_none_of_it_but_takes_its_codes_in_a_policy():
         check(write("a"), policy='[levels]\nbroken_imports = "warn"')
 
 
-def test_check_imports_none_of_it():
+@pytest.mark.parametrize(
+    ("policy", "more"), [("", ("guard.code", "guard_rules.contract")), ('levels.syntax_error = "warn"', ())]
+)
+def test_check_imports_no_parser_and_no_store(policy, more):
+    heavy = ("guard.control", "guard.store", "tree_sitter", "sqlalchemy", *more)
     program = (
         "import sys; from guard.testing import check, write; import guard.server.worker;"
-        "check(write('a.js'), policy='[levels]\\nsyntax_error = \"warn\"');"
-        "heavy = ('guard.control', 'guard.code', 'tree_sitter', 'sqlalchemy');"
-        "print([name for name in sys.modules if name.startswith(heavy)])"
+        f"check(write('a.js'), policy={policy!r});"
+        f"print([name for name in sys.modules if name.startswith({heavy})])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "[]\n"
 

@@ -1,11 +1,9 @@
 import sys
 from dataclasses import replace
-from importlib.metadata import EntryPoints
 
 import pytest
 
-from guard import MANIFEST, Code, File, Guard, Halt, Rule, RuleError
-from guard.engine import ruleset
+from guard import MANIFEST, Code, File, Guard, Halt, Rule, RuleError, Skipped
 from guard.testing import APP, check, codes, delete, edit, request, write
 
 MINE = Code("mine", "For the test.")
@@ -44,7 +42,7 @@ def test_every_refusal_in_order():
 )
 def test_a_crash_is_an_error_that_quotes_nothing(crash):
     with pytest.raises(RuleError, match="my_rule crashed") as caught:
-        check(write("a", "confidential"), rules=[rule(crash)], policy='levels.mine = "off"')
+        check(write("a", "confidential"), rules=[rule(crash)], policy='levels.mine = "warn"')
     assert "confidential" not in str(caught.value)
     assert caught.value.__context__ is None
 
@@ -64,9 +62,33 @@ def test_a_rule_cannot_take_anothers_name(clash):
 
 
 def test_an_installation_without_its_rules_judges_nothing(monkeypatch):
-    monkeypatch.setattr(ruleset, "entry_points", lambda: EntryPoints(()))
-    with pytest.raises(RuleError, match="not installed"):
+    monkeypatch.setitem(sys.modules, "guard_rules", None)
+    with pytest.raises(RuleError, match="cannot be loaded"):
         Guard()
+
+
+def test_a_rule_that_is_turned_off_does_not_run():
+    assert check(write("a"), rules=[rule(lambda _: 1 / 0)], policy='levels.mine = "off"').allowed
+
+
+def test_a_rule_without_codes_still_runs():
+    verdict = check(write("a"), rules=[rule(lambda _: [Skipped("my_rule", "No fact.")], codes=())])
+    assert Skipped("my_rule", "No fact.") in verdict.skipped
+
+
+HALTING = rule(lambda _: [MINE.finding("Found.", fix="Mend it.", path="a"), Halt("Nothing is left.")])
+WAIVER = '[[waivers]]\ncode = "mine"\npaths = ["a"]\nreason = "Fine"'
+
+
+@pytest.mark.parametrize("description", ["Open it", ""])
+@pytest.mark.parametrize(
+    ("policy", "last"),
+    [("", "mine"), ('levels.mine = "warn"', "allow_public_required"), (WAIVER, "allow_public_required")],
+)
+def test_a_halt_stops_later_rules_only_if_its_own_finding_refuses(policy, last, description):
+    opening = write(MANIFEST, 'public_paths = ["/a"]')
+    verdict = check(opening, rules=[HALTING], policy=policy, description=description)
+    assert codes(verdict.refusals)[-1] == last
 
 
 def test_content_comes_back_only_when_asked_for_and_allowed():

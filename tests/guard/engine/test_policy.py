@@ -1,7 +1,7 @@
 import pytest
 
 from guard import Guard, Policy, PolicyError
-from guard.engine.ruleset import RuleSet
+from guard.engine.catalogue import Catalogue
 
 WAIVER = '[[waivers]]\ncode = "protected_path"\nreason = "Agreed"\npaths = ["a"]\n'
 FULL = f'[levels]\nexisting_secret = "refuse"\n[rules.change_size]\nmax_files = 100\n{WAIVER}'
@@ -44,7 +44,9 @@ def test_a_mistake_names_its_line(text, line, named, save):
     assert named in str(caught.value)
 
 
-@pytest.mark.parametrize("code", [name for name, code in RuleSet(Policy()).codes.items() if code.fixed])
+@pytest.mark.parametrize(
+    "code", [name for name, code in Catalogue(Policy()).for_check.codes.items() if code.fixed]
+)
 def test_a_fixed_code_cannot_be_relaxed(code):
     for text in (f'levels.{code} = "warn"', f'levels.{code} = "off"', WAIVER.replace("protected_path", code)):
         with pytest.raises(PolicyError, match="always refuses"):

@@ -1,0 +1,67 @@
+"""Imports rule classes: the built-in ones from their lists, and plugins from their entry points."""
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any
+
+from ..keys.mask import mask
+from ..model.errors import RuleError
+from ..spelling import nearest
+from .policy import Policy
+from .rule import Code, Rule
+
+DISTRIBUTION = "basemodo-guard"
+GROUP = "guard.rules"
+
+_BUILT_IN = "guard_rules"
+
+
+def built_in(name: str, *below: str) -> list[type[Rule]]:
+    """The classes in one list of the built-in rules' package, or of a package `below` it."""
+    package = ".".join((_BUILT_IN, *below))
+    return _load(package, lambda: getattr(import_module(package), name))
+
+
+def load_plugins(policy: Policy) -> tuple[list[type[Rule]], dict[str, str]]:
+    """The classes of the plugins that the policy names, in its order, and their packages' versions."""
+    names = policy.values.plugins
+    # Listing entry points reads the metadata of every installed package, so most policies do without.
+    installed = list(entry_points(group=GROUP)) if names else []
+    rules: list[type[Rule]] = []
+    versions: dict[str, str] = {}
+    for name in dict.fromkeys(names):
+        if name not in (known := {entry.name for entry in installed}):
+            policy.reject(
+                ("plugins", names.index(name)),
+                f"No installed package registers `{name}` under the entry-point group {GROUP}.",
+                "Install it beside the guard." + (f" {nearest(name, known)}" if known else ""),
+            )
+        for entry in (entry for entry in installed if entry.name == name):
+            rules += _load(name, entry.load)
+            versions[entry.module.partition(".")[0]] = entry.dist.version if entry.dist else ""
+    return rules, versions
+
+
+def _load(name: str, load: Callable[[], Any]) -> list[type[Rule]]:
+    try:
+        loaded = load()
+    except (Exception, SystemExit) as error:
+        message = mask(f"The rules of `{name}` cannot be loaded: {error!r}.")
+        raise RuleError(message, "Mend or reinstall their package.") from None
+    rules = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
+    if not rules or not all(map(_is_rule, rules)):
+        fix = "Point the entry point at a Rule subclass with `id` and `codes`, or at a list of them."
+        raise RuleError(f"The entry point `{name}` does not give rules.", fix)
+    return rules
+
+
+def _is_rule(candidate: object) -> bool:
+    codes = getattr(candidate, "codes", None)
+    return (
+        isinstance(candidate, type)
+        and issubclass(candidate, Rule)
+        and isinstance(getattr(candidate, "id", None), str)
+        and isinstance(codes, Sequence)
+        and all(isinstance(code, Code) for code in codes)
+    )

@@ -1,0 +1,80 @@
+"""The one place that calls a rule's code. Whatever goes wrong in it leaves here as a RuleError."""
+
+import traceback
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import PurePath
+
+from ..model.errors import GuardError, RuleError
+from ..model.headroom import Headroom
+from ..model.verdict import Finding, Skipped
+from .facts import require_types
+from .proposal import Proposal
+from .rule import Halt, Rule
+
+
+@contextmanager
+def blamed_on(rule: Rule | type[Rule], proposal: Proposal | None = None) -> Iterator[None]:
+    """Turns a crash inside the block into an error that names the rule and the place."""
+    try:
+        yield
+    except (GuardError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:
+        if proposal:
+            require_types(proposal)
+        # Not the error's own text: it may quote an App's file, or part of a key.
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{PurePath(frame.filename).name}:{frame.lineno}"
+        message = f"The rule {rule.id} crashed with {type(error).__name__} at {where}."
+        raise RuleError(message, "Nothing was judged. Report it to the rule's author.") from None
+
+
+def prepare(rules: Iterable[Rule], proposal: Proposal) -> None:
+    """Lets each rule that has something to prepare do so."""
+    for rule in rules:
+        if type(rule).prepare is not Rule.prepare:
+            with blamed_on(rule, proposal):
+                rule.prepare(proposal)
+
+
+def outputs(
+    rule: Rule, proposal: Proposal, hook: Callable[[], Iterable[object]]
+) -> Iterator[Finding | Skipped | Halt]:
+    """What one of the rule's methods yields, each thing checked as it comes."""
+    with blamed_on(rule, proposal):
+        for found in hook():
+            if not isinstance(found, Finding | Skipped | Halt):
+                raise misbehaved(rule)
+            if isinstance(found, Finding) and all(code.name != found.code for code in rule.codes):
+                raise misbehaved(rule)
+            yield found
+            proposal.watch.raise_if_cancelled()
+
+
+def check(rule: Rule, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
+    """What the rule finds in the proposal."""
+    return outputs(rule, proposal, lambda: rule.check(proposal))
+
+
+def headroom(rules: Iterable[Rule], proposal: Proposal) -> Mapping[str, Headroom]:
+    """How much is left of every limit that the rules hold a Change to, by its name."""
+    rooms: dict[str, Headroom] = {}
+    for rule in rules:
+        with blamed_on(rule, proposal):
+            rooms.update(rule.headroom(proposal))
+    return rooms
+
+
+def summary(rule: Rule) -> str:
+    """What the rule holds a Change to, in one line."""
+    with blamed_on(rule):
+        return rule.summary
+
+
+def misbehaved(rule: Rule) -> RuleError:
+    """The error for a rule that yields what it may not."""
+    return RuleError(
+        f"The rule {rule.id} yielded something that it may not.",
+        "Yield findings of its own `codes`, `self.skipped(…)`, or a Halt after a finding.",
+    )
