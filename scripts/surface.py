@@ -3,26 +3,48 @@
 `python -m scripts.surface` adds what is new to released.txt. It takes no line out: that would be a break.
 """
 
+import dis
 import inspect
 import sys
 from argparse import ArgumentParser, _SubParsersAction
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import MISSING, fields, is_dataclass
 from enum import Enum
 from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from types import FunctionType, MethodType
 from typing import Any, get_args, get_origin, get_type_hints
 
-from guard import GuardError, Policy, Strictness
+from guard import GuardError, Policy
 from guard.cli.main import COMMANDS
+from guard.engine.catalogue import Catalogue
 from guard.engine.policy import PolicyValues
-from guard.engine.ruleset import RuleSet
 from guard.toml import dotted_fields
 from guard.wire.control import RPCS
 
 BASELINE = Path(__file__).with_name("released.txt")
 MODULES = ("guard", "guard.answers", "guard.testing")
+# What a rule is handed and cannot import, by the way in which it reaches it. The classes may be renamed.
+HANDED = {
+    "proposal.base": "model.tree:Tree",
+    "proposal.keys": "keys.search:KeySearch",
+    "proposal.keys.scan()": "keys.search:Scan",
+    "proposal.manifest": "manifest.read:ManifestFile",
+    "proposal.manifest_mistakes[]": "toml:Mistake",
+    "proposal.earlier_steps()[]": "apply.draft:Step",
+    "failure.files": "apply.draft:Draft",
+    "key.kind": "keys.kind:Kind",
+    "code.reading()": "code.reading:Reading",
+    "code.reading().fault": "code.reading:SyntaxFault",
+    "code.reading().functions[]": "code.reading:Function",
+    "code.reading().imports[]": "code.reading:Import",
+    "code.edges()[]": "code.resolve.resolver:Edge",
+    "code.edges()[].target": "code.resolve.target:Target",
+    "review.holdings": "control.intents.holdings:Holdings",
+    "review.holdings.own": "control.intents.intent:Intent",
+    "review.holdings.check()": "control.intents.scope:ScopeCheck",
+}
 
 
 def surface() -> set[str]:
@@ -30,6 +52,8 @@ def surface() -> set[str]:
     for module in map(import_module, MODULES):
         for name in module.__all__:
             lines.update(_named(f"{module.__name__}.{name}", getattr(module, name)))
+    for way, kind in HANDED.items():
+        lines.update(_members(f"handed {way}", resolve_name(f"guard.{kind}"), with_constructor=False))
     for rpc in RPCS:
         lines.update(_parameters(f"guard.Control.{'.'.join(rpc.attributes)}", rpc.function))
     for name in COMMANDS:
@@ -76,16 +100,28 @@ def _class(name: str, kind: Any) -> Iterator[str]:
         for index, field in enumerate(fields(kind)):
             has_default = field.default is not MISSING or field.default_factory is not MISSING
             yield f"{name}.{field.name}{'' if field.kw_only else f' at {index}'}{'?' * has_default}"
-    ours = (base for base in kind.__mro__ if base.__module__.startswith("guard."))
-    for member in {member for base in ours for member in vars(base)}:
-        is_constructor = member == "__init__" and not is_dataclass(kind)
-        if (is_constructor or member[0] != "_") and member not in getattr(kind, "__dataclass_fields__", ()):
-            value = getattr(kind, member)
-            yield from (
-                _parameters(f"{name}.{member}", value)
-                if isinstance(value, FunctionType | MethodType)
-                else [f"{name}.{member}"]
-            )
+    yield from _members(name, kind, with_constructor=not is_dataclass(kind), without=_fields_of(kind))
+
+
+def _fields_of(kind: type) -> Collection[str]:
+    return getattr(kind, "__dataclass_fields__", ())
+
+
+def _members(name: str, kind: type, with_constructor: bool, without: Collection[str] = ()) -> Iterator[str]:
+    """A class's methods and attributes, with those that its constructor sets."""
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("guard.")]
+    members = {member for base in ours for member in (*vars(base), *_fields_of(base), *_set_by(base))}
+    for member in members - {*without}:
+        if member[0] != "_" or (member == "__init__" and with_constructor):
+            value = getattr(kind, member, None)
+            is_method = isinstance(value, FunctionType | MethodType) and member not in _fields_of(kind)
+            yield from _parameters(f"{name}.{member}", value) if is_method else [f"{name}.{member}"]
+
+
+def _set_by(kind: type) -> Iterator[str]:
+    """The attributes that a class's own constructor assigns."""
+    if inspect.isfunction(constructor := vars(kind).get("__init__")):
+        yield from (step.argval for step in dis.get_instructions(constructor) if step.opname == "STORE_ATTR")
 
 
 def _parameters(name: str, function: Any) -> Iterator[str]:
@@ -110,7 +146,7 @@ def _flags(command: str, parser: ArgumentParser) -> Iterator[str]:
 
 
 def _rules() -> Iterator[str]:
-    for rule in RuleSet(Policy(), strictness=Strictness.CI).rules:
+    for rule in Catalogue(Policy()).for_verify().rules:
         yield from (f"policy rules.{rule.id}.{setting}" for setting in type(rule.settings).model_fields)
         for code in rule.codes:
             yield f"code {code.name} of {rule.id}"
