@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from guard import MANIFEST, Client, GuardError, Policy, Request, ServerError
-from guard.cli.judging import codes_of
 from guard.cli.streams import style_of, write
+from guard.engine.catalogue import Catalogue
 from guard.keys.samples import expand
 from guard.reports import text
 from guard.reports.report import Report
@@ -32,7 +32,7 @@ STEPS = (
 
 def main() -> int:
     style = style_of(sys.stdout)
-    fixed = {name for name, code in codes_of(Policy()).items() if code.fixed}
+    fixed = {name for name, code in Catalogue(Policy()).for_check.codes.items() if code.fixed}
     with server() as client:
         for name, title, expected in STEPS:
             verdict = client.check(request(name)).verdict
