@@ -19,7 +19,7 @@ from guard.sources.folder import read_folder
 
 HERE = Path(__file__).parent
 KEY = "sk_live_{alnum:24}"
-STEPS = (
+STEPS: tuple[tuple[str, str, list[str]], ...] = (
     ("allowed.json", "A small Change", []),
     (
         "refused.json",
