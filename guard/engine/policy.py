@@ -10,7 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationError, model_validator
 from ..keys.mask import mask
 from ..model.errors import PolicyError
 from ..model.verdict import Finding
-from ..patterns import Pattern, matches
+from ..patterns import WaiverPattern, waives
 from ..toml import Document, Location, Mistake, Settings, TomlError
 
 Model = TypeVar("Model", bound=Settings)
@@ -31,7 +31,7 @@ class Waiver(Settings):
     fingerprint: Annotated[str, BeforeValidator(_lower)] | None = Field(
         None, min_length=1, description="One finding's fingerprint, as a report shows it."
     )
-    paths: list[Pattern] | None = Field(None, min_length=1, description="gitignore-style patterns.")
+    paths: list[WaiverPattern] | None = Field(None, min_length=1, description="gitignore-style patterns.")
     apps: list[str] | None = Field(None, min_length=1, description="App ids.")
     expires: date | None = Field(None, description="Void from 00:00 UTC that day.")
 
@@ -47,7 +47,7 @@ class Waiver(Settings):
             and self.fingerprint in (None, finding.fingerprint)
             and (self.apps is None or app_id in self.apps)
             and (self.expires is None or now.astimezone(UTC).date() < self.expires)
-            and (self.paths is None or (bool(finding.path) and matches(self.paths, finding.path)))
+            and (self.paths is None or waives(self.paths, finding.path))
         )
 
 

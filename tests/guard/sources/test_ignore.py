@@ -15,6 +15,7 @@ from guard.sources.folder import read_folder
 NAMES = [b"a", b"b", b"ab", b"d", b"f", b"A", b"a.ts", b"1", b"a ", b" a", b"a\t", b"a\nb", b"#a", b"!a"]
 NAMES += [b"[a]", b"]", b"-", b"*", b"a\\b", b"\xf1", "à".encode(), b".env"]
 GLOBS = [b"*", b"*", b"**", b"**", b"***", b"?", b"??", b"*.ts", b"a*", b"*b", b"a?b", b"?**", b".", b".."]
+GLOBS += [b"\\/a", b"a\\/b", b"**\\/a", b"a\\/**", b"[+-9]", b"[/]"]
 GLOBS += [b"[ab]", b"[!a]", b"[^a-c]*", b"[]]", b"[!]]", b"[a-]", b"[d-a]", b"[\\]a]", b"[+-\\a]", b"[a/]"]
 GLOBS += [b"[[:digit:]]", b"[![:alpha:]]", b"*[[:space:]]*", b"[[:punct:]-a]", b"[[:nope:]a]", b"[[:a]"]
 GLOBS += [
@@ -179,7 +180,7 @@ def test_a_pattern_too_long_to_match_is_an_error(tmp_path):
         read_folder(str(tmp_path))
 
 
-def test_pathspec_is_not_imported_without_a_pattern(tmp_path):
+def test_re2_is_not_imported_without_a_pattern(tmp_path):
     lay(tmp_path, {".gitignore": "# Nothing yet.\n\n"})
-    program = "import sys, guard.sources.folder as f; f.read_folder('.'); sys.exit('pathspec' in sys.modules)"
+    program = "import sys, guard.sources.folder as f; f.read_folder('.'); sys.exit('re2' in sys.modules)"
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True)
