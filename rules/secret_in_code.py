@@ -1,3 +1,5 @@
+"""Refuses keys in the files, paths and description of a Change."""
+
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -131,20 +133,19 @@ def _in_description(proposal: Proposal) -> Iterator[Finding]:
 def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
     new = [path for path in proposal.written if path not in proposal.base]
     # One search says that all of them are clean, as they nearly always are.
-    keys, complete = proposal.keys.scan("\0".join(new).encode())
+    keys, complete = proposal.keys.scan_path("\0".join(new).encode())
     for path in new if keys or not complete else ():
-        keys, complete = proposal.keys.scan(path.encode())
+        keys, complete = proposal.keys.scan_path(path.encode())
         for key in keys:
-            if key.certainty == "key":
-                yield SECRET_IN_CODE.finding(
-                    f"A new file's path holds {_describe(key)}.",
-                    fix=f"Give the file another name. {_set_it(key)}",
-                    path=path,
-                    subject=f"path {key.identity}",
-                    operation=proposal.last_operation[path],
-                    found_in="path",
-                    **_details(key),
-                )
+            yield SECRET_IN_CODE.finding(
+                f"A new file's path holds {_describe(key)}.",
+                fix=f"Give the file another name. {_set_it(key)}",
+                path=path,
+                subject=f"path {key.identity}",
+                operation=proposal.last_operation[path],
+                found_in="path",
+                **_details(key),
+            )
         if not complete:
             yield _incomplete("A new file's path", path)
 

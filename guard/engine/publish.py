@@ -7,7 +7,7 @@ from typing import Any
 
 from ..apply.paths import MAX_PATH_BYTES
 from ..apply.shape import written_bytes
-from ..keys.mask import Masker, shorten
+from ..keys.mask import Masker, mask_paths, shorten
 from ..model.change import Operation
 from ..model.errors import RuleError
 from ..model.tree import File
@@ -17,6 +17,7 @@ from .proposal import Proposal
 
 # No path that can exist is cut, and a verdict stays well within gRPC's default 4 MiB.
 _MAX_TEXT = MAX_PATH_BYTES + 400
+_EDIT_TEXTS = ("passage", "replacement")
 
 
 class Publisher:
@@ -27,8 +28,9 @@ class Publisher:
     def publish(self, verdict: Verdict) -> Verdict:
         self._learn([*verdict.refusals, *verdict.warnings, *verdict.waived])
         files = verdict.files
-        if self._masker.holds_key("\n".join(file.path for file in files)):
-            files = [replace(file, path=self._text(file.path)) for file in files]
+        paths = [file.path for file in files]
+        if (shown := mask_paths(paths)) != paths:
+            files = [replace(file, path=path) for file, path in zip(files, shown, strict=True)]
         return replace(
             verdict,
             refusals=[self._finding(finding) for finding in verdict.refusals],
@@ -43,7 +45,7 @@ class Publisher:
         return [self._finding(finding) for finding in findings]
 
     def _learn(self, findings: Sequence[Finding]) -> None:
-        """Before anything is masked, since one finding may show a fragment of another's key."""
+        """Notes the keys near every finding before any is masked: one may quote part of another's key."""
         quoted = set()
         for finding in findings:
             if finding.source:
@@ -53,7 +55,7 @@ class Publisher:
             self._masker.learn(data)
 
     def _history(self, paths: set[str]) -> Iterator[bytes]:
-        """All that went into the files that are edited: an edit may split a key, or nearly match one."""
+        """The old bytes of each edited file and its operations' texts, in which a split key is still whole."""
         operations = self._proposal.change.operations
         edited = dict.fromkeys(each.path for each in operations if each.op == "edit" and each.path in paths)
         for operation in operations:
@@ -64,10 +66,14 @@ class Publisher:
 
     def _finding(self, finding: Finding) -> Finding:
         details = dict(finding.details)
-        candidates = details.pop("candidates") if finding.code == "passage_ambiguous" else None
+        candidates = details.pop("candidates") if _are_edits(details.get("candidates")) else None
         details = self._value(details, finding.rule)
         if candidates is not None:
-            details["candidates"] = [each for each in candidates if self._may_offer(each, finding)]
+            details["candidates"] = [
+                {**self._value(each, finding.rule), **{name: each[name] for name in _EDIT_TEXTS}}
+                for each in candidates
+                if self._may_offer(each, finding)
+            ]
         suggestion = finding.suggestion
         if suggestion and not self._is_safe(suggestion, finding):
             suggestion = None
@@ -117,6 +123,14 @@ class Publisher:
 
     def _text(self, text: str) -> str:
         return shorten(self._masker.text(text), _MAX_TEXT)
+
+
+def _are_edits(candidates: object) -> bool:
+    """Whether a detail lists edits to choose from. Like a suggestion, each is shown whole or not at all."""
+    return isinstance(candidates, list | tuple) and all(
+        isinstance(each, Mapping) and all(isinstance(each.get(name), str) for name in _EDIT_TEXTS)
+        for each in candidates
+    )
 
 
 def _bodies(operation: Operation) -> Iterator[bytes]:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .kind import Certainty, Reading, Shape
+from .kind import Certainty, KeyMatch, Shape
 
 _MARKER = re.compile(rb"(?:BEGIN|END)(?: |%20|\+)[A-Z]{3}|Private-(?:Lines|MAC):")
 _LINE_BREAK = re.compile(
@@ -14,6 +14,17 @@ _WORD = re.compile(rb"[A-Za-z0-9+/]{16,}")
 _LAST_LINE = re.compile(rb"=*(?:[^A-Za-z0-9+/]{1,80}[A-Za-z0-9+/]{1,15}=*)?")
 # How PKCS #8, PKCS #1, SEC 1, OpenSSH, ssh.com and PuTTY keys begin.
 _MAGIC = re.compile(rb"MI[G-I]|M[A-H][A-Za-z0-9]CAQ|b3BlbnNzaC1rZXkt|P2/56w|AAA[AB][A-Za-z]")
+# What all keys of one format share: their lengths, version and algorithm, in DER or as OpenSSH writes them.
+_CONSTANT = re.compile(
+    rb"^MII...IBADANBgkqhkiG9w0BAQEFAASC...wgg..AgEAAo.."  # PKCS #8, RSA.
+    rb"|^MI..AgEAMB.GByqGSM49AgEG(?:CCqGSM49AwEHBG0wawIBAQQg|BSuBBAA.....)?"  # PKCS #8, elliptic curves.
+    rb"|^M..CAQAwBQYDK2V.B..."  # PKCS #8, Ed25519 and its kin.
+    rb"|^MII...IBAAK(?:CA.EA|BgQ)"  # PKCS #1.
+    rb"|^MH.CAQEE|oAoGCCqGSM49AwEHoUQDQgAE"  # SEC 1.
+    rb"|^b3BlbnNzaC1rZXkt(?:djEAAAAA(?:BG5vbmUAAAAEbm9uZQAAAAAAAAAB)?)?"
+    rb"|AAAA(?:tzc2gtZWQyNTUxOQAAAC|dzc2gtcnNhAAAAAwEAAQAAA)"
+)
+_NEXT_WORD = re.compile(rb"[^A-Za-z0-9+/]{1,80}([A-Za-z0-9+/]+=*)")
 # An X.509 certificate opens two long sequences at once, which no private key does.
 _CERTIFICATE = re.compile(rb"MII..[DTjz]CC...[Cg]")
 _FIELDS = re.compile(rb"(?:Proc-Type|DEK-Info|Version|Comment|Subject|Hash|Charset)(?::|%3A).*", re.DOTALL)
@@ -37,7 +48,7 @@ class Armor(Shape):
     regex: str
     trigger: str
 
-    def read(self, match: re.Match[bytes]) -> Reading | None:
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         data, start = match.string, match.end()
         marker = _MARKER.search(data, start, start + _MAX_BLOCK)
         end = marker.start() if marker else start + _MAX_BLOCK
@@ -56,7 +67,14 @@ class Armor(Shape):
             return None
         before = data[max(match.start() - 5, 0) : match.start()]
         first = match.start() - (len(before) - len(before.rstrip(b"-")))
-        return Reading(certainty, first, start, start + last, material)
+        return KeyMatch(certainty, first, start, start + last, material)
+
+    def secret_parts(self, body: bytes, written: bytes) -> list[bytes]:
+        # A last line that is too short to count as material is secret all the same.
+        block = _unescape(written)
+        lines = _material(block)
+        last = _NEXT_WORD.match(block, lines[-1].end()) if lines else None
+        return [*_CONSTANT.split(body), *(last.groups() if last else ())]
 
 
 def _unescape(block: bytes) -> bytes:

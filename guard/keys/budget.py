@@ -14,8 +14,8 @@ class BudgetSpentError(Exception):
     """The search has to stop before its end."""
 
 
-class Budget:
-    """Shared by all the searches of one check, so that many files cannot add up to a long wait."""
+class SearchBudget:
+    """Counts the steps that the searches of one check have left, so that many files mean no long wait."""
 
     def __init__(self) -> None:
         self._steps = _AT_FIRST

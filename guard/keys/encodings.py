@@ -1,4 +1,4 @@
-"""Other readings of the same bytes, UTF-16 and base64, each with the way back to the bytes' own offsets."""
+"""Decodes bytes as UTF-16 and as base64, and maps a key found there back to its place in those bytes."""
 
 import binascii
 import re
@@ -29,7 +29,7 @@ _APART = b"A" * 8
 
 
 class View(NamedTuple):
-    """Decoded bytes, and what places a key found in them in the bytes that they came from."""
+    """Decoded bytes. `place` gives a key that was found in them its offsets in the original bytes."""
 
     data: bytes
     place: Callable[[Key], Key]
@@ -57,12 +57,15 @@ def base64_triggers(literals: Iterable[str]) -> list[str]:
     The long line is for a prefix that a line break splits, or that is too short to seek. It need not allow
     for `+` and `/`: no character of a key encodes to them, which also makes the URL alphabet read the same.
     """
-    forms = set()
-    for literal in literals:
-        for shift in range(3):
-            encoded = binascii.b2a_base64(bytes(shift) + literal.encode()).decode()
-            forms.add(encoded[(shift * 8 + 5) // 6 : (shift + len(literal)) * 8 // 6])
+    forms = {form for literal in literals for form in base64_forms(literal.encode())}
     return ["[A-Za-z0-9]{44}", *(re.escape(form) for form in sorted(forms) if len(form) >= 4)]
+
+
+def base64_forms(text: bytes) -> Iterator[str]:
+    """The digits that stand for `text` inside longer base64, at each of the three alignments."""
+    for shift in range(3):
+        encoded = binascii.b2a_base64(bytes(shift) + text).decode()
+        yield encoded[(shift * 8 + 5) // 6 : (shift + len(text)) * 8 // 6]
 
 
 def base64_views(data: bytes, stretches: Sequence[tuple[int, int]]) -> Iterator[View]:

@@ -1,20 +1,18 @@
-"""What a search does not take for a key, but must not be shown: a fragment of one, or one in disguise."""
+"""Finds text that must be masked although it is no whole key: a piece of a key, or keys run together."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from itertools import chain, islice, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
-from .search import Scan
-from .tokens import Token
-from .triggers import SHAPES, triggered
+from .encodings import base64_forms
+from .kind import Key
+from .search import Scan, tokens_anywhere
 
 Span = tuple[int, int]
 
 _PIECE = 8
 _MAX_PIECES = 64 * 1024
 _MAX_CHARACTERS_COMPARED = 512 * 1024
-_MAX_GLUED = 256
 _WORD = re.compile(rf"[A-Za-z0-9+/_.=:~-]{{{_PIECE},}}")
 _PLAIN_WORD = re.compile(r"(?!.*[^aeiouy]{4})[a-z]+")
 _REST_OF_WORD = re.compile(rb"[\w.-]{0,2048}")
@@ -26,7 +24,7 @@ _SPELLED_UTF16 = re.compile(rb"\\(?:u0000|x00).(?:\\{1,4}(?:u0000|x00).){6,}")
 
 
 class Fragments:
-    """Knows every few characters in a row of the keys that it has learned."""
+    """Remembers each run of eight characters in the secret parts of keys, and finds them in other text."""
 
     def __init__(self) -> None:
         self._pieces: set[str] = set()
@@ -36,22 +34,20 @@ class Fragments:
     def learn(self, data: bytes, scan: Scan) -> None:
         self._knows_all &= scan.complete
         for key in (key for key in scan.keys if key.certainty == "key"):
-            stored = data[key.secret_start : key.end].replace(b"\0", b"")
-            for form in {key.secret, stored}:
-                if len(self._pieces) + len(form) > _MAX_PIECES:
-                    self._knows_all = False
-                    return
-                for word in _WORD.findall(form.decode("latin-1")):
-                    self._pieces.update(_pieces_of(word))
+            written = data[key.secret_start : key.end].replace(b"\0", b"")
+            if len(self._pieces) + len(written) > _MAX_PIECES:
+                self._knows_all = False
+                return
+            self._pieces |= _secret_pieces(key, written)
 
     def in_prose(self, text: str) -> Iterator[Span]:
-        """A made-up key may hold a plain word, which must stay readable in a message."""
+        """The fragments in a message. A plain word stays readable, even if a made-up key holds it."""
         for start, end in self._find(text, suspicious=False) if self._pieces else ():
             if not _PLAIN_WORD.fullmatch(text, start, end):
                 yield start, end
 
     def in_code(self, text: str) -> Iterator[Span]:
-        """Where there was too much to learn or to compare, any word that could be a fragment is one."""
+        """The fragments in an App's text. With too much to learn or compare, every long word is one."""
         if self._pieces or not self._knows_all:
             self._characters_left -= len(text)
             yield from self._find(text, suspicious=not self._knows_all or self._characters_left < 0)
@@ -70,6 +66,26 @@ class Fragments:
                 yield index, index + _PIECE
 
 
+def _secret_pieces(key: Key, written: bytes) -> set[str]:
+    """The pieces that would give some of a key away. Its constant and public parts give nothing away."""
+    shapes = [shape for shape in key.kind.shapes if shape.literal in key.prefix] or key.kind.shapes
+    shape = max(shapes, key=lambda shape: len(shape.literal))
+    parts = shape.secret_parts(key.secret, b"" if key.in_base64 else written)
+    pieces = _pieces_in(parts)
+    if key.in_base64:
+        public = key.prefix.encode("latin-1") + key.secret
+        for part in filter(None, parts):
+            public = public.replace(part, b"\0", 1)
+        forms = (form.encode() for text in public.split(b"\0") for form in base64_forms(text))
+        pieces |= _pieces_in([written]) - _pieces_in(forms)
+    return pieces
+
+
+def _pieces_in(texts: Iterable[bytes]) -> set[str]:
+    words = (word for text in texts for word in _WORD.findall(text.decode("latin-1")))
+    return {piece for word in words for piece in _pieces_of(word)}
+
+
 def _pieces_of(word: str) -> Iterator[str]:
     return (word[index : index + _PIECE] for index in range(len(word) - _PIECE + 1))
 
@@ -82,20 +98,9 @@ def disguised(data: bytes, start: int, end: int) -> Iterator[Span]:
 
 
 def _glued(window: bytes) -> Iterator[Span]:
-    """Keys that are run together. Neither is a word of its own."""
-    shapes = (SHAPES[index][1] for index in triggered(window) if index < len(SHAPES))
-    found = sorted(
-        (match.start(), *match.span(1))
-        for shape in shapes
-        if isinstance(shape, Token)
-        for match in islice(_anywhere(shape).finditer(window), _MAX_GLUED)
-    )
+    """Where keys are run together. A search misses those, since neither is a word of its own."""
+    found = sorted((match.start(), *match.span(1)) for match in tokens_anywhere(window))
     for (_, secret_start, secret_end), (next_start, _, next_end) in pairwise(found):
         if next_start >= secret_start + _SHORTEST_BODY and _JOINT.fullmatch(window[secret_end:next_start]):
             rest = _REST_OF_WORD.match(window, next_end)
             yield secret_start, rest.end() if rest else next_end
-
-
-@cache
-def _anywhere(token: Token) -> re.Pattern[bytes]:
-    return re.compile(f"{re.escape(token.literal)}(?=({token.body}))".encode())

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from .kind import Kind, Reading, Shape
+from .kind import KeyMatch, Kind, Shape
 
 _NAMES = r"(?i:passw(?:or)?d|secret|token|(?:api|access|secret|private)[_-]?key)"
 # The end of a name, from its rarest letter on: `re` skips ahead to a first set of letters, not to a choice.
@@ -46,11 +46,11 @@ class Guess(Shape):
     literal = ""
     guess = True
 
-    def read(self, match: re.Match[bytes]) -> Reading | None:
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         start, secret = self._start(match), match["secret"]
         if start is None or _STAND_IN.search(secret):
             return None
-        return Reading("guess", start, *match.span("secret"), secret)
+        return KeyMatch("guess", start, *match.span("secret"), secret)
 
     def _start(self, match: re.Match[bytes]) -> int | None:
         """Where the guess begins, if it is worth making."""

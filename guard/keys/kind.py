@@ -12,8 +12,11 @@ from ..model.lazy import lazy
 Certainty = Literal["key", "placeholder", "guess"]
 
 
-class Reading(NamedTuple):
-    """What a match turned out to be. `start:secret_start` is its public prefix."""
+class KeyMatch(NamedTuple):
+    """A match of a shape's pattern that is a key, a placeholder or a guess.
+
+    The bytes from `start` to `secret_start` are its public prefix.
+    """
 
     certainty: Certainty
     start: int
@@ -39,8 +42,15 @@ class Shape(ABC):
         return re.compile(self.regex.encode())
 
     @abstractmethod
-    def read(self, match: re.Match[bytes]) -> Reading | None:
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         """Judges a match of `pattern` by what stands in and around it. None: it only looks like a key."""
+
+    def secret_parts(self, body: bytes, written: bytes) -> list[bytes]:
+        """The stretches of a key's body that are secret, leaving out what is constant or public.
+
+        `written` is the body as its file has it, with any quotes, escapes and line breaks.
+        """
+        return [body]
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,12 +86,12 @@ class Key(NamedTuple):
 
     @property
     def shown(self) -> str:
-        """Its public prefix and its length: all of it that may be repeated."""
+        """The key as a message may show it: its public prefix, and the length of the rest."""
         return self.prefix + masked(len(self.secret))
 
     @property
     def identity(self) -> str:
-        """What a fingerprint may cover. A guess may be a weak password, which its hash would give away."""
+        """The text to hash into a fingerprint. A guess leaves out its secret, which may be easy to crack."""
         if self.certainty == "guess":
             return f"{self.kind.name} {self.prefix}"
         return f"{self.kind.name} {self.secret.decode('latin-1')}"

@@ -11,6 +11,7 @@ from ..model.excerpt import masked
 from .fragments import Fragments, Span, disguised
 from .kind import Key
 from .search import KeySearch, Scan
+from .triggers import triggered
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,8 +35,21 @@ def mask(text: str, source: bytes = b"") -> str:
     return masker.text(text)
 
 
+def mask_paths(paths: list[str]) -> list[str]:
+    """The paths, exact but for any whole, real key. A fragment, a placeholder or a guess stays as it is."""
+    # One search says that all of them are clean, as they nearly always are.
+    if not triggered("\0".join(paths).encode()):
+        return paths
+    return [_masked_path(path.encode()) for path in paths]
+
+
+def _masked_path(path: bytes) -> str:
+    spans = _spans(path, KeySearch().scan_path(path), placeholders=False)
+    return _render(path.decode("latin-1"), spans, 0, len(path)).encode("latin-1").decode(errors="replace")
+
+
 def masking_errors(call: Callable[P, T]) -> Callable[P, T]:
-    """For a public method, whose GuardErrors may quote what it was given."""
+    """Masks keys in the GuardErrors that a method raises, since they may quote what it was given."""
 
     @wraps(call)
     def masking(*arguments: P.args, **keywords: P.kwargs) -> T:
@@ -97,7 +111,7 @@ class Masker:
         return any(_within(self._file_spans(data, start, end)[False], start, end))
 
     def quote(self, data: bytes, start: int, middle: int, end: int, encoding: str) -> tuple[str, str]:
-        """The text of a file on each side of `middle`."""
+        """The masked text of a file from `start` to `middle`, and from `middle` to `end`."""
 
         def index(offset: int) -> int:
             return len(data[start:offset].decode(encoding, "replace"))
@@ -147,7 +161,7 @@ def _spans(data: bytes, scan: Scan, placeholders: bool, shift: int = 0) -> list[
 
 
 def _end_of_word(data: bytes, key: Key, end: int) -> int:
-    """What is glued to a key may be another."""
+    """Where the word that holds a key ends. All of it is masked, since the rest may be another key."""
     rest = None if key.kind.name == "private_key" else _REST_OF_WORD.match(data, end)
     return rest.end() if rest else end
 

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
-from .budget import Budget, BudgetSpentError
+from .budget import BudgetSpentError, SearchBudget
 from .encodings import base64_views, utf16_views
 from .kind import Key, Kind, Shape
 from .kinds import KINDS
+from .tokens import Token
 from .triggers import BASE64, SHAPES, UTF16, Stretch, compile_triggers, triggered
 
 __all__ = ["Key", "KeySearch", "Scan", "prepare"]
@@ -19,6 +20,7 @@ _GUESS_LOOK_AHEAD = 500
 # Enough for a boundary or a public number before a prefix.
 _LOOK_BEHIND = 16
 _STEPS_TO_REPORT = 4
+_MAX_GLUED = 256
 _RANK = {"guess": 0, "placeholder": 1, "key": 2}
 
 
@@ -37,7 +39,7 @@ class KeySearch:
 
     def __init__(self, raise_if_cancelled: Callable[[], object] = bool) -> None:
         self._raise_if_cancelled = raise_if_cancelled
-        self._budget = Budget()
+        self._budget = SearchBudget()
         # By identity, since hashing a file costs more than searching it. Holding it keeps the id its own.
         self._done: dict[int, tuple[bytes, Scan]] = {}
         self._placeholders: set[bytes] = set()
@@ -58,8 +60,25 @@ class KeySearch:
             self._done[id(data)] = data, scan
         return scan
 
+    def scan_path(self, path: bytes) -> Scan:
+        """Searches a file's path for real keys, also ones that are run together, and for nothing less sure.
+
+        This one search decides both whether a new path is refused and whether a listed path is masked.
+        """
+        if not triggered(path):
+            return _CLEAN
+        keys, complete = self.scan(path)
+        found = list(keys)
+        starts = sorted({match.start() for match in tokens_anywhere(path)})
+        complete &= len(starts) < _MAX_GLUED
+        for start, end in pairwise([*starts, len(path)]) if len(starts) > 1 else ():
+            part = self.scan(path[start:end])
+            found += (_moved(key, start) for key in part.keys)
+            complete &= part.complete
+        return Scan(_distinct([key for key in found if key.certainty == "key"]), complete)
+
     def earlier_scans(self) -> list[tuple[bytes, Scan]]:
-        """All that was searched and was not clean."""
+        """The bytes and the result of each earlier search that found something, or did not finish."""
         return list(self._done.values())
 
     def earlier_scan(self, data: bytes) -> Scan | None:
@@ -96,12 +115,23 @@ class KeySearch:
 
 
 def prepare() -> None:
-    """Does now what the first check would otherwise wait for."""
+    """Compiles the patterns and loads the detectors, so that the first check need not wait for them."""
     from .detectors import detector
 
     compile_triggers()
     for kind in KINDS:
         detector(kind)
+
+
+def tokens_anywhere(data: bytes) -> Iterator[re.Match[bytes]]:
+    """Each prefix that has a key's body after it, even in the middle of a word. Group 1 is the body."""
+    for index in triggered(data):
+        if index < len(SHAPES) and isinstance(shape := SHAPES[index][1], Token):
+            yield from islice(shape.anywhere.finditer(data), _MAX_GLUED)
+
+
+def _moved(key: Key, by: int) -> Key:
+    return key._replace(start=key.start + by, secret_start=key.secret_start + by, end=key.end + by)
 
 
 def _matches(shape: Shape, data: bytes, stretches: list[Stretch]) -> Iterator[re.Match[bytes]]:
@@ -116,9 +146,9 @@ def _matches(shape: Shape, data: bytes, stretches: list[Stretch]) -> Iterator[re
 
 
 def _read(kind: Kind, shape: Shape, match: re.Match[bytes]) -> Key | None:
-    if (reading := shape.read(match)) is None:
+    if (found := shape.read(match)) is None:
         return None
-    certainty, start, secret_start, end, secret = reading
+    certainty, start, secret_start, end, secret = found
     prefix = match.string[start:secret_start].decode("latin-1")
     return Key(kind, certainty, start, secret_start, end, prefix, secret)
 
@@ -131,7 +161,7 @@ def _confirmed(kind: Kind, match: re.Match[bytes]) -> bool:
 
 
 def _distinct(keys: list[Key]) -> list[Key]:
-    """Of two readings of one thing: the surer, then the longer, then (for UTF-16) the even one."""
+    """Keeps one of any two finds of the same key: the surer, the longer, or the one at an even offset."""
     kept: list[Key] = []
     for key in sorted(keys, key=lambda key: key.start):
         if kept and _are_one(kept[-1], key):

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from .kind import Reading, Shape
+from ..model.lazy import lazy
+from .kind import KeyMatch, Shape
 
 # For bodies: a slash, a digit of base64 and its padding, each as JSON or a URL may have escaped it.
 SLASH = r"(?:/|\\/|%2F)"
@@ -47,10 +48,10 @@ class Token(Shape):
     """`literal`, then `body`, as a word of its own.
 
     `body` must take a bounded number of steps to fail. `real` is a body long enough for a real key, where
-    `body` also takes shorter ones. `constant` is what in a body is the same for every key. `tail` extends
-    the trigger, for a prefix so short that ordinary code is full of it. With `after_id`, the prefix follows
-    a public number. With `random`, a body that reads as words is a name, and filler with a few characters
-    beside it is a stand-in.
+    `body` also takes shorter ones. `constant` matches what in a body is no secret: text that every key has,
+    or a public id. `tail` extends the trigger, for a prefix so short that ordinary code is full of it. With
+    `after_id`, the prefix follows a public number. With `random`, a body that reads as words is a name, and
+    filler with a few characters beside it is a stand-in.
     """
 
     literal: str
@@ -70,7 +71,16 @@ class Token(Shape):
         marked_body = rf"(?i:your|example)?(?:{self.body})(?i:example)?"
         self.regex = rf"{prefix}(?:{start})({marked_body})(?![A-Za-z0-9])"
 
-    def read(self, match: re.Match[bytes]) -> Reading | None:
+    @lazy
+    def anywhere(self) -> re.Pattern[bytes]:
+        """A pattern for the key that does not ask it to be a word of its own."""
+        return re.compile(f"{re.escape(self.literal)}(?=({self.body}))".encode())
+
+    def secret_parts(self, body: bytes, written: bytes) -> list[bytes]:
+        parts = re.split(self.constant.encode(), body) if self.constant else [body]
+        return [unmarked for part in parts for unmarked in _MARK.split(part)]
+
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         start, end = match.span()
         short = len(self.literal) <= _SHORT_PREFIX
         if (match[0].isalnum() and _in_blob(match, _BASE64)) or (short and _in_blob(match, _URL_BASE64)):
@@ -83,7 +93,7 @@ class Token(Shape):
         stands_in = self._stands_in(body, varying)
         if not stands_in and self.random and _reads_as_words(varying):
             return None
-        return Reading("placeholder" if stands_in else "key", start, match.start(1), end, body)
+        return KeyMatch("placeholder" if stands_in else "key", start, match.start(1), end, body)
 
     def _stands_in(self, body: bytes, varying: bytes) -> bool:
         if not varying.strip(b"xX0" + _SEPARATORS) or _PADDED_WORDS.fullmatch(varying):

@@ -11,7 +11,9 @@ KINDS = (
         [
             *tokens("ghp_", "gho_", "ghu_", "ghr_", body="[A-Za-z0-9]{36,}+"),
             *tokens(
-                "ghs_", body=r"\d{1,20}+_eyJ[\w-]{8,200}+\.[\w-]{8,4000}+\.[\w-]{20,}+|[A-Za-z0-9]{36,}+"
+                "ghs_",
+                body=r"\d{1,20}+_eyJ[\w-]{8,200}+\.[\w-]{8,4000}+\.[\w-]{20,}+|[A-Za-z0-9]{36,}+",
+                constant=r"^.*\.",
             ),
             *tokens("github_pat_", body="[A-Za-z0-9]{22}_[A-Za-z0-9]{59,}+|[A-Za-z0-9]{82,}+"),
         ],
