@@ -39,7 +39,8 @@ INVALID_OPERATION = Code(
 INVALID_PATH = Code(
     "invalid_path",
     "A path is empty, absolute or too long; has a `.`, `..` or empty segment, a backslash or a control "
-    "character; lies in `.git` or the root's `.basemodo`; or is written where a folder is, or below a file. "
+    "character; lies in `.git`, however git lets that be spelled (`git~1`, `.git.`), or in the root's "
+    "`.basemodo`; or is written where a folder is, or below a file. "
     "A path is never tidied silently: where its meaning is plain, `suggestion` has the clean one.",
     topic=Topic.OPERATION,
     fixed=True,

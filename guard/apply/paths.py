@@ -5,9 +5,15 @@ import re
 MAX_SEGMENT_BYTES = 255
 MAX_PATH_BYTES = 4096
 
-# Nearly every path: plain segments, none of which starts with a dot.
+# Nearly every path: plain segments, none of which starts with a dot or has the `~` of `git~1`.
 _PLAIN = re.compile(r"(?:[\w@()\[-][\w@()\[\].-]{0,254}+(?:/(?!$)|\Z)){1,15}+", re.ASCII)
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+# The names that NTFS and HFS+ take for `.git`, which git refuses under core.protectNTFS and core.protectHFS.
+# HFS+ ignores some invisible characters, and git stops reading a name at U+FFFE or U+FFFF.
+_GIT_ON_NTFS = r"(?:\.git|git~1)[. ]*+(?:[/:]|\Z)"
+_IGNORED = r"[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]*+"
+_GIT_ON_HFS = _IGNORED.join(["", r"\.", "g", "i", "t", r"(?:[/\ufffe\uffff]|\Z)"])
+_GIT = re.compile(f"(?:^|/)(?:{_GIT_ON_NTFS}|{_GIT_ON_HFS})", re.ASCII | re.IGNORECASE)
 
 
 def path_mistake(path: str) -> str | None:
@@ -23,7 +29,9 @@ def path_mistake(path: str) -> str | None:
         return "it has a backslash"
     if _CONTROL.search(path):
         return "it has a control character"
-    return _segment_mistake(encoded.lower().split(b"/"))
+    if mistake := _segment_mistake(encoded.lower().split(b"/")):
+        return mistake
+    return "git refuses it, since Windows or macOS reads a segment as `.git`" if _GIT.search(path) else None
 
 
 def _segment_mistake(segments: list[bytes]) -> str | None:

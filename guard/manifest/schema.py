@@ -1,10 +1,12 @@
 """The keys of basemodo.toml. A check raises ValueError(what is wrong, how to mend it)."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from functools import cache
 from importlib.resources import files
 from typing import Annotated
+from urllib.parse import unquote
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
@@ -16,6 +18,12 @@ _NUMBERS = r"[0-9]+(?:\.[0-9]+){0,2}"
 _LABELS = rf"(?:\*\.)?{_LABEL}(?:\.{_LABEL})*"
 _DURATION = re.compile(r"(?:([0-9]{1,9})h)?(?:([0-9]{1,9})m)?(?:([0-9]{1,9})s)?")
 _NEVER_MATCHES = re.compile(r"/\.\.?(?:/|$)|//|%2[fF]|[\\?#\s\x00-\x1f\x7f]")
+# What may not be left once a path is decoded: a dot segment, also one that a server ends at `;` or a space;
+# a backslash; a control character; or ASCII spelled as `%u002e` or in overlong UTF-8.
+_WAY_OUT = re.compile(
+    r"/\.\.?(?:[/;?#\s]|$)|[\\\x00-\x1f\x7f]|%[uU]00|[\udcc0\udcc1]|[\udce0\udcf0][\udc80\udc81]"
+)
+_MAX_DECODINGS = 4
 _DAY_SECONDS = 24 * 3600
 
 
@@ -41,7 +49,23 @@ def _path(path: str) -> str:
     if _NEVER_MATCHES.search(path):
         fix = "Take out `.` and `..` segments, `//`, backslashes, `%2F`, `?`, `#` and white space."
         raise ValueError(f'"{path}" can never match a request.', fix)
+    if _hides_a_way_out(path):
+        fix = "Take out `..;` and each encoded dot segment, slash, backslash or control character."
+        raise ValueError(f'"{path}" may lead to another path once a server has decoded it.', fix)
     return path
+
+
+def _hides_a_way_out(path: str) -> bool:
+    """Whether the path gains a separator or a dot segment when proxies and servers decode it in turn."""
+    slashes = path.count("/")
+    for _ in range(_MAX_DECODINGS):
+        if _WAY_OUT.search(path) or path.count("/") != slashes:
+            return True
+        decoded = unicodedata.normalize("NFKC", unquote(path, errors="surrogateescape"))
+        if decoded == path:
+            return False
+        path = decoded
+    return True
 
 
 def _filled(text: str) -> str:
@@ -106,6 +130,7 @@ class Web(Settings):
 
     command: str | None = Field(None, description="What starts the process that answers visitors.")
     indexable: bool | None = Field(None, description="Whether search engines may index the App.")
+    recognize: bool | None = Field(None, description="Turns on Basemodo's `recognize` setting for the App.")
     toolbar: bool | None = Field(None, description="Whether Basemodo's toolbar is shown.")
 
 
