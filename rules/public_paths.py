@@ -1,7 +1,7 @@
 """Consent to the paths that a Change opens."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Level, Proposal, Role, Rule, Skipped, Source, Topic
@@ -61,20 +61,16 @@ class PublicPaths(Rule):
             yield self.skipped(f"{MANIFEST} has a mistake.")
             return
         new, live = proposal.manifest, proposal.live_manifest
-        opened = {name: _uncovered(new.texts(*key), live.texts(*key)) for name, key in _LISTS.items()}
+        opened = {name: new.paths_beyond(live, *key) for name, key in _LISTS.items()}
         if any(opened.values()):
             yield _finding(proposal, opened)
 
 
-def _uncovered(entries: Iterable[str], by: Iterable[str]) -> list[str]:
-    exact = set(by)
-    prefixes = tuple(entry[:-1] for entry in exact if entry.endswith("/*"))
-    return sorted({entry for entry in entries if entry not in exact and not entry.startswith(prefixes)})
-
-
 def _finding(proposal: Proposal, opened: dict[str, list[str]]) -> Finding:
     manifest, base = proposal.manifest, proposal.base_manifest
-    inherited = not any(_uncovered(paths, base.texts(*_LISTS[name])) for name, paths in opened.items())
+    inherited = all(
+        set(paths).isdisjoint(manifest.paths_beyond(base, *_LISTS[name])) for name, paths in opened.items()
+    )
     key, first = next((_LISTS[name], paths[0]) for name, paths in opened.items() if paths)
     code, fix = _answer(proposal)
     if inherited and code is not OPENS_PATHS:

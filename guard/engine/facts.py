@@ -1,11 +1,13 @@
-"""Checks that a request has the facts that it must. A missing fact is never read as a harmless one."""
+"""Checks that a request has the facts that it must, and that they agree with each other.
+
+A missing fact is never read as a harmless one, and of two that disagree neither is believed.
+"""
 
 from collections.abc import Iterator
 
 from ..manifest.read import MANIFEST
-from ..model.change import Operation
 from ..model.errors import RequestError
-from ..model.request import Request
+from ..model.request import DeployState, Request
 from ..model.tree import File
 from .proposal import Proposal
 
@@ -17,21 +19,13 @@ def require_facts(request: Request, proposal: Proposal) -> None:
         raise RequestError("audit is set without push.", "Set `push` too, or leave `audit` out.")
     if missing := [] if request.preflight else list(_missing_platform_facts(request)):
         raise RequestError(f"The request lacks {', '.join(missing)}.", _OR_PREFLIGHT)
-    for check in (_app_mistakes, _time_mistakes, _tree_mistakes):
+    for check in (_app_mistakes, _time_mistakes, _tree_mistakes, _contradictions):
         for message, fix in check(proposal):
             raise RequestError(message, fix)
 
 
 def require_types(proposal: Proposal) -> None:
-    """Only the library can be given a wrong type. Asked after a crash, so that no other request pays."""
-    for index, operation in enumerate(proposal.change.operations):
-        if not isinstance(operation, Operation):
-            fix = "Make a guard.Operation, or give `change` as JSON text."
-            raise RequestError(f"Operation {index} is of type {type(operation).__name__}.", fix)
-        for name, value in {"path": None, **operation.to_dict()}.items():
-            if name != "executable" and not isinstance(value, str):
-                message = f"The `{name}` of operation {index} is of type {type(value).__name__}."
-                raise RequestError(message, "Give a str. Bytes that are not text go in `base64`.")
+    """Checks the type of every file of the base. That is slow, so it is done only after a crash."""
     for file in proposal.base.values():
         if not isinstance(file, File) or isinstance(file.data, str):
             raise RequestError("A value of base_tree is not a File of bytes.", "Give guard.File(data=BYTES).")
@@ -79,3 +73,36 @@ def _tree_mistakes(proposal: Proposal) -> Iterator[tuple[str, str]]:
         yield "base_tree is empty, though the base is among app.deploys.", "Send that Deploy's files."
     if MANIFEST in base and base[MANIFEST].data is None:
         yield f"base_tree lists {MANIFEST} without its body.", "Send its `data` or `content`."
+
+
+def _contradictions(proposal: Proposal) -> Iterator[tuple[str, str]]:
+    deploys = proposal.app.deploys
+    states = [deploy.state for deploy in deploys]
+    if proposal.preflight or DeployState.LIVE not in states:
+        return
+    live = states.index(DeployState.LIVE)
+    if DeployState.SUPERSEDED in states[:live]:
+        yield "app.deploys lists a SUPERSEDED Deploy as newer than the LIVE one.", "List the newest first."
+    if states.count(DeployState.LIVE) > 1:
+        yield "app.deploys lists more than one LIVE Deploy.", "Send those that were replaced as SUPERSEDED."
+    if deploys[live].id == proposal.change.base and (extra := _only_in_live_manifest(proposal)):
+        message = (
+            f"live_manifest has {extra} that the {MANIFEST} of base_tree lacks, though the base is LIVE."
+        )
+        yield (
+            message,
+            f"Send the live Deploy's own {MANIFEST} in both, and never the one that the Change writes.",
+        )
+
+
+def _only_in_live_manifest(proposal: Proposal) -> str | None:
+    """What live_manifest would let through without consent or charge, though the base does not have it."""
+    if not proposal.request.live_manifest or MANIFEST not in proposal.base:
+        return None
+    live, base = proposal.live_manifest, proposal.base_manifest
+    if live.data == base.data or base.get() is None:
+        return None
+    for key in ("public_paths", "callers.paths"):
+        if live.paths_beyond(base, *key.split(".")):
+            return f"an entry of `{key}`"
+    return "a worker" if live.has_workers and not base.has_workers else None

@@ -14,6 +14,7 @@ from ..model.request import Request
 from ..model.tree import File, Tree
 from ..model.verdict import Level
 from ..toml import Mistake
+from .validation import validate, validate_files
 from .watch import Watch
 
 
@@ -32,10 +33,13 @@ class Proposal:
     """A request as rules see it. The operations are applied when a rule first asks for their result."""
 
     def __init__(self, request: Request, levels: Mapping[str, Level], watch: Watch | None = None) -> None:
+        validate(request)
         self.request = request
         change = request.change
         self.change, self.argument_mistakes = read_change(change) if isinstance(change, str) else (change, [])
         self.base = request.base_tree if isinstance(request.base_tree, Tree) else Tree(request.base_tree)
+        if type(self.base) is Tree:  # A subclass makes its own files, and may have to read them first.
+            validate_files(self.base, self.change)
         self.app = request.app
         self.actor = request.actor
         self.preflight = request.preflight

@@ -37,6 +37,14 @@ class ManifestFile:
         value = self.get(*location)
         return [entry for entry in value if isinstance(entry, str)] if isinstance(value, list) else []
 
+    def paths_beyond(self, other: "ManifestFile", *location: str) -> list[str]:
+        """The entries of the list of paths at these keys that the same list of `other` does not cover."""
+        exact = set(other.texts(*location))
+        prefixes = tuple(entry[:-1] for entry in exact if entry.endswith("/*"))
+        return sorted(
+            {path for path in self.texts(*location) if path not in exact and not path.startswith(prefixes)}
+        )
+
     def offset(self, *location: str | int) -> int:
         """Where in `data` the key or list entry stands."""
         return self._document.offset(location) if self._document else 0

@@ -1,0 +1,144 @@
+"""Checks the types in a request, which a caller of the library can get wrong.
+
+To Python the text "false" is true, so a flag of the wrong type would count as consent.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
+from enum import StrEnum
+from operator import attrgetter
+from types import NoneType
+from typing import Any
+
+from ..model.change import Change, Operation
+from ..model.errors import RequestError
+from ..model.request import (
+    Actor,
+    App,
+    ApprovalState,
+    Billing,
+    ChargeApproval,
+    Deploy,
+    DeployState,
+    Plan,
+    Request,
+    Role,
+)
+from ..model.tree import File, Tree
+
+_FLAG = (bool, NoneType)
+_TEXT = (str, NoneType)
+_COUNT = (int, NoneType)
+# The concrete types come first, since `isinstance` is slow to ask an abstract one.
+_SEQUENCE = (tuple, list, Sequence)
+
+
+class _Fields:
+    """The types that each field of one class may have. An error asks for the first."""
+
+    def __init__(self, owner: type, **types: tuple[type, ...]) -> None:
+        self._owner = owner
+        self._names, self._types = tuple(types), tuple(types.values())
+        self._values = attrgetter(*types)
+
+    def require(self, value: object, where: str, index: int | None = None) -> None:
+        if isinstance(value, self._owner) and all(map(isinstance, self._values(value), self._types)):
+            return
+        where = where if index is None else f"{where} {index}"
+        if not isinstance(value, self._owner):
+            raise _wrong_type(f"The value for {where}", value, self._owner)
+        for name, field, types in zip(self._names, self._values(value), self._types, strict=True):
+            if not isinstance(field, types):
+                raise _wrong_type(f"The `{name}` of {where}", field, types[0])
+
+
+_REQUEST = _Fields(
+    Request,
+    change=(Change, str),
+    base_tree=(dict, Tree, Mapping),
+    live_manifest=(str,),
+    now=(datetime, NoneType),
+    preflight=_FLAG,
+    push=_FLAG,
+    audit=_FLAG,
+    return_content=_FLAG,
+)
+_CHANGE = _Fields(
+    Change, operations=_SEQUENCE, description=(str,), base=_TEXT, approval=_TEXT, allow_public=_FLAG
+)
+_OPERATION = _Fields(
+    Operation,
+    op=_TEXT,
+    path=(str,),
+    content=_TEXT,
+    base64=_TEXT,
+    executable=_FLAG,
+    passage=_TEXT,
+    replacement=_TEXT,
+)
+_FILE = _Fields(File, data=(bytes, bytearray, NoneType), executable=_FLAG, symlink=_FLAG)
+_ACTOR = _Fields(Actor, id=_TEXT, role=_TEXT)
+_APP = _Fields(
+    App,
+    id=_TEXT,
+    name=_TEXT,
+    github_repository=_TEXT,
+    deploys=_SEQUENCE,
+    recent_changes=(tuple, list, Collection),
+)
+_DEPLOY = _Fields(Deploy, id=(str,), state=(str,))
+_BILLING = _Fields(Billing, plan=_TEXT, other_always_on_apps=_COUNT, paid_always_on_apps=_COUNT)
+_APPROVAL = _Fields(ChargeApproval, id=(str,), app_id=(str,), state=(str,), expires_at=(datetime,), url=_TEXT)
+_MEMBERS = {kind: {None, *kind} for kind in (Role, Plan, DeployState, ApprovalState)}
+
+
+def validate(request: Request) -> None:
+    """Raises a RequestError that names the first field of a wrong type. A member's name may stand for it."""
+    _REQUEST.require(request, "the request")
+    _ACTOR.require(request.actor, "actor")
+    _require_member(request.actor.role, Role, "actor.role")
+    _validate_app(request.app)
+    if not isinstance(request.change, str):
+        _CHANGE.require(request.change, "change")
+        for index, operation in enumerate(request.change.operations):
+            _OPERATION.require(operation, "operation", index)
+
+
+def validate_files(base: Mapping[str, File], change: Change) -> None:
+    """Checks only the files that the Change names, since a base may have very many."""
+    for operation in change.operations:
+        if operation.path in base:
+            _FILE.require(base[operation.path], "a file of base_tree")
+
+
+def _validate_app(app: App) -> None:
+    _APP.require(app, "app")
+    for index, deploy in enumerate(app.deploys):
+        _DEPLOY.require(deploy, "Deploy", index)
+        _require_member(deploy.state, DeployState, "A state in app.deploys")
+    for moment in app.recent_changes:
+        if not isinstance(moment, datetime):
+            raise _wrong_type("An entry of app.recent_changes", moment, datetime)
+    billing = app.billing
+    _BILLING.require(billing, "app.billing")
+    _require_member(billing.plan, Plan, "app.billing.plan")
+    for count in (billing.other_always_on_apps, billing.paid_always_on_apps):
+        if isinstance(count, bool) or (count or 0) < 0:
+            raise RequestError(
+                f"app.billing counts {count} Always On Apps.", "Give a whole number, 0 or more."
+            )
+    if billing.approval is not None:
+        _APPROVAL.require(billing.approval, "app.billing.approval")
+        _require_member(billing.approval.state, ApprovalState, "app.billing.approval.state")
+
+
+def _require_member(value: str | None, kind: type[StrEnum], where: str) -> None:
+    if value not in _MEMBERS[kind]:
+        raise RequestError(f"{where} is no {kind.__name__}.", f"Give one of {', '.join(kind)}.")
+
+
+def _wrong_type(what: str, value: Any, wanted: type) -> RequestError:
+    fix = "Give True or False." if wanted is bool else f"Give a value of type {wanted.__name__}."
+    if isinstance(value, bytes):
+        fix += " A file's bytes go in an operation's `base64`, or in a guard.File."
+    return RequestError(f"{what} is of type {type(value).__name__}.", fix)
