@@ -1,8 +1,11 @@
 """Mistakes in basemodo.toml."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
-from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Proposal, Rule, Source
+from pydantic import Field
+
+from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Proposal, Rule, Settings, Source
 
 INVALID_MANIFEST = Code(
     "invalid_manifest",
@@ -20,11 +23,23 @@ INVALID_MANIFEST = Code(
 )
 
 
+class ExtraKeys(Settings):
+    extra_keys: list[Annotated[str, Field(pattern=r"^[\w-]+(\.[\w-]+)*$")]] = Field(
+        [],
+        description="Keys or tables that Basemodo has added since this release, dotted: `web.region`. "
+        "They may hold anything. A key that the guard knows is still checked.",
+    )
+
+
 class ValidManifest(Rule):
     """The App's basemodo.toml, if it has one, says only what Basemodo understands."""
 
     id = "manifest"
     codes = (INVALID_MANIFEST,)
+    settings: ExtraKeys = ExtraKeys.model_construct()
+
+    def prepare(self, proposal: Proposal) -> None:
+        proposal.extra_manifest_keys = tuple(self.settings.extra_keys)
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
         for mistake in proposal.manifest_mistakes:

@@ -49,6 +49,8 @@ class Proposal:
         self.levels = levels
         self.watch = watch or Watch()
         self.keys = KeySearch(self.watch.raise_if_cancelled)
+        # The manifest rule sets these from the policy, before any rule reads `manifest_mistakes`.
+        self.extra_manifest_keys: Sequence[str] = ()
         self._live_manifest = request.live_manifest.encode(errors="surrogatepass")
 
     @lazy
@@ -118,5 +120,7 @@ class Proposal:
         # The platform accepted the live one, and a key that it adds tomorrow must not freeze every App.
         accepted = file and not file.symlink and not self.preflight and file.data == self._live_manifest
         clashes = self.manifest.dockerfile_clashes() if "Dockerfile" in self.result else []
-        mistakes = [*clashes, *(() if accepted else self.manifest.mistakes)]
-        return sorted(mistakes, key=lambda mistake: mistake.offset)
+        mistakes = () if accepted else self.manifest.mistakes
+        if mistakes and self.extra_manifest_keys:
+            mistakes = self.manifest.mistakes_beside(self.extra_manifest_keys)
+        return sorted([*clashes, *mistakes], key=lambda mistake: mistake.offset)

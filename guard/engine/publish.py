@@ -55,7 +55,7 @@ class Publisher:
             self._masker.learn(data)
 
     def _history(self, paths: set[str]) -> Iterator[bytes]:
-        """The old bytes of each edited file and its operations' texts, in which a split key is still whole."""
+        """The old bytes of each edited file and its operations' texts, where a split key is still whole."""
         operations = self._proposal.change.operations
         edited = dict.fromkeys(each.path for each in operations if each.op == "edit" and each.path in paths)
         for operation in operations:

@@ -1,6 +1,6 @@
 """Reads basemodo.toml: strictly for its mistakes, leniently for what it opens and costs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -56,13 +56,23 @@ class ManifestFile:
     @lazy
     def mistakes(self) -> Sequence[Mistake]:
         """All that is wrong with it, from the top of the file down."""
+        return self.mistakes_beside(())
+
+    def mistakes_beside(self, extra_keys: Collection[str]) -> Sequence[Mistake]:
+        """Its mistakes, if these dotted keys may hold anything. A key that is known is still checked."""
         if self._document is None:
             return [self._unreadable] if self._unreadable else []
         found = [self._document.mistake(*clash) for clash in self._name_clashes()]
         try:
             Manifest.model_validate(self._document.values)
         except ValidationError as failure:
-            found += self._document.explain(failure, Manifest)
+            extra = {tuple(key.split(".")) for key in extra_keys}
+            for error, mistake in zip(
+                failure.errors(), self._document.explain(failure, Manifest), strict=True
+            ):
+                key = tuple(part for part in error["loc"] if isinstance(part, str))
+                if error["type"] != "extra_forbidden" or not _is_let_in(key, error["input"], extra):
+                    found.append(mistake)
         return sorted(found, key=lambda mistake: mistake.offset)
 
     def dockerfile_clashes(self) -> list[Mistake]:
@@ -95,6 +105,16 @@ class ManifestFile:
                     fix = "Give each worker and cron entry a name of its own."
                     yield location, f'The name "{name}" is used twice.', fix
                 seen.add(name)
+
+
+def _is_let_in(key: tuple[str, ...], value: object, extra: set[tuple[str, ...]]) -> bool:
+    """Whether an unknown key is an extra one, or a new table that holds only extra ones."""
+    if key in extra:
+        return True
+    return any(other[: len(key)] == key for other in extra) and all(
+        isinstance(table, dict) and all(_is_let_in((*key, name), table[name], extra) for name in table)
+        for table in (value if isinstance(value, list) else [value])
+    )
 
 
 def unreadable(message: str, fix: str) -> ManifestFile:

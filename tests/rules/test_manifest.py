@@ -41,3 +41,22 @@ def test_a_dockerfile_clashes_even_with_the_live_manifest():
     [finding] = check(write("Dockerfile"), tree={MANIFEST: NODE}, live_manifest=NODE).refusals
     assert (finding.details["key"], finding.line) == ("build.node", 2)
     assert check(write(MANIFEST, NODE), delete("Dockerfile"), tree={"Dockerfile": ""}).allowed
+
+
+@pytest.mark.parametrize(
+    ("text", "refusals"),
+    [
+        ('[web]\nregion = "eu"\nrecognize = true', []),
+        ("[disk]\nsize = 1\n[queue]\nany = 1", []),
+        ('[[worker]]\nname = "a"\ncommand = "b"\nsize = 1', []),
+        ('public_paths = ["/a"]\nweb.region = "eu"', ["allow_public_required"]),
+        ("[disk]\nother = 1", ["invalid_manifest"]),
+        ("web.toolbar = 1", ["invalid_manifest"]),
+        ('"web.region" = 1', ["invalid_manifest"]),
+    ],
+)
+def test_extra_keys_let_in_only_themselves(text, refusals):
+    policy = (
+        '[rules.manifest]\nextra_keys = ["web.region", "web.toolbar", "disk.size", "queue", "worker.size"]'
+    )
+    assert codes(check(write(MANIFEST, text), policy=policy).refusals) == refusals

@@ -4,6 +4,7 @@ import pytest
 
 from guard import File, Guard, Operation
 from guard.testing import check, codes, delete, edit, request, write
+from tests.support.git import git, needs_git
 
 TREE = {"src/main.ts": "const port = 3000;\n", "link": File(b"src", symlink=True), "bodiless": File()}
 
@@ -103,3 +104,17 @@ def test_findings_follow_their_operations_and_have_their_own_fingerprints():
     refusals = check(delete("a"), edit("a", "x", ""), delete("a")).refusals
     assert codes(refusals) == ["nothing_to_delete", "passage_not_found", "nothing_to_delete"]
     assert len({finding.fingerprint for finding in refusals}) == 3
+
+
+@needs_git
+def test_a_path_is_refused_exactly_when_git_refuses_it(tmp_path):
+    names = ["git~1", "GIT~1. ", "git~2", ".git.", ".git ", ".git::$INDEX_ALLOCATION", ".gitx", ".git.x"]
+    names += [".g\u200cit", "\ufeff.GIT", ".git\u200b", ".git\uffff"]
+    paths = [form.format(name) for name in names for form in ("{}/a", "b/{}")]
+    git(tmp_path, "init")
+    blob = git(tmp_path, "hash-object", "-w", "--stdin")
+    entries = "".join(f"100644 {blob}\t{path}\0" for path in paths).encode()
+    protections = "-c", "core.protectNTFS=true", "-c", "core.protectHFS=true"
+    git(tmp_path, *protections, "update-index", "-z", "--index-info", stdin=entries)
+    taken = set(git(tmp_path, "ls-files", "-z").split("\0")[:-1])
+    assert {path for path in paths if check(write(path)).allowed} == taken

@@ -1,12 +1,13 @@
 import json
+from dataclasses import replace
 from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guard import MANIFEST, Guard, Role
-from guard.testing import check, codes, request, write
+from guard import MANIFEST, Deploy, Guard, Role
+from guard.testing import APP, check, codes, request, write
 
 
 def manifest(public=(), callers=()):
@@ -108,6 +109,7 @@ def test_a_path_becomes_reachable_exactly_with_the_owners_consent(data, live, ba
     # Half of the lists only repeat the live one, or nearly every Change would open something.
     new = [data.draw(st.one_of(LISTS, st.just(entries[1:]))) for entries in live]
     facts = {"tree": {MANIFEST: manifest(*base)}, "live_manifest": manifest(*live)}
+    facts["app"] = replace(APP, deploys=[Deploy("d2", "FAILED"), Deploy("d1", "LIVE")])
     verdict = GUARD.check(
         request(write(MANIFEST, manifest(*new)), role=role, allow_public=flag, **facts)
     ).verdict
@@ -119,3 +121,11 @@ def test_a_path_becomes_reachable_exactly_with_the_owners_consent(data, live, ba
 def test_a_live_manifest_that_cannot_be_read_is_named_as_the_cause(live, named):
     [refusal] = judge('public_paths = ["/a"]', live).refusals
     assert ("live manifest is not readable" in refusal.fix) == named
+
+
+@pytest.mark.parametrize(
+    "part", ["%2e%2E", ".%2e", "%252e%252e", "..;x", "a%5Cb", "a%252fb", "%00", "%c0%ae"]
+)
+def test_no_spelling_of_a_way_up_is_covered(part):
+    assert codes(judge(manifest([f"/a/{part}/b"]), manifest(["/a/*"])).refusals) == ["invalid_manifest"]
+    assert judge(manifest(["/a/caf%C3%A9%20x;v=1"]), manifest(["/a/*"])).allowed

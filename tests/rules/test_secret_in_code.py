@@ -90,3 +90,17 @@ def test_an_unfinished_search_is_never_clean():
     assert "scan_incomplete" in codes(
         check(write("a"), tree={"flood": FLOOD}, policy=REFUSE_EXISTING).refusals
     )
+
+
+@pytest.mark.parametrize("path", [STRIPE[8:], "sk_live_" + "x" * 24, f"\u00e9/{PEM[28:60]}"])
+def test_a_listed_path_is_not_masked_for_a_fragment_or_a_placeholder(path):
+    verdict = check(delete(path), tree={path: "", "old": f"{STRIPE} {PEM}"})
+    assert [file.path for file in verdict.files] == [path]
+
+
+@pytest.mark.parametrize("path", [AWS, AWS + GITHUB], ids=["one", "run together"])
+def test_a_key_in_a_path_is_refused_when_new_and_masked_when_old(path):
+    assert set(codes(check(write(path)).refusals)) == {"secret_in_code"}
+    verdict = check(delete(path), tree={path: ""})
+    assert verdict.allowed
+    assert verdict.files[0].path == f"AKIA[{len(path) - 4} characters masked]"

@@ -11,6 +11,8 @@ from guard.keys.samples import expand
 _PIECE = 8
 # A zero of UTF-16, as it is or as a repr, JSON or a terminal report spells it.
 _ZERO = re.compile(r"\0|\\+(?:x00|u0000)")
+# The ids and claims that some kinds of key carry before their secret.
+_PUBLIC = re.compile(r"xoxb-[\d-]+-|https://discord.*/|pdl_live_apikey_[^_]+_|sntrys_.*_|(?:pat|sk\.eyJ).*\.")
 
 
 def in_base64(text, shift=0):
@@ -38,7 +40,8 @@ class Planted:
         pieces = set()
         for encode in (str, *(lambda text, shift=shift: in_base64(text, shift) for shift in range(3))):
             ours, theirs = encode(self.text), encode(self.other)
-            for at in range(len(ours) - _PIECE + 1):
+            public = _PUBLIC.match(self.text)
+            for at in range(len(encode(public[0])) if public else 0, len(ours) - _PIECE + 1):
                 piece = ours[at : at + _PIECE]
                 differs = [*map(str.__ne__, piece, theirs[at:])]
                 # A character or two inside it may be the same by chance.

@@ -64,3 +64,23 @@ def test_a_bare_preflight_says_what_it_skipped():
 def test_a_wrong_type_is_the_callers_mistake_and_not_a_rules(operation, file, named):
     with pytest.raises(RequestError, match=named):
         check(operation, base_tree={"a": file})
+
+
+@pytest.mark.parametrize("name", ["allow_public", "preflight", "push", "audit", "return_content", "role"])
+def test_text_is_no_flag_and_no_role(name):
+    with pytest.raises(RequestError, match=name):
+        check(write("a"), **{name: "false"})
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {"app": replace(APP, deploys=APP.deploys[::-1])},
+        {"tree": {MANIFEST: ""}, "live_manifest": 'callers.paths = ["/a"]'},
+        {"tree": {MANIFEST: ""}, "live_manifest": '[[worker]]\nname = "a"'},
+    ],
+)
+def test_only_a_preflight_may_contradict_itself(facts):
+    with pytest.raises(RequestError, match="LIVE"):
+        check(write("a"), **facts)
+    assert check(write("a"), preflight=True, **facts).allowed
