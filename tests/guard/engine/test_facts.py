@@ -83,4 +83,4 @@ def test_text_is_no_flag_and_no_role(name):
 def test_only_a_preflight_may_contradict_itself(facts):
     with pytest.raises(RequestError, match="LIVE"):
         check(write("a"), **facts)
-    assert check(write("a"), preflight=True, **facts).allowed
+    assert check(write("a"), preflight=True, **facts).preflight
