@@ -89,7 +89,9 @@ _APP = _Fields(
 _DEPLOY = _Fields(Deploy, id=(str,), state=(str,))
 _BILLING = _Fields(Billing, plan=_TEXT, other_always_on_apps=_COUNT, paid_always_on_apps=_COUNT)
 _APPROVAL = _Fields(ChargeApproval, id=(str,), app_id=(str,), state=(str,), expires_at=(datetime,), url=_TEXT)
-_MEMBERS = {kind: {None, *kind} for kind in (Role, Plan, DeployState, ApprovalState)}
+_MEMBERS: dict[type[StrEnum], set[Any]] = {
+    kind: {None, *kind} for kind in (Role, Plan, DeployState, ApprovalState)
+}
 
 
 def validate(request: Request) -> None:
