@@ -2,8 +2,9 @@ import base64
 
 import pytest
 
-from guard import File, RequestError
-from guard.testing import check, codes, delete, edit, write
+from guard import Control, File, RequestError
+from guard.keys.samples import expand
+from guard.testing import check, codes, delete, edit, request, write
 from tests.support.keys import AWS, GITHUB, PEM, STRIPE
 
 REFUSE_EXISTING = '[levels]\nexisting_secret = "refuse"'
@@ -104,3 +105,10 @@ def test_a_key_in_a_path_is_refused_when_new_and_masked_when_old(path):
     verdict = check(delete(path), tree={path: ""})
     assert verdict.allowed
     assert verdict.files[0].path == f"AKIA[{len(path) - 4} characters masked]"
+
+
+def test_a_receipt_lists_a_path_that_shares_words_with_a_webhook():
+    hook = expand("https://hooks.slack.com/workflows/T{upper:10}/A{upper:10}/{digits:18}/{alnum:24}")
+    path = ".github/workflows/ci.yml"
+    answer = Control().verify(request(delete(path), tree={path: "", "a.js": hook}), return_receipt=True)
+    assert [file.path for file in (*answer.verdict.files, *answer.receipt.files)] == [path, path]

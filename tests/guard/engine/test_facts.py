@@ -84,3 +84,8 @@ def test_only_a_preflight_may_contradict_itself(facts):
     with pytest.raises(RequestError, match="LIVE"):
         check(write("a"), **facts)
     assert check(write("a"), preflight=True, **facts).preflight
+
+
+def test_text_is_no_mode():
+    with pytest.raises(RequestError, match="executable"):
+        check(write("a", executable="no"))

@@ -1,5 +1,9 @@
+import shutil
+import subprocess
+
 import pytest
 
+from guard.keys.mask import mask
 from guard.keys.samples import expand
 from guard.keys.search import KeySearch
 from tests.support.keys import PEM
@@ -28,3 +32,21 @@ def test_a_cut_header_does_not_take_the_next_value_for_its_material():
 def test_a_short_key_split_between_two_strings_is_a_key():
     text = f"'{BEGIN}\\r\\nMC4CAQAwBQYDK2VwBCIEI{{base64:11}}'\n  + '{{base64:32}}\\r\\n{END}'"
     assert found(text) == ["key"]
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+@pytest.mark.parametrize(
+    ("words", "shared"),
+    [
+        ("genpkey -algorithm RSA", slice(8, 28)),
+        ("genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256", slice(0, 44)),
+        ("genpkey -algorithm ED25519", slice(0, 20)),
+    ],
+)
+def test_what_all_keys_of_a_format_share_is_no_fragment(words, shared):
+    key, other = (
+        subprocess.check_output(["openssl", *words.split()], stderr=subprocess.DEVNULL) for _ in "ab"
+    )
+    mine, theirs = ("".join(each.decode().splitlines()[1:-1]) for each in (key, other))
+    assert mask(theirs[shared], key) == theirs[shared]
+    assert mine[48:62] not in mask(mine[48:62], key)
