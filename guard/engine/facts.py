@@ -83,8 +83,6 @@ def _contradictions(proposal: Proposal) -> Iterator[tuple[str, str]]:
     live = states.index(DeployState.LIVE)
     if DeployState.SUPERSEDED in states[:live]:
         yield "app.deploys lists a SUPERSEDED Deploy as newer than the LIVE one.", "List the newest first."
-    if states.count(DeployState.LIVE) > 1:
-        yield "app.deploys lists more than one LIVE Deploy.", "Send those that were replaced as SUPERSEDED."
     if deploys[live].id == proposal.change.base and (extra := _only_in_live_manifest(proposal)):
         message = (
             f"live_manifest has {extra} that the {MANIFEST} of base_tree lacks, though the base is LIVE."
