@@ -1,19 +1,26 @@
 """An App's code and what imports what, read as it is asked for and never run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from ..apply.draft import Draft
 from ..manifest.read import ManifestFile, manifest_of
 from ..model.lazy import lazy
 from ..model.tree import File
 from .cycles import groups, shortest
-from .languages.table import is_declaration, is_read, is_source, resolver_of
-from .read import read
+from .deploy.recipe import Recipe, detect
+from .languages.table import is_declaration, is_read, is_source, language_of, resolver_of
+from .read import analyse, read
 from .reading import Reading
 from .resolve.layout import Layout, parent
 from .resolve.protocol import Resolver
 from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answers
+
+if TYPE_CHECKING:
+    from .deploy.loading import Loading
+
+T = TypeVar("T")
 
 
 class Codebase:
@@ -47,6 +54,18 @@ class Codebase:
     def manifest(self) -> ManifestFile:
         return manifest_of(self.files)
 
+    @lazy
+    def recipe(self) -> Recipe:
+        """How Basemodo would install, build and start this tree."""
+        return detect(self)
+
+    @lazy
+    def loading(self) -> "Loading":
+        """Which files the build and the start surely load, and with which tool."""
+        from .deploy.loading import Loading
+
+        return Loading(self)
+
     def data(self, path: str) -> bytes | None:
         """The file's body. None if there is no such file, it came without a body, or it is a link."""
         file = self.files.get(path)
@@ -66,6 +85,14 @@ class Codebase:
         if path not in self._readings:
             self._readings[path] = self._read(path)
         return self._readings[path]
+
+    def _analysis(self, path: str, reader: Callable[..., T], *settings: Hashable) -> T | None:
+        """What `reader(body, language, *settings)` finds in a file. None if the file is not read."""
+        reading, data = self.reading(path), self.data(path)
+        if reading is None or reading.unread or data is None:
+            return None
+        self._raise_if_cancelled()
+        return analyse(reader, data, language_of(path), *settings)
 
     def edges(self, path: str) -> Sequence[Edge]:
         """Each of the file's imports, with where it leads."""

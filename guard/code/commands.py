@@ -85,25 +85,32 @@ def steps(command: str) -> list[list[str]] | None:
 
 def launches(words: Sequence[str]) -> list[Launch]:
     """Says what one simple command starts, looking through wrappers such as `env` and `uv run`."""
+    words, folder = unwrap(words)
+    if folder is None:
+        return [_UNKNOWN]
+    found = _of_tool(words[0], posixpath.basename(words[0]), words[1:]) if words else []
+    return [launch._replace(folder=posixpath.join(folder, launch.folder)) for launch in found]
+
+
+def unwrap(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
+    """Takes the assignments and wrappers off a simple command, and gives the folder that they change to.
+
+    The folder is None if a wrapper runs the command in a workspace package.
+    """
     folder = ""
     while words:
         tool, rest = posixpath.basename(words[0]), words[1:]
         if _ASSIGNMENT.match(words[0]):
             words = rest
         elif tool in _WRAPPERS or tool in _RUNNERS or (tool in _MANAGERS and "exec" in rest[:1]):
-            rest = (
-                rest
-                if tool in _WRAPPERS
-                else [word for word in rest[:1] if word not in ("run", "exec")] + [*rest[1:]]
-            )
+            rest = rest[1:] if tool not in _WRAPPERS and rest[:1] and rest[0] in ("run", "exec") else rest
             start = _operand(rest, _VALUED | {"-e"})
             if _ELSEWHERE & _flags(rest[:start]):
-                return [_UNKNOWN]
+                return words, None
             folder, words = _value(rest[:start], *_FOLDER) or folder, rest[start:]
         else:
-            found = _of_tool(words[0], tool, rest)
-            return [launch._replace(folder=posixpath.join(folder, launch.folder)) for launch in found]
-    return []
+            break
+    return words, folder
 
 
 def _of_tool(word: str, tool: str, rest: Sequence[str]) -> list[Launch]:

@@ -3,43 +3,45 @@
 import hashlib
 import threading
 from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
-from .languages.language import Reader
 from .languages.table import language_of
 from .reading import Reading, TooHardError
+
+T = TypeVar("T")
 
 MAX_BYTES = 1024 * 1024
 
 
 class Cache:
-    """Keeps the most recently used readings, so that a body is parsed only once.
+    """Keeps the most recently used results of reading a body, so that each is worked out only once.
 
-    `capacity` is roughly in bytes, and even an empty reading takes up some of it.
+    `capacity` is roughly in bytes, and even an empty result takes up some of it.
     """
 
     def __init__(self, capacity: int) -> None:
         self._room = capacity
-        self._kept: OrderedDict[tuple[Reader, bytes], tuple[Reading, int]] = OrderedDict()
+        self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         self._lock = threading.Lock()
 
-    def read(self, reader: Reader, data: bytes) -> Reading:
-        key = reader, hashlib.sha256(data).digest()
+    def read(self, reader: Callable[..., T], data: bytes, *settings: Hashable) -> T:
+        """What `reader(data, *settings)` gives. An error is not kept: a busy machine may be its cause."""
+        key = reader, hashlib.sha256(data).digest(), settings
         with self._lock:
             if key in self._kept:
                 self._kept.move_to_end(key)
-                return self._kept[key][0]
-        try:
-            reading = reader(data)
-        except TooHardError:
-            reading = Reading(unread="it takes too much work to parse")
-        weight = _weight(reading)
+                kept: T = self._kept[key][0]
+                return kept
+        result = reader(data, *settings)
+        weight = 1000 + _weight(result)
         with self._lock:
             if key not in self._kept:
-                self._kept[key] = reading, weight
+                self._kept[key] = result, weight
                 self._room -= weight
             while self._room < 0:
                 self._room += self._kept.popitem(last=False)[1][1]
-        return reading
+        return result
 
 
 _CACHE = Cache(64 * 1024 * 1024)
@@ -54,11 +56,27 @@ def read(path: str, data: bytes) -> Reading | None:
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    return _CACHE.read(language.load_reader(), data)
+    return analyse(language.load_reader(), data) or Reading(unread="it takes too much work to parse")
 
 
-def _weight(reading: Reading) -> int:
-    """Estimates how many bytes of memory a reading takes."""
-    texts = [*reading.symbols, *(function.name for function in reading.functions)]
-    texts += (text for found in reading.imports for text in (found.specifier, *found.names))
-    return 1000 + 150 * len(texts) + sum(map(len, texts))
+def analyse(reader: Callable[..., T], data: bytes, *settings: Hashable) -> T | None:
+    """What `reader(data, *settings)` gives, kept between calls. None if the body takes too much work.
+
+    The result must be plain data that nobody changes: text, numbers, and tuples, sets and dicts of those.
+    """
+    try:
+        return _CACHE.read(reader, data, *settings)
+    except TooHardError:
+        return None
+
+
+def _weight(result: object) -> int:
+    """Estimates how many bytes of memory a result takes."""
+    weight, waiting = 0, [result]
+    for value in waiting:
+        if isinstance(value, str | bytes):
+            weight += 50 + len(value)
+        elif isinstance(value, tuple | list | frozenset | dict):
+            weight += 60 + 8 * len(value)
+            waiting += value.items() if isinstance(value, dict) else value
+    return weight

@@ -1,6 +1,19 @@
 """Describes what one file says, whatever its language. That depends on the file's bytes and name alone."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Form = Literal[
+    "import",  # An import statement, or a page's module script.
+    "reexport",  # `export … from`.
+    "require",
+    "dynamic",  # `import(…)`.
+    "worker",  # `new Worker(new URL(…))`.
+    "asset",  # What a bundler resolves in markup or styles: a template's `src`, a style sheet, an `@import`.
+    "link",  # What a page names and a bundler lets be when it is not there, such as a plain script.
+    "installed_app",  # An entry of Django's INSTALLED_APPS.
+    "middleware",  # An entry of Django's MIDDLEWARE.
+    "setting",  # Any other module that Django's settings name. It is imported at the first request.
+]
 
 
 class TooHardError(Exception):
@@ -19,6 +32,14 @@ class Import(NamedTuple):
     names: tuple[str, ...] = ()
     at_start: bool = True
     optional: bool = False
+    form: Form = "import"
+    # A compiler drops it because it is marked as a `type`, or because no value that it takes is used.
+    erased: Literal["", "type", "unused"] = ""
+    # It is in a branch or a loop, and so may not run even when the code around it does.
+    conditional: bool = False
+    # The top-level function whose own body holds it, if any. In Python's `if __name__ == "__main__":` it is
+    # `__main__`, and that branch does not make it `conditional`.
+    within: str = ""
 
 
 class Function(NamedTuple):

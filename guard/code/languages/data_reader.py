@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from typing import Any
 
 from ..reading import Reading, SyntaxFault, TooHardError
 from .brackets import Brackets, BrokenError
@@ -68,6 +69,16 @@ def read_toml(data: bytes) -> Reading:
         )
         return Reading(fault=SyntaxFault(offset, what[0].lower() + what[1:], sure))
     return Reading()
+
+
+def load_toml(data: bytes | None) -> dict[str, Any] | None:
+    """The values in a TOML file. None if there is no body, or it cannot be read."""
+    if data is None or _LONG_KEY.search(data):
+        return None
+    try:
+        return tomllib.loads(data.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError):
+        return None
 
 
 def _json_fault(data: bytes) -> SyntaxFault | None:

@@ -59,18 +59,25 @@ class _Meter:
         return b"" if self.spent() else self._data[offset : offset + _CHUNK]
 
 
-def parse(grammar: Grammar, data: bytes) -> Parsed:
-    """Parses a file, or raises `TooHardError` if that takes too much work."""
-    from tree_sitter import Parser, QueryCursor
+def parse_tree(grammar: Grammar, data: bytes) -> "Node":
+    """The root of a file's tree. It raises `TooHardError` if parsing takes too much work."""
+    from tree_sitter import Parser
 
-    language, query = _load(grammar)
     meter = _Meter(data)
     try:
-        root = Parser(language).parse(meter.chunk, progress_callback=meter.spent).root_node
+        root = Parser(_load(grammar)[0]).parse(meter.chunk, progress_callback=meter.spent).root_node
     except ValueError:
         raise TooHardError from None
     if meter.spent():
         raise TooHardError
+    return root
+
+
+def parse(grammar: Grammar, data: bytes) -> Parsed:
+    """Parses a file and runs the grammar's query, or raises `TooHardError` if that takes too much work."""
+    from tree_sitter import QueryCursor
+
+    root, query = parse_tree(grammar, data), _load(grammar)[1]
     errors = list(_errors(root))
     loose = sum((node.child_count - node.named_child_count) ** 2 for node in errors)
     captures = QueryCursor(query).captures(root) if loose <= _MAX_LOOSE_TOKENS**2 else {}

@@ -11,6 +11,7 @@ JAVASCRIPT = Language(
     name="javascript",
     suffixes=(".js", ".mjs", ".cjs"),
     reader=".languages.javascript_reader:read_javascript",
+    script=".languages.trees:as_javascript",
     resolver=".resolve.javascript:JavaScriptResolver",
     test_names=rf"{USUAL_TEST_NAMES}\.[cm]?[jt]sx?",
     config_names=r"[^/]+\.config\.[cm]?[jt]s",
@@ -20,9 +21,15 @@ TYPESCRIPT = JAVASCRIPT._replace(
     name="typescript",
     suffixes=(".ts", ".mts", ".cts"),
     reader=".languages.javascript_reader:read_typescript",
+    script=".languages.trees:as_typescript",
     declarations=DECLARATIONS,
 )
-TSX = JAVASCRIPT._replace(name="tsx", suffixes=(".tsx",), reader=".languages.javascript_reader:read_tsx")
+TSX = JAVASCRIPT._replace(
+    name="tsx",
+    suffixes=(".tsx",),
+    reader=".languages.javascript_reader:read_tsx",
+    script=".languages.trees:as_tsx",
+)
 
 TYPED_SUFFIXES = (".ts", ".tsx", ".mts", ".cts")
 # Node and its TypeScript runners try these, in this order, for a path that has no suffix.

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 if TYPE_CHECKING:
     from ..reading import Reading
     from ..resolve.protocol import Resolver
+    from .trees import Script
 
 Reader = Callable[[bytes], "Reading"]
 
@@ -32,6 +33,8 @@ class Language(NamedTuple):
     config_names: str = ""
     # The endings of files that only declare types.
     declarations: tuple[str, ...] = ()
+    # A function that turns a file's bytes into a `Script`, for a language that is or holds JavaScript.
+    script: str = ""
 
     def is_declaration(self, path: str) -> bool:
         """Whether the file only declares types, so that it is never run."""
@@ -39,6 +42,9 @@ class Language(NamedTuple):
 
     def load_reader(self) -> Reader:
         return cast(Reader, _load(self.reader))
+
+    def load_script(self) -> "Callable[[bytes], Script] | None":
+        return _load(self.script) if self.script else None
 
     def load_resolver(self) -> "type[Resolver] | None":
         return _load(self.resolver) if self.resolver else None

@@ -1,9 +1,6 @@
 """Reads Python, of this interpreter's version or a later one."""
 
-import ast
 import re
-import threading
-import warnings
 from bisect import bisect
 from codecs import BOM_UTF8
 from typing import TYPE_CHECKING
@@ -12,6 +9,7 @@ from ..reading import Reading, SyntaxFault
 from .grammar import Grammar, Parsed, parse, text
 from .outline import Outline
 from .python_lexer import scan
+from .trees import parse_python
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -37,10 +35,7 @@ _NOT_ON_IMPORT = re.compile(
 _SUPPRESSED = re.compile(rb"with +(?:\w+\.)?suppress\(")
 _IMPORT_LINE = re.compile(rb"^[ \t]*+((?:from [\w. ]{1,300}?)?import (?:\([^()]*+\)|[^\n]*+))", re.MULTILINE)
 _NEEDS_MORE = ("expected an indented block", "expected 'except' or 'finally'")
-_FILENAME = "<source of an App>"
 _MAX_NAME = 200
-# In Python 3.11 all threads share the depth counter of `ast.parse`.
-_INTERPRETER = threading.Lock()
 
 
 def read(data: bytes) -> Reading:
@@ -164,10 +159,7 @@ def _ask_interpreter(data: bytes) -> SyntaxFault | None:
     It may be older than the App's, so the fault is sure only when the file's last block is unfinished.
     """
     try:
-        with _INTERPRETER:
-            # `catch_warnings` would silence other threads too. This filter matches only these parses.
-            warnings.filterwarnings("ignore", module=_FILENAME)
-            ast.parse(data.replace(b"\r\n", b"\n"), _FILENAME)
+        parse_python(data)
     except SyntaxError as error:
         lines = data.splitlines(keepends=True)
         number = min(max(error.lineno or 1, 1), len(lines))

@@ -1,0 +1,73 @@
+"""Gives a file's whole syntax tree to the analyses that look deeper than its `Reading`.
+
+Several of them ask about one file in a row, so the last few trees are kept.
+"""
+
+import ast
+import threading
+import warnings
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from .grammar import Grammar, parse_tree
+from .language import Language
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+JAVASCRIPT = Grammar("tree_sitter_javascript", "language", "")
+TYPESCRIPT = Grammar("tree_sitter_typescript", "language_typescript", "")
+TSX = Grammar("tree_sitter_typescript", "language_tsx", "")
+
+_KEPT = 4
+_FILENAME = "<source of an App>"
+# In Python 3.11 all threads share the depth counter of `ast.parse`.
+_INTERPRETER = threading.Lock()
+
+
+class Script(NamedTuple):
+    """The JavaScript or TypeScript in a file, with blanks for all else, so that offsets hold."""
+
+    data: bytes
+    grammar: Grammar
+
+    @property
+    def is_typed(self) -> bool:
+        return self.grammar is not JAVASCRIPT
+
+
+def as_javascript(data: bytes) -> Script:
+    return Script(data, JAVASCRIPT)
+
+
+def as_typescript(data: bytes) -> Script:
+    return Script(data, TYPESCRIPT)
+
+
+def as_tsx(data: bytes) -> Script:
+    return Script(data, TSX)
+
+
+@lru_cache(maxsize=_KEPT)
+def script_tree(data: bytes, language: Language) -> tuple[Script, "Node"] | None:
+    """A file's script and the root of its tree. None in a language without one. It may raise TooHardError."""
+    if (extract := language.load_script()) is None:
+        return None
+    script = extract(data)
+    return script, parse_tree(script.grammar, script.data)
+
+
+def parse_python(data: bytes) -> ast.Module:
+    """Parses with this interpreter's own parser, and raises what that raises. Nothing is run."""
+    with _INTERPRETER:
+        # `catch_warnings` would silence other threads too. This filter matches only these parses.
+        warnings.filterwarnings("ignore", module=_FILENAME)
+        return ast.parse(data.replace(b"\r\n", b"\n"), _FILENAME)
+
+
+def python_tree(data: bytes) -> ast.Module | None:
+    """The tree of a Python file. None if this interpreter, which may be older than the App's, rejects it."""
+    try:
+        return parse_python(data)
+    except (SyntaxError, RecursionError, MemoryError, ValueError):
+        return None
