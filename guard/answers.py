@@ -1,7 +1,7 @@
 """The types that the calls of a `Control` take and give, for annotations and comparisons."""
 
 from .code.roles import Profile
-from .contract.answer import Contract, Verification
+from .contract.answer import Contract, Forecast, Verification
 from .contract.status import ContractStatus
 from .control.budget import Budget
 from .control.claims.answer import Claim, Claims, Support
@@ -37,6 +37,7 @@ from .control.receipts.receipt import (
     Decisions,
     Effect,
     FindingRecord,
+    ForecastRecord,
     IntentRecord,
     Outcome,
     Receipt,
@@ -72,6 +73,8 @@ __all__ = [
     "Experience",
     "Experiences",
     "FindingRecord",
+    "Forecast",
+    "ForecastRecord",
     "Found",
     "Freshness",
     "Import",

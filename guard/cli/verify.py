@@ -9,7 +9,7 @@ from . import check, control, inputs, judging, output
 from .flags import add_limit
 
 if TYPE_CHECKING:
-    from ..contract.answer import Contract
+    from ..contract.answer import Contract, Forecast
 
 _UNKNOWN_NAMED = 5
 
@@ -48,8 +48,24 @@ def run(arguments: Namespace) -> int:
     kept = [f"The receipt is {answer.receipt_id}."] if answer.receipt_id else []
     case = replace(case, notes=[*case.notes, *_notes(answer.contract), *kept])
     report = judging.report_on(case, answer.verdict, arguments, answer.contract.strictness)
-    beside = {"contract": answer.contract, "receipt_id": answer.receipt_id}
-    return output.print_report(replace(report, beside=beside), arguments)
+    beside = {"contract": answer.contract, "deploy": answer.deploy, "receipt_id": answer.receipt_id}
+    verdict = answer.verdict
+    listed = {finding.fingerprint for finding in (*verdict.refusals, *verdict.warnings, *verdict.waived)}
+    old_causes = [cause for cause in answer.deploy.causes if cause.fingerprint not in listed]
+    report = replace(report, beside=beside, forecast=_forecast(answer.deploy), old_causes=old_causes)
+    return output.print_report(report, arguments)
+
+
+def _forecast(deploy: "Forecast") -> str:
+    """Says in a line or two how the Deploy would go."""
+    runtime = f"As {deploy.runtime}, it" if deploy.runtime else "It"
+    if not deploy.forecast:
+        unchecked = f" Not checked: {' '.join(deploy.unchecked)}" if deploy.unchecked else ""
+        return f"{runtime} has no known cause to fail.{unchecked}"
+    first, more = deploy.causes[0], len(deploy.causes) + deploy.causes_left_out - 1
+    place = f" at {first.path}{f':{first.line}' if first.line else ''}" if first.path else ""
+    others = f", and {more:,} more" if more else ""
+    return f"{runtime} would fail with {deploy.forecast}: {first.code}{place}{others}."
 
 
 def _notes(contract: "Contract") -> Iterator[str]:

@@ -1,6 +1,6 @@
 """What `verify` answers. proto/guard/v1/contract.proto says what each field promises."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..code.roles import Profile
@@ -26,15 +26,30 @@ class Contract:
     unknown: Page[PathNote]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Forecast:
+    """How Basemodo would deploy the result, and how that would end, as far as can be foreseen."""
+
+    runtime: str = ""
+    install: str = ""
+    build: str = ""
+    start: str = ""
+    forecast: str = ""
+    causes: Sequence[Finding] = ()
+    causes_left_out: int = 0
+    unchecked: Sequence[str] = ()
+
+
 @dataclass(frozen=True)
 class Verification:
-    """The verdict, with the contract beside it. `written` is as in a Response."""
+    """The verdict, with the contract and the forecast beside it. `written` is as in a Response."""
 
     verdict: Verdict
     contract: Contract
     written: Mapping[str, File] = field(default_factory=dict)
     receipt_id: str = ""
     receipt: Receipt | None = None
+    deploy: Forecast = Forecast()
 
     def __bool__(self) -> bool:
         return self.verdict.allowed

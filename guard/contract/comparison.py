@@ -38,7 +38,7 @@ def compare(
         pairs += paired
     lasting = []
     for was, now in pairs:
-        if is_worse(was, now):
+        if is_worse(was, now) or _now_counts(was, now):
             new.append(now)
         else:
             lasting.append((was, now))
@@ -52,7 +52,13 @@ def _fingerprint(finding: Finding) -> object:
 def _apart_from_path(finding: Finding) -> object:
     """The same for a finding that moved to another file: with its whole file, or with its details."""
     whole_file = finding.source.data if finding.source else id(finding)
-    return finding.code, repr(sorted(finding.details.items())) if finding.details else whole_file
+    details = sorted(item for item in finding.details.items() if item[0] not in ("fails", "certain"))
+    return finding.code, repr(details) if details else whole_file
+
+
+def _now_counts(was: Finding, now: Finding) -> bool:
+    """Whether an old fault has come to fail the Deploy, as when the Change first imports its file."""
+    return "fails" in now.details and "fails" not in was.details
 
 
 def _pair(

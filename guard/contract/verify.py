@@ -5,6 +5,7 @@ from ..engine.judgement import Judgement
 from ..model.page import Page, notes, page
 from ..model.verdict import Finding, Strictness, Verdict
 from .answer import Contract, Verification
+from .forecast import forecast_of
 from .review import Review, Standing
 from .status import ContractStatus
 
@@ -28,7 +29,9 @@ def verification(judgement: Judgement, review: Review, strictness: Strictness, l
         unverified=page(sorted(review.unverified) if applied else (), limit),
         unknown=notes(review.after.unknown if applied else {}, limit),
     )
-    return Verification(response.verdict, contract, response.written)
+    return Verification(
+        response.verdict, contract, response.written, deploy=forecast_of(judgement, review, limit)
+    )
 
 
 def _status(verdict: Verdict, review: Review) -> ContractStatus:

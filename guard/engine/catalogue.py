@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from ..model.errors import RuleError
@@ -26,6 +26,8 @@ class RuleSet:
     levels: Mapping[str, Level]
     waivers: Sequence[Waiver]
     digest: str
+    # The ids of the built-in rules that gave way to a plugin's.
+    replaced: Sequence[str] = ()
 
     @lazy
     def running(self) -> Sequence[Rule]:
@@ -65,12 +67,19 @@ class Catalogue:
         if (strictness, has_store) not in self._for_verify:
             contract = [rule for rule in self._contract if has_store or not rule.needs_store]
             rules = _with_unique_names([*self._first, *contract, *self._last])
-            self._for_verify[strictness, has_store] = self._view(rules, strictness)
+            replaced = [kind.id for kind in built_in("RULES", "contract") if self._is_replaced(kind)]
+            self._for_verify[strictness, has_store] = replace(
+                self._view(rules, strictness), replaced=replaced
+            )
         return self._for_verify[strictness, has_store]
 
     @lazy
     def _contract(self) -> list[Rule]:
-        return self._configured(built_in("RULES", "contract"))
+        return self._configured(kind for kind in built_in("RULES", "contract") if not self._is_replaced(kind))
+
+    def _is_replaced(self, kind: type[Rule]) -> bool:
+        ids, codes = {rule.id for rule in self._first}, _codes_of(self._first)
+        return kind.gives_way and (kind.id in ids or any(code.name in codes for code in kind.codes))
 
     def _view(self, rules: Sequence[Rule], strictness: Strictness) -> RuleSet:
         codes = _codes_of(rules)

@@ -51,6 +51,9 @@ class Code:
     and `details` says what each of a finding's details holds. `example` is the part of a request, in JSON
     form, that brings the code about under `example_policy`. In the patch contract, `level` holds at `ci`,
     and `relaxed` and `strict` at those strictnesses where they differ.
+
+    A code that `forecasts` has two details with a meaning of their own. `fails` names the error with which
+    the finding ends the Deploy, and a finding with `certain=False` at most warns.
     """
 
     name: str
@@ -65,6 +68,7 @@ class Code:
     example: Mapping[str, Any] = field(default_factory=dict, hash=False)
     example_policy: str = ""
     topic: Topic = Topic.OTHER
+    forecasts: bool = False
 
     def level_at(self, strictness: Strictness) -> Level:
         """Its default level at a strictness of the contract."""
@@ -120,7 +124,8 @@ class Rule(ABC):
     network or clock. To take settings from the policy, set `settings` to a `Settings` model's defaults.
 
     A rule that `binds_push` also judges a git push. One that `needs_store` runs only in a `verify` with a
-    store. `judges_code` is false for a rule about who asks, when or at what price.
+    store. `judges_code` is false for a rule about who asks, when or at what price. A built-in rule that
+    `gives_way` is left out if a plugin has taken its id or one of its codes, as one may have done before it.
     """
 
     id: ClassVar[str]
@@ -128,6 +133,7 @@ class Rule(ABC):
     binds_push: ClassVar[bool] = True
     needs_store: ClassVar[bool] = False
     judges_code: ClassVar[bool] = True
+    gives_way: ClassVar[bool] = False
     settings: Settings = Settings.model_construct()
 
     def prepare(self, proposal: Proposal) -> None:  # noqa: B027 - most rules have nothing to prepare

@@ -16,6 +16,12 @@ MAX_FINDINGS_A_CODE = 50
 def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[Level, Sequence[Waiver]]:
     """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
     level = ruleset.levels[finding.code]
+    if (
+        level is Level.REFUSE
+        and ruleset.codes[finding.code].forecasts
+        and not finding.details.get("certain", True)
+    ):
+        level = Level.WARN
     if level is Level.OFF or not ruleset.waivers:
         return level, ()
     waivers = [each for each in ruleset.waivers if each.covers(finding, proposal.app.id, proposal.now)]

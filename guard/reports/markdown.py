@@ -13,7 +13,7 @@ from .report import Report
 from .style import PLAIN
 
 # A comment on GitHub holds 65,536 characters. With the headings, these stay under that in bytes.
-_FINDINGS_BYTES = 44_000
+_FINDINGS_BYTES = 38_000
 _BLOCK_BYTES = 6_000
 _SPAN_CHARACTERS = 300
 
@@ -33,6 +33,9 @@ def render(report: Report) -> str:
             parts.append(f"**{len(found) - shown} more did not fit here.** The text report lists them.\n")
             break
         parts.append(section)
+    if report.forecast:
+        causes = (text.render_finding("cause", cause, report) for cause in report.old_causes)
+        parts.append(_section("Deploy", "\n".join([f"{PLAIN.escape(report.forecast)}\n", *causes])))
     if verdict.skipped:
         parts.append(_section("Skipped", text.render_skipped(report)))
     if report.notes:

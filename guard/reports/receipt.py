@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..control.receipts.receipt import Effect, FindingRecord, Outcome, Receipt, RuleRecord
+from ..control.receipts.receipt import Effect, FindingRecord, ForecastRecord, Outcome, Receipt, RuleRecord
 from .markdown import block, span
 from .style import PLAIN
 
@@ -14,6 +14,7 @@ def render(receipt: Receipt) -> str:
         "Intent": _intent(receipt),
         "Files": _files(receipt),
         "Contract": _contract(receipt),
+        **({"Deploy": _deploy(receipt.deploy)} if receipt.deploy else {}),
         "Findings": _findings(receipt),
         "Rules": map(_rule, receipt.rules),
         "What a person decided": _decisions(receipt),
@@ -79,6 +80,18 @@ def _contract(receipt: Receipt) -> Iterator[str]:
         ("Processes", blast and ", ".join(blast.processes)),
         *(("Unverified", path) for path in contract.unverified),
         *(("Unknown", path) for path in contract.unknown),
+    )
+
+
+def _deploy(deploy: ForecastRecord) -> Iterator[str]:
+    return _labelled(
+        ("Runtime", deploy.runtime),
+        ("Install", deploy.install),
+        ("Build", deploy.build),
+        ("Start", deploy.start),
+        ("Forecast", deploy.forecast or "no failure is known"),
+        *(("Cause", _finding(cause)) for cause in deploy.causes),
+        *(("Unchecked", sentence) for sentence in deploy.unchecked),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..model.verdict import Verdict
+from ..model.verdict import Finding, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,5 +21,8 @@ class Report:
     fixed_codes: Collection[str] = frozenset()
     root: str = ""
     meanings: Mapping[str, str] = field(default_factory=dict)
+    # What `verify` says of the Deploy, and the causes of its failure that the verdict does not list.
+    forecast: str = ""
+    old_causes: Sequence[Finding] = ()
     # The fields that `verify` has beside the verdict's.
     beside: Mapping[str, object] = field(default_factory=dict)

@@ -9,14 +9,16 @@ from . import words
 from .report import Report
 from .style import BLUE, BOLD, COLUMNS, GREEN, PLAIN, RED, YELLOW, Style, width
 
-_COLOURS = {"error": RED, "warning": YELLOW, "waived": BLUE}
+_COLOURS = {"error": RED, "warning": YELLOW, "waived": BLUE, "cause": YELLOW}
 _CUT = "..."
 
 
 def render(report: Report, style: Style = PLAIN) -> str:
     blocks = [render_finding(*found, report, style) for found in words.findings(report.verdict)]
-    ending = render_skipped(report, style) + render_notes(report, style) + _join(_summary(report, style))
-    return "\n".join([*blocks, ending])
+    blocks += [render_finding("cause", cause, report, style) for cause in report.old_causes]
+    ending = render_skipped(report, style) + render_notes(report, style)
+    ending += _join(style.wrap("deploy: ", report.forecast, BOLD) if report.forecast else ())
+    return "\n".join([*blocks, ending + _join(_summary(report, style))])
 
 
 def render_error(error: GuardError, style: Style = PLAIN) -> str:

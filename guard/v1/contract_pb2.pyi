@@ -64,6 +64,26 @@ class Contract(_message.Message):
     external: FindingList
     def __init__(self, status: _Optional[_Union[Contract.Status, str]] = ..., strictness: _Optional[_Union[Contract.Strictness, str]] = ..., profile: _Optional[_Union[Contract.Profile, str]] = ..., introduced: _Optional[_Union[FindingList, _Mapping]] = ..., resolved: _Optional[_Union[FindingList, _Mapping]] = ..., existing: _Optional[_Union[FindingList, _Mapping]] = ..., unverified: _Optional[_Union[PathList, _Mapping]] = ..., unknown: _Optional[_Union[PathNoteList, _Mapping]] = ..., external: _Optional[_Union[FindingList, _Mapping]] = ...) -> None: ...
 
+class Forecast(_message.Message):
+    __slots__ = ("runtime", "install", "build", "start", "forecast", "causes", "causes_left_out", "unchecked")
+    RUNTIME_FIELD_NUMBER: _ClassVar[int]
+    INSTALL_FIELD_NUMBER: _ClassVar[int]
+    BUILD_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    FORECAST_FIELD_NUMBER: _ClassVar[int]
+    CAUSES_FIELD_NUMBER: _ClassVar[int]
+    CAUSES_LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
+    UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    runtime: str
+    install: str
+    build: str
+    start: str
+    forecast: str
+    causes: _containers.RepeatedCompositeFieldContainer[_guard_pb2.Finding]
+    causes_left_out: int
+    unchecked: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, runtime: _Optional[str] = ..., install: _Optional[str] = ..., build: _Optional[str] = ..., start: _Optional[str] = ..., forecast: _Optional[str] = ..., causes: _Optional[_Iterable[_Union[_guard_pb2.Finding, _Mapping]]] = ..., causes_left_out: _Optional[int] = ..., unchecked: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class FindingList(_message.Message):
     __slots__ = ("items", "total", "shown", "truncated")
     ITEMS_FIELD_NUMBER: _ClassVar[int]

@@ -36,18 +36,20 @@ class VerifyRequest(_message.Message):
     def __init__(self, request: _Optional[_Union[_guard_pb2.CheckRequest, _Mapping]] = ..., strictness: _Optional[_Union[_contract_pb2.Contract.Strictness, str]] = ..., limit: _Optional[int] = ..., intent: _Optional[str] = ..., idempotency_key: _Optional[str] = ..., return_receipt: _Optional[bool] = ...) -> None: ...
 
 class VerifyResponse(_message.Message):
-    __slots__ = ("verdict", "contract", "written", "receipt_id", "receipt")
+    __slots__ = ("verdict", "contract", "written", "receipt_id", "receipt", "deploy")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     CONTRACT_FIELD_NUMBER: _ClassVar[int]
     WRITTEN_FIELD_NUMBER: _ClassVar[int]
     RECEIPT_ID_FIELD_NUMBER: _ClassVar[int]
     RECEIPT_FIELD_NUMBER: _ClassVar[int]
+    DEPLOY_FIELD_NUMBER: _ClassVar[int]
     verdict: _guard_pb2.Verdict
     contract: _contract_pb2.Contract
     written: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
     receipt_id: str
     receipt: _receipt_pb2.Receipt
-    def __init__(self, verdict: _Optional[_Union[_guard_pb2.Verdict, _Mapping]] = ..., contract: _Optional[_Union[_contract_pb2.Contract, _Mapping]] = ..., written: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., receipt_id: _Optional[str] = ..., receipt: _Optional[_Union[_receipt_pb2.Receipt, _Mapping]] = ...) -> None: ...
+    deploy: _contract_pb2.Forecast
+    def __init__(self, verdict: _Optional[_Union[_guard_pb2.Verdict, _Mapping]] = ..., contract: _Optional[_Union[_contract_pb2.Contract, _Mapping]] = ..., written: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., receipt_id: _Optional[str] = ..., receipt: _Optional[_Union[_receipt_pb2.Receipt, _Mapping]] = ..., deploy: _Optional[_Union[_contract_pb2.Forecast, _Mapping]] = ...) -> None: ...
 
 class BudgetRequest(_message.Message):
     __slots__ = ("tree", "app", "actor", "live_manifest", "strictness", "now", "intent")

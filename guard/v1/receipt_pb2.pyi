@@ -29,7 +29,7 @@ class GetReceiptResponse(_message.Message):
     def __init__(self, receipt: _Optional[_Union[Receipt, _Mapping]] = ...) -> None: ...
 
 class Receipt(_message.Message):
-    __slots__ = ("format_version", "id", "created_at", "allowed", "applied", "preflight", "request_digest", "result_digest", "policy_digest", "app_id", "actor_id", "role", "base", "description", "intent", "files", "rules", "findings", "findings_left_out", "contract", "blast", "decisions", "not_known", "change_digest", "may_have_held_keys")
+    __slots__ = ("format_version", "id", "created_at", "allowed", "applied", "preflight", "request_digest", "result_digest", "policy_digest", "app_id", "actor_id", "role", "base", "description", "intent", "files", "rules", "findings", "findings_left_out", "contract", "blast", "decisions", "not_known", "change_digest", "may_have_held_keys", "deploy")
     FORMAT_VERSION_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     CREATED_AT_FIELD_NUMBER: _ClassVar[int]
@@ -55,6 +55,7 @@ class Receipt(_message.Message):
     NOT_KNOWN_FIELD_NUMBER: _ClassVar[int]
     CHANGE_DIGEST_FIELD_NUMBER: _ClassVar[int]
     MAY_HAVE_HELD_KEYS_FIELD_NUMBER: _ClassVar[int]
+    DEPLOY_FIELD_NUMBER: _ClassVar[int]
     format_version: int
     id: str
     created_at: _timestamp_pb2.Timestamp
@@ -80,7 +81,26 @@ class Receipt(_message.Message):
     not_known: _containers.RepeatedScalarFieldContainer[str]
     change_digest: str
     may_have_held_keys: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, format_version: _Optional[int] = ..., id: _Optional[str] = ..., created_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., allowed: _Optional[bool] = ..., applied: _Optional[bool] = ..., preflight: _Optional[bool] = ..., request_digest: _Optional[str] = ..., result_digest: _Optional[str] = ..., policy_digest: _Optional[str] = ..., app_id: _Optional[str] = ..., actor_id: _Optional[str] = ..., role: _Optional[str] = ..., base: _Optional[str] = ..., description: _Optional[str] = ..., intent: _Optional[_Union[IntentRecord, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_guard_pb2.ChangedFile, _Mapping]]] = ..., rules: _Optional[_Iterable[_Union[RuleRecord, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[FindingRecord, _Mapping]]] = ..., findings_left_out: _Optional[int] = ..., contract: _Optional[_Union[ContractRecord, _Mapping]] = ..., blast: _Optional[_Union[BlastRecord, _Mapping]] = ..., decisions: _Optional[_Union[Decisions, _Mapping]] = ..., not_known: _Optional[_Iterable[str]] = ..., change_digest: _Optional[str] = ..., may_have_held_keys: _Optional[_Iterable[str]] = ...) -> None: ...
+    deploy: ForecastRecord
+    def __init__(self, format_version: _Optional[int] = ..., id: _Optional[str] = ..., created_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., allowed: _Optional[bool] = ..., applied: _Optional[bool] = ..., preflight: _Optional[bool] = ..., request_digest: _Optional[str] = ..., result_digest: _Optional[str] = ..., policy_digest: _Optional[str] = ..., app_id: _Optional[str] = ..., actor_id: _Optional[str] = ..., role: _Optional[str] = ..., base: _Optional[str] = ..., description: _Optional[str] = ..., intent: _Optional[_Union[IntentRecord, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_guard_pb2.ChangedFile, _Mapping]]] = ..., rules: _Optional[_Iterable[_Union[RuleRecord, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[FindingRecord, _Mapping]]] = ..., findings_left_out: _Optional[int] = ..., contract: _Optional[_Union[ContractRecord, _Mapping]] = ..., blast: _Optional[_Union[BlastRecord, _Mapping]] = ..., decisions: _Optional[_Union[Decisions, _Mapping]] = ..., not_known: _Optional[_Iterable[str]] = ..., change_digest: _Optional[str] = ..., may_have_held_keys: _Optional[_Iterable[str]] = ..., deploy: _Optional[_Union[ForecastRecord, _Mapping]] = ...) -> None: ...
+
+class ForecastRecord(_message.Message):
+    __slots__ = ("runtime", "install", "build", "start", "forecast", "causes", "unchecked")
+    RUNTIME_FIELD_NUMBER: _ClassVar[int]
+    INSTALL_FIELD_NUMBER: _ClassVar[int]
+    BUILD_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    FORECAST_FIELD_NUMBER: _ClassVar[int]
+    CAUSES_FIELD_NUMBER: _ClassVar[int]
+    UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    runtime: str
+    install: str
+    build: str
+    start: str
+    forecast: str
+    causes: _containers.RepeatedCompositeFieldContainer[FindingRecord]
+    unchecked: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, runtime: _Optional[str] = ..., install: _Optional[str] = ..., build: _Optional[str] = ..., start: _Optional[str] = ..., forecast: _Optional[str] = ..., causes: _Optional[_Iterable[_Union[FindingRecord, _Mapping]]] = ..., unchecked: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RuleRecord(_message.Message):
     __slots__ = ("id", "outcome", "reasons", "codes_off")

@@ -9,11 +9,13 @@ from .import_cycle import ImportCycle
 from .intents import Intents
 from .lockfile_stale import LockfileStale
 from .missing_entry_point import MissingEntryPoint
+from .nothing_detected import NothingDetected
 from .syntax import Syntax
 from .too_complex import TooComplex
 
 RULES = (
     Intents,
+    NothingDetected,
     Syntax,
     BrokenImport,
     MissingEntryPoint,

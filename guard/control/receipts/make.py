@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
-from ...contract.answer import Contract, Verification
+from ...contract.answer import Contract, Forecast, Verification
 from ...contract.review import Review
 from ...engine.catalogue import RuleSet
 from ...engine.judgement import Judgement
@@ -20,6 +20,7 @@ from .receipt import (
     Decisions,
     Effect,
     FindingRecord,
+    ForecastRecord,
     IntentRecord,
     Outcome,
     Receipt,
@@ -77,6 +78,7 @@ def make_receipt(judgement: Judgement, review: Review, answer: Verification, cre
         ),
         not_known=[*_NEVER_KNOWN, *_not_seen(rules, contract, applied, left_out)],
         may_have_held_keys=texts.paths(_may_have_held_keys(review) if applied else ()),
+        deploy=_forecast(answer.deploy, findings, texts) if applied else None,
     )
 
 
@@ -193,6 +195,19 @@ def _contract(contract: Contract, review: Review, applied: bool, texts: _Texts) 
         profile=contract.profile,
         unverified=texts.paths(sorted(review.unverified) if applied else ()),
         unknown=texts.paths(unknown),
+    )
+
+
+def _forecast(deploy: Forecast, findings: Sequence[FindingRecord], texts: _Texts) -> ForecastRecord:
+    lasting = {each.fingerprint: each for each in findings if each.standing is not Standing.RESOLVED}
+    return ForecastRecord(
+        runtime=deploy.runtime,
+        install=texts.prose(deploy.install),
+        build=texts.prose(deploy.build),
+        start=texts.prose(deploy.start),
+        forecast=deploy.forecast,
+        causes=[lasting[cause.fingerprint] for cause in deploy.causes if cause.fingerprint in lasting],
+        unchecked=[texts.prose(sentence) for sentence in deploy.unchecked],
     )
 
 

@@ -80,6 +80,19 @@ class ContractRecord:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ForecastRecord:
+    """How the Deploy of the result was foreseen to go. Its `causes` are among the receipt's findings."""
+
+    runtime: str = ""
+    install: str = ""
+    build: str = ""
+    start: str = ""
+    forecast: str = ""
+    causes: Sequence[FindingRecord] = ()
+    unchecked: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
 class IntentRecord:
     """The intent that the Change was verified under. `scope` is `clean`, `expanded` or `violated`."""
 
@@ -144,3 +157,4 @@ class Receipt:
     decisions: Decisions
     not_known: Sequence[str]
     may_have_held_keys: Sequence[str] = ()
+    deploy: ForecastRecord | None = None

@@ -40,6 +40,7 @@ def test_every_built_in_rule_is_on_a_list():
         for module in modules
         for kind in vars(module).values()
         if inspect.isclass(kind) and issubclass(kind, Rule) and kind.__module__ == module.__name__
+        if not inspect.isabstract(kind)
     }
     assert written == {type(rule) for rule in catalogue_of(Guard()).for_verify().rules}
 

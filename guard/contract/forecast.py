@@ -1,0 +1,67 @@
+"""Says how the Deploy of the result would end, from the findings that say where they make it fail."""
+
+from collections.abc import Iterator
+
+from ..apply.draft import Fault
+from ..engine.catalogue import RuleSet
+from ..engine.judgement import Judgement
+from ..model.verdict import Finding, Level
+from .answer import Forecast
+from .review import Review
+
+# In the order in which a Deploy meets them.
+ERRORS = ("nothing_detected", "build_failed", "web_exited", "not_ready")
+
+_NAMED = 3
+
+
+def forecast_of(judgement: Judgement, review: Review, limit: int) -> Forecast:
+    """The forecast, whoever is to blame for a cause. It lists at most `limit` causes, and at least one."""
+    if judgement.halt or any(review.failures(*Fault)):
+        return Forecast(unchecked=["Everything: not all of the Change's operations were applied."])
+    recipe, causes = review.after.recipe, _causes(judgement.ruleset, review)
+    shown = causes[: max(limit, 1)]
+    return Forecast(
+        runtime=recipe.runtime,
+        install=recipe.install,
+        build=recipe.build,
+        start=f"serve {recipe.serves}/ as files" if recipe.serves else recipe.start,
+        forecast=causes[0].details["fails"] if causes else "",
+        causes=judgement.publish(shown),
+        causes_left_out=len(causes) - len(shown),
+        unchecked=list(dict.fromkeys(_unchecked(judgement.ruleset, review))),
+    )
+
+
+def _causes(ruleset: RuleSet, review: Review) -> list[Finding]:
+    """The findings in the result that make the Deploy fail, those of the earliest stage first."""
+    found = (
+        each for standing in ("introduced", "existing", "external") for each in review.compared[standing]
+    )
+    causes = [
+        each for each in found if ruleset.codes[each.code].forecasts and each.details.get("fails") in ERRORS
+    ]
+    return sorted(causes, key=lambda cause: ERRORS.index(cause.details["fails"]))
+
+
+def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
+    """Yields each way in which the Deploy could still fail unseen."""
+    code = review.after
+    recipe, loading = code.recipe, code.loading
+    if recipe.runtime == "dockerfile":
+        yield "The Dockerfile, and all that it builds and starts."
+    elif recipe.doubt:
+        yield f"The build and the start, because {recipe.doubt}."
+    if recipe.install and not recipe.lock_file:
+        yield "Whether the packages and their versions exist: no registry is asked."
+    yield from loading.unchecked
+    if unknown := [path for path in code.unknown if path in loading.files]:
+        more = f" and {len(unknown) - _NAMED:,} more" if unknown[_NAMED:] else ""
+        yield f"What is unknown to the contract in files that load: {', '.join(unknown[:_NAMED])}{more}."
+    off = [
+        name for name, each in ruleset.codes.items() if each.forecasts and ruleset.levels[name] is Level.OFF
+    ]
+    if off := [*off, *ruleset.replaced]:
+        yield f"What the policy turns off or a plugin replaces: {', '.join(off)}."
+    if any(load.runs for loads in loading.files.values() for load in loads):
+        yield "Errors that show only when the App's code runs."

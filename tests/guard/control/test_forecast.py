@@ -1,0 +1,96 @@
+"""The forecast: its causes, whose they are, and where it shows."""
+
+import json
+
+from guard import Code, ContractRule, Control, Guard, Rule
+from guard.testing import codes, delete, request, verify, write
+
+FLASK = {"requirements.txt": "flask", "app.py": "def create_app(): ..."}
+CRASH = Code("crash", "For the test.", forecasts=True)
+
+
+class Crashes(ContractRule):
+    id, codes = "crashes", (CRASH,)
+
+    def survey(self, code):
+        for path in code.sources:
+            if b"crash" in code.data(path):
+                fails = next((load.error for load in code.loading.of(path)), None)
+                certain = None if b"maybe" not in code.data(path) else False
+                yield CRASH.finding("It crashes.", fix="Mend it.", path=path, fails=fails, certain=certain)
+
+
+def answer(*operations, tree, **more):
+    return verify(*operations, tree={"package.json": "{}", "server.js": "", **tree}, rules=[Crashes], **more)
+
+
+def test_it_says_how_the_result_would_be_deployed():
+    deploy = answer(write("package-lock.json", "{}"), tree={}).deploy
+    assert (deploy.runtime, deploy.install, deploy.start, deploy.forecast) == (
+        "node",
+        "npm ci",
+        "node server.js",
+        "",
+    )
+
+
+def test_a_fault_that_nothing_loads_is_refused_and_is_no_cause():
+    found = answer(write("unused.js", "crash"), tree={})
+    assert (codes(found.verdict.refusals), found.deploy.forecast) == (["crash"], "")
+
+
+def test_an_old_cause_is_forecast_and_not_refused():
+    found = answer(write("notes.txt"), tree={"server.js": "// crash"})
+    assert (found.verdict.allowed, found.deploy.forecast) == (True, "web_exited")
+    assert codes(found.deploy.causes) == ["crash"]
+
+
+def test_an_old_fault_counts_against_the_change_that_first_loads_it():
+    found = answer(write("server.js", 'require("./old.js");'), tree={"old.js": "// crash"})
+    assert (codes(found.verdict.refusals), found.deploy.forecast) == (["crash"], "web_exited")
+
+
+def test_a_waived_cause_is_still_a_cause():
+    waiver = '[[waivers]]\ncode = "crash"\npaths = ["*"]\nreason = "Later"'
+    found = answer(write("server.js", "// crash"), tree={}, policy=waiver)
+    assert (found.verdict.allowed, found.deploy.forecast) == (True, "web_exited")
+
+
+def test_a_code_that_is_off_is_named_as_unchecked():
+    found = answer(write("server.js", "// crash"), tree={}, policy='levels.crash = "off"')
+    assert not found.deploy.forecast
+    assert any("crash" in sentence for sentence in found.deploy.unchecked)
+
+
+def test_what_is_not_certain_only_warns():
+    verdict = answer(write("unused.js", "// maybe crash"), tree={}, strictness="strict").verdict
+    assert (verdict.allowed, codes(verdict.warnings)) == (True, ["crash"])
+
+
+def test_nothing_is_forecast_of_a_change_that_does_not_apply():
+    deploy = verify(delete("index.html"), delete("gone")).deploy
+    assert (deploy.runtime, deploy.forecast, len(deploy.unchecked)) == ("", "", 1)
+
+
+def test_a_dockerfile_is_unchecked():
+    assert "Dockerfile" in verify(write("Dockerfile", "FROM scratch")).deploy.unchecked[0]
+
+
+def test_losing_the_start_is_refused_and_never_having_one_is_not():
+    lost = verify(write("app.py", "def make_app(): ..."), delete("index.html"), tree=FLASK)
+    assert (codes(lost.verdict.refusals), lost.deploy.forecast) == (["nothing_detected"], "nothing_detected")
+    never = Control().verify(request(write("b.txt"), base_tree={"a.txt": request().base_tree["index.html"]}))
+    assert (never.verdict.allowed, never.deploy.forecast) == (True, "nothing_detected")
+
+
+def test_the_receipt_keeps_the_forecast():
+    deploy = Control().verify(request(delete("index.html")), return_receipt=True).receipt.deploy
+    assert (deploy.forecast, codes(deploy.causes)) == ("nothing_detected", ["nothing_detected"])
+
+
+def test_a_plugin_that_has_a_new_rules_name_keeps_working():
+    mine = Code("nothing_detected", "A plugin's own.")
+    members = {"id": "mine", "codes": (mine,), "check": lambda *_: [mine.finding("Mine.", fix="Mend it.")]}
+    found = Control(Guard(rules=[type("Mine", (Rule,), members)])).verify(request(delete("index.html")))
+    assert [finding.message for finding in found.verdict.refusals] == ["Mine."]
+    assert "nothing_detected" in json.dumps(found.deploy.unchecked)
