@@ -10,6 +10,7 @@ BROKEN_IMPORT = Code(
     "A file imports one of the App's own files that is not there. It is reported on the importer, whether or "
     "not the Change touches that.",
     relaxed=Level.WARN,
+    forecasts=True,
     details={
         "specifier": "The import, as it is written.",
         "deleted": "The file that it led to, if the Change deletes that.",
@@ -36,6 +37,10 @@ class BrokenImport(ContractRule):
             for subject, edge in sorted(missing.items(), key=lambda item: item[1].statement.offset):
                 deleted, other_case = edge.target.deleted, edge.target.other_case
                 cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
+                same = (each for each in code.edges(path) if each.is_missing and each.subject == subject)
+                errors = [
+                    load.error for each in same for load in code.loading.of_import(path, each.statement)
+                ]
                 yield BROKEN_IMPORT.finding(
                     f'The import "{subject}" leads to {cause}.',
                     fix=_fix(deleted, other_case),
@@ -43,6 +48,7 @@ class BrokenImport(ContractRule):
                     subject=subject,
                     source=Source(code.data(path) or b"", edge.statement.offset),
                     quotes_app=True,
+                    fails=min(errors, default=None),
                     specifier=subject,
                     deleted=deleted or None,
                     other_case=other_case or None,
