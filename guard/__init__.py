@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from .apply.draft import Fault
     from .client import AsyncClient, Client
     from .code.codebase import Codebase
+    from .code.languages.data_reader import load_toml
     from .code.languages.table import language_of
     from .code.processes import Process, processes
     from .code.roles import is_test
@@ -70,6 +71,7 @@ _LAZY = {
     ".apply.draft": ("Fault",),
     ".client": ("AsyncClient", "Client"),
     ".code.codebase": ("Codebase",),
+    ".code.languages.data_reader": ("load_toml",),
     ".code.languages.table": ("language_of",),
     ".code.processes": ("Process", "processes"),
     ".code.roles": ("is_test",),
@@ -149,6 +151,7 @@ __all__ = [
     "Watch",
     "is_test",
     "language_of",
+    "load_toml",
     "matches",
     "processes",
 ]

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from typing import Any
 
 from ..reading import Reading, SyntaxFault, TooHardError
@@ -14,7 +13,7 @@ _JSON_TOKEN = re.compile(_STRING + rb"|'[^'\n]*+'|" + _COMMENT + rb'|["{}\[\]]')
 _COMMENTS = re.compile(rb'("(?:[^"\\\n]|\\.)*+"?)|' + _COMMENT)
 _TRAILING_COMMAS = re.compile(rb'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])')
 _TOML_PLACE = re.compile(r"\(at line (\d+), column \d+\)$")
-# tomllib's time is the square of the parts in a key.
+# The parser's time is the square of the parts in a key.
 _LONG_KEY = re.compile(rb"(?m)^(?:[^.\n]*+\.){1000}")
 _BOM = b"\xef\xbb\xbf"
 
@@ -48,11 +47,11 @@ def plain_json(data: bytes) -> bytes:
 
 
 def read_toml(data: bytes) -> Reading:
-    """Reads TOML 1.0. A later TOML allows more, so a fault is sure only when something is left unclosed."""
+    """Reads TOML 1.1. Some tools are lenient, so a fault is sure only when something is left unclosed."""
     if _LONG_KEY.search(data):
         return Reading(unread="it has a line with a thousand dots")
     try:
-        tomllib.loads(data.decode("utf-8-sig", errors="replace"))
+        _parse_toml(data)
     except RecursionError:
         return Reading(unread="it is nested too deeply")
     except ValueError as error:
@@ -72,13 +71,19 @@ def read_toml(data: bytes) -> Reading:
 
 
 def load_toml(data: bytes | None) -> dict[str, Any] | None:
-    """The values in a TOML file. None if there is no body, or it cannot be read."""
+    """The values in a file of TOML 1.0 or 1.1. None if there is no body, or it cannot be read."""
     if data is None or _LONG_KEY.search(data):
         return None
     try:
-        return tomllib.loads(data.decode("utf-8-sig", errors="replace"))
+        return _parse_toml(data)
     except (ValueError, RecursionError):
         return None
+
+
+def _parse_toml(data: bytes) -> dict[str, Any]:
+    import tomli  # The standard library reads TOML 1.1 only from Python 3.15.
+
+    return tomli.loads(data.decode("utf-8-sig", errors="replace"))
 
 
 def _json_fault(data: bytes) -> SyntaxFault | None:

@@ -76,7 +76,7 @@ def test_valid_code_is_never_sure(suffix, text, save):
         ("a.json", '{"a": 1 "b": 2}', "possible"),
         ("a.toml", 'a = "b\nc = 1\n', "sure"),
         ("a.toml", "a = [\n1,\n", "sure"),
-        ("a.toml", "a = {\n  b = 1,\n}\n", "possible"),
+        ("a.toml", 'a = {\n  b = 1,\n}\nc = 07:30\nd = "\\e\\x41"\n', None),
         ("a.toml", "[a]\nb = 1\n", None),
     ],
 )
