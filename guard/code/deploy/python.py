@@ -1,16 +1,16 @@
 """The rows of Basemodo's table for Python: the installer, the version and the frameworks."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from ..codebase import Codebase
 from ..languages.data_reader import load_toml
-from ..resolve.layout import join, parent, table, texts
+from ..resolve.layout import table
 from ..roles import is_test
 from .recipe import Recipe
+from .requirements import REQUIREMENTS, poetry_of, read_list
 
-PROJECT, REQUIREMENTS = "pyproject.toml", "requirements.txt"
+PROJECT = "pyproject.toml"
 
 _INSTALLS = {
     "uv": "uv sync --locked --no-dev",
@@ -21,9 +21,6 @@ _INSTALLS = {
 _VERSIONS = ("3.13", "3.14", "3.12", "3.11", "3.10", "3.9")
 _CONVENTIONAL = ("main.py", "app.py", "app/main.py")
 _NOT_SEARCHED = re.compile(r"(?:^|/)(?:\.[^/]+|venv|site-packages|node_modules)/")
-_NAME = re.compile(r"\s*([A-Za-z0-9][\w.-]*+)\s*+(?:$|[\[<>=!~;@(#\\])")
-_INCLUDE = re.compile(r"\s*(?:-r\s*|--requirement[=\s]\s*)(\S+)")
-_MAX_INCLUDES = 50
 _SETTINGS_MODULE = re.compile(rb"""DJANGO_SETTINGS_MODULE["']\]?\s*+[,=]\s*+["']([\w.]++)""")
 _ASSIGNED = rb"(?m)^(?:\xef\xbb\xbf)?(\w++)(?:[ \t]*+:[ \t]*+[\w.]++)?[ \t]*+=[ \t]*+(?:\w++\.)?%b\("
 _FASTAPI = re.compile(_ASSIGNED % b"FastAPI")
@@ -43,7 +40,7 @@ def detect_python(code: Codebase) -> Recipe | None:
     manager = _manager(code, project)
     if not manager:
         return None
-    listed = list(_requirements(code) if manager == "pip" else _dependencies(project))
+    listed = read_list(code, manager, project)
     recipe = Recipe(
         "python",
         _INSTALLS[manager],
@@ -51,20 +48,18 @@ def detect_python(code: Codebase) -> Recipe | None:
         manager=manager,
         lock_file=f"{manager}.lock" if f"{manager}.lock" in code.files else "",
         version=_version(code, project or {}),
-        packages=frozenset(normalised(name[1]) for line in listed if line and (name := _NAME.match(line))),
+        packages=listed.packages,
+        extras=listed.extras,
+        development=listed.development,
+        installs_unnamed=listed.installs_unnamed,
     )
-    if None in listed:
+    if not listed.is_whole:
         return recipe._replace(doubt=f"the list of packages in {recipe.start_file} cannot be read whole")
     rows = (row(code, recipe) for name, row in _FRAMEWORKS.items() if name in recipe.packages)
     found = next(filter(None, rows), recipe)
     if not found.start and any(code.data(path) is None for path in _searched(code)):
         return found._replace(doubt="a file that may hold the application came without its body")
     return found
-
-
-def normalised(name: str) -> str:
-    """A distribution's name as the packaging standards compare it."""
-    return re.sub(r"[-_.]+", "-", name).lower()
 
 
 def settings_module(code: Codebase, path: str = "manage.py") -> str:
@@ -83,40 +78,13 @@ def _manager(code: Codebase, project: dict[str, Any] | None) -> str:
     return "uv" if project is None or "project" in project else ""
 
 
-def _requirements(code: Codebase) -> Iterator[str | None]:
-    """Yields each line of requirements.txt and of the files that it includes, or None for an unread file."""
-    paths = [REQUIREMENTS]
-    for path in paths:
-        data = code.data(path)
-        if data is None or b"\0" in data or len(paths) > _MAX_INCLUDES:
-            yield None
-            return
-        for line in data.decode("utf-8-sig", errors="replace").splitlines():
-            if (include := _INCLUDE.match(line)) and (other := join(parent(path), include[1])) not in paths:
-                paths.append(other)
-            yield line
-
-
-def _dependencies(project: dict[str, Any] | None) -> Iterator[str | None]:
-    """Yields each main dependency of a pyproject.toml, or None if they cannot all be known."""
-    about = table(table(project).get("project"))
-    if project is None or "dependencies" in texts(about.get("dynamic")):
-        yield None
-    yield from texts(about.get("dependencies"))
-    yield from table(_poetry(project).get("dependencies")).keys() - {"python"}
-
-
-def _poetry(project: dict[str, Any] | None) -> dict[str, Any]:
-    return table(table(table(project).get("tool")).get("poetry"))
-
-
 def _version(code: Codebase, project: dict[str, Any]) -> str:
     pinned = (code.data(".python-version") or b"")[:100].decode(errors="replace")
     for text in (str(code.manifest.get("build", "python") or ""), pinned):
         if found := re.search(r"3\.\d{1,2}", text):
             return found[0]
     wanted = table(project.get("project")).get("requires-python")
-    wanted = wanted or table(_poetry(project).get("dependencies")).get("python")
+    wanted = wanted or table(poetry_of(project).get("dependencies")).get("python")
     clauses = re.findall(r"([<>=!~^]{0,2}) ?3\.(\d{1,2})(\.\d+)?", str(wanted)[:200])
     allowed = (each for each in _VERSIONS if all(_allows(clause, int(each[2:])) for clause in clauses))
     return next(allowed, _VERSIONS[0])

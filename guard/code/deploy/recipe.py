@@ -31,6 +31,12 @@ class Recipe(NamedTuple):
     version: str = ""
     # The packages that the App lists and that are installed. Python's names are normalised.
     packages: frozenset[str] = frozenset()
+    # Python's extras that are installed, each as a package and the extra's name.
+    extras: frozenset[tuple[str, str]] = frozenset()
+    # The packages that a Python App lists only for development or as an option. They are not installed.
+    development: frozenset[str] = frozenset()
+    # The list also installs something that it does not name, such as a folder or a URL.
+    installs_unnamed: bool = False
     # Why detection may be wrong, such as a body that was not sent. It is empty when detection is sure.
     doubt: str = ""
 
