@@ -14,6 +14,7 @@ Form = Literal[
     "middleware",  # An entry of Django's MIDDLEWARE.
     "setting",  # Any other module that Django's settings name. It is imported at the first request.
 ]
+Erased = Literal["", "type", "unused"]
 
 
 class TooHardError(Exception):
@@ -34,8 +35,8 @@ class Import(NamedTuple):
     optional: bool = False
     form: Form = "import"
     # A compiler drops it because it is marked as a `type`, or because no value that it takes is used.
-    erased: Literal["", "type", "unused"] = ""
-    # It is in a branch or a loop, and so may not run even when the code around it does.
+    erased: Erased = ""
+    # It is in a branch or a loop, or after a `return`, and so may not run even when the code around it does.
     conditional: bool = False
     # The top-level function whose own body holds it, if any. In Python's `if __name__ == "__main__":` it is
     # `__main__`, and that branch does not make it `conditional`.

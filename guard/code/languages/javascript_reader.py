@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..reading import Import, Reading
-from .grammar import Grammar, parse, text
+from ..reading import Erased, Form, Import, Reading
+from .grammar import parse, text
 from .javascript_lexer import scan
+from .javascript_uses import ValueUses, bound_names, is_marked_type
 from .outline import Outline
+from .trees import JAVASCRIPT, TSX, TYPESCRIPT, Script
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -21,7 +23,9 @@ _QUERY = """
 [(pair) (assignment_expression) (new_expression)] @holder
 (try_statement) @try
 [(if_statement) (for_statement) (for_in_statement) (while_statement) (do_statement) (switch_case)
- (catch_clause) (ternary_expression) "&&" "||" "??"] @branch
+ (catch_clause) (ternary_expression)] @branch
+(binary_expression) @binary
+(switch_default) @default
 """
 _TYPED_QUERY = f"""{_QUERY}
 [(abstract_class_declaration) (public_field_definition) (internal_module) (enum_declaration)
@@ -29,9 +33,11 @@ _TYPED_QUERY = f"""{_QUERY}
 [(interface_declaration) (type_alias_declaration)] @type
 (ambient_declaration) @ambient
 """
-_JAVASCRIPT = Grammar("tree_sitter_javascript", "language", f"{_QUERY} (field_definition) @definition")
-_TYPESCRIPT = Grammar("tree_sitter_typescript", "language_typescript", _TYPED_QUERY)
-_TSX = Grammar("tree_sitter_typescript", "language_tsx", _TYPED_QUERY)
+_WITH_QUERY = {
+    JAVASCRIPT: JAVASCRIPT._replace(query=f"{_QUERY} (field_definition) @definition"),
+    TYPESCRIPT: TYPESCRIPT._replace(query=_TYPED_QUERY),
+    TSX: TSX._replace(query=_TYPED_QUERY),
+}
 
 _NAME_FIELDS = {
     "pair": "key",
@@ -42,31 +48,46 @@ _NAME_FIELDS = {
 _DOTTED = re.compile(r"[\w$#.]+")
 _TYPES_ONLY = re.compile(rb"(?:import|export)\s+type(?:of)?\b(?!\s*(?:,|=|from\s*['\"]))")
 _BEFORE_SPECIFIER = re.compile(rb"(?<![\w$.])(?:from|import|(?:import|require)\s*\()\s*\Z")
+_WORKER = re.compile(
+    rb"""new\s+(?:Shared)?Worker\s*\(\s*new\s+URL\s*\(\s*(["'`])(\.\.?/[^"'`$\\\n]{1,500})\1"""
+    rb"\s*,\s*import\.meta\.url\b"
+)
 _MAX_LABEL = 100
+_MAX_PATH = 8
 
 
 def read_javascript(data: bytes) -> Reading:
-    return _read(_JAVASCRIPT, data)
+    return read_script(Script(data, JAVASCRIPT))
 
 
 def read_typescript(data: bytes) -> Reading:
-    return _read(_TYPESCRIPT, data)
+    return read_script(Script(data, TYPESCRIPT))
 
 
 def read_tsx(data: bytes) -> Reading:
-    return _read(_TSX, data)
+    return read_script(Script(data, TSX))
 
 
-def _read(grammar: Grammar, data: bytes) -> Reading:
-    parsed = parse(grammar, data)
-    outline = Outline(len(data), lambda node, offset: _label(data, node, offset))
+def read_script(script: Script, used_in: bytes = b"") -> Reading:
+    """Reads a script. Each word of `used_in`, such as a template, counts as a use of that name."""
+    data = script.data
+    parsed = parse(_WITH_QUERY[script.grammar], data)
+    uses = ValueUses(data, parsed.root, used_in) if script.is_typed else None
+    outline = Outline(data, lambda node, offset: _label(data, node, offset))
     for node, role in parsed.nodes:
         outline.move_to(node)
-        _visit(data, outline, node, role)
+        if role == "statement":
+            _statement(data, outline, node, uses)
+        else:
+            _visit(data, outline, node, role)
     if parsed.error is None:
         return outline.reading(None)
-    fault, strings = scan(data, jsx=grammar is not _TYPESCRIPT)
-    known = {found.offset: found for found in outline.imports}
+    fault, strings = scan(data, jsx=script.grammar != TYPESCRIPT)
+    # Near an error, the parser may have lost the branch or the function that is around a call.
+    known = {
+        found.offset: found if found.form in ("import", "reexport") else found._replace(conditional=True)
+        for found in outline.imports
+    }
     # Recovering from an error, the parser may lose an import, or find one in a comment.
     lexed = {found.offset: known.get(found.offset, found) for found in _lexed_imports(data, strings)}
     real = {start: known[start] for start, _ in strings if start in known}
@@ -77,11 +98,14 @@ def _read(grammar: Grammar, data: bytes) -> Reading:
 def _visit(data: bytes, outline: Outline, node: "Node", role: str) -> None:
     """Adds one node to the outline. `role` is the name under which the query captured it."""
     if role == "branch":
-        outline.branch()
+        outline.branch(node.end_byte)
+    elif role == "default":
+        outline.skippable(node.end_byte)
+    elif role == "binary":
+        if (operator := node.child_by_field_name("operator")) and operator.type in ("&&", "||", "??"):
+            outline.branch(node.end_byte)
     elif role == "call":
         _call(data, outline, node)
-    elif role == "statement":
-        _statement(data, outline, node)
     elif role == "function":
         if not node.type.endswith(("expression", "function")):
             outline.define(_name(data, node))
@@ -89,29 +113,69 @@ def _visit(data: bytes, outline: Outline, node: "Node", role: str) -> None:
         parameters = node.child_by_field_name("parameters")
         names = parameters.named_children if parameters else ()
         outline.enter_function(node, optional=any(_is(data, name, b"require") for name in names))
-    elif role in ("try", "ambient"):
-        outline.enter(node, optional=role == "try", later=role == "ambient")
+    elif role == "try":
+        outline.enter(node, optional=True)
+    elif role == "ambient":
+        outline.enter_types(node)
     else:
-        if role != "holder" and not outline.region.function:
-            outline.symbols.update(_defined(data, node))
-        outline.enter(node, named=True, later=role == "type")
+        _holder(data, outline, node, role)
+
+
+def _holder(data: bytes, outline: Outline, node: "Node", role: str) -> None:
+    """Adds a node that may give its name to the functions in it."""
+    if role == "holder":
+        if worker := _WORKER.match(data, node.start_byte):
+            outline.add_import(worker[2].decode(errors="replace"), worker.start(1), form="worker")
+    elif not outline.region.function:
+        outline.symbols.update(_defined(data, node))
+    if role == "type":
+        outline.enter_types(node)
+    else:
+        outline.enter(node, named=True)
 
 
 def _call(data: bytes, outline: Outline, node: "Node") -> None:
     if data.startswith((b"import", b"require"), node.start_byte):
         callee, is_dynamic = node.child_by_field_name("function"), data[node.start_byte] == ord("i")
         if _is(data, callee, b"import" if is_dynamic else b"require") and (literal := _first_literal(node)):
-            outline.add_import(text(data, literal)[1:-1], literal.start_byte, later=is_dynamic)
+            form: Form = "dynamic" if is_dynamic else "require"
+            erased: Erased = "type" if is_dynamic and _is_in_type(node) else ""
+            outline.add_import(text(data, literal)[1:-1], literal.start_byte, form=form, erased=erased)
     outline.enter(node, named=True)
 
 
-def _statement(data: bytes, outline: Outline, node: "Node") -> None:
+def _is_in_type(call: "Node") -> bool:
+    """Whether an `import(…)` is part of a type, as in `let user: import("./user").User`."""
+    inner = call
+    for _ in range(_MAX_PATH):
+        if (outer := inner.parent) is None:
+            break
+        if outer.type in ("as_expression", "satisfies_expression"):
+            return outer.start_byte != inner.start_byte
+        if outer.type != "member_expression":
+            return "type" in outer.type or outer.type == "constraint"
+        inner = outer
+    return False
+
+
+def _statement(data: bytes, outline: Outline, node: "Node", uses: ValueUses | None) -> None:
+    form: Form = "import" if node.type == "import_statement" else "reexport"
     source = node.child_by_field_name("source")
-    if source is None and node.type == "import_statement" and (clause := node.named_child(0)):
-        source = clause.child_by_field_name("source")
+    if source is None and form == "import" and (clause := node.named_child(0)):
+        form, source = "require", clause.child_by_field_name("source")
     if source:
-        later = bool(_TYPES_ONLY.match(data, node.start_byte)) or _lists_only_types(node)
-        outline.add_import(text(data, source)[1:-1], source.start_byte, later=later)
+        erased = erasure_of(data, node, uses)
+        outline.add_import(text(data, source)[1:-1], source.start_byte, form=form, erased=erased)
+
+
+def erasure_of(data: bytes, statement: "Node", uses: ValueUses | None) -> Erased:
+    """Why a compiler drops a whole `import` or `export … from`, if it does. JavaScript has no `uses`."""
+    if _TYPES_ONLY.match(data, statement.start_byte) or _lists_only_types(statement):
+        return "type"
+    clause = statement.named_child(0) if uses else None
+    if uses and clause and clause.type in ("import_clause", "import_require_clause"):
+        return "" if any(map(uses.has, bound_names(clause))) else "unused"
+    return ""
 
 
 def _lists_only_types(statement: "Node") -> bool:
@@ -121,12 +185,12 @@ def _lists_only_types(statement: "Node") -> bool:
         clause = clause.named_child(0)
     if not clause or clause.type not in ("named_imports", "export_clause"):
         return False
-    firsts = [specifier.child(0) for specifier in clause.named_children if not specifier.is_extra]
-    return bool(firsts) and all(first and first.type in ("type", "typeof") for first in firsts)
+    specifiers = [specifier for specifier in clause.named_children if not specifier.is_extra]
+    return bool(specifiers) and all(map(is_marked_type, specifiers))
 
 
 def _lexed_imports(data: bytes, strings: list[tuple[int, int]]) -> Iterator[Import]:
-    """Finds imports by the words before each string. When they run is unknown, so none is `at_start`."""
+    """Finds imports by the words before each string. Each is `conditional`: whether it runs is unknown."""
     earlier = 0
     for start, end in strings:
         before = _BEFORE_SPECIFIER.search(data, max(earlier, start - 40), start)
@@ -134,7 +198,11 @@ def _lexed_imports(data: bytes, strings: list[tuple[int, int]]) -> Iterator[Impo
         if not before or b"//" in data[max(0, start - 200) : start].rpartition(b"\n")[2][: -len(before[0])]:
             continue
         if b"(" not in before[0] or data[end : end + 40].lstrip().startswith((b")", b",")):
-            yield Import(data[start + 1 : end - 1].decode(errors="replace"), start, at_start=False)
+            form: Form = (
+                "require" if b"require" in before[0] else "dynamic" if b"(" in before[0] else "import"
+            )
+            specifier = data[start + 1 : end - 1].decode(errors="replace")
+            yield Import(specifier, start, at_start=False, form=form, conditional=True)
 
 
 def _first_literal(call: "Node") -> "Node | None":

@@ -30,7 +30,8 @@ _GRAMMAR = Grammar(
     """,
 )
 _NOT_ON_IMPORT = re.compile(
-    rb"(?:el)?if[ (]+(?:(?:\w+\.)?TYPE_CHECKING|False|__name__ *== *.__main__.)[ )]*(?::|and\b)"
+    rb"(?:el)?if[ (]+(?:(?P<types>(?:\w+\.)?TYPE_CHECKING)|False|(?P<main>__name__ *== *.__main__.))"
+    rb"[ )]*(?::|and\b)"
 )
 _SUPPRESSED = re.compile(rb"with +(?:\w+\.)?suppress\(")
 _IMPORT_LINE = re.compile(rb"^[ \t]*+((?:from [\w. ]{1,300}?)?import (?:\([^()]*+\)|[^\n]*+))", re.MULTILINE)
@@ -58,20 +59,19 @@ def read(data: bytes) -> Reading:
 
 
 def _outline(data: bytes, parsed: Parsed) -> Outline:
-    outline = Outline(len(data), lambda node, _: _name(data, node))
+    outline = Outline(data, lambda node, _: _name(data, node))
     # This holds blocks and not whole statements, because the `else` of `if TYPE_CHECKING` does run.
-    skipped = set()
+    skipped: dict[tuple[int, int], str | None] = {}
     for node, role in parsed.nodes:
         outline.move_to(node)
         if role in ("branch", "if"):
-            outline.branch()
-            if _NOT_ON_IMPORT.match(data, node.start_byte) and (
-                body := node.child_by_field_name("consequence")
-            ):
-                skipped.add(body.byte_range)
+            test = _NOT_ON_IMPORT.match(data, node.start_byte)
+            if test and (body := node.child_by_field_name("consequence")):
+                skipped[body.byte_range] = test.lastgroup
+            outline.branch(0 if test and _is_plain_main(node, test) else node.end_byte)
         elif role == "block":
             if node.byte_range in skipped:
-                outline.enter(node, later=True)
+                _enter_skipped(outline, node, skipped[node.byte_range])
         elif role == "guard":
             outline.enter(
                 node, optional=node.type == "try_statement" or bool(_SUPPRESSED.match(data, node.start_byte))
@@ -81,6 +81,20 @@ def _outline(data: bytes, parsed: Parsed) -> Outline:
         else:
             _definition(data, outline, node, role)
     return outline
+
+
+def _is_plain_main(node: "Node", test: re.Match[bytes]) -> bool:
+    """Whether the node is `if __name__ == "__main__":`, with no other condition and no `else`."""
+    return bool(test["main"]) and test[0].endswith(b":") and not node.child_by_field_name("alternative")
+
+
+def _enter_skipped(outline: Outline, block: "Node", test: str | None) -> None:
+    if test == "types":
+        outline.enter_types(block)
+    elif test == "main":
+        outline.enter_main(block)
+    else:
+        outline.enter(block, later=True)
 
 
 def _definition(data: bytes, outline: Outline, node: "Node", role: str) -> None:
@@ -132,11 +146,15 @@ def _add_lost_imports(data: bytes, outline: Outline, strings: list[tuple[int, in
             alone[start - 1] = ord("\n")
         if start != line.start():
             indented.update(range(start, end))
-    found = {each.offset: each for each in outline.imports if bisect(edges, each.offset) % 2 == 0}
+    found = {
+        each.offset: each._replace(conditional=True) if each.offset in indented else each
+        for each in outline.imports
+        if bisect(edges, each.offset) % 2 == 0
+    }
     for each in _outline(bytes(alone), parse(_GRAMMAR, bytes(alone))).imports:
         # What an indented one is inside of is not known.
         inside = each.offset in indented
-        found.setdefault(each.offset, each._replace(at_start=not inside, optional=inside))
+        found.setdefault(each.offset, each._replace(at_start=not inside, optional=inside, conditional=True))
     outline.imports = list(found.values())
 
 
