@@ -11,6 +11,11 @@ _FIXTURE = re.compile(
 )
 _TEMPLATES = re.compile(r"(?:^|/)[_.]?(?:templates?|scaffolds?|generators?|blueprints?)/", re.IGNORECASE)
 _TEMPLATE_TAG = re.compile(rb"\{%|<%|(?<!=)\{\{[#/ ]?[\w.]+[ |}]")
+# The list of packages that each manager parses.
+_LISTS = {
+    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), "package.json"),
+    **dict.fromkeys(("uv", "poetry"), "pyproject.toml"),
+}
 
 
 def _example(content: str) -> dict[str, object]:
@@ -22,6 +27,7 @@ SYNTAX_ERROR = Code(
     "A new or changed file surely does not parse: it is cut short, or a bracket, string or comment is "
     "left open.",
     relaxed=Level.WARN,
+    forecasts=True,
     example=_example("export function total(prices: number[]) {\n  return prices.reduce((sum, price"),
 )
 POSSIBLE_SYNTAX_ERROR = Code(
@@ -48,10 +54,11 @@ class Syntax(ContractRule):
             if not ((reading := code.reading(path)) and (fault := reading.fault)):
                 continue
             source = Source(code.data(path) or b"", fault.offset)
-            if fault.sure and not _may_be_meant(path, source.data):
+            fails = _fails(code, path) if fault.sure else None
+            if fault.sure and (fails or not _may_be_meant(path, source.data)):
                 message = f"{path} does not parse: {fault.what}."
                 fix = "Mend it there. If the file was cut short, write all of it again."
-                yield SYNTAX_ERROR.finding(message, fix=fix, path=path, source=source)
+                yield SYNTAX_ERROR.finding(message, fix=fix, path=path, source=source, fails=fails)
             else:
                 message = f"{path} may not parse: {fault.what}."
                 fix = "Check it with the App's own tools. If they accept it, there is nothing to do."
@@ -61,6 +68,16 @@ class Syntax(ContractRule):
         for path in review.changed:
             if path in review.after.files and (reading := review.after.reading(path)) and reading.unread:
                 yield self.skipped(f"{path} was not parsed: {reading.unread}.")
+
+
+def _fails(code: Codebase, path: str) -> str | None:
+    """How the Deploy ends because the file does not parse. None if it does not surely read the file."""
+    recipe = code.recipe
+    installed_from = (_LISTS.get(recipe.manager), recipe.lock_file)
+    # A broken list of packages is itself a cause of doubt about the recipe.
+    if path in installed_from and (not recipe.doubt or path in recipe.doubt):
+        return "build_failed"
+    return min((load.error for load in code.loading.of(path)), default=None)
 
 
 def _may_be_meant(path: str, data: bytes) -> bool:
