@@ -94,6 +94,11 @@ class Codebase:
         self._raise_if_cancelled()
         return analyse(reader, data, language_of(path), *settings)
 
+    def parsed(self, path: str, parser: Callable[[bytes], T]) -> T | None:
+        """What `parser` makes of the file's `data`, or None. It is kept by content, so never change it."""
+        self._raise_if_cancelled()
+        return None if (data := self.data(path)) is None else analyse(parser, data)
+
     def edges(self, path: str) -> Sequence[Edge]:
         """Each of the file's imports, with where it leads."""
         if path not in self._edges:

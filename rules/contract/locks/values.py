@@ -1,0 +1,79 @@
+"""Loads JSON and YAML, and picks values out of data that may have any shape."""
+
+import json
+import re
+from typing import Any
+
+_MAX_DEPTH = 20
+
+
+def at(value: Any, *keys: str) -> Any:
+    """The value under these keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def table(value: Any, *keys: str) -> dict[str, Any]:
+    """The table under these keys. It is empty if there is anything else."""
+    return found if isinstance(found := at(value, *keys), dict) else {}
+
+
+def items(value: Any, *keys: str) -> list[Any]:
+    """The list under these keys. It is empty if there is anything else."""
+    return found if isinstance(found := at(value, *keys), list) else []
+
+
+def texts(value: Any, *keys: str) -> list[str]:
+    """The texts in the list under these keys."""
+    return [entry for entry in items(value, *keys) if isinstance(entry, str)]
+
+
+def text_table(value: Any, *keys: str) -> dict[str, str]:
+    """The entries of the table under these keys whose values are texts."""
+    return {key: entry for key, entry in table(value, *keys).items() if isinstance(entry, str)}
+
+
+def normalised(name: object) -> str:
+    """A Python distribution's name as the packaging standards compare it."""
+    return re.sub(r"[-_.]+", "-", name).lower() if isinstance(name, str) else ""
+
+
+def text_of(data: bytes) -> str:
+    """A body as text, without a byte order mark or carriage returns."""
+    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+
+def load_json(data: bytes | str) -> dict[str, Any] | None:
+    """The object in a JSON text. None if it holds anything else."""
+    try:
+        values = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return values if isinstance(values, dict) else None
+
+
+def load_yaml(data: bytes | str) -> dict[str, Any] | None:
+    """The mapping in the last document, with every scalar as text. None if it has aliases or is not YAML.
+
+    It is built from the parser's events, because the library's own builder recurses without a limit.
+    """
+    import yaml
+
+    stack: list[list[Any]] = [[]]
+    try:
+        for event in yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            if isinstance(event, yaml.AliasEvent) or len(stack) > _MAX_DEPTH:
+                return None
+            if isinstance(event, yaml.ScalarEvent):
+                stack[-1].append(event.value)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                stack.append([])
+            elif isinstance(event, yaml.CollectionEndEvent):
+                done = stack.pop()
+                is_list = isinstance(event, yaml.SequenceEndEvent)
+                stack[-1].append(done if is_list else dict(zip(done[::2], done[1::2], strict=True)))
+    except (yaml.YAMLError, TypeError, ValueError):
+        return None
+    last = stack[0][-1] if stack[0] else {}
+    return last if isinstance(last, dict) else None
