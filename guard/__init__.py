@@ -29,6 +29,7 @@ from .model.request import (
     Plan,
     Request,
     Role,
+    Secrets,
 )
 from .model.tree import File
 from .model.verdict import (
@@ -139,6 +140,7 @@ __all__ = [
     "Rule",
     "RuleError",
     "RuleInfo",
+    "Secrets",
     "ServerError",
     "Settings",
     "Skipped",

@@ -23,6 +23,7 @@ from ..model.request import (
     Plan,
     Request,
     Role,
+    Secrets,
 )
 from ..model.tree import File, Tree
 
@@ -85,6 +86,7 @@ _APP = _Fields(
     github_repository=_TEXT,
     deploys=_SEQUENCE,
     recent_changes=(tuple, list, Collection),
+    secrets=(Secrets, NoneType),
 )
 _DEPLOY = _Fields(Deploy, id=(str,), state=(str,))
 _BILLING = _Fields(Billing, plan=_TEXT, other_always_on_apps=_COUNT, paid_always_on_apps=_COUNT)
@@ -121,6 +123,8 @@ def _validate_app(app: App) -> None:
     for moment in app.recent_changes:
         if not isinstance(moment, datetime):
             raise _wrong_type("An entry of app.recent_changes", moment, datetime)
+    if app.secrets is not None:
+        _require_texts(app.secrets.names, "app.secrets.names")
     billing = app.billing
     _BILLING.require(billing, "app.billing")
     _require_member(billing.plan, Plan, "app.billing.plan")
@@ -132,6 +136,14 @@ def _validate_app(app: App) -> None:
     if billing.approval is not None:
         _APPROVAL.require(billing.approval, "app.billing.approval")
         _require_member(billing.approval.state, ApprovalState, "app.billing.approval.state")
+
+
+def _require_texts(values: object, where: str) -> None:
+    if isinstance(values, str) or not isinstance(values, Collection):
+        raise _wrong_type(f"The value for {where}", values, tuple)
+    for value in values:
+        if not isinstance(value, str):
+            raise _wrong_type(f"An entry of {where}", value, str)
 
 
 def _require_member(value: str | None, kind: type[StrEnum], where: str) -> None:

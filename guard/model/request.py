@@ -83,6 +83,13 @@ class Billing:
 
 
 @dataclass(frozen=True, slots=True)
+class Secrets:
+    """The names of all of the App's Secrets. Their values are never sent."""
+
+    names: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class App:
     """What the platform knows of the App. `github_repository` is "" if not linked, None if unknown."""
 
@@ -92,6 +99,7 @@ class App:
     deploys: Sequence[Deploy] = ()
     recent_changes: Sequence[datetime] = ()
     billing: Billing = Billing()
+    secrets: Secrets | None = None
 
     @property
     def title(self) -> str:

@@ -84,20 +84,28 @@ class File(_message.Message):
     def __init__(self, path: _Optional[str] = ..., content: _Optional[str] = ..., data: _Optional[bytes] = ..., executable: _Optional[bool] = ..., symlink: _Optional[bool] = ...) -> None: ...
 
 class App(_message.Message):
-    __slots__ = ("id", "github_repository", "deploys", "recent_changes", "billing", "name")
+    __slots__ = ("id", "github_repository", "deploys", "recent_changes", "billing", "name", "secrets")
     ID_FIELD_NUMBER: _ClassVar[int]
     GITHUB_REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     DEPLOYS_FIELD_NUMBER: _ClassVar[int]
     RECENT_CHANGES_FIELD_NUMBER: _ClassVar[int]
     BILLING_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    SECRETS_FIELD_NUMBER: _ClassVar[int]
     id: str
     github_repository: str
     deploys: _containers.RepeatedCompositeFieldContainer[Deploy]
     recent_changes: _containers.RepeatedCompositeFieldContainer[_timestamp_pb2.Timestamp]
     billing: Billing
     name: str
-    def __init__(self, id: _Optional[str] = ..., github_repository: _Optional[str] = ..., deploys: _Optional[_Iterable[_Union[Deploy, _Mapping]]] = ..., recent_changes: _Optional[_Iterable[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]]] = ..., billing: _Optional[_Union[Billing, _Mapping]] = ..., name: _Optional[str] = ...) -> None: ...
+    secrets: Secrets
+    def __init__(self, id: _Optional[str] = ..., github_repository: _Optional[str] = ..., deploys: _Optional[_Iterable[_Union[Deploy, _Mapping]]] = ..., recent_changes: _Optional[_Iterable[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]]] = ..., billing: _Optional[_Union[Billing, _Mapping]] = ..., name: _Optional[str] = ..., secrets: _Optional[_Union[Secrets, _Mapping]] = ...) -> None: ...
+
+class Secrets(_message.Message):
+    __slots__ = ("names",)
+    NAMES_FIELD_NUMBER: _ClassVar[int]
+    names: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, names: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Deploy(_message.Message):
     __slots__ = ("id", "state")

@@ -87,7 +87,7 @@ def _set(message: Message, field: FieldDescriptor, value: object, at: str) -> No
         if not isinstance(value, list):
             raise RequestError(f"{at} must be a list.", _SEE_PROTO)
         for index, item in enumerate(value):
-            _fill(getattr(message, field.name).add(), item, f"{at}[{index}]")
+            _append(message, field, item, f"{at}[{index}]")
     elif field.message_type:
         _fill(getattr(message, field.name), value, at)
     elif field.enum_type:
@@ -96,6 +96,15 @@ def _set(message: Message, field: FieldDescriptor, value: object, at: str) -> No
             names = (member.name for member in field.enum_type.values if member.number)
             raise RequestError(f"{at} must be one of {', '.join(names)}.", _SEE_PROTO)
     elif _is_plain_text(field, value) or not _parse(value, message, field.name):
+        raise RequestError(f"{at} must be {_KINDS[field.type]}.", _SEE_PROTO)
+
+
+def _append(message: Message, field: FieldDescriptor, item: object, at: str) -> None:
+    if field.message_type:
+        _fill(getattr(message, field.name).add(), item, at)
+    elif isinstance(item, str) and is_unicode(item):
+        getattr(message, field.name).append(item)
+    else:
         raise RequestError(f"{at} must be {_KINDS[field.type]}.", _SEE_PROTO)
 
 

@@ -20,6 +20,7 @@ from ..model.request import (
     Plan,
     Request,
     Role,
+    Secrets,
 )
 from ..v1 import guard_pb2 as pb
 from .parts import BaseTree, files_to_proto, operation_from_proto
@@ -75,6 +76,7 @@ def app_from_proto(app: pb.App) -> App:
             for index, time in enumerate(app.recent_changes)
         ),
         billing=_billing(app.billing),
+        secrets=Secrets(tuple(app.secrets.names)) if app.HasField("secrets") else None,
     )
 
 
@@ -165,6 +167,7 @@ def app_to_proto(app: App) -> pb.App:
             paid_always_on_apps=billing.paid_always_on_apps,
             approval=_approval_to_proto(billing.approval) if billing.approval else None,
         ),
+        secrets=None if app.secrets is None else pb.Secrets(names=app.secrets.names),
     )
 
 

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from ...engine.proposal import Proposal
+from ...model.request import App
 from ...model.tree import File
 
 
@@ -26,11 +27,18 @@ def digests_of(proposal: Proposal, applied: bool) -> Digests:
     asked = request.change if proposal.argument_mistakes else astuple(proposal.change)
     mode = request.preflight, request.push, request.audit
     change = _of_values(asked, _of_tree(entries), app.id, actor.id, actor.role, mode)
-    whole = _of_values(change, astuple(app), request.live_manifest)
+    whole = _of_values(change, _facts(app), request.live_manifest)
     if not applied:
         return Digests(change, whole, "")
     entries |= {path: _entry(path, file) if file else b"" for path, file in proposal.changed.items()}
     return Digests(change, whole, _of_tree(entries))
+
+
+def _facts(app: App) -> tuple[object, ...]:
+    """A fact that is optional counts only when it is given, so that stored digests still match."""
+    facts = app.id, app.name, app.github_repository, [astuple(deploy) for deploy in app.deploys]
+    secrets = [] if app.secrets is None else [{"secrets": sorted(app.secrets.names)}]
+    return *facts, app.recent_changes, astuple(app.billing), *secrets
 
 
 def _entry(path: str, file: File) -> bytes:
