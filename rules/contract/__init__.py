@@ -9,6 +9,7 @@ from .import_cycle import ImportCycle
 from .intents import Intents
 from .lockfile_stale import LockfileStale
 from .missing_entry_point import MissingEntryPoint
+from .missing_package import MissingPackage
 from .nothing_detected import NothingDetected
 from .syntax import Syntax
 from .too_complex import TooComplex
@@ -18,6 +19,7 @@ RULES = (
     NothingDetected,
     Syntax,
     BrokenImport,
+    MissingPackage,
     MissingEntryPoint,
     ConflictMarkers,
     LockfileStale,

@@ -29,6 +29,11 @@ class Target(NamedTuple):
     deleted: str = ""
     other_case: str = ""
 
+    @property
+    def is_external(self) -> bool:
+        """Whether it is left to an installed package or to the runtime."""
+        return self.kind is Kind.EXTERNAL
+
 
 EXTERNAL = Target(Kind.EXTERNAL)
 MISSING = Target(Kind.MISSING)
