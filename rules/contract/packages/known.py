@@ -25,7 +25,7 @@ class Known:
         }
         self.providers = _lists(data["providers"])
         self.programs = _lists(data["programs"])
-        self.brought = frozenset(name for names in self.brings.values() for name in names)
+        self.shared = frozenset(data["shared"].split()).union(*self.brings.values())
 
     def closure(self, packages: Iterable[str]) -> set[str]:
         """The packages, and all that they are known to bring."""

@@ -86,7 +86,8 @@ class PythonSupply(Supply):
     @cached_property
     def _squashed_strangers(self) -> list[str]:
         """A package that the table does not know may provide, or bring, any module that it is named after."""
-        return [_squashed(name.partition("[")[2] or name) for name in self.strangers]
+        locked = (name for name in self._locked or () if not self.table.knows(name))
+        return [_squashed(name.partition("[")[2] or name) for name in (*self.strangers, *locked)]
 
     @cached_property
     def _own_names(self) -> set[str]:

@@ -88,7 +88,9 @@ class Search:
         if has_types or _ONLY_FOR_EFFECT.search(around):
             loads = [load for load in loads if load.tool != "tsc"]
         # Tests and tools run where the development dependencies are installed.
-        is_for_tools = lack.package in self._code.recipe.development and path not in self._reached
+        is_for_tools = (
+            is_test(path) or lack.package in self._code.recipe.development
+        ) and path not in self._reached
         if not loads and (is_for_tools or (has_types and statement.erased)):
             return
         is_needed = bool(loads) or not (

@@ -43,5 +43,7 @@ class Supply(ABC):
         table = self.table
         if not self.strangers and (table.knows(package) or OTHERS not in self.installed):
             return True
-        is_ones_own = package in table.chosen or (package in self._removed and package not in table.brought)
+        # A list may also pin what its packages bring, and loses nothing when such a line goes.
+        is_given_up = package in self._removed and table.knows(package) and package not in table.shared
+        is_ones_own = package in table.chosen or is_given_up
         return is_ones_own and not any(package in name for name in self.strangers)
