@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from .apply.draft import Fault
     from .client import AsyncClient, Client
     from .code.codebase import Codebase
+    from .code.exports.facts import Lack
     from .code.languages.data_reader import load_toml
     from .code.languages.table import language_of
     from .code.processes import Process, processes
@@ -72,6 +73,7 @@ _LAZY = {
     ".apply.draft": ("Fault",),
     ".client": ("AsyncClient", "Client"),
     ".code.codebase": ("Codebase",),
+    ".code.exports.facts": ("Lack",),
     ".code.languages.data_reader": ("load_toml",),
     ".code.languages.table": ("language_of",),
     ".code.processes": ("Process", "processes"),
@@ -121,6 +123,7 @@ __all__ = [
     "Headroom",
     "InputError",
     "Key",
+    "Lack",
     "Level",
     "ModelError",
     "NoStoreError",

@@ -19,6 +19,7 @@ from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answer
 
 if TYPE_CHECKING:
     from .deploy.loading import Loading
+    from .exports.exports import Exports
 
 T = TypeVar("T")
 
@@ -65,6 +66,13 @@ class Codebase:
         from .deploy.loading import Loading
 
         return Loading(self)
+
+    @lazy
+    def exports(self) -> "Exports":
+        """Which names the files take from one another, and which of those are missing."""
+        from .exports.exports import Exports
+
+        return Exports(self)
 
     def data(self, path: str) -> bytes | None:
         """The file's body. None if there is no such file, it came without a body, or it is a link."""
@@ -128,7 +136,8 @@ class Codebase:
         """The files that run because this one does, each with the first import that runs it."""
         loaded: dict[str, Edge] = {}
         for edge in () if is_declaration(path) else self.edges(path):
-            for file in edge.target.files if edge.statement.at_start and edge.target.runs else ():
+            runs = edge.statement.at_start and not edge.statement.erased and edge.target.runs
+            for file in edge.target.files if runs else ():
                 if file != path and not is_declaration(file):
                     loaded.setdefault(file, edge)
         return loaded

@@ -10,6 +10,7 @@ from .intents import Intents
 from .lockfile_stale import LockfileStale
 from .missing_entry_point import MissingEntryPoint
 from .missing_package import MissingPackage
+from .missing_export import MissingExport
 from .nothing_detected import NothingDetected
 from .syntax import Syntax
 from .too_complex import TooComplex
@@ -20,6 +21,7 @@ RULES = (
     Syntax,
     BrokenImport,
     MissingPackage,
+    MissingExport,
     MissingEntryPoint,
     ConflictMarkers,
     LockfileStale,

@@ -37,7 +37,10 @@ class ValueUses:
 
     def has(self, name: "Node") -> bool:
         """Whether the name that an import binds at this node is used as a value after it."""
-        word, at = self._data[name.start_byte : name.end_byte], name.end_byte
+        return self.has_after(self._data[name.start_byte : name.end_byte], name.end_byte)
+
+    def has_after(self, word: bytes, at: int) -> bool:
+        """Whether a name is used as a value after an offset."""
         if self._elsewhere and word in self._words_elsewhere:
             return True
         while self._step() and (start := self._data.find(word, at)) >= 0:

@@ -1,0 +1,1 @@
+"""Works out which names each module offers, which its importers take, and where the two differ."""

@@ -1,0 +1,69 @@
+"""Describes the names that cross a module's border, whatever its language."""
+
+from typing import Literal, NamedTuple
+
+Use = Literal[
+    "value",  # The importer uses it as a value.
+    "unused",  # It is used as a type or not at all, and is not marked as a type.
+    "type",  # It is marked as a type.
+    "reexport",
+    "loose",  # It is taken from a `require`, and the importer may cope with `undefined`.
+    "needed",  # It is taken from a `require`, and code that is given `undefined` throws.
+    "needed_at_load",
+]
+
+
+class Offer(NamedTuple):
+    """The names that one module offers by itself. If it `is_open`, it may offer any other too.
+
+    `stars` are the offsets of the imports whose names it passes on. `listed` is Python's `__all__`. For
+    CommonJS, `lexed` has the names that Node lets an ES module import, or is None if those are not known.
+    """
+
+    values: frozenset[str] = frozenset()
+    types: frozenset[str] = frozenset()
+    is_open: bool = False
+    stars: tuple[int, ...] = ()
+    system: Literal["module", "commonjs", "script"] = "module"
+    listed: frozenset[str] | None = None
+    lexed: frozenset[str] | None = None
+
+
+OPEN = Offer(is_open=True)
+
+
+class Taken(NamedTuple):
+    """A `name` that an import takes. `local` is the text by which the importer knows it."""
+
+    name: str
+    offset: int
+    local: str = ""
+    is_type: bool = False
+
+
+class Glance(NamedTuple):
+    """What a search of a file's text finds: names that it plainly offers, and those that it takes.
+
+    `taken` is keyed by the offset of the import. The name `*` stands for the whole module.
+    """
+
+    values: frozenset[str]
+    types: frozenset[str]
+    taken: dict[int, tuple[Taken, ...]]
+
+
+class Lack(NamedTuple):
+    """A `name` that an import of `specifier` takes from `module`, which lacks it or has it only as a type.
+
+    A name that the start command takes has no specifier. `fails` is how the Deploy ends for it, if it surely
+    does. Unless it is `certain`, the App may work all the same.
+    """
+
+    name: str
+    offset: int
+    specifier: str
+    module: str
+    offered: frozenset[str]
+    certain: bool = True
+    fails: str | None = None
+    why: Literal["absent", "type", "commonjs"] = "absent"

@@ -1,0 +1,118 @@
+"""Names that are imported from one of the App's own modules, which does not have them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from guard import Code, Codebase, Finding, Lack, Level, Review, Source
+
+from .per_file import PerFileRule
+
+# Finding the nearest name is slow, so it is done only for a file's first findings, among so many names.
+_ADVISED = 20
+_COMPARED = 500
+_SHOWN = 8
+
+MISSING_EXPORT = Code(
+    "missing_export",
+    "A file imports a name that one of the App's own modules does not have, or the start command serves one. "
+    "It is reported on the importer, whether or not the Change touches that. It only warns where the tool "
+    "drops the import, as it does a type's, and where a `require` gives an `undefined` that may do no harm.",
+    relaxed=Level.WARN,
+    forecasts=True,
+    details={
+        "name": "The name that is missing. A default export's is `default`.",
+        "module": "The file that lacks it.",
+    },
+    example={
+        "change": {
+            "operations": [
+                {"op": "write", "path": "shop.js", "content": "export const prices = [5];\n"},
+                {
+                    "op": "write",
+                    "path": "app.js",
+                    "content": 'import { price } from "./shop.js";\nprice();\n',
+                },
+            ]
+        }
+    },
+)
+
+
+class MissingExport(PerFileRule):
+    """Every name that is imported from one of the App's own modules is there.
+
+    It follows `export *`, plain CommonJS, and Python's `*` and `__all__`. A module that may make names as it
+    runs, passes on a package's, is generated, or has a `.d.ts` file is taken to have every name.
+    """
+
+    id = "missing_export"
+    codes = (MISSING_EXPORT,)
+
+    def affected(self, review: Review) -> Iterable[str]:
+        return review.after.exports.takers(review.written)
+
+    def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
+        # A name that is imported twice is reported once, where it does the most harm.
+        lacks = sorted(code.exports.lacks(path), key=lambda lack: (not lack.fails, not lack.certain))
+        worst = {(lack.specifier, lack.name): lack for lack in reversed(lacks)}
+        for count, lack in enumerate(sorted(worst.values(), key=lambda lack: (lack.offset, lack.name))):
+            yield MISSING_EXPORT.finding(
+                _message(lack),
+                fix=_fix(lack, _nearest(lack) if count < _ADVISED else ""),
+                path=path,
+                subject=f"{lack.specifier}\0{lack.name}",
+                source=Source(code.data(path) or b"", lack.offset),
+                quotes_app=True,
+                fails=lack.fails,
+                certain=None if lack.certain else False,
+                name=lack.name,
+                module=lack.module,
+            )
+
+    def is_worse(self, before: Finding, after: Finding) -> bool:
+        return "certain" in before.details and "certain" not in after.details
+
+    def likeness(self, finding: Finding) -> object:
+        """The name and the module's own name, which last when the module moves."""
+        return finding.details["name"], finding.details["module"].rpartition("/")[2].partition(".")[0]
+
+
+def _message(lack: Lack) -> str:
+    if not lack.specifier:
+        return f"The start command serves `{lack.name}` from {lack.module}, which does not define it."
+    if lack.why == "type":
+        return f"`{lack.name}` is only a type in {lack.module}, and the tool looks for a value of that name."
+    if lack.why == "commonjs":
+        return f"Node cannot find `{lack.name}` in {lack.module}, which is CommonJS, without running it."
+    if lack.name == "default":
+        return f"{lack.module} has no default export, and this file imports one."
+    return f"`{lack.name}` is imported from {lack.module}, which does not have it."
+
+
+def _fix(lack: Lack, nearest: str) -> str:
+    name, module = lack.name, lack.module
+    if lack.why == "type":
+        return f"Mark it as a type: write `type {name}` between the braces."
+    if lack.why == "commonjs":
+        return f"Import the default export of {module}, and take `{name}` from that."
+    taker = "the start command" if not lack.specifier else "the import"
+    if module.endswith(".py"):
+        fix = f"Define `{name}` at the top level of {module}, or correct {taker}."
+    else:
+        fix = f"Export `{name}` from {module}, or correct {taker}."
+    if nearest:
+        return f"{fix} The nearest name that it has is `{nearest}`."
+    if "default" in lack.offered and not module.endswith(".py"):
+        return f"{fix} It has a default export, which is imported without braces."
+    public = sorted(each for each in lack.offered if not each.startswith("_"))
+    more = " and more" if public[_SHOWN:] else ""
+    return f"{fix} It has {', '.join(f'`{each}`' for each in public[:_SHOWN]) or 'no names'}{more}."
+
+
+def _nearest(lack: Lack) -> str:
+    from difflib import get_close_matches
+
+    short = (name for name in sorted(lack.offered) if len(name) < 100 and name != "default")
+    names = {name.lower(): name for name in islice(short, _COMPARED)}
+    close = get_close_matches(lack.name[:100].lower(), names, n=1) if lack.name != "default" else ()
+    return names[close[0]] if close else ""
