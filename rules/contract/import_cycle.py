@@ -1,17 +1,20 @@
 """Files that import one another as they load."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
 from posixpath import splitext
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 
 _SHOWN = 20
+_DEFINITION = re.compile(rb"^(?:def |class |\w++(?:: [\w.]++)? *+=)", re.MULTILINE)
 
 IMPORT_CYCLE = Code(
     "import_cycle",
-    "Files import one another as they load, so one of them runs before what it imports is ready. Imports for "
-    "types only, dynamic ones and those in functions do not count.",
+    "Files import one another as they load, so one of them runs before what it imports is ready. Imports "
+    "that give only types, dynamic ones and those in functions do not count.",
     level=Level.WARN,
     strict=Level.REFUSE,
     details={
@@ -32,7 +35,8 @@ IMPORT_CYCLE = Code(
 class ImportCycle(ContractRule):
     """A Change ties no files into an import cycle that were not tied together before.
 
-    A cycle that shrinks, splits or has a file renamed is not new. One that takes in another file is.
+    A cycle that shrinks, splits or moves is not new. One that takes in another file is, unless it does so in
+    the way that Flask teaches: a Python module defines its names first, and imports the others below them.
     """
 
     id = "import_cycle"
@@ -49,7 +53,10 @@ class ImportCycle(ContractRule):
         old, new = [], []
         remaining: set[str] = set()
         for group in after.cycles:
-            origins = {before.group_of(old_names.get(path, path))[:1] for path in group}
+            origin_of = {path: before.group_of(old_names.get(path, path))[:1] for path in group}
+            origins = set(origin_of.values())
+            if () in origins and _hangs_on_late_imports(after, group, filter(origin_of.get, group)):
+                origins.remove(())
             remaining.update(*origins)
             if len(origins) == 1 and (origin := origins.pop()):
                 old.append(earlier[origin[0]])
@@ -61,15 +68,34 @@ class ImportCycle(ContractRule):
 
 
 def _old_names(review: Review) -> Mapping[str, str]:
-    """For each added file, the deleted one with its bytes, or its name but for folder and suffix."""
+    """For each file that joins a cycle, the one that left a cycle and is most like it."""
+    before, after = review.before, review.after
+    left = [path for path in review.changed if before.group_of(path) and not after.group_of(path)]
+    known = {mark: path for path in left for mark in _marks(before, path)}
+    joined = [path for path in review.written if after.group_of(path) and not before.group_of(path)]
+    return {path: known[mark] for path in joined for mark in _marks(after, path) if mark in known}
 
-    def marks(code: Codebase, path: str) -> tuple[object, ...]:
-        return code.data(path) or path, splitext(path)[0], splitext(path)[0].rpartition("/")[2]
 
-    deleted = [path for path, file in review.changed.items() if file is None and review.before.group_of(path)]
-    known = {mark: path for path in deleted for mark in marks(review.before, path)}
-    added = [path for path in review.written if path not in review.base]
-    return {path: known[mark] for path in added for mark in marks(review.after, path)[::-1] if mark in known}
+def _marks(code: Codebase, path: str) -> list[object]:
+    """What a file may keep when it moves, the weakest first: what it defines, its name, and its bytes."""
+    reading, stem = code.reading(path), splitext(path)[0]
+    module = stem.removesuffix("/__init__").removesuffix("/index")
+    defined = [reading.symbols] if reading and reading.symbols else []
+    return [stem.rpartition("/")[2], *defined, module.rpartition("/")[2], module, code.data(path) or path]
+
+
+def _hangs_on_late_imports(code: Codebase, group: tuple[str, ...], old: Iterable[str]) -> bool:
+    """Whether no cycle is left without the imports that the old Python files make below a definition."""
+    graph = {path: set(code.loads(path)) for path in group}
+    for path in old:
+        if path.endswith(".py") and (first := _DEFINITION.search(code.data(path) or b"")):
+            loaded = code.loads(path).items()
+            graph[path] = {file for file, edge in loaded if edge.statement.offset < first.start()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError:
+        return False
+    return True
 
 
 def _closer(review: Review, group: tuple[str, ...]) -> str:

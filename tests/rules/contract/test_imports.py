@@ -68,7 +68,7 @@ def test_a_new_cycle_is_reported_where_it_is_closed():
 
 @pytest.mark.parametrize("line", ['import type { A } from "./a";', 'import("./a");', imports("a.ts?raw")])
 def test_only_imports_that_run_at_the_start_count(line):
-    assert introduced(write("b.ts", line), tree={"a.ts": imports("b")}) == []
+    assert introduced(write("b.ts", line), tree={"a.ts": imports("b") + "export type A = 1;"}) == []
 
 
 def test_a_package_may_import_its_own_modules():
@@ -77,6 +77,31 @@ def test_a_package_may_import_its_own_modules():
     assert introduced(write("app/a.py", "from app import NAME\n"), tree=tree) == [
         ("import_cycle", "app/a.py")
     ]
+
+
+def test_a_plain_import_of_a_type_makes_no_cycle():
+    tree = {"a.ts": imports("b") + "export interface A {}\n"}
+    assert introduced(write("b.ts", 'import { A } from "./a";\nlet a: A;\n'), tree=tree) == []
+
+
+HUB, VIEW = "app = object()\nfrom app import routes\n", "from app import app\n"
+FLASK = {"app/__init__.py": HUB, "app/routes.py": VIEW}
+
+
+@pytest.mark.parametrize(("errors", "is_new"), [(VIEW, False), (f"from . import routes\n{VIEW}", True)])
+def test_a_cycle_may_gain_a_module_as_flask_teaches(errors, is_new):
+    routes = write("app/routes.py", f"from . import errors\n{VIEW}")
+    hub = write("app/__init__.py", HUB.replace("routes", "routes, errors"))
+    assert bool(introduced(hub, routes, write("app/errors.py", errors), tree=FLASK)) == is_new
+
+
+def test_a_cycle_that_moves_is_not_new():
+    tree = {"main.py": "app = object()\nimport views\n", "views.py": "from main import app\n"}
+    core, views = (
+        write("core.py", "app = dict()\nimport views\n"),
+        write("views.py", "from core import app\n"),
+    )
+    assert introduced(core, views, write("main.py", "from core import app\n"), tree=tree) == []
 
 
 KNOT = {"a.ts": imports("b"), "b.ts": imports("a", "c"), "c.ts": imports("b", "d"), "d.ts": imports("c")}
