@@ -9,8 +9,8 @@ from .import_cycle import ImportCycle
 from .intents import Intents
 from .lockfile_stale import LockfileStale
 from .missing_entry_point import MissingEntryPoint
-from .missing_package import MissingPackage
 from .missing_export import MissingExport
+from .missing_package import MissingPackage
 from .nothing_detected import NothingDetected
 from .syntax import Syntax
 from .too_complex import TooComplex

@@ -111,7 +111,8 @@ class Loading:
         if (
             statement.erased == "unused"
             and load.tool != "node"
-            and not keeps_unused_imports(self._code, path)
+            # Bun drops it whatever tsconfig.json says.
+            and (load.tool == "bun" or not keeps_unused_imports(self._code, path))
         ):
             return False
         if load.tool in _BUNDLED:

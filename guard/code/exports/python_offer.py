@@ -19,8 +19,12 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 def python_offer(data: bytes, _: Language) -> Offer:
     """A name that is bound in any branch counts, but for the branch that only a script runs."""
-    if _MAKES_NAMES.search(data) or (tree := python_tree(data)) is None:
+    if _MAKES_NAMES.search(data):
         return OPEN
+    if (tree := python_tree(data)) is None:
+        # The App's Python may be newer than this one. A name that is nowhere in the text is still missing.
+        words = frozenset(re.findall(r"\w+", data.decode(errors="replace")))
+        return Offer(words, is_open="__getattr__" in words)
     names = set(_bound(tree)) - {"*"}
     for listed in _GLOBAL.findall(data):
         names.update(re.findall(r"\w+", listed.decode(errors="replace")))

@@ -55,16 +55,11 @@ def script_lack(exports: "Exports", path: str, edge: Edge, taken: Taken) -> Lack
 
 def _type_as_value(exports: "Exports", path: str, statement: Import, lack: Lack) -> Lack | None:
     """A tool that reads one file at a time cannot know that a name is a type, and may look for its value."""
-    loads = exports.code.loading.of_import(path, statement)
-    if not loads:
-        return None
-    is_verbatim = exports.is_verbatim(path)
-    is_kept = is_verbatim or statement.form == "reexport" or _is_plain(path)
+    use: Use = "reexport" if statement.form == "reexport" else "unused"
     errors = [
         load.error
-        for load in loads
-        if load.tool == "node"
-        or (is_verbatim if load.tool == "tsc" else is_kept and _links_all(exports, load))
+        for load in exports.code.loading.of_import(path, statement)
+        if (exports.is_verbatim(path) if load.tool == "tsc" else _looks_for(exports, load, path, use))
     ]
     return lack._replace(fails=min(errors), why="type") if errors else None
 
@@ -77,16 +72,17 @@ def _fails(exports: "Exports", load: Load, path: str, lack: Lack, offer: Offer, 
         return False
     if load.tool == "tsx":
         return use == "value" and _is_module(exports, path) and _is_module(exports, lack.module)
-    if load.tool == "node" or use == "value":
-        return True
-    is_kept = use == "reexport" or _is_plain(path) or exports.is_verbatim(path)
-    return is_kept and _links_all(exports, load)
+    return use == "value" or _looks_for(exports, load, path, use)
 
 
-def _links_all(exports: "Exports", load: Load) -> bool:
-    """Whether the tool looks for every name that an import keeps, used or not."""
+def _looks_for(exports: "Exports", load: Load, path: str, use: Use) -> bool:
+    """Whether the tool looks for an imported name although no code uses its value."""
+    is_kept = use == "reexport" or _is_plain(path)
     if load.tool != "vite":
-        return load.tool == "bun"
+        # Bun drops unused imports from TypeScript even under `verbatimModuleSyntax`.
+        return load.tool == "node" or (load.tool == "bun" and is_kept)
+    if not is_kept and not exports.is_verbatim(path):
+        return False
     package = table(Layout(exports.code.files).settings("package.json"))
     declared = {**table(package.get("devDependencies")), **table(package.get("dependencies"))}
     majors = {name: re.match(r"[\^~>= ]*(\d{1,4})", str(declared.get(name))) for name in _STRICT_FROM}

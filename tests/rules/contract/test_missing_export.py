@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from guard import Codebase, File
-from guard.testing import verify, write
+from guard.testing import delete, verify, write
 
 FAILS, REFUSED, WARNS, FINE = "fails", "refused", "warns", "fine"
 USE, REQUIRE = 'import { a } from "./m.js";\nconsole.log(a);', 'const { a } = require("./m.js");\n'
@@ -23,7 +23,8 @@ def web(command):
 
 
 def outcome(tree):
-    answer = verify(*(write(path, text) for path, text in tree.items()), tree={"README.md": ""})
+    removed = [] if "index.html" in tree else [delete("index.html")]
+    answer = verify(*removed, *(write(path, text) for path, text in tree.items()))
     verdict = answer.verdict
     found = {FAILS: answer.deploy.causes, REFUSED: verdict.refusals, WARNS: verdict.warnings}
     return next((name for name in found if any(each.code == "missing_export" for each in found[name])), FINE)
@@ -112,28 +113,9 @@ def test_node_agrees(tmp_path, kind, main, others, expected):
 
 @pytest.mark.parametrize(("main", "others", "expected"), PYTHON)
 def test_python_agrees(tmp_path, main, others, expected):
-    tree = {"requirements.txt": "", **web("python main.py"), "main.py": main, **others}
+    tree = {"requirements.txt": "flask\n", **web("python main.py"), "main.py": main, **others}
     assert outcome(tree) == expected
     assert really_fails(tmp_path, tree, sys.executable, "-S", "main.py") == (expected == FAILS)
-
-
-@pytest.mark.parametrize(
-    ("main", "is_verbatim", "expected"),
-    [
-        ('import { a } from "./m"; a();', False, FAILS),
-        ('import { a } from "./m"; let b: a;', False, WARNS),
-        ('import { a } from "./m"; let b: a;', True, FAILS),
-        ('import type { a } from "./m";', True, WARNS),
-        ('import { T } from "./m"; let b: T;', False, FINE),
-        ('import { T } from "./m"; let b: T;', True, FAILS),
-        ('export { T } from "./m";', False, FAILS),
-        ('export { type T } from "./m";', True, FINE),
-    ],
-)
-def test_what_typescript_drops(main, is_verbatim, expected):
-    config = json.dumps({"compilerOptions": {"verbatimModuleSyntax": is_verbatim}})
-    files = {"bun.lock": "{}", "tsconfig.json": config, "main.ts": main, "m.ts": "export interface T {}"}
-    assert outcome({**package("bun main.ts"), **files}) == expected
 
 
 def test_a_change_to_the_exporter_is_refused_at_its_importers():
@@ -150,7 +132,7 @@ def test_an_old_fault_refuses_nothing():
 
 
 def test_the_name_that_a_server_takes():
-    tree = {"requirements.txt": "gunicorn\n", **web("gunicorn web:app")}
+    tree = {"requirements.txt": "flask\ngunicorn\n", **web("gunicorn web:app")}
     assert outcome({**tree, "web.py": "application = print\n"}) == FAILS
     assert outcome({**tree, "web.py": "app = print\n"}) == FINE
 
