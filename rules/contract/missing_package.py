@@ -61,9 +61,12 @@ def _finding(code: Codebase, want: Want) -> Finding:
     fix = f"Add {lack.package}, or the package that provides it, to the dependencies in {lack.listed_in}."
     if lock_file := code.recipe.lock_file:
         fix += f" Then bring {lock_file} up to date or, with no terminal, delete it in the same Change."
+    fix += " Or do without the package."
+    if lack.meant:
+        fix = f"If it means the App's own module, import that by its whole name, {lack.meant}."
     return MISSING_PACKAGE.finding(
         f"{want.what} needs {lack.package}, which {why}.{doubt}",
-        fix=f"{fix} Or do without the package.",
+        fix=fix,
         path=want.path,
         subject=lack.package,
         source=Source(code.data(want.path) or b"", want.offset),

@@ -15,8 +15,8 @@ class Need(NamedTuple):
 
 def _in_route(parameter: bytes) -> re.Pattern[bytes]:
     """Matches a parameter of a top-level route, at which FastAPI looks as soon as the route is declared."""
-    signature = rb"(?:async )?def \w++\((?:(?!:\s*\n|\"\"\")[^#]){0,2000}?"
-    return re.compile(rb"(?m)^@\w++\.(?:post|put|patch)\((?:[^\n]*+\n){1,12}?" + signature + parameter)
+    decorator = rb"(?m)^@\w++\.(?:post|put|patch)\([^\n]*+\n(?:[ \t)][^\n]*+\n){0,12}+"
+    return re.compile(decorator + rb"(?:async )?def \w++\((?:(?!: ?\r?\n)[^#@]){0,2000}?" + parameter)
 
 
 _FASTAPI = ("fastapi", "fastapi.params", "fastapi.security")

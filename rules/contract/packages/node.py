@@ -40,8 +40,10 @@ class NodeSupply(Supply):
         root = self._manifests.get("") or {}
         self._has_workspaces = "workspaces" in root or "pnpm-workspace.yaml" in code.files
         # What a workspace lists is mostly hoisted to the root, where every file finds it.
-        hoisted = self._manifests.values() if self._has_workspaces else [root]
-        super().__init__(code, known("node"), {name for each in hoisted for name in _listed(each)}, base)
+        self._lists = {folder: _listed(manifest) for folder, manifest in self._manifests.items()}
+        hoisted = set().union(*self._lists.values()) if self._has_workspaces else _listed(root)
+        super().__init__(code, known("node"), hoisted, base)
+        self._members = {str(_table(manifest).get("name")) for manifest in self._manifests.values()}
         self._names: dict[str, str] = {}
 
     def of_import(self, path: str, specifier: str) -> Lack | None:
@@ -55,8 +57,9 @@ class NodeSupply(Supply):
 
     def of_packages(self, path: str, packages: Sequence[str]) -> Lack | None:
         folders = [folder for folder in _upwards(path) if folder in self._manifests]
-        manifests = [self._manifests[folder] for folder in folders]
-        if not folders or None in manifests or any(set(packages) & _listed(each) for each in manifests):
+        if not folders or any(self._manifests[folder] is None for folder in folders):
+            return None
+        if any(self._lists[folder].intersection(packages) for folder in folders):
             return None
         locked = self._locked
         if not self.listed.isdisjoint(packages) or not (
@@ -69,7 +72,7 @@ class NodeSupply(Supply):
             lock = self.code.data(self.code.recipe.lock_file) or b""
             sure = sure and not re.search(rb"[ '/]%b[@/]\d" % re.escape(packages[0]).encode(), lock)
         # Nothing says how a folder with a package.json of its own is installed, unless it is a workspace.
-        is_installed = self._has_workspaces or not any(map(_listed, manifests[:-1]))
+        is_installed = self._has_workspaces or not any(self._lists[folder] for folder in folders if folder)
         listed_in = posixpath.join(folders[0], PACKAGE)
         return Lack(packages[0], listed_in, sure and is_installed and not self._installs_more)
 
@@ -85,7 +88,7 @@ class NodeSupply(Supply):
             return ""
         if name in _BUNS_OWN and any(step.program == "bun" for step in self.code.loading.start):
             return ""
-        if any(manifest and manifest.get("name") == name for manifest in self._manifests.values()):
+        if name in self._members:
             return ""
         is_alias = not self.table.knows(name) and name.partition("/")[0].removeprefix("@") in self._own_names
         return "" if is_alias or f"node_modules/{name}/{PACKAGE}" in self.code.files else name

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from functools import cached_property
 
-from guard import Codebase
+from guard import MANIFEST, Codebase, is_test
 
 from ..locks import locked_names
 from .known import known
@@ -26,7 +26,8 @@ _SERVERS = {"django": ("gunicorn", "uvicorn"), "fastapi": ("uvicorn",), "flask":
 _MAKES_MODULES = re.compile(
     rb"sys\.(?:modules\[[^]\n]{1,200}\]\s*+=[^=]|meta_path)|site\.addsitedir|pip.{1,4}install"
 )
-_MAX_NAME = 100
+_SETS_PATH = re.compile(rb"sys\.path|from sys import|PYTHONPATH|pythonpath|chdir|addsitedir")
+_MAX_NAME, _MAX_DEPTH = 100, 6
 
 
 class PythonSupply(Supply):
@@ -47,7 +48,7 @@ class PythonSupply(Supply):
     def of_packages(self, path: str, packages: Sequence[str]) -> Lack | None:
         if not self.installed.isdisjoint(packages) or not self.table.common.isdisjoint(packages):
             return None
-        if any(_squashed(package) in name for package in packages for name in self._squashed_strangers):
+        if any(_squashed(package) in self._squashed_strangers for package in packages):
             return None
         package = packages[0]
         is_for_development = not self.code.recipe.development.isdisjoint(packages)
@@ -62,15 +63,17 @@ class PythonSupply(Supply):
     def _of_module(self, module: str) -> Lack | None:
         if not module.isidentifier() or module[0] == "_" or len(module) > _MAX_NAME:
             return None
-        if self._is_standard(module) or module in self._own_names:
-            return None
         name = module.lower().replace("_", "-")
+        if self._is_standard(module) or (module in self._own_names and not self._hidden.get(module)):
+            return None
         packages = self.table.providers.get(module, [name])
-        if any(_squashed(name) in other for other in self._squashed_strangers):
+        if _squashed(name) in self._squashed_strangers:
             return None
         lack = self.of_packages("", packages)
         if lack and (module in _REMOVED or module in _ADDED):
             return lack._replace(why=f"is not part of Python {self.code.recipe.version}")
+        if lack and module in self._own_names and not self.table.knows(lack.package):
+            return lack._replace(meant=self._hidden[module])
         return lack
 
     def _is_standard(self, module: str) -> bool:
@@ -84,10 +87,10 @@ class PythonSupply(Supply):
         return locked_names(self.code)
 
     @cached_property
-    def _squashed_strangers(self) -> list[str]:
+    def _squashed_strangers(self) -> str:
         """A package that the table does not know may provide, or bring, any module that it is named after."""
         locked = (name for name in self._locked or () if not self.table.knows(name))
-        return [_squashed(name.partition("[")[2] or name) for name in (*self.strangers, *locked)]
+        return " ".join(_squashed(name.partition("[")[2] or name) for name in (*self.strangers, *locked))
 
     @cached_property
     def _own_names(self) -> set[str]:
@@ -100,6 +103,25 @@ class PythonSupply(Supply):
         return names | set(
             re.findall(r"(\w++)\.py\b", (self.code.data(".gitignore") or b"").decode("latin-1"))
         )
+
+    @cached_property
+    def _hidden(self) -> dict[str, str]:
+        """Maps a name to its dotted name if the App has it only inside packages, where no import looks."""
+        code, recipe = self.code, self.code.recipe
+        if recipe.runtime not in _SERVERS or recipe.start_file == MANIFEST:
+            return {}
+        paths = [path for path in code.sources if path.endswith(".py")]
+        bodies = (code.data(path) for path in paths if not is_test(path))
+        if any(body is None or _SETS_PATH.search(body) for body in bodies):
+            return {}
+        hidden: dict[str, str] = {}
+        for path in paths:
+            parts = path.removeprefix("src/").removesuffix(".py").split("/")
+            hidden[parts[0]] = ""
+            if f"{'src/' * path.startswith('src/')}{parts[0]}/__init__.py" in code.files:
+                for depth, part in enumerate(parts[1:_MAX_DEPTH], 2):
+                    hidden.setdefault(part, ".".join(parts[:depth]))
+        return hidden | {"src": ""}
 
     @cached_property
     def _installs_more(self) -> bool:

@@ -17,6 +17,8 @@ class Lack(NamedTuple):
     sure: bool
     # Why it is absent, where there is more to say than that nothing lists it.
     why: str = ""
+    # The dotted name of a module of the App that the import probably means.
+    meant: str = ""
 
 
 class Supply(ABC):
