@@ -95,7 +95,7 @@ class PythonSupply(Supply):
     @cached_property
     def _own_names(self) -> set[str]:
         """The App's modules and folders at any depth, since it can put any folder on Python's path."""
-        names = set()
+        names: set[str] = set()
         for path, file in self.code.files.items():
             if file.symlink or path.endswith((".py", ".pyc", ".pyx", ".so")):
                 names.update(part.partition(".")[0] for part in path.split("/"))
