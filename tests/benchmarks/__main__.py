@@ -19,6 +19,7 @@ from tests.benchmarks import (
     syntax,
     worst,
 )
+from tests.benchmarks.deploys import score
 
 # A section is a function that measures one thing and prints its table.
 SECTIONS = {
@@ -31,6 +32,7 @@ SECTIONS = {
     "false-refusals": false_refusals.run,
     "growth": growth.run,
     "contract": contract.run,
+    "deploys": score.run,
     "syntax": syntax.run,
     "blast": blast.run,
     "store": store.run,

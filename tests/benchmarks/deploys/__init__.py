@@ -1,0 +1,1 @@
+"""Small Apps, Changes to them, and how each Deploy really ended. The Apps and Changes are model-written."""
