@@ -73,3 +73,5 @@ class Reading(NamedTuple):
     symbols: frozenset[str] = frozenset()
     fault: SyntaxFault | None = None
     unread: str = ""
+    # Each package that compiles the file's styles, such as `sass`, with the offset at which it is called for.
+    preprocessors: tuple[tuple[str, int], ...] = ()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .javascript import JAVASCRIPT, JSX, TSX, TYPESCRIPT
 from .language import Language
 from .python import PYTHON
+from .web import BY_FORM, COMPONENTS, HTML, STYLES
 
 if TYPE_CHECKING:
     from ..resolve.protocol import Resolver
@@ -15,7 +16,19 @@ TOML = Language("toml", (".toml",), ".languages.data_reader:read_toml")
 
 LANGUAGES = {
     suffix: language
-    for language in (TYPESCRIPT, TSX, JAVASCRIPT, JSX, PYTHON, JSON, NPM_JSON, TOML)
+    for language in (
+        TYPESCRIPT,
+        TSX,
+        JAVASCRIPT,
+        JSX,
+        PYTHON,
+        *COMPONENTS,
+        HTML,
+        *STYLES,
+        JSON,
+        NPM_JSON,
+        TOML,
+    )
     for suffix in language.suffixes
 }
 
@@ -44,9 +57,9 @@ def is_declaration(path: str) -> bool:
     return language is not None and language.is_declaration(path)
 
 
-def resolver_of(path: str) -> "type[Resolver] | None":
-    """The class that resolves the file's imports. None if the file is not source."""
-    language = language_of(path)
+def resolver_of(path: str, form: str = "import") -> "type[Resolver] | None":
+    """The class that resolves the file's imports of this form. None if the file is not source."""
+    language = BY_FORM.get(form) or language_of(path)
     return language.load_resolver() if language else None
 
 

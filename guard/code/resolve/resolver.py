@@ -78,6 +78,7 @@ class TreeResolver:
         folder, is_script = parent(path), resolver.is_script(data)
         edges = []
         for statement in imports:
+            resolver = resolver_of(path, statement.form) or resolver
             for name in statement.names or ("",):
                 target = self._answer((resolver, folder, statement.specifier, name, is_script))
                 if statement.optional and target.kind is Kind.MISSING:
