@@ -49,6 +49,7 @@ class BrokenImport(ContractRule):
                     source=Source(code.data(path) or b"", edge.statement.offset),
                     quotes_app=True,
                     fails=min(errors, default=None),
+                    certain=bool(errors) or edge.statement.form != "link" or _is_code(subject),
                     specifier=subject,
                     deleted=deleted or None,
                     other_case=other_case or None,
@@ -62,6 +63,11 @@ class BrokenImport(ContractRule):
         if (language := language_of(finding.path)) and language.name == "python":
             specifier = "../" * (dots - 1) + specifier[dots:].replace(".", "/")
         return posixpath.normpath(posixpath.join(posixpath.dirname(finding.path), specifier))
+
+
+def _is_code(address: str) -> bool:
+    """Whether a page links to a script or a style sheet. It still works without a picture or a font."""
+    return address.partition("?")[0].endswith((".js", ".mjs", ".css"))
 
 
 def _fix(deleted: str, other_case: str) -> str:

@@ -164,7 +164,7 @@ def test_threads_read_alike():
 
 def test_the_cache_drops_what_was_used_longest_ago():
     asked = []
-    cache = Cache(2700)
+    cache = Cache(3000)
 
     def reader(data):
         asked.append(data)
