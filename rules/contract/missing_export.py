@@ -58,7 +58,7 @@ class MissingExport(PerFileRule):
         for count, lack in enumerate(sorted(worst.values(), key=lambda lack: (lack.offset, lack.name))):
             yield MISSING_EXPORT.finding(
                 _message(lack),
-                fix=_fix(lack, _nearest(lack) if count < _ADVISED else ""),
+                fix=_fix(lack) + (_advice(lack) if count < _ADVISED and lack.why == "absent" else ""),
                 path=path,
                 subject=f"{lack.specifier}\0{lack.name}",
                 source=Source(code.data(path) or b"", lack.offset),
@@ -89,7 +89,7 @@ def _message(lack: Lack) -> str:
     return f"`{lack.name}` is imported from {lack.module}, which does not have it."
 
 
-def _fix(lack: Lack, nearest: str) -> str:
+def _fix(lack: Lack) -> str:
     name, module = lack.name, lack.module
     if lack.why == "type":
         return f"Mark it as a type: write `type {name}` between the braces."
@@ -97,16 +97,19 @@ def _fix(lack: Lack, nearest: str) -> str:
         return f"Import the default export of {module}, and take `{name}` from that."
     taker = "the start command" if not lack.specifier else "the import"
     if module.endswith(".py"):
-        fix = f"Define `{name}` at the top level of {module}, or correct {taker}."
-    else:
-        fix = f"Export `{name}` from {module}, or correct {taker}."
-    if nearest:
-        return f"{fix} The nearest name that it has is `{nearest}`."
-    if "default" in lack.offered and not module.endswith(".py"):
-        return f"{fix} It has a default export, which is imported without braces."
+        return f"Define `{name}` at the top level of {module}, or correct {taker}."
+    return f"Export `{name}` from {module}, or correct {taker}."
+
+
+def _advice(lack: Lack) -> str:
+    """A sentence on the names that the module does have."""
+    if nearest := _nearest(lack):
+        return f" The nearest name that it has is `{nearest}`."
+    if "default" in lack.offered and not lack.module.endswith(".py"):
+        return " It has a default export, which is imported without braces."
     public = sorted(each for each in lack.offered if not each.startswith("_"))
     more = " and more" if public[_SHOWN:] else ""
-    return f"{fix} It has {', '.join(f'`{each}`' for each in public[:_SHOWN]) or 'no names'}{more}."
+    return f" It has {', '.join(f'`{each}`' for each in public[:_SHOWN]) or 'no names'}{more}."
 
 
 def _nearest(lack: Lack) -> str:

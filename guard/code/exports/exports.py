@@ -11,7 +11,7 @@ from ..deploy.typescript import keeps_unused_imports
 from ..resolve.layout import Layout, parent
 from ..resolve.resolver import Edge
 from ..resolve.target import Kind
-from .facts import OPEN, Glance, Lack, Offer
+from .facts import OPEN, Glance, Lack, Offer, Use
 from .glance import glance
 from .python import python_lack, served_lacks, source_of
 from .python_offer import python_offer
@@ -37,9 +37,12 @@ class Exports:
     def __init__(self, code: Codebase) -> None:
         self.code = code
         self.of = cache(self._gather)
+        self.names = cache(lambda module: self.of(module).values | self.of(module).types)
+        self.uses: dict[str, dict[int, Use | None]] = defaultdict(dict)
         self.is_verbatim = cache(lambda path: keeps_unused_imports(code, path))
         self._glance = cache(lambda path: code._analysis(path, glance) or _NOTHING)
         self._own = cache(self._read)
+        self._stars = cache(self._find_stars)
         self._assigned = cache(self._assigned_by_importers)
 
     def taken(self, importer: str, module: str) -> frozenset[str]:
@@ -80,7 +83,7 @@ class Exports:
 
     def beside(self, path: str) -> set[str]:
         """The names, without suffixes, of the files and folders in this file's folder."""
-        return {name.partition(".")[0] for name in self._layout.names(parent(path)) or ()}
+        return {name.partition(".")[0] for name in self.layout.names(parent(path)) or ()}
 
     def namesakes(self, module: str, dotted: str) -> list[str]:
         """The other Python files that an absolute import might mean."""
@@ -127,7 +130,7 @@ class Exports:
                     values |= self.beside(source)
         return own._replace(values=frozenset(values), types=frozenset(types))
 
-    def _stars(self, path: str) -> list[str | None]:
+    def _find_stars(self, path: str) -> list[str | None]:
         """The files whose names this one passes on, with None for each that is not known."""
         if path.endswith(".py"):
             return [source_of(path, edge) for edge in self.code.edges(path) if edge.name == "*"]
@@ -159,7 +162,7 @@ class Exports:
         return names
 
     @lazy
-    def _layout(self) -> Layout:
+    def layout(self) -> Layout:
         return Layout(self.code.files)
 
     @lazy

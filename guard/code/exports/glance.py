@@ -37,7 +37,7 @@ def glance(data: bytes, language: Language) -> Glance:
     if language.name == "python":
         defined = frozenset((first or second).decode() for first, second in _DEFINITION.findall(lines))
         return Glance(defined, frozenset(), {})
-    values, types = set(), set()
+    values, types = set[str](), set[str]()
     for found in _EXPORT.finditer(lines):
         if found.lastgroup == "list":
             for item in _items(found):

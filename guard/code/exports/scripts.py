@@ -9,16 +9,17 @@ from ..languages.javascript_uses import ValueUses
 from ..languages.language import Language
 from ..languages.trees import script_tree
 from ..reading import Import
-from ..resolve.layout import Layout, parent, table
+from ..resolve.layout import parent, table
 from ..resolve.resolver import Edge
 from .commonjs import is_inherited, use_of_required
 from .facts import Lack, Offer, Taken, Use
-from .glance import glance
 
 if TYPE_CHECKING:
     from .exports import Exports
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
+# Each search reads the whole importer. Further missing names count as unused.
+_MAX_SEARCHES = 50
 # From these versions on, the bundler rejects a missing name even if nothing uses it.
 _STRICT_FROM = {"vite": 8, "astro": 7}
 
@@ -27,7 +28,7 @@ def script_lack(exports: "Exports", path: str, edge: Edge, taken: Taken) -> Lack
     """What is wrong with one name that an import takes, if anything surely is."""
     code, statement, module, name = exports.code, edge.statement, edge.target.files[0], taken.name
     offer, is_required = exports.of(module), statement.form == "require"
-    lack = Lack(name, taken.offset, statement.specifier, module, offer.values | offer.types)
+    lack = Lack(name, taken.offset, statement.specifier, module, exports.names(module))
     is_absent = not offer.is_open and name not in lack.offered
     if offer.system == "commonjs" and not is_required:
         if name == "default" or taken.is_type:
@@ -83,7 +84,7 @@ def _looks_for(exports: "Exports", load: Load, path: str, use: Use) -> bool:
         return load.tool == "node" or (load.tool == "bun" and is_kept)
     if not is_kept and not exports.is_verbatim(path):
         return False
-    package = table(Layout(exports.code.files).settings("package.json"))
+    package = table(exports.layout.settings("package.json"))
     declared = {**table(package.get("devDependencies")), **table(package.get("dependencies"))}
     majors = {name: re.match(r"[\^~>= ]*(\d{1,4})", str(declared.get(name))) for name in _STRICT_FROM}
     return any(major and int(major[1]) >= _STRICT_FROM[name] for name, major in majors.items())
@@ -97,7 +98,7 @@ def _is_module(exports: "Exports", path: str) -> bool:
     """Whether the file's name or its package says that it is an ES module."""
     if path.endswith((".mjs", ".mts", ".cjs", ".cts")):
         return path.endswith((".mjs", ".mts"))
-    layout = Layout(exports.code.files)
+    layout = exports.layout
     package = layout.nearest(parent(path), "package.json")
     return package is not None and table(layout.settings(package)).get("type") == "module"
 
@@ -107,20 +108,19 @@ def _use(exports: "Exports", path: str, statement: Import, taken: Taken) -> Use:
         return "type"
     if statement.form == "reexport":
         return "reexport"
-    is_required = statement.form == "require"
-    uses = exports.code._analysis(path, _uses, statement.offset, is_required) or {}
-    return uses.get(taken.offset, "loose" if is_required else "unused")
+    is_required, known = statement.form == "require", exports.uses[path]
+    if taken.offset not in known and len(known) < _MAX_SEARCHES:
+        known[taken.offset] = exports.code._analysis(path, _find_use, taken, statement.offset, is_required)
+    return known.get(taken.offset) or ("loose" if is_required else "unused")
 
 
-def _uses(data: bytes, language: Language, statement: int, is_required: bool) -> dict[int, Use]:
-    """How each name that the import at an offset takes is used, by the name's offset."""
+def _find_use(data: bytes, language: Language, taken: Taken, statement: int, is_required: bool) -> Use | None:
+    """How a file uses one name, which the import at the offset `statement` takes."""
     if (parsed := script_tree(data, language)) is None:
-        return {}
+        return None
     script, root = parsed[0].data, parsed[1]
-    names = [each for each in glance(data, language).taken[statement] if each.local]
     if is_required:
-        return {each.offset: use_of_required(script, root, each.local, each.offset) for each in names[:200]}
+        return use_of_required(script, root, taken.local, taken.offset)
     words = _WORD.finditer(data) if script != data else ()
     template = b" ".join(word[0] for word in words if not script.startswith(word[0], word.start()))
-    uses = ValueUses(script, root, template)
-    return {each.offset: "value" for each in names if uses.has_after(each.local.encode(), statement)}
+    return "value" if ValueUses(script, root, template).has_after(taken.local.encode(), statement) else None
