@@ -118,6 +118,49 @@ def test_python_agrees(tmp_path, main, others, expected):
     assert really_fails(tmp_path, tree, sys.executable, "-S", "main.py") == (expected == FAILS)
 
 
+@pytest.mark.parametrize(
+    ("main", "is_verbatim", "expected"),
+    [
+        ('import { a } from "./m"; a();', False, FAILS),
+        ('import { a } from "./m"; let b: a;', False, WARNS),
+        ('import { a } from "./m"; let b: a;', True, FAILS),
+        ('import type { a } from "./m";', True, WARNS),
+        ('import { T } from "./m"; let b: T;', False, FINE),
+        ('import { T } from "./m"; let b: T;', True, FAILS),
+        ('export { T } from "./m";', False, FAILS),
+        ('export { type T } from "./m";', True, FINE),
+    ],
+)
+def test_what_typescript_drops(main, is_verbatim, expected):
+    config = json.dumps({"compilerOptions": {"verbatimModuleSyntax": is_verbatim}})
+    files = {
+        "index.html": '<script type="module" src="/main.ts"></script>',
+        "tsconfig.json": config,
+        "main.ts": main,
+        "m.ts": "export interface T {}",
+    }
+    listed = {"scripts": {"build": "vite build"}, "devDependencies": {"vite": "^8.0.0"}}
+    assert outcome({"package.json": json.dumps(listed), **files}) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        (
+            "A.vue",
+            '<script setup lang="ts">import { a } from "./m";</script><template>{{ a }}</template>',
+            REFUSED,
+        ),
+        ("A.svelte", '<script lang="ts">import { a } from "./m"; let b: a;</script>', WARNS),
+        ("A.astro", '---\nimport { a } from "./m";\n---\n<p>{a}</p>', REFUSED),
+        ("a.ts", 'import B from "./B.vue"; B();', FINE),
+        ("a.ts", 'import { B } from "./B.vue"; B();', REFUSED),
+    ],
+)
+def test_components(path, text, expected):
+    assert outcome({path: text, "m.ts": "export {};", "B.vue": "<template><p /></template>"}) == expected
+
+
 def test_a_change_to_the_exporter_is_refused_at_its_importers():
     tree = {"a.js": '\nimport { price } from "./b.js";\nprice();', "b.js": 'export * from "./c.js";'}
     tree["c.js"] = "export function price() {}"
