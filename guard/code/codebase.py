@@ -12,7 +12,7 @@ from .cycles import groups, shortest
 from .deploy.recipe import Recipe, detect
 from .languages.table import is_declaration, is_read, is_source, language_of, resolver_of
 from .read import analyse, read
-from .reading import Reading
+from .reading import Reading, SyntaxFault
 from .resolve.layout import Layout, parent
 from .resolve.protocol import Resolver
 from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answers
@@ -106,6 +106,13 @@ class Codebase:
         """What `parser` makes of the file's `data`, or None. It is kept by content, so never change it."""
         self._raise_if_cancelled()
         return None if (data := self.data(path)) is None else analyse(parser, data)
+
+    def faults(self, path: str, version: str = "") -> Sequence[SyntaxFault] | None:
+        """All that some tool rejects in a file. `version` is that of Python. None if it is not read."""
+        from .languages.faults import faults_of
+
+        reading = self.reading(path)
+        return self._analysis(path, faults_of, reading and reading.fault, version)
 
     def edges(self, path: str) -> Sequence[Edge]:
         """Each of the file's imports, with where it leads."""

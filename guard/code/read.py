@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from .languages.table import language_of
-from .reading import Reading, TooHardError
+from .reading import TOO_HARD, Reading, TooHardError
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ def read(path: str, data: bytes) -> Reading | None:
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    return analyse(language.load_reader(), data) or Reading(unread="it takes too much work to parse")
+    return analyse(language.load_reader(), data) or Reading(unread=TOO_HARD)
 
 
 def analyse(reader: Callable[..., T], data: bytes, *settings: Hashable) -> T | None:

@@ -16,6 +16,8 @@ Form = Literal[
 ]
 Erased = Literal["", "type", "unused"]
 
+TOO_HARD = "it takes too much work to parse"
+
 
 class TooHardError(Exception):
     """A reader raises this when a file takes far more work than real source of its size does."""
@@ -55,11 +57,15 @@ class Function(NamedTuple):
 
 
 class SyntaxFault(NamedTuple):
-    """The first thing that does not parse. Unless it is `sure`, the grammar may be the one at fault."""
+    """Something that does not parse. Unless it is `sure`, the grammar may be the one at fault.
+
+    If only some `tools` reject it, they are named as a `Load` names them, or by a trait such as `commonjs`.
+    """
 
     offset: int
     what: str
     sure: bool
+    tools: tuple[str, ...] = ()
 
 
 class Reading(NamedTuple):
@@ -75,3 +81,8 @@ class Reading(NamedTuple):
     unread: str = ""
     # Each package that compiles the file's styles, such as `sass`, with the offset at which it is called for.
     preprocessors: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def is_too_hard(self) -> bool:
+        """Whether the parse was ended for taking too much work, so that the file may hide any fault."""
+        return self.unread == TOO_HARD

@@ -9,7 +9,8 @@ _LISTED = 20
 
 CONTRACT_UNVERIFIED = Code(
     "contract_unverified",
-    "The request lists files without their bodies, and the contract cannot be verified without them.",
+    "The contract cannot be verified: the request lists files without bodies that are needed, or a changed "
+    "file takes too much work to parse.",
     topic=Topic.UNVERIFIED,
     relaxed=Level.WARN,
     details={"paths": f"The first {_LISTED} of the files.", "total": "How many there are."},
@@ -36,3 +37,10 @@ class ContractUnverified(ContractRule):
                 paths=paths[:_LISTED],
                 total=len(paths),
             )
+        for path in sorted(review.changed):
+            if (reading := review.after.reading(path)) and reading.is_too_hard:
+                yield CONTRACT_UNVERIFIED.finding(
+                    f"The Change cannot be verified, because {path} takes too much work to parse.",
+                    fix="Look in it for text that is not code, or split it. Or else try again.",
+                    path=path,
+                )

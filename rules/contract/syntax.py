@@ -1,9 +1,13 @@
 """Files that do not parse."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
+from itertools import accumulate
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source
+
+from .loaders import is_loaded_as
 
 _FIXTURE = re.compile(
     r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|_*(?:tests?|specs?)_*/.*\.(?:jsonc?|toml))(?:/|$)|\{\{",
@@ -16,6 +20,21 @@ _LISTS = {
     **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), "package.json"),
     **dict.fromkeys(("uv", "poetry"), "pyproject.toml"),
 }
+_IN_FULL = 256 * 1024
+# What to do, by the first of these words that a fault has.
+_FIXES = {
+    "Markdown": "Write the file again without the lines of backticks around it.",
+    "line numbers": "Write the file again without the numbers that a viewer put before its lines.",
+    "twice": "Remove or rename one of the two.",
+    "not `async`": "Put `async` before the innermost function around it, and await that where it is called.",
+    "CommonJS": 'Use `require` and `module.exports`, or make the file a module: set `"type": "module"` in '
+    "package.json, or end its name in `.mjs`.",
+    "TypeScript's": "Remove the types, or end the file's name in `.ts` and correct what imports it.",
+    "`enum`": "Use an object with `as const` in its place.",
+    "has JSX": "Move the JSX to a `.jsx` or `.tsx` file that a bundler builds.",
+    "only supported": "Write it in older syntax, or name a later Python in .python-version.",
+    "": "Mend it there. If the file was cut short, write all of it again.",
+}
 
 
 def _example(content: str) -> dict[str, object]:
@@ -24,8 +43,8 @@ def _example(content: str) -> dict[str, object]:
 
 SYNTAX_ERROR = Code(
     "syntax_error",
-    "A new or changed file surely does not parse: it is cut short, or a bracket, string or comment is "
-    "left open.",
+    "A file surely does not parse: it is cut short, something is left open or declared twice, or the App's "
+    "version of Python or the tool that loads it rejects it.",
     relaxed=Level.WARN,
     forecasts=True,
     example=_example("export function total(prices: number[]) {\n  return prices.reduce((sum, price"),
@@ -41,43 +60,89 @@ POSSIBLE_SYNTAX_ERROR = Code(
 class Syntax(ContractRule):
     """TypeScript, JavaScript, Python, JSON and TOML files parse.
 
-    A grammar lags its language, so its word alone only warns. A refusal takes evidence that needs no grammar,
-    such as brackets that do not pair. Fixtures and templates may be broken on purpose, and only warn. A file
-    above 1 MiB is not parsed, and is named among what was skipped.
+    A grammar lags its language, so its word alone only warns. A refusal takes other evidence: brackets or
+    tags that do not pair, a name declared or exported twice, `await` outside `async`, a saved Markdown fence
+    or line numbers, or what Python rejects. What only some tools reject is refused where the Deploy loads the
+    file with one of them: types or JSX in plain JavaScript, `import` in CommonJS, a repeated import, and
+    syntax too new for the App's Python. Fixtures and templates that are not loaded only warn.
+
+    Of the files that the Change leaves alone, the first 256 KiB that the Deploy loads are checked in full,
+    and the rest only by the grammar. A file above 1 MiB is not parsed. Both are named among what was skipped.
     """
 
     id = "syntax"
     codes = (SYNTAX_ERROR, POSSIBLE_SYNTAX_ERROR)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        for path in code.readable:
-            if not ((reading := code.reading(path)) and (fault := reading.fault)):
-                continue
-            source = Source(code.data(path) or b"", fault.offset)
-            fails = _fails(code, path) if fault.sure else None
-            if fault.sure and (fails or not _may_be_meant(path, source.data)):
-                message = f"{path} does not parse: {fault.what}."
-                fix = "Mend it there. If the file was cut short, write all of it again."
-                yield SYNTAX_ERROR.finding(message, fix=fix, path=path, source=source, fails=fails)
-            else:
-                message = f"{path} may not parse: {fault.what}."
-                fix = "Check it with the App's own tools. If they accept it, there is nothing to do."
-                yield POSSIBLE_SYNTAX_ERROR.finding(message, fix=fix, path=path, source=source)
+        return _examine_all(code, set(code.readable))
+
+    def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
+        after = list(_examine_all(review.after, {*review.changed, *_loaded(review.after)[0]}))
+        return list(_examine_all(review.before, {*review.changed, *(each.path for each in after)})), after
 
     def inspect(self, review: Review) -> Iterator[Skipped]:
         for path in review.changed:
             if path in review.after.files and (reading := review.after.reading(path)) and reading.unread:
                 yield self.skipped(f"{path} was not parsed: {reading.unread}.")
+        if rest := set(_loaded(review.after)[1]).difference(review.changed):
+            yield self.skipped(
+                f"Of the unchanged files that load, {len(rest):,} were checked only by a grammar."
+            )
 
 
-def _fails(code: Codebase, path: str) -> str | None:
-    """How the Deploy ends because the file does not parse. None if it does not surely read the file."""
+def _loaded(code: Codebase) -> tuple[list[str], list[str]]:
+    """The loaded files that are checked in full, and the rest."""
+    paths = list(code.loading.files)
+    count = bisect(list(accumulate(len(code.data(path) or b"") for path in paths)), _IN_FULL)
+    return paths[:count], paths[count:]
+
+
+def _examine_all(code: Codebase, in_full: set[str]) -> Iterator[Finding]:
+    for path in code.readable:
+        if (reading := code.reading(path)) and (reading.fault or path in in_full):
+            yield from _examine(code, path, parses=not reading.fault)
+
+
+def _examine(code: Codebase, path: str, parses: bool) -> Iterator[Finding]:
+    data, loads = code.data(path) or b"", code.loading.of(path)
+    # A file that the Deploy does not load may be meant for another version of Python.
+    faults = code.faults(path, code.recipe.version if any(load.tool == "python" for load in loads) else "")
+    for fault in faults or ():
+        errors = [
+            load.error
+            for load in loads
+            if (fault.sure and not fault.tools)
+            or any(is_loaded_as(code, path, load.tool, load.runs, trait) for trait in fault.tools)
+        ]
+        if fault.sure and _is_installed_from(code, path):
+            errors.append("build_failed")
+        source = Source(data, fault.offset)
+        if errors or (fault.sure and not _may_be_meant(path, data)):
+            yield SYNTAX_ERROR.finding(
+                f"{path} does not parse: {fault.what}.",
+                fix=next(fix for words, fix in _FIXES.items() if words in fault.what),
+                path=path,
+                subject=fault.what if parses else "",
+                source=source,
+                quotes_app=parses,
+                fails=min(errors, default=None),
+            )
+        elif fault.sure or not fault.tools:
+            message = f"{path} may not parse: {fault.what}."
+            fix = "Check it with the App's own tools. If they accept it, there is nothing to do."
+            yield POSSIBLE_SYNTAX_ERROR.finding(message, fix=fix, path=path, source=source)
+        else:
+            continue
+        if not parses:
+            return
+
+
+def _is_installed_from(code: Codebase, path: str) -> bool:
     recipe = code.recipe
-    installed_from = (_LISTS.get(recipe.manager), recipe.lock_file)
     # A broken list of packages is itself a cause of doubt about the recipe.
-    if path in installed_from and (not recipe.doubt or path in recipe.doubt):
-        return "build_failed"
-    return min((load.error for load in code.loading.of(path)), default=None)
+    return path in (_LISTS.get(recipe.manager), recipe.lock_file) and (
+        not recipe.doubt or path in recipe.doubt
+    )
 
 
 def _may_be_meant(path: str, data: bytes) -> bool:

@@ -70,6 +70,12 @@ def read_toml(data: bytes) -> Reading:
     return Reading()
 
 
+def read_strict_toml(data: bytes) -> Reading:
+    """Reads TOML as Python's installers do. They allow no extensions, so every fault is sure."""
+    reading = read_toml(data)
+    return reading._replace(fault=reading.fault and reading.fault._replace(sure=True))
+
+
 def load_toml(data: bytes | None) -> dict[str, Any] | None:
     """The values in a file of TOML 1.0 or 1.1. None if there is no body, or it cannot be read."""
     if data is None or _LONG_KEY.search(data):

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..reading import SyntaxFault, TooHardError
+from .lag import in_known_words
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
@@ -61,6 +62,13 @@ class _Meter:
 
 def parse_tree(grammar: Grammar, data: bytes) -> "Node":
     """The root of a file's tree. It raises `TooHardError` if parsing takes too much work."""
+    root = _parse_within_bound(grammar, data)
+    if root.has_error and grammar.module != "tree_sitter_python" and (known := in_known_words(data)) != data:
+        return _parse_within_bound(grammar, known)
+    return root
+
+
+def _parse_within_bound(grammar: Grammar, data: bytes) -> "Node":
     from tree_sitter import Parser
 
     meter = _Meter(data)
@@ -75,15 +83,20 @@ def parse_tree(grammar: Grammar, data: bytes) -> "Node":
 
 def parse(grammar: Grammar, data: bytes) -> Parsed:
     """Parses a file and runs the grammar's query, or raises `TooHardError` if that takes too much work."""
-    from tree_sitter import QueryCursor
-
-    root, query = parse_tree(grammar, data), _load(grammar)[1]
+    root = parse_tree(grammar, data)
     errors = list(_errors(root))
     loose = sum((node.child_count - node.named_child_count) ** 2 for node in errors)
-    captures = QueryCursor(query).captures(root) if loose <= _MAX_LOOSE_TOKENS**2 else {}
-    nodes = [(node, name) for name, found in captures.items() for node in found]
-    nodes.sort(key=lambda pair: (pair[0].start_byte, -pair[0].end_byte))
+    nodes = captures(grammar, root) if loose <= _MAX_LOOSE_TOKENS**2 else []
     return Parsed(root, nodes, _fault(errors) if errors else None)
+
+
+def captures(grammar: Grammar, root: "Node") -> list[tuple["Node", str]]:
+    """What the grammar's query captures in a tree, in the order of `Parsed.nodes`."""
+    from tree_sitter import QueryCursor
+
+    found = QueryCursor(_load(grammar)[1]).captures(root)
+    nodes = [(node, name) for name, named in found.items() for node in named]
+    return sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte))
 
 
 def text(data: bytes, node: "Node | None") -> str:

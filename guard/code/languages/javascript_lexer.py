@@ -26,6 +26,11 @@ _IN_TAG = re.compile(
 _IN_ELEMENT = re.compile(rb"[^{<]*+(\{|<\s*/(?![/*])[^<>]*+>|<)")
 _TAG = re.compile(rb"<\s*(?:>|/[/*]|([\w$.\x80-\xff-]++)\s*+(,|=|:\s|extends\s+[^\s=>/]|>\s*\()?)")
 _CLOSING_TAG = re.compile(rb"</\s*([\w$.-]++)")
+_TAG_NAME = re.compile(rb"<\s*+/?\s*+([\w$.:\x80-\xff-]*+)(\s++[\w-]++=[\"'{])?")
+_STRAY_TAG = re.compile(rb"</[\w$.-]*+>")
+_NEXT_TAG = re.compile(rb"\s*+(<)[A-Za-z>]")
+# These are the names of no type. The empty one is a fragment's.
+_USUAL_TAGS = frozenset([b"", *b"br div hr img input li p span".split()])
 
 _BEFORE_VALUE = frozenset(
     b"await case default delete do else in instanceof new of return throw typeof void yield".split()
@@ -42,11 +47,16 @@ def scan(data: bytes, jsx: bool) -> tuple[SyntaxFault | None, list[tuple[int, in
     try:
         return None, likely.run()
     except BrokenError as broken:
-        with suppress(BrokenError):
-            return None, _Lexer(data, jsx=False, regex_after_block=False).run()
+        if not isinstance(broken, _TagError):
+            with suppress(BrokenError):
+                return None, _Lexer(data, jsx=False, regex_after_block=False).run()
         # Past the fault, it is only a guess what is a string.
         guesses = _SHORT_STRING.finditer(data, likely.at)
         return broken.fault, [*likely.strings, *(guess.span() for guess in guesses)]
+
+
+class _TagError(BrokenError):
+    """A fault in what can only be JSX, so that no other reading of the file is tried."""
 
 
 class _Lexer:
@@ -106,6 +116,9 @@ class _Lexer:
             self._wants_value = self._regex_after_block if token == b"}" else is_condition
         elif token in (b"++", b"--", b"!"):
             self._wants_value = wanted
+        elif token == _TAG_MARK and self._is_stray_tag(start):
+            what = "a closing tag closes nothing" if self._jsx else "it has JSX, and is not a `.tsx` file"
+            raise _TagError(start, what)
         elif wanted and (self._regex(token, start) or self._opens_tag(token, start)):
             self._wants_value = False
             return b""
@@ -121,6 +134,11 @@ class _Lexer:
         else:
             self._failed_regexes += 1
         return bool(match)
+
+    def _is_stray_tag(self, start: int) -> bool:
+        """Whether a closing tag stands in code. `a </b>/.exec(c)` would be a comparison with a regex."""
+        is_tag = self._regex_after_block and _STRAY_TAG.match(self._data, start)
+        return bool(is_tag and not _REGEX.match(self._data, start + 1, start + 1000))
 
     def _opens_tag(self, token: bytes, start: int) -> bool:
         if not (token == b"<" and self._jsx and (match := _TAG.match(self._data, start))):
@@ -148,12 +166,34 @@ class _Lexer:
             # Inside another tag, these were type arguments: `<List<Item> items={items} />`.
             if match[1] == b">" and self._open.innermost != _TAG_MARK:
                 self._open.append((_ELEMENT_MARK, start))
+            elif match[1] == b"/>":
+                self._expect_no_sibling()
 
     def _element(self) -> None:
+        start = self._open[-1][1]
+        opened, is_tag = self._name_at(start)
+        if is_tag and not _IN_ELEMENT.match(self._data, self.at):
+            raise _TagError(start, f"`<{opened}>` is never closed")
         match = self._take(_IN_ELEMENT, "a JSX element")
         self._after(match)
         if match[1].endswith(b">"):
+            if is_tag and (closed := self._name_at(match.start(1))[0]) != opened:
+                raise _TagError(match.start(1), f"`</{closed}>` does not match the open `<{opened}>`")
             self._open.pop()
+            self._expect_no_sibling()
+
+    def _name_at(self, start: int) -> tuple[str, bool]:
+        """A tag's name, and whether it surely is a tag and not a list of types."""
+        found = _TAG_NAME.match(self._data, start, start + 200)
+        name, attribute = found.groups() if found else (b"", None)
+        return name.decode(errors="replace"), bool(
+            attribute or name in _USUAL_TAGS or name in self._closed_tags
+        )
+
+    def _expect_no_sibling(self) -> None:
+        is_code = self._open.innermost not in (_TAG_MARK, _ELEMENT_MARK)
+        if is_code and (sibling := _NEXT_TAG.match(self._data, self.at)):
+            raise _TagError(sibling.start(1), "two JSX elements have no element or `<>` around them")
 
     def _take(self, pattern: re.Pattern[bytes], inside: str) -> re.Match[bytes]:
         """Moves past a match of the pattern. Without one, the thing named by `inside` is never closed."""

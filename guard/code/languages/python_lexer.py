@@ -4,6 +4,7 @@ The interpreter's own tokenizer would reject the f-strings and templates of late
 """
 
 import re
+from contextlib import suppress
 
 from ..reading import SyntaxFault
 from .brackets import Brackets, BrokenError
@@ -42,11 +43,21 @@ def scan(data: bytes) -> tuple[SyntaxFault | None, list[tuple[int, int]]]:
     return None, lexer.strings
 
 
+def formatted_strings(data: bytes) -> list[tuple[int, int]]:
+    """The start and end of each f-string or template that is in no other, as far as the first fault."""
+    lexer = _Lexer(data)
+    with suppress(BrokenError):
+        lexer.run()
+    return lexer.formatted
+
+
 class _Lexer:
     """Walks through a file once, and raises `BrokenError` at the first fault."""
 
     def __init__(self, data: bytes) -> None:
         self.strings: list[tuple[int, int]] = []
+        self.formatted: list[tuple[int, int]] = []
+        self._formatted_starts: list[int] = []
         self._data = data
         self._open = Brackets()
         self._at = 0
@@ -56,7 +67,7 @@ class _Lexer:
     def run(self) -> None:
         while self._at < len(self._data):
             if self._open.innermost in _QUOTES:
-                self._string(_FORMATTED)
+                self._formatted()
             elif self._open.innermost == _SPEC:
                 self._spec()
             else:
@@ -81,7 +92,9 @@ class _Lexer:
             self._statement.append(token)
         if kind == "quote":
             self._open.append((token, start))
-            if not set(match["prefix"].lower()) & set(b"ft"):
+            if set(match["prefix"].lower()) & set(b"ft"):
+                self._formatted_starts.append(match.start("prefix"))
+            else:
                 self._string(_PLAIN)
                 self.strings.append((start, self._at))
         elif token in (b"(", b"[", b"{"):
@@ -93,6 +106,14 @@ class _Lexer:
 
     def _string(self, patterns: dict[bytes, re.Pattern[bytes]]) -> None:
         self._after(self._take(patterns[self._open.innermost]))
+
+    def _formatted(self) -> None:
+        depth = len(self._open)
+        self._string(_FORMATTED)
+        if len(self._open) < depth:
+            start = self._formatted_starts.pop()
+            if not self._formatted_starts:
+                self.formatted.append((start, self._at))
 
     def _spec(self) -> None:
         """Reads on through the format specification of an f-string's field."""

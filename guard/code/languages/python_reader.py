@@ -5,11 +5,11 @@ from bisect import bisect
 from codecs import BOM_UTF8
 from typing import TYPE_CHECKING
 
-from ..reading import Reading, SyntaxFault
+from ..reading import Reading
 from .grammar import Grammar, Parsed, parse, text
 from .outline import Outline
+from .python_faults import python_fault
 from .python_lexer import scan
-from .trees import parse_python
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -35,7 +35,6 @@ _NOT_ON_IMPORT = re.compile(
 )
 _SUPPRESSED = re.compile(rb"with +(?:\w+\.)?suppress\(")
 _IMPORT_LINE = re.compile(rb"^[ \t]*+((?:from [\w. ]{1,300}?)?import (?:\([^()]*+\)|[^\n]*+))", re.MULTILINE)
-_NEEDS_MORE = ("expected an indented block", "expected 'except' or 'finally'")
 _MAX_NAME = 200
 
 
@@ -49,7 +48,7 @@ def read(data: bytes) -> Reading:
         parsed.error or any(_is_doubtful(node) for node, role in parsed.nodes if role in ("block", "guard"))
     ):
         return outline.reading(None)
-    objection = _ask_interpreter(data)
+    objection = python_fault(data, compiles=False)
     if not (objection or parsed.error):
         return outline.reading(None)
     fault, strings = scan(data)
@@ -169,30 +168,3 @@ def _is_doubtful(node: "Node") -> bool:
     if node.type == "try_statement":
         return not any(child.type.startswith(("except", "finally")) for child in node.children)
     return node.type == "print_statement"
-
-
-def _ask_interpreter(data: bytes) -> SyntaxFault | None:
-    """The fault that this interpreter finds, if any.
-
-    It may be older than the App's, so the fault is sure only when the file's last block is unfinished.
-    """
-    try:
-        parse_python(data)
-    except SyntaxError as error:
-        lines = data.splitlines(keepends=True)
-        number = min(max(error.lineno or 1, 1), len(lines))
-        rest = [line for line in lines[number:] if line.strip() and not line.lstrip().startswith(b"#")]
-        line = lines[number - 1]
-        offset = sum(map(len, lines[: number - 1])) + len(line) - len(line.lstrip())
-        cut_short = error.msg.startswith(_NEEDS_MORE) and not rest and _at_end(error, line)
-        # Its other messages may quote a part of the file, which could be part of a key.
-        plain = isinstance(error, IndentationError) or error.msg.startswith("expected")
-        return SyntaxFault(offset, error.msg if plain else "unexpected text", sure=cut_short)
-    except (RecursionError, MemoryError, ValueError):
-        return SyntaxFault(0, "it is nested too deeply, or has a NUL byte", sure=False)
-    return None
-
-
-def _at_end(error: SyntaxError, line: bytes) -> bool:
-    """Whether the error is past the last token, rather than at a last statement that is not indented."""
-    return (error.offset or 0) <= 0 or (error.offset or 0) > len(line.decode(errors="replace").rstrip())

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 JSON = Language("json", (".json", ".jsonc"), ".languages.data_reader:read_json")
 NPM_JSON = Language("json", ("package.json", "package-lock.json"), ".languages.data_reader:read_strict_json")
 TOML = Language("toml", (".toml",), ".languages.data_reader:read_toml")
+PYPROJECT = Language("toml", ("pyproject.toml",), ".languages.data_reader:read_strict_toml")
 
 LANGUAGES = {
     suffix: language
@@ -28,6 +29,7 @@ LANGUAGES = {
         JSON,
         NPM_JSON,
         TOML,
+        PYPROJECT,
     )
     for suffix in language.suffixes
 }

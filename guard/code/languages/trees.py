@@ -57,12 +57,18 @@ def script_tree(data: bytes, language: Language) -> tuple[Script, "Node"] | None
     return script, parse_tree(script.grammar, script.data)
 
 
-def parse_python(data: bytes) -> ast.Module:
+def parse_python(data: bytes, minor: int | None = None) -> ast.Module:
     """Parses with this interpreter's own parser, and raises what that raises. Nothing is run."""
     with _INTERPRETER:
         # `catch_warnings` would silence other threads too. This filter matches only these parses.
         warnings.filterwarnings("ignore", module=_FILENAME)
-        return ast.parse(data.replace(b"\r\n", b"\n"), _FILENAME)
+        return ast.parse(data.replace(b"\r\n", b"\n"), _FILENAME, feature_version=minor)
+
+
+def compile_python(tree: ast.Module) -> None:
+    """Raises what this interpreter's compiler raises for a tree. The code is thrown away, and never run."""
+    with _INTERPRETER:
+        compile(tree, _FILENAME, "exec", dont_inherit=True)
 
 
 def python_tree(data: bytes) -> ast.Module | None:

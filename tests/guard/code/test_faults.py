@@ -3,8 +3,7 @@ import pytest
 from guard.code.read import read
 
 # The grammars reject these, so that the lexers have to judge what follows.
-LAG = {"ts": "export type * from 'a';\n", "tsx": "export type * from 'a';\n", "js": "type A = {| a: 1 |};\n"}
-LAG["py"] = "lazy import json\n"
+LAG = dict.fromkeys(("ts", "tsx", "js"), "type A = {| a: 1 |};\n") | {"py": "lazy import json\n"}
 SAVED = {
     "plain": str.encode,
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
@@ -52,8 +51,9 @@ def test_valid_code_is_never_sure(suffix, text, save):
         ("a.ts", "const a =\n", "sure"),
         ("a.ts", "const a = 1 +* 2;\n", "possible"),
         ("a.jsx", "f(<div>\n<p>a</p>", "sure"),
+        ("a.jsx", "export default () => <div>\n<p>a</p>", "sure"),
         # With no bracket open, the tag could be a type parameter.
-        ("a.jsx", "export default () => <div>\n<p>a</p>", "possible"),
+        ("a.jsx", "export default () => <Box>\n<p>a</p>", "possible"),
         ("a.js", "#!/usr/bin/env node\nf(<a>it's</a>);\n", None),
         ("a.py", "def f():\n", "sure"),
         ("a.py", "def f():\n    # later\n", "sure"),
@@ -62,8 +62,8 @@ def test_valid_code_is_never_sure(suffix, text, save):
         ("a.py", "if a:\n    b = c +", "sure"),
         ("a.py", "a = (1,\nb = 2\n", "sure"),
         ("a.py", 'def f():\n    """Does', "sure"),
-        ("a.py", "def f():\n    a = 1\n      b = 2\n", "possible"),
-        ("a.py", "print 'a'\n", "possible"),
+        ("a.py", "def f():\n    a = 1\n      b = 2\n", "sure"),
+        ("a.py", "print 'a'\n", "sure"),
         ("a.py", "def f[T](a: T):\n    return a\n", None),
         ("a.py", "", None),
         ("package.json", '{"a": 1,}', "sure"),

@@ -36,7 +36,7 @@ def test_a_file_that_was_broken_does_not_count():
 
 
 def test_a_lagging_grammar_does_not_hide_a_cut():
-    before = "export type * from 'a';\n"
+    before = "a |> b;\n"
     assert codes(verify(write("a.ts", before + CUT), tree={"a.ts": before}).verdict.refusals) == [
         "syntax_error"
     ]

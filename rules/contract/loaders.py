@@ -1,0 +1,53 @@
+"""Tells the traits of the tool that loads a file, which decide what syntax the file may have."""
+
+import json
+import posixpath
+import re
+
+from guard import Codebase
+
+# From this version on, Node takes a file for a module if its syntax is that of one.
+_DETECTS_MODULES = 20
+# With one of these in its configuration, Vite may read a `.js` file as another language.
+_OWN_TRANSFORM = re.compile(
+    rb"(?i)loader|babel|flow|jsx|swc|preact|solid|esbuild|oxc|include|transform|moduleTypes"
+)
+_PLUGIN = re.compile(rb"""["'](?!vite["'/]|vitest|node:|(?:path|url|fs)["']|@vitejs/|@tailwindcss/)""")
+_SOURCE = re.compile(rb"""\b(?:from|require\()\s*+(["'][^"'\n]*+["'])""")
+
+
+def is_loaded_as(code: Codebase, path: str, tool: str, runs: bool, trait: str) -> bool:
+    """Whether a tool that loads the file surely has a trait from `SyntaxFault.tools`."""
+    if trait == "runner":
+        return runs
+    if trait == "commonjs":
+        return tool == "node" and _is_commonjs(code, path)
+    if trait.startswith("vite without"):
+        suffixes = (".js", ".mjs") if trait.endswith("JSX") else (".js", ".mjs", ".jsx")
+        return tool == "vite" and path.endswith(suffixes) and _has_plain_vite(code)
+    return tool == trait
+
+
+def _is_commonjs(code: Codebase, path: str) -> bool:
+    if not path.endswith(".js"):
+        return path.endswith(".cjs")
+    folder = posixpath.dirname(path)
+    while folder and posixpath.join(folder, "package.json") not in code.files:
+        folder = posixpath.dirname(folder)
+    try:
+        package = json.loads(code.data(posixpath.join(folder, "package.json")) or b"")
+    except (ValueError, RecursionError):
+        return False
+    kind, version = package.get("type") if isinstance(package, dict) else "module", code.recipe.version
+    return kind == "commonjs" or (kind is None and version.isdigit() and int(version) < _DETECTS_MODULES)
+
+
+def _has_plain_vite(code: Codebase) -> bool:
+    """Whether the App is built by Vite with only its well-known plugins, as they come."""
+    configs = [
+        code.data(path) for path in code.sources if posixpath.basename(path).startswith("vite.config.")
+    ]
+    return code.recipe.runtime == "vite" and not any(
+        config is None or _OWN_TRANSFORM.search(config) or any(map(_PLUGIN.match, _SOURCE.findall(config)))
+        for config in configs
+    )
