@@ -22,7 +22,7 @@ _KINDS = {
 _LISTS = ("object_pattern", "array_pattern", "rest_pattern", "formal_parameters")
 _IMPORT_LISTS = ("import_clause", "named_imports", "namespace_import")
 _NAME_FIELDS = ("alias", "pattern", "name", "left", "value")
-# Bun, and esbuild in TypeScript, let the later of two imports win.
+# Bun lets the later of two functions win. In TypeScript, it and esbuild do so with two imports.
 _STRICT = ("node", "vite", "next")
 _STRICT_IF_TYPED = ("node", "tsc")
 
@@ -55,19 +55,20 @@ def declared_twice(
 def exported_twice(script: Script, statements: list["Node"]) -> Iterator[SyntaxFault]:
     """The names that a module's top-level statements export more than once."""
     values = {name.text for each in statements for name in _declared(script, each) if name.kind != "import"}
-    seen = set()
+    seen: dict[str, str] = {}
     for statement in statements:
         for name in _exported(script, statement, values) if statement.type == "export_statement" else ():
-            if name.text in seen:
+            # Two functions are also declared twice, which not every tool rejects.
+            if name.text in seen and not seen[name.text] == name.kind == "function":
                 yield SyntaxFault(name.offset, f"`{name.text}` is exported twice", sure=True)
-            seen.add(name.text)
+            seen[name.text] = name.kind
 
 
 def _rejecting(script: Script, kinds: set[str], is_module: bool) -> tuple[str, ...] | None:
     """The tools that reject two such declarations of a name. It is empty if all do, and None if none does."""
     if "import" in kinds:
         if not script.is_typed:
-            return _STRICT
+            return (*_STRICT, "bun")
         # In TypeScript, an import beside a value of its name may be that of a type.
         return _STRICT_IF_TYPED if kinds == {"import"} else ("node",)
     if "lexical" in kinds:

@@ -18,7 +18,8 @@ _BLANKED = tuple(
             rb"(?:[<,]|\*/|\n)[ \t]*+(in[ \t]++out|in|out)[ \t]++(?=\w++\s*+(?:[,>=]|extends\b))",
             rb"\b(accessor)[ \t]++(?=[\w#])",
             # A reserved word as the name of an export keeps only its first letter.
-            rb"\bas (?=(?:null|void|enum|function|catch|instanceof|delete|new|class|true|false)\s*+[,}])\w(\w++)",
+            rb"\bas (?=(?:null|void|enum|function|catch|instanceof|delete|new|class|true|false)\s*+[,}])"
+            rb"\w(\w++)",
         ),
     )
 )
