@@ -63,8 +63,10 @@ class _Meter:
 def parse_tree(grammar: Grammar, data: bytes) -> "Node":
     """The root of a file's tree. It raises `TooHardError` if parsing takes too much work."""
     root = _parse_within_bound(grammar, data)
-    if root.has_error and grammar.module != "tree_sitter_python" and (known := in_known_words(data)) != data:
-        return _parse_within_bound(grammar, known)
+    if root.has_error and grammar.module != "tree_sitter_python":
+        for known in in_known_words(data):
+            if not (other := _parse_within_bound(grammar, known)).has_error:
+                return other
     return root
 
 
