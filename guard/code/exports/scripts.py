@@ -114,13 +114,15 @@ def _use(exports: "Exports", path: str, statement: Import, taken: Taken) -> Use:
     return known.get(taken.offset) or ("loose" if is_required else "unused")
 
 
-def _find_use(data: bytes, language: Language, taken: Taken, statement: int, is_required: bool) -> Use | None:
+def _find_use(data: bytes, language: Language, taken: Taken, statement: int, is_required: bool) -> Use:
     """How a file uses one name, which the import at the offset `statement` takes."""
     if (parsed := script_tree(data, language)) is None:
-        return None
+        return "loose" if is_required else "unused"
     script, root = parsed[0].data, parsed[1]
     if is_required:
         return use_of_required(script, root, taken.local, taken.offset)
     words = _WORD.finditer(data) if script != data else ()
     template = b" ".join(word[0] for word in words if not script.startswith(word[0], word.start()))
-    return "value" if ValueUses(script, root, template).has_after(taken.local.encode(), statement) else None
+    return (
+        "value" if ValueUses(script, root, template).has_after(taken.local.encode(), statement) else "unused"
+    )
