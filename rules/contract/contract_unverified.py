@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from guard import Code, ContractRule, Finding, Level, Review, Topic
+from guard import Code, Codebase, ContractRule, Finding, Level, Review, Topic
 
 _NAMED = 5
 _LISTED = 20
@@ -22,7 +22,10 @@ CONTRACT_UNVERIFIED = Code(
 
 
 class ContractUnverified(ContractRule):
-    """The request has every body that the other rules of the contract need. It runs after them."""
+    """The request has every body that the contract needs, and each changed one is parsed.
+
+    It runs after the other rules.
+    """
 
     id = "contract_unverified"
     codes = (CONTRACT_UNVERIFIED,)
@@ -38,9 +41,15 @@ class ContractUnverified(ContractRule):
                 total=len(paths),
             )
         for path in sorted(review.changed):
-            if (reading := review.after.reading(path)) and reading.is_too_hard:
+            if _is_too_hard(review.after, path):
                 yield CONTRACT_UNVERIFIED.finding(
                     f"The Change cannot be verified, because {path} takes too much work to parse.",
                     fix="Look in it for text that is not code, or split it. Or else try again.",
                     path=path,
                 )
+
+
+def _is_too_hard(code: Codebase, path: str) -> bool:
+    """Whether a parse of the file was ended, be it the first or the one that looks for faults."""
+    reading = code.reading(path)
+    return reading is not None and (reading.is_too_hard if reading.unread else code.faults(path) is None)

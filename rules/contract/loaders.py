@@ -8,6 +8,7 @@ from guard import Codebase
 
 # From this version on, Node takes a file for a module if its syntax is that of one.
 _DETECTS_MODULES = 20
+_FROM_8 = re.compile(r"(?:[~^]|>=)?(?:[89]|[1-9]\d)(?:\.[\w.-]*+)?")
 # With one of these in its configuration, Vite may read a `.js` file as another language.
 _OWN_TRANSFORM = re.compile(
     rb"(?i)loader|babel|flow|jsx|swc|preact|solid|esbuild|oxc|include|transform|moduleTypes"
@@ -22,6 +23,8 @@ def is_loaded_as(code: Codebase, path: str, tool: str, runs: bool, trait: str) -
         return runs
     if trait == "commonjs":
         return tool == "node" and _is_commonjs(code, path)
+    if trait == "vite 8":
+        return tool == "vite" and path.endswith((".ts", ".tsx")) and _has_vite_8(code)
     if trait.startswith("vite without"):
         suffixes = (".js", ".mjs") if trait.endswith("JSX") else (".js", ".mjs", ".jsx")
         return tool == "vite" and path.endswith(suffixes) and _has_plain_vite(code)
@@ -34,12 +37,24 @@ def _is_commonjs(code: Codebase, path: str) -> bool:
     folder = posixpath.dirname(path)
     while folder and posixpath.join(folder, "package.json") not in code.files:
         folder = posixpath.dirname(folder)
+    package, version = _package(code, folder), code.recipe.version
+    kind = "module" if package is None else package.get("type")
+    return kind == "commonjs" or (kind is None and version.isdigit() and int(version) < _DETECTS_MODULES)
+
+
+def _has_vite_8(code: Codebase) -> bool:
+    """Whether the App asks for Vite 8 or later, which parses with Oxc and not with esbuild."""
+    package = _package(code, "") or {}
+    lists = (package.get(name) for name in ("dependencies", "devDependencies"))
+    return any(isinstance(each, dict) and _FROM_8.fullmatch(str(each.get("vite"))) for each in lists)
+
+
+def _package(code: Codebase, folder: str) -> dict[str, object] | None:
     try:
         package = json.loads(code.data(posixpath.join(folder, "package.json")) or b"")
     except (ValueError, RecursionError):
-        return False
-    kind, version = package.get("type") if isinstance(package, dict) else "module", code.recipe.version
-    return kind == "commonjs" or (kind is None and version.isdigit() and int(version) < _DETECTS_MODULES)
+        return None
+    return package if isinstance(package, dict) else None
 
 
 def _has_plain_vite(code: Codebase) -> bool:

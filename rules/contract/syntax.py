@@ -62,9 +62,10 @@ class Syntax(ContractRule):
 
     A grammar lags its language, so its word alone only warns. A refusal takes other evidence: brackets or
     tags that do not pair, a name declared or exported twice, `await` outside `async`, a saved Markdown fence
-    or line numbers, or what Python rejects. What only some tools reject is refused where the Deploy loads the
-    file with one of them: types or JSX in plain JavaScript, `import` in CommonJS, a repeated import, and
-    syntax too new for the App's Python. Fixtures and templates that are not loaded only warn.
+    or line numbers, a comma missing between two lines, or what Python rejects. What only some tools reject is
+    refused where the Deploy loads the file with one of them: types or JSX in plain JavaScript, `import` in
+    CommonJS, a repeated import or function, and syntax too new for the App's Python. Fixtures and templates
+    that are not loaded only warn.
 
     Of the files that the Change leaves alone, the first 256 KiB that the Deploy loads are checked in full,
     and the rest only by the grammar. A file above 1 MiB is not parsed. Both are named among what was skipped.

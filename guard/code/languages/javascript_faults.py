@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..reading import SyntaxFault
-from .grammar import captures, parse, text
+from .grammar import captures, parse, parse_tree, text
 from .javascript_names import declared_twice, exported_twice
 from .trees import TSX, Script
 
@@ -32,6 +32,8 @@ _TYPES = TSX._replace(
     (as_expression) (satisfies_expression) (non_null_expression) (type_arguments)] @type"""
 )
 _OF_MODULE = ("import_statement", "export_statement")
+_LISTS = ("object", "array", "arguments", "named_imports", "export_clause", "object_pattern")
+_INDENT = re.compile(rb"\n[ \t]++(?=[\w\"'{])")
 # Outside a module, `await` may be the name of a variable or a function.
 _OPERAND = re.compile(rb"[ \t]++(?!in\b|of\b|instanceof\b)[\w$]")
 _END_OF_SCRIPT = re.compile(rb"</script|\n---", re.IGNORECASE)
@@ -41,6 +43,7 @@ def script_faults(data: bytes, script: Script, root: "Node") -> Iterator[SyntaxF
     """The faults in the script of a file. `data` is the whole file, which may hold several scripts."""
     if root.has_error:
         yield from _types_in_javascript(script)
+        yield from _missing_comma(script)
         return
     has_jsx = script.grammar.function != "language_typescript"
     query = _QUERY + _JSX * has_jsx + _TYPED * script.is_typed
@@ -68,6 +71,19 @@ def _types_in_javascript(script: Script) -> Iterator[SyntaxFault]:
         for node, _ in parsed.nodes[:1]:
             what = "it has TypeScript's syntax, and its name says that it is JavaScript"
             yield SyntaxFault(node.start_byte, what, False, ("node", "bun", "vite without settings"))
+
+
+def _missing_comma(script: Script) -> Iterator[SyntaxFault]:
+    """Finds the line of a list before which one comma would make the whole script parse."""
+    data, error = script.data, parse(script.grammar, script.data).error
+    starts = [found.end() for found in _INDENT.finditer(data)]
+    near = bisect(starts, error.offset if error else 0)
+    for start in starts[max(0, near - 1) : near + 2]:
+        root = parse_tree(script.grammar, b"%b,%b" % (data[: start - 1], data[start:]))
+        comma = None if root.has_error else root.descendant_for_byte_range(start - 1, start)
+        if comma and comma.type == "," and comma.parent and comma.parent.type in _LISTS:
+            yield SyntaxFault(start, "a comma is missing before this line", sure=True)
+            return
 
 
 def _not_commonjs(node: "Node", what: str) -> SyntaxFault:

@@ -22,9 +22,9 @@ _KINDS = {
 _LISTS = ("object_pattern", "array_pattern", "rest_pattern", "formal_parameters")
 _IMPORT_LISTS = ("import_clause", "named_imports", "namespace_import")
 _NAME_FIELDS = ("alias", "pattern", "name", "left", "value")
-# Bun lets the later of two functions win. In TypeScript, it and esbuild do so with two imports.
+# Bun lets the later of two functions win. In TypeScript, it and Vite before 8 do so with two imports.
 _STRICT = ("node", "vite", "next")
-_STRICT_IF_TYPED = ("node", "tsc")
+_STRICT_IF_TYPED = ("node", "tsc", "vite 8")
 
 
 class Name(NamedTuple):

@@ -8,6 +8,7 @@ import pytest
 from guard.testing import codes, verify, write
 
 VITE = {"package.json": '{"devDependencies": {"vite": "7"}}'}
+VITE_8 = {"package.json": '{"devDependencies": {"vite": "^8.0.0"}}'}
 TWO_IMPORTS = 'import fs from "node:fs";\nimport fs from "node:fs";\nfs.existsSync("a");\n'
 # Each is a module for Node, with whether Node takes it.
 MODULES = {
@@ -24,6 +25,9 @@ MODULES = {
     'if (1) { import "node:fs"; }': False,
     "const a: number = 1;": False,
     "const a = <p />;": False,
+    "const a = {\n  b: 1 // One.\n  c: 2,\n};": False,
+    "const a = [\n  { b: 1 }\n  { b: 2 },\n];": False,
+    "const a = {\n  b: {\n    c: 'd',\n  }\n  e() {},\n};": False,
     TWO_IMPORTS: False,
     "var a; var a; function f(b) { var b; function g() {} function g() {} }": True,
     "const a = 1; { const a = 2; } for (const a of []) { const a = 3; }": True,
@@ -80,6 +84,8 @@ def test_it_agrees_with_node(text, is_valid, tmp_path):
         (page("a.js"), "a.js", "f(<p />);", "build_failed"),
         (page("a.js") | {"vite.config.js": "f({ loader: 'jsx' });"}, "a.js", "f(<p />);", None),
         (page("a.jsx"), "a.jsx", TWO_IMPORTS, "build_failed"),
+        (page("a.ts"), "a.ts", TWO_IMPORTS, None),
+        (page("a.ts") | VITE_8, "a.ts", TWO_IMPORTS, "build_failed"),
         (page("a.tsx"), "a.tsx", "f(<p>a</b>);", "build_failed"),
         ({"uv.lock": ""}, "pyproject.toml", "[project]\na = 1\na = 2\n", "build_failed"),
         (flask("3.13"), "shop.py", "def f():\n    await g()\n", "web_exited"),
@@ -104,6 +110,7 @@ def test_the_tool_that_loads_a_file_decides(tree, path, text, expected):
         ("a.jsx", "const a = <form><input name='a'></form>;\n"),
         ("a.ts", "const a = <p>Hi there</p>;\n"),
         ("a.ts", "1\timport a from 'a';\n2\t\n3\ta();\n"),
+        ("a.vue", "<script setup>\nconst a = 1;\nconst a = 2;\n</script>\n"),
         ("a.py", "```python\na = 1\n```\n"),
         ("a.py", "def f(a, a):\n    pass\n"),
         ("a.py", "if a\n    pass\nb = 1\n"),
@@ -121,6 +128,7 @@ def test_what_every_tool_rejects_is_refused_anywhere(path, text):
         ("a.ts", "export type * from 'a';\nexport type * as b from 'b';"),
         ("a.ts", "export { a } from 'a' with { type: 'json' };"),
         ("a.ts", "interface A<in out T, out U> { a: import('a').B<T>[] }"),
+        ("a.svelte", "<script module>const a = 1;</script>\n<script>const a = 2;</script>"),
         ("a.d.ts", "export default function (): {\n  a: 1;\n};"),
         (
             "a.ts",
