@@ -1,10 +1,9 @@
 """Reads the tables of well-known packages, python.toml and node.toml."""
 
+import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-
-from guard import load_toml
 
 # Among what a package brings, this stands for further packages, none of which the table knows.
 OTHERS = "..."
@@ -14,7 +13,7 @@ class Known:
     """What one ecosystem's table says. The table's own comments explain each part."""
 
     def __init__(self, ecosystem: str) -> None:
-        data = load_toml(Path(__file__).with_name(f"{ecosystem}.toml").read_bytes()) or {}
+        data = tomllib.loads(Path(__file__).with_name(f"{ecosystem}.toml").read_text("utf-8"))
         self.builtin = frozenset(data["builtin"].split())
         self.common = frozenset(data["common"].split())
         self.chosen = frozenset(data["chosen"].split())
