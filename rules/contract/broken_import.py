@@ -49,7 +49,7 @@ class BrokenImport(ContractRule):
                     source=Source(code.data(path) or b"", edge.statement.offset),
                     quotes_app=True,
                     fails=min(errors, default=None),
-                    certain=bool(errors) or edge.statement.form != "link" or _is_code(subject),
+                    certain=None if errors or edge.statement.form != "link" or _is_code(subject) else False,
                     specifier=subject,
                     deleted=deleted or None,
                     other_case=other_case or None,

@@ -8,9 +8,17 @@ from collections.abc import Iterator
 from guard import Code, ContractRule, Finding, Level, Review, Source, is_test, language_of
 
 _POLICY = "guard.toml"
-_SCRIPT_LANGUAGES = ("javascript", "jsx", "typescript", "tsx")
-# These are no language of the guard's, but they hold scripts that the same checkers read.
-_COMPONENTS = (".vue", ".svelte", ".astro")
+_SCRIPT_LANGUAGES = ("javascript", "jsx", "typescript", "tsx", "vue", "svelte", "astro")
+_GENERATED_PATH = (
+    r"(?i)(?:^|[/._-])(?:generated|gen|pb2?)[/._]|(?:^|/)(?:auto-imports|components|next-env)\.d\.ts$"
+)
+# A generator says so in a comment near the top.
+_GENERATED_HEAD = (
+    rb"(?im)^(?:\xef\xbb\xbf)?[ \t]*+(?://|/?\*|#|<!--|\"\"\").{0,200}?"
+    rb"(?:@generated|auto-?generated|automatically generated"
+    rb"|\bgenerated (?:by|from|with|using|code)|do not edit)"
+)
+_HEAD_BYTES = 1500
 
 
 def _lines(pattern: bytes) -> bytes:
@@ -60,6 +68,7 @@ class ChecksWeakened(ContractRule):
     """A Change does not get past the App's checks by turning them off.
 
     A test may move, be renamed, or go with the code that it tests. A suppression may name a line or a rule.
+    A generated file, known by its name or its heading, may turn a checker off.
     """
 
     id = "checks_weakened"
@@ -82,15 +91,21 @@ def _finding(kind: str, path: str, message: str, fix: str, at: re.Match[bytes] |
 def _suppressions_in(path: str) -> bytes | None:
     """The pattern for what turns a checker off in a source file. None for any other file."""
     language = language_of(path)
-    if path.endswith(_COMPONENTS) or (language and language.name in _SCRIPT_LANGUAGES):
+    if language and language.name in _SCRIPT_LANGUAGES:
         return _IN_SCRIPTS
     return (
         _IN_PYTHON if language and language.name == "python" and not language.is_declaration(path) else None
     )
 
 
+def _is_generated(path: str, data: bytes) -> bool:
+    return bool(re.search(_GENERATED_PATH, path) or re.search(_GENERATED_HEAD, data[:_HEAD_BYTES]))
+
+
 def _marks(path: str, data: bytes) -> list[tuple[str, re.Match[bytes]]]:
     """The suppressions and the skips in a file, each with its kind."""
+    if _suppressions_in(path) and _is_generated(path, data):
+        return []
     pattern = _suppressions_in(path) or _IN_SETTINGS
     # Below the first statement, `# type: ignore` is no longer about the whole file.
     code = re.search(rb"^[A-Za-z_@]", data, re.MULTILINE)

@@ -1,4 +1,4 @@
-"""A comment that stands where the rest of the file was."""
+"""A comment, or a viewer's notice, that stands where the rest of the file was."""
 
 import re
 from collections.abc import Iterator
@@ -34,12 +34,27 @@ _ELISION = re.compile(
     """,
     re.VERBOSE,
 )
+# What a tool that shows a file writes where it cuts it. A bare `[truncated]` could be code.
+_CUT = r"(?:truncated|clipped|omitted|elided)"
+_WHAT = r"(?:lines?|char(?:acter)?s|bytes|tokens|output|contents?|file|response|text|remaining|rest)"
+_DOTS = r"(?:\.\.\.|\xe2\x80\xa6)"
+_MORE = r"[\w\ ,.:;%-]{0,100}+"
+_NOTICE = rf"""(?imx)
+    ( {_DOTS}\ ?[\[(<]{_CUT}\b{_MORE}[\])>]
+    | ^[\ \t]*+(?:(?://|\#|/\*|<!--)\ ?)?
+      (?: (?:{_DOTS}\ ?[\[(<]? | [\[(<](?:{_DOTS}\ ?)?)
+          (?: \+?\d[\d,]*+\ (?:more\ {_WHAT}|{_WHAT}\ {_CUT}) | {_WHAT}\ {_CUT}
+            | {_CUT}(?::?\ \d|\ {_WHAT}|\ ?{_DOTS}) ) {_MORE}[\])>]?
+        | {_DOTS}\ {_CUT} )
+    ) (?:\ ?{_DOTS})?(?:\ ?(?:\*/|-->))?[\ \t]*+\r?$
+""".encode()
+_NOTICE_CUES = (b"truncated", b"clipped", b"omitted", b"elided", b" more ")
 
 ELIDED_CODE = Code(
     "elided_code",
-    'A file shrinks, and gains a comment such as "the rest is unchanged". What it stands for is lost.',
-    level=Level.WARN,
-    strict=Level.REFUSE,
+    'A file shrinks, and gains a comment such as "the rest is unchanged", or a viewer\'s notice such as '
+    '"... [truncated]". What it stands for is lost.',
+    relaxed=Level.WARN,
     details={"bytes_before": "The file's size in the base.", "bytes_after": "Its size in the result."},
     example={
         "base_tree": [{"path": "tax.js", "content": "const vat = 20;\nexport const tax = (n) => n * vat;\n"}],
@@ -53,7 +68,10 @@ ELIDED_CODE = Code(
 
 
 class ElidedCode(ContractRule):
-    """A rewrite holds the whole file, and no comment in place of a part of it."""
+    """A rewrite holds the whole file, and no comment or notice in place of a part of it.
+
+    A code sample in a document may leave things out.
+    """
 
     id = "elided_code"
     codes = (ELIDED_CODE,)
@@ -66,9 +84,10 @@ class ElidedCode(ContractRule):
             before = review.body(review.base, path) or b""
             old = {words for words, _ in _elisions(path, before)}
             new = [comment for words, comment in elisions if words not in old]
-            if new and _size(after) - sum(_size(comment[0]) for comment in new) < _size(before):
+            kept = _size(after) - sum(_size(comment[0]) for comment in new)
+            if new and kept < _size(before) and not _is_in_sample(path, new[-1]):
                 yield ELIDED_CODE.finding(
-                    f"{path} lost code, and a new comment says that the rest is as it was.",
+                    f"{path} lost code, and a new comment or notice stands in its place.",
                     fix="A write replaces the whole file. Send all of it, or use an edit for the part that "
                     "changes.",
                     path=path,
@@ -85,7 +104,21 @@ def _elisions(path: str, data: bytes) -> list[tuple[str, re.Match[bytes]]]:
     worded = ((text, _words(text)) for text in set(_COMMENT.findall(data)))
     elided = {text: words for text, words in worded if _CUE.search(words) and _ELISION.search(words)}
     comments = (comment for comment in _COMMENT.finditer(data) if comment[1] in elided) if elided else ()
-    return [(elided[each[1]], each) for each in comments if not (prose and each[0].startswith(b"#"))]
+    found = [(elided[each[1]], each) for each in comments if not (prose and each[0].startswith(b"#"))]
+    ends = {each.end(1) for _, each in found}
+    return found + [(_words(each[1]), each) for each in _notices(data) if each.end() not in ends]
+
+
+def _notices(data: bytes) -> Iterator[re.Match[bytes]]:
+    lowered = data.lower()
+    if any(cue in lowered for cue in _NOTICE_CUES):
+        yield from re.finditer(_NOTICE, data)
+
+
+def _is_in_sample(path: str, comment: re.Match[bytes]) -> bool:
+    """Whether it is in a document, between a code fence and the one that closes it."""
+    data, at = comment.string, comment.start()
+    return path.lower().endswith(_PROSE) and data.count(b"```", 0, at) % 2 == 1 and b"```" in data[at:]
 
 
 def _words(comment: bytes) -> str:

@@ -32,7 +32,7 @@ def test_it_says_what_each_strictness_would_refuse():
         Control().budget({}, strictness=s).would_refuse for s in ("relaxed", "ci", "strict")
     )
     assert (relaxed, "broken_import" in ci) == ([], True)
-    assert set(strict) - set(ci) == {"elided_code", "checks_weakened", "import_cycle", "too_complex"}
+    assert set(strict) - set(ci) == {"checks_weakened", "import_cycle", "too_complex"}
 
 
 def test_when_no_change_could_land_it_says_what_to_do():

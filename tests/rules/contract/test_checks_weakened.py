@@ -57,3 +57,16 @@ def test_a_suppression_may_move():
 def test_the_policy_changes_alone():
     assert kinds(write("guard.toml"), write("a.ts")) == ["policy"]
     assert kinds(write("guard.toml"), write("README.md")) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("src/routeTree.gen.ts", "/* eslint-disable */\n// @ts-nocheck\n"),
+        ("src/__generated__/types.ts", "// @ts-nocheck\n"),
+        ("api.ts", "/* eslint-disable */\n/**\n * This file was auto-generated. Do not edit.\n */\n"),
+        ("shop_pb2.py", "# ruff: noqa\n"),
+    ],
+)
+def test_a_generated_file_may_turn_checkers_off(path, text):
+    assert kinds(write(path, text)) == []

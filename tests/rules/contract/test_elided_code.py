@@ -5,8 +5,8 @@ from guard.testing import codes, verify, write
 OLD = "p { color: red }\n" * 20
 
 
-def warnings(new, old=OLD):
-    return codes(verify(write("a.css", new), tree={"a.css": old}).verdict.warnings)
+def refusals(new, old=OLD):
+    return codes(verify(write("a.css", new), tree={"a.css": old}).verdict.refusals)
 
 
 @pytest.mark.parametrize(
@@ -25,10 +25,16 @@ def warnings(new, old=OLD):
         "// No changes below",
         "// Truncated for brevity",
         "-- everything else stays as is",
+        "... [truncated]",
+        "b { colo\N{HORIZONTAL ELLIPSIS} (truncated)",
+        "[... 120 lines truncated ...]",
+        "... (45 more lines)",
+        "/* [Output truncated at 2,000 characters] */",
+        "<response clipped>",
     ],
 )
 def test_a_comment_for_lost_code(comment):
-    assert warnings(f"a {{}}\r\n  {comment}\r\n") == ["elided_code"]
+    assert refusals(f"a {{}}\r\n  {comment}\r\n") == ["elided_code"]
 
 
 @pytest.mark.parametrize(
@@ -39,18 +45,22 @@ def test_a_comment_for_lost_code(comment):
         "// REST routes",
         "f(...rest)",
         "// ...",
+        "[truncated]",
+        "...truncated",
+        'text.slice(0, 80) + "... [truncated]"',
+        "// The output is truncated",
     ],
 )
 def test_ordinary_comments_pass(comment):
-    assert warnings(comment) == []
+    assert refusals(comment) == []
 
 
 def test_it_must_be_new_and_the_file_shrink():
     comment = "/* rest unchanged */\n"
-    assert warnings(OLD + comment) == []
-    assert warnings(comment, OLD + comment) == []
+    assert refusals(OLD + comment) == []
+    assert refusals(comment, OLD + comment) == []
 
 
-def test_strict_refuses():
-    verdict = verify(write("a.css", "/* rest unchanged */"), tree={"a.css": OLD}, strictness="strict").verdict
-    assert codes(verdict.refusals) == ["elided_code"]
+def test_a_sample_in_a_document_may_leave_things_out():
+    sample = write("README.md", "```js\n// ... existing code ...\n```\n")
+    assert not verify(sample, tree={"README.md": OLD}).verdict.refusals
