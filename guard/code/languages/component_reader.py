@@ -19,6 +19,7 @@ _GRAMMARS = {
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
 _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<!--.*?-->)*+---", re.DOTALL)
 _FENCE = re.compile(rb"^[ \t]*+---", re.MULTILINE)
+_MARKUP_LINE = re.compile(rb"^<[A-Za-z!]", re.MULTILINE)
 _ASTRO_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|\{\s*+/\*.*?(?:\*/|\Z)", re.DOTALL)
 # In an Astro template, these may be code: a tag's name, and all from a `{` to the next `}` or tag.
 _ASTRO_CODE = re.compile(rb"<[A-Z][\w$]*+|[{}][^{}<]*+|=`[^`]*+|>\s*+[):][^{}<]*+")
@@ -60,7 +61,8 @@ def read_astro(data: bytes) -> Reading:
         imports += links(tag, "import" if is_bundled and tag.get(b"src").startswith(b".") else "link")
         imports += inline_imports(data, tag, TYPESCRIPT) if is_bundled else ()
     fault = None
-    if start and data.find(b"---", start) < 0:
+    # Without its second fence, Astro takes the whole file for code. That fails once there is markup.
+    if start and data.find(b"---", start) < 0 and _MARKUP_LINE.search(data, start):
         fault = SyntaxFault(start - 3, "the front matter is never closed with `---`", sure=True)
     return _joined(
         data, reading, [tag for tag in found if b"is:inline" not in tag.attributes], imports, fault

@@ -115,12 +115,23 @@ def test_review_context_has_known_findings_nearest_first():
 
 
 def test_a_kind_that_is_not_read_is_unknown_but_its_importers_are_listed():
-    tree = {**SHOP, "src/a.css": "", "src/page.ts": 'import "./a.css";\n'}
-    radius = blast("src/a.css", tree=tree)
+    tree = {**SHOP, "src/a.svg": "", "src/page.ts": 'import "./a.svg";\n'}
+    radius = blast("src/a.svg", tree=tree)
     assert (radius.level, radius.direct_dependents.items) == ("unknown", ["src/page.ts"])
-    assert paths_of(radius.unknown) == ["src/a.css"]
-    assert blast("src/a.css", "src/db.ts", tree=tree).level == "medium"
+    assert paths_of(radius.unknown) == ["src/a.svg"]
+    assert blast("src/a.svg", "src/db.ts", tree=tree).level == "medium"
     assert blast("AGENTS.md", "src/server.ts", tree=tree).level == "unknown"
+
+
+def test_components_pages_and_style_sheets_are_dependents():
+    tree = {
+        "index.html": '<link rel="stylesheet" href="site.css">',
+        "site.css": '@import "./colors.css";',
+        "Cart.vue": '<style>@import "./colors.css";</style>',
+        "colors.css": "",
+    }
+    assert blast("colors.css", tree=tree).direct_dependents.items == ["Cart.vue", "site.css"]
+    assert blast("site.css", tree=tree).direct_dependents.items == ["index.html"]
 
 
 @pytest.mark.parametrize(
