@@ -1,40 +1,36 @@
-"""A list of packages that changed without its lock file."""
+"""A lock file with which the frozen install stops."""
 
-import json
 import posixpath
-import re
-import tomllib
-from collections.abc import Callable, Iterator, Mapping
-from pathlib import PurePosixPath
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator
 
-from guard import Code, ContractRule, Finding, Level, Review, Source, matches
+from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 
-# What each section asks for: by section and package, the versions and their conditions.
-_Wanted = dict[tuple[str, str], object]
+from .locks import drifts
+from .locks.advice import COMMANDS, needs_lock, without_lock
+from .locks.drift import Drift
+from .locks.node import PACKAGE, SECTIONS
+from .locks.values import at, load_json, load_toml
 
-_LOCKS = {
-    "package.json": {
-        "package-lock.json": "npm install",
-        "npm-shrinkwrap.json": "npm install",
-        "pnpm-lock.yaml": "pnpm install",
-        "yarn.lock": "yarn install",
-        "bun.lock": "bun install",
-        "bun.lockb": "bun install",
-    },
-    "pyproject.toml": {"uv.lock": "uv lock", "poetry.lock": "poetry lock", "pdm.lock": "pdm lock"},
-    "Pipfile": {"Pipfile.lock": "pipenv lock"},
-}
-_NODE_SECTIONS = ("dependencies", "devDependencies", "optionalDependencies")
-_NAME = re.compile(r"[\w.-]*")
-_PNPM_ENTRY = re.compile(r"^[ \t]*+-[ \t]++[\"']?([^\s\"'#]++)", re.MULTILINE)
-_MAX_PATTERNS = 200
+_PROJECT = "pyproject.toml"
+_LISTS = (PACKAGE, _PROJECT)
+_NAMED = 3
+_MAX_FOLDERS = 20
+# Where a list of packages says what a lock file records.
+_LOCKED_KEYS = (
+    *((key,) for key in (*SECTIONS, "overrides", "resolutions", "dependency-groups")),
+    *(("project", key) for key in ("dependencies", "optional-dependencies")),
+    *(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group")),
+    ("tool", "uv", "dev-dependencies"),
+)
 
 LOCKFILE_STALE = Code(
     "lockfile_stale",
-    "The dependencies in package.json, pyproject.toml or Pipfile change, and their lock file does not. "
-    "Basemodo installs frozen, so the build would fail.",
+    "The lock file that Basemodo would use does not agree with package.json or pyproject.toml, so the frozen "
+    "install of npm, pnpm, yarn, bun, uv or Poetry stops. It only warns where Basemodo may not install from "
+    "that file: under a Dockerfile, or in a folder that is no member of the root's workspace.",
     relaxed=Level.WARN,
+    forecasts=True,
     details={"lock_file": "The lock file's path.", "packages": "The names of the packages that differ."},
     example={
         "base_tree": [
@@ -51,134 +47,109 @@ LOCKFILE_STALE = Code(
 
 
 class LockfileStale(ContractRule):
-    """Dependencies change together with their lock file.
+    """The lock file agrees with the dependencies, as the App's package manager judges that.
 
-    That is the one beside them, or at the root of the workspace that they belong to, if there is any.
+    npm and Bun take a changed range that the locked version still meets, and the others do not. Only npm and
+    yarn 1 let a dependency be removed. No registry is asked, so tags and addresses are not compared, and of
+    bun.lockb only the names are.
     """
 
     id = "lockfile_stale"
     codes = (LOCKFILE_STALE,)
 
-    def inspect(self, review: Review) -> Iterator[Finding]:
-        for path, data in review.written.items():
-            name = posixpath.basename(path)
-            locks = _locks(review, path) if name in _LOCKS else []
-            if not locks or any(lock in review.changed for lock in locks):
-                continue
-            before = _values(path, review.body(review.base, path)) if path in review.base else {}
-            after = _values(path, data)
-            if before is None or after is None:
-                continue
-            old, new = _READERS[name](before), _READERS[name](after)
-            if packages := sorted({key[1] for key in {*old, *new} if old.get(key) != new.get(key)}):
-                folder, lock = posixpath.split(locks[0])
-                where = f" in {folder}/" if folder else ""
-                yield LOCKFILE_STALE.finding(
-                    f"The dependencies in {path} changed, and {locks[0]} did not. Basemodo installs frozen.",
-                    fix=f"Run `{_LOCKS[name][lock]}`{where}, and send {locks[0]} in the same Change.",
-                    path=path,
-                    source=Source(data, max(data.find(packages[0].encode(errors="replace")), 0)),
-                    quotes_app=True,
-                    lock_file=locks[0],
-                    packages=packages,
-                )
+    def survey(self, code: Codebase) -> Iterator[Finding]:
+        return _found(code, "", certain=_surely_installs(code))
+
+    def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
+        touched = (posixpath.split(path) for path in review.changed)
+        folders = sorted({folder for folder, name in touched if name in _LISTS or name in COMMANDS})
+        before, after = (
+            [*self.survey(code), *_elsewhere(code, folders[:_MAX_FOLDERS])]
+            for code in (review.before, review.after)
+        )
+        _ask_for_bodies(review)
+        return before, after
+
+    def is_worse(self, before: Finding, after: Finding) -> bool:
+        """A lock file that was stale counts against a Change that puts one more package at odds with it."""
+        return not set(after.details["packages"]) <= set(before.details["packages"])
 
 
-def _locks(review: Review, path: str) -> list[str]:
-    """The lock files that govern the list of packages at `path`."""
-    file = PurePosixPath(path)
-    for folder in file.parents:
-        locks = [lock for name in _LOCKS[file.name] if (lock := str(folder / name)) in review.result]
-        if locks and (folder == file.parent or _is_member(review, folder, file)):
-            return locks
-    return []
+def _surely_installs(code: Codebase) -> bool:
+    """Whether no other runtime may be taken for the one whose lock file is read."""
+    is_python = code.recipe.manager in ("uv", "poetry")
+    rivals = [PACKAGE] if is_python else [_PROJECT, "requirements.txt"]
+    if not code.recipe.start:
+        rivals.append("index.html")  # With nothing to start, it may be served as a static site.
+    return not code.recipe.doubt or not any(name in code.files for name in rivals)
 
 
-def _is_member(review: Review, root: PurePosixPath, file: PurePosixPath) -> bool:
-    values = _values(file.name, review.body(review.result, str(root / file.name)))
-    if file.name == "package.json":
-        pnpm = review.body(review.result, str(root / "pnpm-workspace.yaml")) or b""
-        listed = _texts(_at(values, "workspaces", "packages") or _at(values, "workspaces"))
-        globs = _PNPM_ENTRY.findall(pnpm.decode(errors="replace")) or listed
-    else:
-        workspace = _at(values, "tool", "uv", "workspace")
-        globs = _texts(_at(workspace, "members")) + [f"!{glob}" for glob in _texts(_at(workspace, "exclude"))]
-    patterns = [
-        f"{'!' * glob.startswith('!')}/{posixpath.normpath(glob.lstrip('!'))}/{file.name}"
-        for glob in globs[:_MAX_PATTERNS]
-        if re.fullmatch(r"!?[\w@*./ -]{1,200}", glob)  # What means the same in a .gitignore.
-    ]
-    return matches(patterns, str(file.relative_to(root)))
+def _elsewhere(code: Codebase, folders: list[str]) -> Iterator[Finding]:
+    """Looks at folders with a lock file of their own, which a Dockerfile or a script may install from."""
+    for folder in folders if "Dockerfile" in code.files else filter(None, folders):
+        prefix = posixpath.join(folder, "")
+        if any(prefix + name in code.files for name in COMMANDS):
+            inside = (
+                path for path in code.files if path.startswith(prefix) and path != f"{prefix}Dockerfile"
+            )
+            part = Codebase({path.removeprefix(prefix): code.files[path] for path in inside})
+            yield from _found(part, prefix, certain=False)
 
 
-def _values(path: str, data: bytes | None) -> Any:
-    """None if it does not parse, which is another rule's finding."""
-    parse = json.loads if path.endswith(".json") else tomllib.loads
-    try:
-        return None if data is None else parse(data.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
-        return None
+def _found(code: Codebase, prefix: str, *, certain: bool) -> Iterator[Finding]:
+    """One finding for each file that the lock file disagrees with. `prefix` is where `code` is in the App."""
+    lock, by_path = code.recipe.lock_file, defaultdict(list)
+    for drift in drifts(code):
+        by_path[drift.path].append(drift)
+    if not lock and code.recipe.packages and needs_lock(code):
+        # Basemodo's pages leave open whether it installs frozen even then.
+        lock = next(name for name in COMMANDS if name.startswith(code.recipe.manager))
+        by_path[PACKAGE], certain = [Drift(PACKAGE, "", "is missing")], False
+    for path, found in by_path.items():
+        reasons = list(dict.fromkeys(drift.why for drift in found))
+        more = f"; and {len(reasons) - _NAMED:,} more" if reasons[_NAMED:] else ""
+        outcome = f"`{code.recipe.install}` stops" if certain else "A frozen install from it would stop"
+        data = code.data(path) or b""
+        name = found[0].package.encode(errors="replace")
+        yield LOCKFILE_STALE.finding(
+            f"{prefix}{lock} does not agree with {prefix}{path}: it {'; it '.join(reasons[:_NAMED])}{more}. "
+            f"{outcome}.",
+            fix=_fix(code, prefix, lock, path, certain=certain),
+            path=prefix + path,
+            source=Source(
+                data, offset if (offset := data.find(b'"%b"' % name)) > 0 else max(data.find(name), 0)
+            ),
+            quotes_app=True,
+            fails="build_failed" if certain else None,
+            certain=None if certain else False,
+            lock_file=prefix + lock,
+            packages=sorted({drift.package for drift in found} - {""}),
+        )
 
 
-def _at(value: Any, *keys: str) -> Any:
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+def _fix(code: Codebase, prefix: str, lock: str, path: str, *, certain: bool) -> str:
+    ways = [f"put {prefix}{path} back to what the lock file records"] if lock in code.files else []
+    # A Dockerfile or a script may well need the lock file.
+    if (certain or not ways) and (edit := without_lock(code)):
+        ways.append(f"{edit} (versions are then chosen afresh at each Deploy)")
+    run = f"Run `{COMMANDS[lock]}`{prefix and f' in {prefix}'}, and send {prefix}{lock} in the same Change."
+    return f"{run} Without a terminal, {'; or '.join(ways)}." if ways else run
 
 
-def _table(value: Any, *keys: str) -> dict[str, Any]:
-    return found if isinstance(found := _at(value, *keys), dict) else {}
+def _ask_for_bodies(review: Review) -> None:
+    """Notes the lock file, or the list beside it, as needed if the Change alters the other."""
+    recipe = review.after.recipe
+    if not recipe.lock_file:
+        return
+    name = _PROJECT if recipe.manager in ("uv", "poetry") else PACKAGE
+    if recipe.lock_file in review.changed:
+        review.body(review.result, name)
+    elif review.after.data(recipe.lock_file) is None:
+        lists = (path for path in review.written if posixpath.basename(path) == name)
+        if any(_locked_part(review.before, path) != _locked_part(review.after, path) for path in lists):
+            review.body(review.result, recipe.lock_file)
 
 
-def _texts(value: Any) -> list[str]:
-    return [entry for entry in value if isinstance(entry, str)] if isinstance(value, list) else []
-
-
-def _canonical(name: str) -> str:
-    return re.sub(r"[-_.]+", "-", name).lower()
-
-
-def _of_node(values: Any) -> _Wanted:
-    return {(part, name): spec for part in _NODE_SECTIONS for name, spec in _table(values, part).items()}
-
-
-def _of_tables(tables: Mapping[str, Any]) -> _Wanted:
-    return {(part, _canonical(name)): spec for part in tables for name, spec in _table(tables[part]).items()}
-
-
-def _of_pipfile(values: Any) -> _Wanted:
-    return _of_tables({part: _at(values, part) for part in ("packages", "dev-packages")})
-
-
-def _of_pyproject(values: Any) -> _Wanted:
-    poetry = _table(values, "tool", "poetry")
-    tables = {f"poetry {name}": _at(group, "dependencies") for name, group in _table(poetry, "group").items()}
-    tables |= {part: poetry.get(part) for part in ("dependencies", "dev-dependencies")}
-    lists = {
-        "project": _at(values, "project", "dependencies"),
-        "group dev": _at(values, "tool", "uv", "dev-dependencies"),
-    }.items()
-    extras = _table(values, "project", "optional-dependencies").items()
-    groups = [
-        *_table(values, "dependency-groups").items(),
-        *_table(values, "tool", "pdm", "dev-dependencies").items(),
-    ]
-    wanted: dict[tuple[str, str], set[frozenset[str]]] = {}
-    for part, entries in (
-        *lists,
-        *((f"extra {n}", e) for n, e in extras),
-        *((f"group {n}", e) for n, e in groups),
-    ):
-        for requirement in _texts(entries):
-            text = "".join(requirement.split()).replace("'", '"')
-            name = _NAME.findall(text)[0]
-            clauses = frozenset(re.split(r"[,;()\[\]]", text[len(name) :])) - {""}
-            wanted.setdefault((part, _canonical(name)), set()).add(clauses)
-    return {**_of_tables(tables), **wanted}
-
-
-_READERS: Mapping[str, Callable[[Any], _Wanted]] = {
-    "package.json": _of_node,
-    "pyproject.toml": _of_pyproject,
-    "Pipfile": _of_pipfile,
-}
+def _locked_part(code: Codebase, path: str) -> list[object]:
+    values = code.parsed(path, load_json if path.endswith(PACKAGE) else load_toml)
+    return [at(values, *keys) for keys in _LOCKED_KEYS]

@@ -1,15 +1,26 @@
-"""uv.lock, as `uv sync --locked` reads it."""
+"""uv.lock, as `uv sync --locked` reads it.
 
+uv asks that each of the App's projects is recorded with its version and with requirements that mean the same.
+"""
+
+import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from guard import Codebase, load_toml
+from guard import Codebase
 
-from .values import at, items, normalised, table, texts
+from .drift import Drift, member_files
+from .requirements import Need, differences, is_other_python, is_other_version, needs_of
+from .values import at, items, load_toml, normalised, table, texts
 
 # The addresses and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^(?:    \{ url = "|sdist = \{)[^\n]*+\n')
+_PROJECT = "pyproject.toml"
+_EXTRA = re.compile(r"extra == '([^']*+)'")
+_OF_PLATFORM = re.compile("platform|os_name")
+_MAX_GROUPS = 100
 
 
 def names(code: Codebase) -> frozenset[str] | None:
@@ -32,6 +43,96 @@ def names(code: Codebase) -> frozenset[str] | None:
         queue += found - seen
         seen |= found
     return frozenset(name for name, _ in seen) or None
+
+
+def drifts(code: Codebase) -> Iterator[Drift]:
+    """Yields each reason why the install surely stops."""
+    lock, root = code.parsed(code.recipe.lock_file, _read), code.parsed(_PROJECT, load_toml)
+    if lock is None or root is None:
+        return
+    settings = table(root, "tool", "uv")
+    globs = texts(settings, "workspace", "members") + [
+        f"!{g}" for g in texts(settings, "workspace", "exclude")
+    ]
+    files = {path: code.parsed(path, load_toml) for path in (_PROJECT, *member_files(code, globs, _PROJECT))}
+    local = {_folder(package): package for package in items(lock, "package")}
+    for path, values in files.items():
+        if values and table(values, "project") and at(values, "tool", "uv", "managed") is not False:
+            # A requirement with a source of its own is recorded without its range, or several times.
+            sourced = {normalised(n) for each in (root, values) for n in table(each, "tool", "uv", "sources")}
+            package = local.get(posixpath.dirname(path) or ".")
+            yield from (Drift(path, *found) for found in _project(values, package, sourced))
+    members = texts(lock, "manifest", "members")
+    for folder, package in local.items():
+        if (
+            folder not in ("", ".")
+            and at(package, "name") in members
+            and f"{folder}/{_PROJECT}" not in code.files
+        ):
+            yield Drift(_PROJECT, package["name"], f"still has the workspace member {folder}")
+    pythons = [at(values, "project", "requires-python") for values in files.values()]
+    is_every_member = len(files) >= len(members) and None not in files.values()
+    if is_every_member and is_other_python(pythons, lock.get("requires-python")):
+        yield Drift(_PROJECT, "requires-python", f"is for Python {lock['requires-python']}")
+    for kind in () if "uv.toml" in code.files else ("override", "constraint"):
+        wanted = needs_of(texts(settings, f"{kind}-dependencies"), f"the {kind}s")
+        locked = _recorded(items(lock, "manifest", f"{kind}s"), f"the {kind}s")
+        if len(wanted) == len(items(settings, f"{kind}-dependencies")):
+            sourced = set(map(normalised, table(settings, "sources")))
+            yield from (Drift(_PROJECT, *found) for found in differences(wanted, locked, sourced))
+
+
+def _project(values: dict[str, Any], package: Any, sourced: set[str]) -> Iterator[tuple[str, str]]:
+    """Yields the name of each thing that the lock file's entry for a project has otherwise, and how."""
+    project = values["project"]
+    name = normalised(project.get("name"))
+    if package is None or at(package, "name") != name:
+        yield name, f"lacks the project {name}"
+        return
+    if is_other_version(project.get("version"), package.get("version")):
+        yield "version", f"has the project at version {package['version']}"
+    if "metadata" not in package and any(key.endswith("dependencies") for key in package):
+        return  # It does not record what was asked for.
+    wanted = needs_of(texts(project, "dependencies"), "")
+    for extra in table(project, "optional-dependencies"):
+        wanted += needs_of(texts(project, "optional-dependencies", extra), f"the extra {normalised(extra)}")
+    locked = _recorded(items(package, "metadata", "requires-dist"), "")
+    if {"dependencies", "optional-dependencies"} & {*texts(project, "dynamic")}:
+        wanted, locked = [], []  # Only a build would tell.
+    elif any(need.name == name for need in wanted):  # Extras that name one another may have been flattened.
+        wanted, locked = ([need for need in side if not need.part] for side in (wanted, locked))
+    wanted += _groups(values)
+    for group in table(package, "metadata", "requires-dev"):
+        locked += _recorded(items(package, "metadata", "requires-dev", group), f"the group {group}")
+    yield from differences(wanted, locked, sourced)
+
+
+def _groups(values: dict[str, Any]) -> Iterator[Need]:
+    groups = {
+        normalised(name): items(entries) for name, entries in table(values, "dependency-groups").items()
+    }
+    yield from needs_of(texts(values, "tool", "uv", "dev-dependencies"), "the group dev")
+    for position, group in enumerate(groups):
+        included = [group]
+        for each in included:
+            yield from needs_of(texts(groups.get(each)), f"the group {group}")
+            more = {normalised(at(entry, "include-group")) for entry in groups.get(each, ())}
+            included += sorted(more & groups.keys() - {*included}) if position < _MAX_GROUPS else []
+
+
+def _recorded(entries: list[Any], part: str) -> list[Need]:
+    return [
+        Need(
+            f"the extra {extra}" if extra else part,
+            normalised(at(entry, "name")),
+            frozenset(texts(entry, "extras")),
+            str(at(entry, "specifier") or ""),
+            bool(_OF_PLATFORM.search(marker)),
+        )
+        for entry in entries
+        for marker in [str(at(entry, "marker") or "")]
+        for extra in (not part and _EXTRA.findall(marker)) or [""]
+    ]
 
 
 def _read(data: bytes) -> dict[str, Any] | None:

@@ -1,4 +1,4 @@
-"""Loads JSON and YAML, and picks values out of data that may have any shape."""
+"""Loads JSON, TOML and YAML, and picks values out of data that may have any shape."""
 
 import json
 import re
@@ -51,6 +51,13 @@ def load_json(data: bytes | str) -> dict[str, Any] | None:
     except (ValueError, RecursionError):
         return None
     return values if isinstance(values, dict) else None
+
+
+def load_toml(data: bytes) -> dict[str, Any] | None:
+    """The table in a TOML text, or None. The reader is imported late, to keep start-up light."""
+    from guard import load_toml as load
+
+    return load(data)
 
 
 def load_yaml(data: bytes | str) -> dict[str, Any] | None:

@@ -1,52 +1,180 @@
+"""Each file in locks/ holds an App that the real manager locked, and whether its frozen install stopped.
+
+They were run with npm 11, pnpm 12, yarn 1.22 and 4, Bun 1.5, uv 0.13 and Poetry 2.5. Hosts and hashes are
+replaced. A case's `change` is merged into the App, and null removes a file or a key.
+"""
+
+import hashlib
+import json
+import random
+from pathlib import Path
+
 import pytest
 
-from guard.testing import verify, write
+from guard import Codebase, File
+from guard.testing import delete, verify, write
+from guard_rules.contract.locks import drifts, locked_names
 
-ZOD = '{"dependencies": {"zod": "4", "ky": "1"}}'
-PROJECT = '[project]\ndependencies = ["Flask_Login>=1,<2", "rich"]\n'
+RECORDS = {
+    path.stem: json.loads(path.read_text())
+    for path in sorted(Path(__file__).with_name("locks").glob("*.json"))
+}
+# The install stopped, but that hangs on the registry or on the manager's version.
+UNDECIDED = {
+    *((manager, "range becomes a tag") for manager in ("npm", "npm1", "yarn", "berry", "bun")),
+    ("npm1", "override not met"),
+    ("uv", "empty extra"),
+    ("uv", "empty group"),
+}
+SERVER = {"server.js": "export {};\n"}
+PYTHON = {"basemodo.toml": '[web]\ncommand = "python main.py"\n', "main.py": "\n"}
 
 
-def stale(tree, *operations):
-    return [f for f in verify(*operations, tree=tree).verdict.refusals if f.code == "lockfile_stale"]
+def merged(old, change):
+    if not isinstance(change, dict):
+        return change
+    both = {**(old or {}), **{key: merged((old or {}).get(key), value) for key, value in change.items()}}
+    return {key: value for key, value in both.items() if value is not None}
+
+
+def app(manager, case="same", **more):
+    record = RECORDS[manager]
+    files = merged(merged(record["base"], record["cases"][case]["change"]), more)
+    start = PYTHON if "pyproject.toml" in files else SERVER
+    return start | {path: body if isinstance(body, str) else json.dumps(body) for path, body in files.items()}
+
+
+def code(files):
+    return Codebase({path: File(body.encode()) for path, body in files.items()})
+
+
+def judge(base, result):
+    operations = [write(path, body) for path, body in result.items() if base.get(path) != body]
+    return verify(*operations, *(delete(path) for path in base if path not in result), tree=base)
+
+
+def stale(findings):
+    return [finding for finding in findings if finding.code == "lockfile_stale"]
+
+
+@pytest.mark.parametrize(("manager", "case"), [(m, case) for m in RECORDS for case in RECORDS[m]["cases"]])
+def test_it_agrees_with_the_real_install(manager, case):
+    stops = RECORDS[manager]["cases"][case]["stops"] and (manager, case) not in UNDECIDED
+    files = app(manager, case)
+    assert any(drifts(code(files))) == stops
+    assert any(drifts(code({path: body.replace("\n", "\r\n") for path, body in files.items()}))) == stops
+
+
+@pytest.mark.parametrize("manager", RECORDS)
+def test_a_drift_is_refused_and_forecast_until_it_is_mended(manager):
+    sound, drifted = app(manager), app(manager, "added")
+    lock = code(sound).recipe.lock_file
+    [found] = stale(judge(sound, {**drifted, lock: sound[lock] + "\n"}).verdict.refusals)
+    assert (found.details["fails"], found.details["lock_file"]) == ("build_failed", lock)
+    assert found.details["packages"] in (["klona"], ["tomli"])
+    assert found.fingerprint == hashlib.sha256(f"lockfile_stale\0{found.path}\0".encode()).hexdigest()[:32]
+    unrelated = judge(drifted, {**drifted, "notes.txt": "Hello\n"})
+    assert not stale(unrelated.verdict.refusals)
+    assert stale(unrelated.deploy.causes)
+    mended = judge(drifted, sound)
+    assert not stale([*mended.verdict.refusals, *mended.deploy.causes])
+
+
+def test_one_more_package_on_a_stale_lock_file_is_refused():
+    assert stale(judge(app("npm", "range not met"), app("npm", "added")).verdict.refusals)
+
+
+def test_an_entry_written_by_hand_needs_its_own_dependencies():
+    lock = json.loads(app("npm")["package-lock.json"])
+    del lock["packages"]["node_modules/ms"]
+    [drift] = drifts(code(app("npm") | {"package-lock.json": json.dumps(lock)}))
+    assert drift.why == "lacks ms, which debug needs"
+
+
+def test_the_shrinkwrap_comes_before_the_lock_file():
+    assert any(drifts(code(app("npm") | {"npm-shrinkwrap.json": '{"lockfileVersion": 3}'})))
+
+
+def test_of_a_binary_lock_file_only_the_names_count():
+    files = app("bun", "range not met", **{"bun.lock": None})
+    binary = "#!/usr/bin/env bun\nbun-lockfile-format-v0\n\0debug\0clsx"
+    assert [drift.package for drift in drifts(code(files | {"bun.lockb": binary}))] == ["is-number"]
+    assert not any(drifts(code(files | {"bun.lockb": "\0"})))
+
+
+NO_WORKSPACE = {"pnpm-workspace.yaml": None}
 
 
 @pytest.mark.parametrize(
-    ("path", "old", "new", "lock", "command"),
+    ("manager", "more", "way"),
     [
-        ("package.json", "{}", "\ufeff" + ZOD, "pnpm-lock.yaml", "pnpm install"),
-        ("web/package.json", ZOD, "{}", "web/package-lock.json", "npm install"),
-        ("pyproject.toml", PROJECT, PROJECT.replace("<2", "<3"), "uv.lock", "uv lock"),
-        ("pyproject.toml", "", '[tool.poetry.dependencies]\r\nrich = "1"', "poetry.lock", "poetry lock"),
-        ("Pipfile", "", '[packages]\nrich = "*"', "Pipfile.lock", "pipenv lock"),
+        ("npm", {}, "or delete package-lock.json ("),
+        ("bun", {}, 'delete bun.lock, and set `"packageManager": "bun@'),
+        ("bun", {"package.json": {"packageManager": "bun@1.2.0"}}, "delete bun.lock ("),
+        ("yarn", {"package-lock.json": "{}"}, "delete yarn.lock and package-lock.json, and set"),
+        ("berry", {"package.json": {"packageManager": "yarn@4.0.0"}}, "remove `packageManager`"),
+        ("pnpm", NO_WORKSPACE, "delete pnpm-lock.yaml, so that npm installs"),
+        ("pnpm", {}, "what the lock file records."),
+        ("pnpm", NO_WORKSPACE | {"package.json": {"scripts": {"build": "pnpm tsc"}}}, "records."),
+        ("uv", {}, "or delete uv.lock"),
+        ("uv", {"requirements.txt": "six\n"}, "what the lock file records."),
+        ("poetry", {"requirements.txt": "six\n"}, "or delete poetry.lock"),
     ],
 )
-def test_dependencies_change_with_their_lock_file(path, old, new, lock, command):
-    [found] = stale({path: old, lock: "{}"}, write(path, new))
-    assert f"`{command}`" in found.fix
-    assert not stale({path: old, lock: "{}"}, write(path, new), write(lock, "{ }"))
-    assert not stale({path: old}, write(path, new))
+def test_the_fix_needs_no_terminal(manager, more, way):
+    [found] = stale(judge(app(manager, **more), app(manager, "added", **more)).verdict.refusals)
+    assert way in found.fix
+
+
+@pytest.mark.parametrize(("prefix", "more"), [("", {"Dockerfile": "FROM node\n"}), ("web/", SERVER)])
+def test_a_lock_file_that_basemodo_may_not_use_only_warns(prefix, more):
+    base, result = ({prefix + p: body for p, body in app("npm", c).items()} | more for c in ("same", "added"))
+    answer = judge(base, result)
+    assert [found.path for found in stale(answer.verdict.warnings)] == [f"{prefix}package.json"]
+    assert not stale([*answer.verdict.refusals, *answer.deploy.causes])
+
+
+def test_pnpm_without_its_lock_file_warns():
+    base = app("pnpm", **{"package.json": {"packageManager": "pnpm@10.0.0"}})
+    assert stale(verify(delete("pnpm-lock.yaml"), tree=base).verdict.warnings)
+
+
+@pytest.mark.parametrize(("case", "needed"), [("added", ["package-lock.json"]), ("version moves", [])])
+def test_the_lock_files_body_is_asked_for_when_dependencies_change(case, needed):
+    tree = app("npm") | {"package-lock.json": File()}
+    answer = verify(write("package.json", app("npm", case)["package.json"]), tree=tree)
+    assert list(answer.contract.unverified.items) == needed
 
 
 @pytest.mark.parametrize(
-    ("path", "new"),
+    ("manager", "has", "lacks"),
     [
-        ("package.json", '{"scripts": {"a": "b"}, "dependencies": {"ky": "1", "zod": "4"}}'),
-        ("package.json", "{"),
-        ("pyproject.toml", '[project]\ndependencies = ["rich", "flask-login <2, >=1", 3]\n'),
-        ("pyproject.toml", "[project"),
+        *(
+            (manager, {"debug", "ms", "is-number"}, {"klona"})
+            for manager in ("npm", "npm1", "yarn", "berry", "bun")
+        ),
+        ("pnpm", {"debug", "is-number"}, {"ms"}),
+        ("uv", {"typing-extensions", "zipp"}, {"iniconfig", "mdurl"}),
+        ("poetry", {"typing-extensions"}, {"iniconfig"}),
     ],
 )
-def test_other_edits_pass(path, new):
-    assert not stale(
-        {"package.json": ZOD, "yarn.lock": "", "pyproject.toml": PROJECT, "uv.lock": ""}, write(path, new)
-    )
+def test_the_names_that_can_be_imported(manager, has, lacks):
+    names = locked_names(code(app(manager)))
+    assert has <= names
+    assert not lacks & names
+    assert locked_names(code(app(manager, "lock is empty"))) is None
 
 
-@pytest.mark.parametrize(
-    "root",
-    [{"package.json": '{"workspaces": ["./apps/*"]}'}, {"pnpm-workspace.yaml": "packages:\r\n- 'apps/**'"}],
-)
-def test_a_workspace_roots_lock_file_governs_its_members_alone(root):
-    tree = {**root, "pnpm-lock.yaml": ""}
-    assert stale(tree, write("apps/web/package.json", ZOD))
-    assert not stale(tree, write("examples/a/package.json", ZOD))
+@pytest.mark.parametrize("manager", RECORDS)
+def test_a_damaged_file_raises_nothing(manager):
+    chance, files = random.Random(manager), app(manager)
+    for _ in range(150):
+        path = chance.choice(sorted(files))
+        parts = files[path].split('"')
+        position = chance.randrange(len(parts))
+        parts[position : position + 3] = [
+            parts[position] + chance.choice(["[]", "{}", "1", "[[1]]", '""', "\n"])
+        ]
+        damaged = code(files | {path: '"'.join(parts)})
+        assert all(drift.why for drift in drifts(damaged))
+        assert isinstance(locked_names(damaged), frozenset | None)
