@@ -20,6 +20,7 @@ from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answer
 if TYPE_CHECKING:
     from .deploy.loading import Loading
     from .exports.exports import Exports
+    from .startup.answer import Startup
 
 T = TypeVar("T")
 
@@ -36,6 +37,7 @@ class Codebase:
         self._raise_if_cancelled = go_on
         self._readings: dict[str, Reading | None] = {}
         self._edges: dict[str, Sequence[Edge]] = {}
+        self._startups: dict[frozenset[str], Startup] = {}
 
     def after(self, changed: Mapping[str, File | None]) -> "Codebase":
         """The same code with these files written, or deleted where the value is None."""
@@ -73,6 +75,14 @@ class Codebase:
         from .exports.exports import Exports
 
         return Exports(self)
+
+    def startup(self, secrets: Collection[str]) -> "Startup":
+        """Which variables loading needs, and where the web process listens, given the Secrets' names."""
+        from .startup.answer import startup_of
+
+        if (names := frozenset(secrets)) not in self._startups:
+            self._startups[names] = startup_of(self, names)
+        return self._startups[names]
 
     def data(self, path: str) -> bytes | None:
         """The file's body. None if there is no such file, it came without a body, or it is a link."""

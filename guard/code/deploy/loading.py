@@ -27,8 +27,9 @@ _RUN = ("import", "reexport", "require", "installed_app", "middleware")
 class Loading:
     """The files that a Deploy surely loads. A fault in any other file is no cause of a failed Deploy.
 
-    `build` and `start` are the steps of those commands. `missing` has each file that a step starts from and
-    the App lacks, `served` each name that a server takes from a module, and `unchecked` what is left.
+    `build` and `start` are the steps of those commands. `entries` are the files that they start from, and
+    `missing` those that the App lacks. `served` is each name that a server takes from a module, and
+    `unchecked` what is left.
     """
 
     def __init__(self, code: Codebase) -> None:
@@ -43,6 +44,7 @@ class Loading:
         entries_of(code, self.start, "web_exited", entries)
         self.missing: Mapping[str, str] = entries.missing
         self.served: Sequence[Served] = entries.served
+        self.entries: Sequence[tuple[str, Load]] = entries.loads
         self.unchecked: Sequence[str] = entries.unchecked
         self._follow(entries.loads)
 

@@ -57,7 +57,8 @@ def detect(code: "Codebase") -> Recipe:
         recipe = _choose(detect_node(code), detect_python(code), code.files)
     command = code.manifest.get("web", "command")
     if isinstance(command, str) and command.strip() and recipe.runtime:
-        return recipe._replace(start=command, serves="", start_file=MANIFEST)
+        doubt = "" if recipe.doubt == _MAY_BE_STATIC else recipe.doubt
+        return recipe._replace(start=command, serves="", start_file=MANIFEST, doubt=doubt)
     return recipe
 
 
@@ -76,8 +77,8 @@ def _choose(node: Recipe | None, python: Recipe | None, files: Mapping[str, obje
         return recipe or Recipe()
     if recipe is None:
         return Recipe("static", serves=".", start_file="index.html")
-    doubt = "the App has a list of packages with nothing to start, and may be served as a static site"
-    return recipe._replace(doubt=doubt)
+    return recipe._replace(doubt=_MAY_BE_STATIC)
 
 
+_MAY_BE_STATIC = "the App has a list of packages with nothing to start, and may be served as a static site"
 _BOTH = "the App has the files of both Node and Python, and Basemodo may take either"
