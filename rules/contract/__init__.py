@@ -4,14 +4,20 @@ from .broken_import import BrokenImport
 from .checks_weakened import ChecksWeakened
 from .conflict_markers import ConflictMarkers
 from .contract_unverified import ContractUnverified
+from .data_loss import DataLoss
 from .elided_code import ElidedCode
 from .import_cycle import ImportCycle
 from .intents import Intents
 from .lockfile_stale import LockfileStale
+from .migration_fails import MigrationFails
+from .migration_rewritten import MigrationRewritten
 from .missing_entry_point import MissingEntryPoint
 from .missing_export import MissingExport
 from .missing_package import MissingPackage
+from .missing_secret import MissingSecret
 from .nothing_detected import NothingDetected
+from .port_contract import PortContract
+from .secret_in_browser import SecretInBrowser
 from .syntax import Syntax
 from .too_complex import TooComplex
 
@@ -23,9 +29,15 @@ RULES = (
     MissingPackage,
     MissingExport,
     MissingEntryPoint,
+    MissingSecret,
+    PortContract,
+    MigrationFails,
     ConflictMarkers,
     LockfileStale,
     ElidedCode,
+    MigrationRewritten,
+    DataLoss,
+    SecretInBrowser,
     ChecksWeakened,
     ImportCycle,
     TooComplex,

@@ -21,10 +21,11 @@ _PROVIDERS = {"javascript": ".gitignore", "python": "pyproject.toml"}
 
 MISSING_ENTRY_POINT = Code(
     "missing_entry_point",
-    "The command of the web process, a worker or a cron entry starts a source file that is not there.",
+    "The command of the build, the web process, a worker or a cron entry starts a file that is not there.",
     relaxed=Level.WARN,
+    forecasts=True,
     details={
-        "process": "`web`, `worker:NAME` or `cron:NAME`.",
+        "process": "`build`, `web`, `worker:NAME` or `cron:NAME`.",
         "command": "What starts the process.",
         "missing": "The file that is not there.",
     },
@@ -49,8 +50,10 @@ class MissingEntryPoint(ContractRule):
     codes = (MISSING_ENTRY_POINT,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        for process in processes(code):
-            yield from (_finding(code, process, missing) for missing in process.missing)
+        found = [(process, missing) for process in processes(code) for missing in process.missing]
+        yield from (_finding(code, process, missing) for process, missing in found)
+        told = {missing for process, missing in found if process.name == "web"}
+        yield from (_detected(code, missing) for missing in code.loading.missing if missing not in told)
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         # One tree cannot tell `python -m jobs` from an installed module, but the base shows whose it was.
@@ -80,7 +83,25 @@ def _finding(code: Codebase, process: Process, missing: str) -> Finding:
         subject=f"{process.name}\0{missing}",
         source=Source(code.data(process.file) or b"", process.offset),
         quotes_app=True,
+        fails=code.loading.missing.get(missing) if process.name == "web" else None,
         process=process.name,
         command=process.command,
+        missing=missing,
+    )
+
+
+def _detected(code: Codebase, missing: str) -> Finding:
+    """The finding for a file that a tool starts from by itself, as Vite does from index.html."""
+    error = code.loading.missing[missing]
+    name, command = ("build", code.recipe.build) if error == "build_failed" else ("web", code.recipe.start)
+    return MISSING_ENTRY_POINT.finding(
+        f"The command of {name} starts from {missing}, and the App has no such file.",
+        fix=f"Keep or add {missing}, or make the command name the right file.",
+        path=missing,
+        subject=f"{name}\0{missing}",
+        quotes_app=True,
+        fails=error,
+        process=name,
+        command=command,
         missing=missing,
     )

@@ -1,0 +1,50 @@
+"""An edit to a migration that has run already."""
+
+from collections.abc import Iterator
+
+from guard import Code, ContractRule, DeployState, Finding, Level, Review
+
+from .migrations.files import is_down, is_migration, without_comments
+
+MIGRATION_REWRITTEN = Code(
+    "migration_rewritten",
+    "The Change edits or deletes a migration that the base has. A deployed migration never runs again, so "
+    "the live database does not change with it.",
+    level=Level.WARN,
+    example={
+        "base_tree": {
+            "files": [{"path": "migrations/0001_notes.sql", "data": "Q1JFQVRFIFRBQkxFIG5vdGVzKGlkKTs="}]
+        },
+        "change": {"operations": [{"op": "delete", "path": "migrations/0001_notes.sql"}]},
+    },
+)
+
+
+class MigrationRewritten(ContractRule):
+    """A migration that was deployed stays as it is.
+
+    Comments and spacing in SQL may change. So may any migration when the base is a failed Deploy.
+    """
+
+    id = "migration_rewritten"
+    codes = (MIGRATION_REWRITTEN,)
+    gives_way = True
+
+    def inspect(self, review: Review) -> Iterator[Finding]:
+        if any(
+            each.id == review.change.base and each.state == DeployState.FAILED for each in review.app.deploys
+        ):
+            return
+        for path, file in review.changed.items():
+            if path not in review.base or not is_migration(path) or is_down(path):
+                continue
+            if file is None or _meaning(path, file.data) != _meaning(path, review.before.data(path)):
+                yield MIGRATION_REWRITTEN.finding(
+                    f"The Change {'edits' if file else 'deletes'} a migration that may have run already.",
+                    fix="Keep this file as it was, and put the change in a new, later migration.",
+                    path=path,
+                )
+
+
+def _meaning(path: str, data: bytes | None) -> list[bytes]:
+    return (without_comments(data or b"") if path.endswith(".sql") else data or b"").split()

@@ -1,0 +1,1 @@
+"""What the rules about an App's SQL migrations share."""

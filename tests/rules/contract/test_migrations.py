@@ -1,0 +1,128 @@
+"""The rules about an App's data: `migration_fails`, `migration_rewritten` and `data_loss`."""
+
+from dataclasses import replace
+
+import pytest
+
+from guard import Deploy, DeployState
+from guard.testing import APP, codes, delete, verify, write
+
+FAILS, WARNS, FINE = "fails", "warns", "fine"
+FIRST, NEXT = "migrations/0001_notes.sql", "migrations/0002_next.sql"
+PLAIN = """import { Database } from "bun:sqlite";
+const db = new Database(process.env.BASEMODO_DB);
+for (const name of list("migrations", ".sql")) db.exec(read(name));
+"""
+STRICT = PLAIN.replace("db.exec(read(name));", "db.transaction(() => db.exec(read(name)))();") + (
+    'if (!/^(\\d{4})_[\\w-]+\\.sql$/.test(name)) throw new Error("Misnamed");\n'
+)
+TREE = {
+    "package.json": '{"scripts": {"start": "bun main.js"}}',
+    "main.js": PLAIN,
+    FIRST: "CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT);\nINSERT INTO notes VALUES (1, 'a;b');\n",
+}
+TRIGGER = "CREATE TRIGGER t AFTER INSERT ON notes BEGIN DELETE FROM notes; SELECT 1; END;"
+ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n;"
+DOUBLING = "CREATE TABLE t AS SELECT 1 a;" + "INSERT INTO t SELECT a FROM t;" * 60
+
+
+def outcome(sql, path=NEXT, **tree):
+    answer = verify(write(path, sql), tree={**TREE, **tree})
+    if "migration_fails" in codes(answer.verdict.refusals):
+        assert answer.deploy.forecast == "web_exited"
+        return FAILS
+    assert "migration_fails" not in codes(answer.deploy.causes)
+    return WARNS if "migration_fails" in codes(answer.verdict.warnings) else FINE
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("ALTER TABLE notes ADD tag TEXT;", FINE),
+        ("\ufeff-- It's a tag.\r\nALTER TABLE notes ADD tag TEXT\r\n", FINE),
+        (TRIGGER, FINE),
+        ("BEGIN; ALTER TABLE notes ADD tag; COMMIT;", FINE),
+        ("ALTER TABLE notes ADD tag;\n-- migrate:down\nALTER TABLE nothing DROP tag;", FINE),
+        ("ALTER TABLE notes ADD COLUMN IF NOT EXISTS tag TEXT;", FAILS),
+        ("ALTER TABLE note ADD tag;", FAILS),
+        ("ALTER TABLE notes ADD text;", FAILS),
+        ("ALTER TABLE notes ADD made TEXT DEFAULT CURRENT_TIMESTAMP;", FAILS),
+        ("CREATE TABLE notes (id);", FAILS),
+        ("CREATE VIRTUAL TABLE near USING vec0(embedding float[3]);", WARNS),
+        ("UPDATE notes SET text = slugify(text);", WARNS),
+        ("SELECT load_extension('vec');", WARNS),
+        (ENDLESS, WARNS),
+        (DOUBLING, WARNS),
+        ("UPDATE notes SET text = zeroblob(900000000);", WARNS),
+        ("SELECT 1;" * 3000, WARNS),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_migrations_are_applied_in_order(sql, expected):
+    assert outcome(sql) == expected
+
+
+@pytest.mark.parametrize("sql", ["ATTACH '{}' AS out; CREATE TABLE out.t (a);", "VACUUM INTO '{}';"])
+def test_a_migration_reaches_no_file(sql, tmp_path):
+    assert outcome(sql.format(tmp_path / "out.db")) == WARNS
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("path", "sql"),
+    [(NEXT, "BEGIN; SELECT 1; COMMIT;"), ("migrations/0001_same.sql", ""), ("migrations/2_short.sql", "")],
+)
+def test_rules_on_names_and_transactions_hold_only_where_the_runner_shows_them(path, sql):
+    assert outcome(sql, path, **{"main.js": STRICT}) == FAILS
+    assert outcome(sql, path) == FINE
+
+
+def test_other_dialects_and_down_migrations_are_not_tried():
+    package = '{"scripts": {"start": "bun main.js"}, "dependencies": {"pg": "8"}}'
+    assert outcome("CREATE EXTENSION citext;", **{"package.json": package}) == FINE
+    assert outcome("DROP TABLE nothing;", "migrations/0002_next.down.sql") == FINE
+
+
+def test_a_table_that_the_code_makes_is_no_sure_fault():
+    code = PLAIN + 'db.exec("CREATE TABLE IF NOT EXISTS tags (id)");'
+    assert outcome("ALTER TABLE tags ADD name;", **{"main.js": code}) == WARNS
+
+
+def test_the_refusal_points_at_the_statement():
+    [refusal] = verify(write(NEXT, "SELECT 1;\n\nALTER TABLE notes ADD text;\n"), tree=TREE).verdict.refusals
+    assert (refusal.path, refusal.line) == (NEXT, 3)
+    assert "duplicate column" in refusal.message
+
+
+def warnings(*operations, **facts):
+    return codes(verify(*operations, tree=TREE, **facts).verdict.warnings)
+
+
+def test_a_rewritten_migration_warns_unless_its_deploy_failed():
+    rewrite = write(FIRST, "CREATE TABLE notes (id);")
+    assert warnings(rewrite) == warnings(delete(FIRST)) == ["migration_rewritten"]
+    assert warnings(write(FIRST, f"-- The notes.\r\n{TREE[FIRST]}")) == []
+    assert warnings(rewrite, app=replace(APP, deploys=(Deploy("d2", DeployState.FAILED),))) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "loses"),
+    [
+        (NEXT, "drop table if exists notes;", True),
+        (NEXT, "ALTER TABLE notes DROP COLUMN text;", True),
+        (NEXT, "-- DROP TABLE notes;", False),
+        (
+            NEXT,
+            "CREATE TABLE n AS SELECT * FROM notes; DROP TABLE notes; ALTER TABLE n RENAME TO notes;",
+            False,
+        ),
+        ("alembic/versions/a1.py", 'def upgrade(op):\n    op.drop_column("notes", "text")\n', True),
+        ("alembic/versions/a1.py", 'def downgrade(op):\n    op.drop_table("notes")\n', False),
+        ("db.py", 'import sqlite3\nsqlite3.connect("shop.db")\n', True),
+        ("db.py", 'import sqlite3\nsqlite3.connect(":memory:")\n', False),
+        ("db.py", 'import os, sqlite3\nsqlite3.connect(os.getenv("BASEMODO_DB", "shop.db"))\n', False),
+        ("tests/test_db.py", 'import sqlite3\nsqlite3.connect("shop.db")\n', False),
+    ],
+)
+def test_data_that_would_be_lost(path, text, loses):
+    assert ("data_loss" in warnings(write(path, text))) == loses
