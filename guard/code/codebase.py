@@ -10,12 +10,12 @@ from ..model.lazy import lazy
 from ..model.tree import File
 from .cycles import groups, shortest
 from .deploy.recipe import Recipe, detect
-from .languages.table import is_declaration, is_read, is_source, language_of, resolver_of
+from .languages.table import is_read, is_source, language_of, resolver_of
 from .read import analyse, read
 from .reading import Reading, SyntaxFault
 from .resolve.layout import Layout, parent
 from .resolve.protocol import Resolver
-from .resolve.resolver import Edge, TreeResolver, decides_imports, shared_answers
+from .resolve.resolver import Edge, Links, TreeResolver, decides_imports, shared_answers
 
 if TYPE_CHECKING:
     from .deploy.loading import Loading
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from .startup.answer import Startup
 
 T = TypeVar("T")
+
+_NO_LINKS = Links("", (), ())
 
 
 class Codebase:
@@ -36,8 +38,8 @@ class Codebase:
         self.unsent: set[str] = set()
         self._raise_if_cancelled = go_on
         self._readings: dict[str, Reading | None] = {}
-        self._edges: dict[str, Sequence[Edge]] = {}
         self._startups: dict[frozenset[str], Startup] = {}
+        self._links: dict[str, Links] = {}
 
     def after(self, changed: Mapping[str, File | None]) -> "Codebase":
         """The same code with these files written, or deleted where the value is None."""
@@ -46,7 +48,7 @@ class Codebase:
     @lazy
     def sources(self) -> Sequence[str]:
         """The sorted paths of the files in a language that can import other files."""
-        return sorted(filter(is_source, self.files))
+        return list(filter(is_source, self.readable))
 
     @lazy
     def readable(self) -> Sequence[str]:
@@ -126,13 +128,11 @@ class Codebase:
 
     def edges(self, path: str) -> Sequence[Edge]:
         """Each of the file's imports, with where it leads."""
-        if path not in self._edges:
-            self._edges[path] = self._resolve(path)
-        return self._edges[path]
+        return self._links_of(path).edges
 
     def imports(self, path: str) -> Collection[str]:
         """The App's other files that this one imports."""
-        return {file: None for edge in self.edges(path) for file in edge.target.files if file != path}
+        return self._links_of(path).imported
 
     def importers(self, path: str) -> Collection[str]:
         """The App's files that import this one."""
@@ -151,13 +151,7 @@ class Codebase:
 
     def loads(self, path: str) -> Mapping[str, Edge]:
         """The files that run because this one does, each with the first import that runs it."""
-        loaded: dict[str, Edge] = {}
-        for edge in () if is_declaration(path) else self.edges(path):
-            runs = edge.statement.at_start and not edge.statement.erased and edge.target.runs
-            for file in edge.target.files if runs else ():
-                if file != path and not is_declaration(file):
-                    loaded.setdefault(file, edge)
-        return loaded
+        return self._links_of(path).loaded
 
     @lazy
     def cycles(self) -> Sequence[tuple[str, ...]]:
@@ -214,14 +208,22 @@ class Codebase:
         data = self.data(path) if is_read(path) else None
         return None if data is None else read(path, data)
 
-    def _resolve(self, path: str) -> Sequence[Edge]:
+    def _links_of(self, path: str) -> Links:
+        if path not in self._links:
+            self._links[path] = self._resolve(path)
+        return self._links[path]
+
+    def _resolve(self, path: str) -> Links:
         reading = self.reading(path) if is_source(path) else None
         if reading is None or not reading.imports:
-            return ()
-        return self._resolver.edges(path, reading.imports, self.data(path) or b"")
+            return _NO_LINKS
+        return self._resolver.links(path, reading.imports, self.data(path) or b"")
 
     @lazy
     def _resolver(self) -> TreeResolver:
+        return self._new_resolver()
+
+    def _new_resolver(self) -> TreeResolver:
         return TreeResolver(
             Layout(self.files), self.reading, self._raise_if_cancelled, answers=shared_answers(self.files)
         )
@@ -250,6 +252,18 @@ class _ChangedCodebase(Codebase):
         self._changed = changed
 
     @lazy
+    def sources(self) -> Sequence[str]:
+        return self._with_changes(self._base.sources, is_source)
+
+    @lazy
+    def readable(self) -> Sequence[str]:
+        return self._with_changes(self._base.readable, is_read)
+
+    def _with_changes(self, paths: Sequence[str], is_wanted: Callable[[str], bool]) -> list[str]:
+        written = [path for path, file in self._changed.items() if file is not None and is_wanted(path)]
+        return sorted([path for path in paths if path not in self._changed] + written)
+
+    @lazy
     def cycles(self) -> Sequence[tuple[str, ...]]:
         base = self._base
         if self._resolver is base._resolver and all(
@@ -261,20 +275,20 @@ class _ChangedCodebase(Codebase):
     def _read(self, path: str) -> Reading | None:
         return super()._read(path) if path in self._changed else self._base.reading(path)
 
-    def _resolve(self, path: str) -> Sequence[Edge]:
+    def _resolve(self, path: str) -> Links:
         if path in self._changed or self._resolver is not self._base._resolver:
             return super()._resolve(path)
-        return self._base.edges(path)
+        return self._base._links_of(path)
 
     @lazy
     def _resolver(self) -> TreeResolver:
         base = self._base
         if all(self._is_plain_edit(path, file) for path, file in self._changed.items()):
             return base._resolver
-        deletes = any(file is None for file in self._changed.values())
-        return TreeResolver(
-            Layout(self.files), self.reading, self._raise_if_cancelled, base._resolver if deletes else None
-        )
+        # Where files are deleted, the answers depend on the base too, and so are not shared.
+        if any(file is None for file in self._changed.values()):
+            return TreeResolver(Layout(self.files), self.reading, self._raise_if_cancelled, base._resolver)
+        return self._new_resolver()
 
     def _is_plain_edit(self, path: str, file: File | None) -> bool:
         """Whether the Change only edits this file, and so cannot alter where other files' imports lead."""

@@ -13,6 +13,9 @@ T = TypeVar("T")
 
 MAX_BYTES = 1024 * 1024
 
+_TEXTS = (str, bytes)
+_GROUPS = (tuple, list, frozenset, dict)
+
 
 class Cache:
     """Keeps the most recently used results of reading a body, so that each is worked out only once.
@@ -74,9 +77,11 @@ def _weight(result: object) -> int:
     """Estimates how many bytes of memory a result takes."""
     weight, waiting = 0, [result]
     for value in waiting:
-        if isinstance(value, str | bytes):
+        if not value:
+            continue
+        if isinstance(value, _TEXTS):
             weight += 50 + len(value)
-        elif isinstance(value, tuple | list | frozenset | dict):
+        elif isinstance(value, _GROUPS):
             weight += 60 + 8 * len(value)
             waiting += value.items() if isinstance(value, dict) else value
     return weight

@@ -36,6 +36,8 @@ def serve(settings: Settings) -> None:
         with _set_up(settings) as setup:
             # What is loaded by now lives for good: the collector need not walk it, and workers can share it.
             gc.freeze()
+            # Reading an App makes many objects and few cycles, so frequent collections would find nothing.
+            gc.set_threshold(20_000)
             (_serve_alone if settings.workers == 1 else _serve_with_workers)(guard, setup, signals)
 
 

@@ -7,6 +7,9 @@ import tracemalloc
 from pathlib import Path
 from statistics import median
 
+import tree_sitter_typescript
+from tree_sitter import Language, Parser
+
 from guard import Client, Control, File, Request
 from guard.testing import edit, request
 from tests.benchmarks import peers
@@ -20,7 +23,7 @@ RICH = Package("pypi", "rich", "14.3.3")
 # Published TypeScript of the size that Apps' files have.
 RXJS = Package("npm", "rxjs", "7.8.1")
 FILES = 1000
-SERVERS = 3
+SERVERS = 5
 LATER_CHANGES = 5
 
 
@@ -76,19 +79,31 @@ def _second_change() -> dict[str, str]:
         request(edit(f"src/m{n}.ts", f"value = {n};", f"value = {n} + 1;"), tree=tree)
         for n in range(1 + LATER_CHANGES)
     ]
-    first, later = [], []
+    bare, first, later = [], [], []
     for _ in range(SERVERS):
         with running(GUARD) as server, Client(server.address) as client:
             # Another App's Change goes ahead, so that the first one's time holds no imports.
             _verify(client, request(edit("a.ts", "1", "2"), tree={"a.ts": "export const a = 1;\n"}))
+            bare.append(_bare_parse(tree))
             first.append(_verify(client, changes[0]))
             later += [_verify(client, change) for change in changes[1:]]
     return {
         "App": f"{FILES:,} files, {sum(len(file.data) for file in tree.values()) / MB:.1f} MB",
+        "bare parse ms": f"{median(bare) * 1000:,.0f}",
         "first Change ms": f"{median(first) * 1000:,.0f}",
         "later ones ms": f"{median(later) * 1000:,.0f}",
-        "time ratio": f"{median(later) / median(first):.2f}",
+        "first to bare": f"{median(first) / median(bare):.1f}",
+        "later to first": f"{median(later) / median(first):.3f}",
     }
+
+
+def _bare_parse(tree: dict[str, File]) -> float:
+    """The seconds that tree-sitter alone takes over the files."""
+    parser = Parser(Language(tree_sitter_typescript.language_typescript()))
+    start = time.perf_counter()
+    for file in tree.values():
+        parser.parse(file.data)
+    return time.perf_counter() - start
 
 
 def _verify(client: Client, change: Request) -> float:

@@ -49,12 +49,15 @@ class _Meter:
         self._data = data
         self._steps = 20_000 + len(data) // 8
         # A move of error recovery has no bounded cost, so processor time backs up the count.
-        self._deadline = time.thread_time() + 0.5 + len(data) / 250_000
+        seconds = 0.5 + len(data) / 250_000
+        self._deadline = time.thread_time() + seconds
+        # The wall clock is far cheaper to read, and never runs slower.
+        self._earliest = time.monotonic() + seconds
 
     def spent(self, *_: object) -> bool:
         """Counts one step, and returns whether the allowance is used up."""
         self._steps -= 1
-        return self._steps < 0 or time.thread_time() > self._deadline
+        return self._steps < 0 or (time.monotonic() > self._earliest and time.thread_time() > self._deadline)
 
     def chunk(self, offset: int, _: object) -> bytes:
         return b"" if self.spent() else self._data[offset : offset + _CHUNK]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ..reading import Erased, Form, Import, Reading
@@ -73,7 +74,7 @@ def read_script(script: Script, used_in: bytes = b"") -> Reading:
     data = script.data
     parsed = parse(_WITH_QUERY[script.grammar], data)
     uses = ValueUses(data, parsed.root, used_in) if script.is_typed else None
-    outline = Outline(data, lambda node, offset: _label(data, node, offset))
+    outline = Outline(data, partial(_label, data))
     for node, role in parsed.nodes:
         outline.move_to(node)
         if role == "statement":
@@ -111,7 +112,7 @@ def _visit(data: bytes, outline: Outline, node: "Node", role: str) -> None:
             outline.define(_name(data, node))
         # A bundle hands each module a `require` of its own, whose specifiers name no file.
         parameters = node.child_by_field_name("parameters")
-        names = parameters.named_children if parameters else ()
+        names = parameters.named_children if parameters and _may_have(data, parameters, b"require") else ()
         outline.enter_function(node, optional=any(_is(data, name, b"require") for name in names))
     elif role == "try":
         outline.enter(node, optional=True)
@@ -170,7 +171,9 @@ def _statement(data: bytes, outline: Outline, node: "Node", uses: ValueUses | No
 
 def erasure_of(data: bytes, statement: "Node", uses: ValueUses | None) -> Erased:
     """Why a compiler drops a whole `import` or `export … from`, if it does. JavaScript has no `uses`."""
-    if _TYPES_ONLY.match(data, statement.start_byte) or _lists_only_types(statement):
+    if _may_have(data, statement, b"type") and (
+        _TYPES_ONLY.match(data, statement.start_byte) or _lists_only_types(statement)
+    ):
         return "type"
     clause = statement.named_child(0) if uses else None
     if uses and clause and clause.type in ("import_clause", "import_require_clause"):
@@ -253,6 +256,12 @@ def _name(data: bytes, node: "Node") -> str:
 def _short(data: bytes, node: "Node | None") -> str:
     """The node's text, or nothing if it is long. It is never cut, because a cut key could not be masked."""
     return text(data, node) if node and node.end_byte - node.start_byte <= _MAX_LABEL else ""
+
+
+def _may_have(data: bytes, node: "Node", word: bytes) -> bool:
+    """False if the node is short and its text lacks the word. That is quicker to ask than the tree."""
+    start, end = node.byte_range
+    return end - start > _MAX_LABEL or data.find(word, start, end) >= 0
 
 
 def _is(data: bytes, node: "Node | None", word: bytes) -> bool:

@@ -78,14 +78,13 @@ class Outline:
         self.region = Region(node.end_byte, chain, outer.function, at_start, outer.optional or optional)
 
     def enter_function(self, node: "Node", *, optional: bool = False) -> None:
-        self.enter(node, named=True, later=True, optional=optional)
-        start = node.start_byte
-        labels = (self._label(outer, start) for outer in self.region.named)
-        function = OpenFunction(
-            ".".join(filter(None, labels)) or "(anonymous)", start, not self.region.function
-        )
+        outer, start = self.region, node.start_byte
+        chain = (*outer.named[-_NAME_PARTS:], node)
+        name = ".".join(filter(None, [self._label(each, start) for each in chain]))
+        function = OpenFunction(name or "(anonymous)", start, not outer.function)
         self._functions.append(function)
-        self.region = self.region._replace(function=function)
+        self._outer.append(outer)
+        self.region = Region(node.end_byte, chain, function, False, outer.optional or optional)
 
     def enter_types(self, node: "Node") -> None:
         """Starts a region that only a type checker reads."""

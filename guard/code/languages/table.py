@@ -33,6 +33,7 @@ LANGUAGES = {
     )
     for suffix in language.suffixes
 }
+_DECLARATIONS = tuple({ending for language in LANGUAGES.values() for ending in language.declarations})
 
 
 def language_of(path: str) -> Language | None:
@@ -55,7 +56,7 @@ def is_source(path: str) -> bool:
 
 def is_declaration(path: str) -> bool:
     """Whether the file only declares types, so that it is never run."""
-    language = language_of(path)
+    language = language_of(path) if path.endswith(_DECLARATIONS) else None
     return language is not None and language.is_declaration(path)
 
 

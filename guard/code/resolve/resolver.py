@@ -1,26 +1,25 @@
 """Resolves the imports of one tree, by handing each to the resolver of its file's language."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar, cast
 
 from ...model.lazy import lazy
 from ...model.tree import File
-from ..languages.table import resolver_of
+from ..languages.table import is_declaration, resolver_of
 from ..reading import Import, Reading
 from .layout import AnyCaseLayout, Layout, parent
 from .protocol import Lookup, Resolver
 from .target import Kind, Target, unknown
 
 _MAX_SPECIFIER = 1024
-# Together, these keep the shared answers under about 100 MB.
+# Together, these keep the shared answers under about 200 MB.
 _MAX_TREES = 16
 _MAX_ANSWERS = 20_000
 
 # A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
 _Question = tuple[type[Resolver], str, str, str, bool]
-_Answers = dict[_Question, Target]
 _R = TypeVar("_R", bound=Resolver)
 
 
@@ -44,6 +43,45 @@ class Edge(NamedTuple):
         return self.target.kind is Kind.MISSING
 
 
+class Links:
+    """One file's import `statements`, with their `edges`. Calls share it, so nobody changes it."""
+
+    def __init__(self, path: str, statements: tuple[Import, ...], edges: Sequence[Edge]) -> None:
+        self._path = path
+        self.statements = statements
+        self.edges = edges
+
+    @lazy
+    def imported(self) -> Mapping[str, None]:
+        return {file: None for edge in self.edges for file in edge.target.files if file != self._path}
+
+    @lazy
+    def loaded(self) -> Mapping[str, Edge]:
+        loaded: dict[str, Edge] = {}
+        for edge in () if is_declaration(self._path) else self.edges:
+            runs = edge.statement.at_start and not edge.statement.erased and edge.target.runs
+            for file in edge.target.files if runs else ():
+                if file != self._path and not is_declaration(file):
+                    loaded.setdefault(file, edge)
+        return loaded
+
+
+class _Answers:
+    """What has been found out about one tree: where each question leads, and each file's latest links."""
+
+    def __init__(self) -> None:
+        self.targets: dict[_Question, Target] = {}
+        self.links: dict[str, Links] = {}
+        self._edges = 0
+
+    def keep(self, path: str, links: Links) -> None:
+        """Keeps a file's links in place of its earlier ones, if there is room."""
+        more = len(links.edges) - (len(self.links[path].edges) if path in self.links else 0)
+        if self._edges + more <= _MAX_ANSWERS:
+            self._edges += more
+            self.links[path] = links
+
+
 class TreeResolver:
     """Resolves each import once for a folder, in whichever language it is written.
 
@@ -63,7 +101,7 @@ class TreeResolver:
         self._reading = reading
         self._raise_if_cancelled = raise_if_cancelled
         self._base = base
-        self._answers = {} if answers is None else answers
+        self._answers = answers or _Answers()
 
     def of(self, resolver: type[_R]) -> _R:
         """This tree's instance of a language's resolver."""
@@ -71,8 +109,16 @@ class TreeResolver:
             self._resolvers[resolver] = resolver(self.layout, self._reading)
         return cast(_R, self._resolvers[resolver])
 
-    def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
+    def links(self, path: str, imports: tuple[Import, ...], data: bytes) -> Links:
         """Says where each of a file's imports leads. `data` is the file's body."""
+        links = self._answers.links.get(path)
+        # Readings are kept by content, so the very same imports mean the very same body.
+        if links is None or links.statements is not imports:
+            links = Links(path, imports, self.edges(path, imports, data))
+            self._answers.keep(path, links)
+        return links
+
+    def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
         if (resolver := resolver_of(path)) is None:
             return []
         folder, is_script = parent(path), resolver.is_script(data)
@@ -88,7 +134,7 @@ class TreeResolver:
 
     def _answer(self, question: _Question) -> Target:
         """Resolves a question once, and adds to a failure the deleted or differently cased file behind it."""
-        target = self._answers.get(question)
+        target = self._answers.targets.get(question)
         if target is None:
             self._raise_if_cancelled()
             target = self._resolve(question)
@@ -96,7 +142,7 @@ class TreeResolver:
                 target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)
             if target.kind is Kind.MISSING and (other := self._any_case._resolve(question)).kind is Kind.OWN:
                 target = target._replace(other_case=next(iter(other.files), ""))
-            self._answers[question] = target
+            self._answers.targets[question] = target
         return target
 
     def _resolve(self, question: _Question) -> Target:
@@ -130,13 +176,13 @@ def shared_answers(files: Mapping[str, File]) -> _Answers:
         file = files[path]
         # Nothing is shared here, because the resolver must find out for itself whether it needs that body.
         if file.data is None:
-            return {}
+            return _Answers()
         digest.update(b"%d %d " % (file.symlink, len(file.data)))
         digest.update(file.data)
     answers = _answers(digest.digest())
-    return answers if len(answers) < _MAX_ANSWERS and len(files) < _MAX_ANSWERS // 5 else {}
+    return answers if len(answers.targets) < _MAX_ANSWERS and len(files) < _MAX_ANSWERS // 5 else _Answers()
 
 
 @lru_cache(maxsize=_MAX_TREES)
 def _answers(_digest: bytes) -> _Answers:
-    return {}
+    return _Answers()

@@ -1,5 +1,7 @@
+import itertools
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -146,6 +148,16 @@ def test_deep_nesting_is_not_refused(path):
 def test_the_work_is_bounded():
     # For each comment, the grammar's scanner reads ahead over all that follow.
     assert "too much work" in read("m.py", b"def f():\n    pass\n" + b"    # note\n" * 50_000).unread
+
+
+def test_a_parse_that_the_clock_ended_is_not_kept(monkeypatch):
+    body = b"import './after-a-busy-moment.js';\n"
+    with monkeypatch.context() as busy:
+        ticks = itertools.count(step=60)
+        clock = SimpleNamespace(monotonic=ticks.__next__, thread_time=ticks.__next__)
+        busy.setattr("guard.code.languages.grammar.time", clock)
+        assert read("m.js", body).is_too_hard
+    assert [each.specifier for each in read("m.js", body).imports] == ["./after-a-busy-moment.js"]
 
 
 def test_the_interpreter_leaks_no_warning():
