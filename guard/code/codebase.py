@@ -1,7 +1,7 @@
 """An App's code and what imports what, read as it is asked for and never run."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from ..apply.draft import Draft
@@ -10,12 +10,12 @@ from ..model.lazy import lazy
 from ..model.tree import File
 from .cycles import groups, shortest
 from .deploy.recipe import Recipe, detect
-from .languages.table import is_read, is_source, language_of, resolver_of
+from .languages.table import is_read, is_source, language_of
 from .read import analyse, read
 from .reading import Reading, SyntaxFault
-from .resolve.layout import Layout, parent
-from .resolve.protocol import Resolver
+from .resolve.layout import Layout
 from .resolve.resolver import Edge, Links, TreeResolver, decides_imports, shared_answers
+from .unknown import unknown_files
 
 if TYPE_CHECKING:
     from .deploy.loading import Loading
@@ -130,6 +130,10 @@ class Codebase:
         """Each of the file's imports, with where it leads."""
         return self._links_of(path).edges
 
+    def unresolved(self, path: str) -> Sequence[Edge]:
+        """Those of the file's `edges` that lead nowhere, or somewhere unknown."""
+        return self._links_of(path).unresolved
+
     def imports(self, path: str) -> Collection[str]:
         """The App's other files that this one imports."""
         return self._links_of(path).imported
@@ -181,27 +185,7 @@ class Codebase:
     @lazy
     def unknown(self) -> Mapping[str, str]:
         """The files whose imports are not all known, each with the first reason, sorted."""
-        reasons = {path: reason for path in self.sources if (reason := next(self._doubts(path), ""))}
-        folders: dict[type[Resolver], set[str]] = defaultdict(set)
-        for path in self.sources:
-            if resolver := resolver_of(path):
-                folders[resolver].add(parent(path))
-        for resolver, its_folders in folders.items():
-            reasons.update(self._resolver.of(resolver).faults(its_folders))
-        return dict(sorted(reasons.items()))
-
-    def _doubts(self, path: str) -> Iterator[str]:
-        """Yields each reason why the file's imports are not all known."""
-        reading = self.reading(path)
-        if reading is None:
-            yield "It is a symbolic link." if self.files[path].symlink else "It has no body."
-        elif reading.unread:
-            yield f"It is not read: {reading.unread}."
-        elif reading.fault and reading.fault.sure:
-            yield "It does not parse."
-        for edge in self.edges(path):
-            if edge.target.reason:
-                yield f'The import "{edge.subject}" {edge.target.reason}.'
+        return unknown_files(self, self._resolver)
 
     def _read(self, path: str) -> Reading | None:
         self._raise_if_cancelled()

@@ -30,7 +30,7 @@ class Cache:
 
     def read(self, reader: Callable[..., T], data: bytes, *settings: Hashable) -> T:
         """What `reader(data, *settings)` gives. An error is not kept: a busy machine may be its cause."""
-        key = reader, hashlib.sha256(data).digest(), settings
+        key = reader, hashlib.blake2b(data).digest(), settings
         with self._lock:
             if key in self._kept:
                 self._kept.move_to_end(key)

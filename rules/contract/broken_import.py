@@ -31,7 +31,7 @@ class BrokenImport(ContractRule):
     codes = (BROKEN_IMPORT,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        for path in code.sources:
+        for path in filter(code.unresolved, code.sources):
             # One finding for a module, however often it is imported and however many names are taken.
             missing = {edge.subject: edge for edge in reversed(code.edges(path)) if edge.is_missing}
             for subject, edge in sorted(missing.items(), key=lambda item: item[1].statement.offset):

@@ -1,9 +1,9 @@
 """What git leaves in a file when a merge is not finished."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Source
+from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 
 _PROSE = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".adoc")
 _MARKER = re.compile(rb"^(?:\xef\xbb\xbf)?(<{7}|={7}(?=[ \t]*\r?$)|>{7})(?!\S)", re.MULTILINE)
@@ -29,7 +29,16 @@ class ConflictMarkers(ContractRule):
     codes = (CONFLICT_MARKERS,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        for path in code.files:
+        return self._examine_all(code, code.files)
+
+    def surveys(self, review: Review) -> tuple[Iterable[Finding], list[Finding]]:
+        after = list(self.survey(review.after))
+        # Any other file is the same in the base, and so has no finding there either.
+        in_base = sorted({*review.changed, *(finding.path for finding in after)})
+        return self._examine_all(review.before, in_base), after
+
+    def _examine_all(self, code: Codebase, paths: Iterable[str]) -> Iterator[Finding]:
+        for path in paths:
             data = code.data(path)
             if not data or b"<<<<<<<" not in data or b"\0" in data[:_GIT_SNIFFS]:
                 continue

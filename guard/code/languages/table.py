@@ -1,5 +1,6 @@
 """The table of the languages that the guard reads, and the questions about a path that it answers."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from .javascript import JAVASCRIPT, JSX, TSX, TYPESCRIPT
@@ -33,14 +34,23 @@ LANGUAGES = {
     )
     for suffix in language.suffixes
 }
+_MAX_KEPT_PATH = 256
 _DECLARATIONS = tuple({ending for language in LANGUAGES.values() for ending in language.declarations})
 
 
 def language_of(path: str) -> Language | None:
     """The language that a file is read as, going by its name alone. None if the guard does not read it."""
+    return _language_of(path) if len(path) > _MAX_KEPT_PATH else _kept_language_of(path)
+
+
+def _language_of(path: str) -> Language | None:
     name = path.rpartition("/")[2]
     _, dot, suffix = name.rpartition(".")
     return LANGUAGES.get(name) or LANGUAGES.get(dot + suffix.lower() if dot else "")
+
+
+# One call asks about each path many times.
+_kept_language_of = lru_cache(maxsize=16_384)(_language_of)
 
 
 def is_read(path: str) -> bool:

@@ -52,6 +52,10 @@ class Links:
         self.edges = edges
 
     @lazy
+    def unresolved(self) -> Sequence[Edge]:
+        return tuple(edge for edge in self.edges if edge.is_missing or edge.target.reason)
+
+    @lazy
     def imported(self) -> Mapping[str, None]:
         return {file: None for edge in self.edges for file in edge.target.files if file != self._path}
 
