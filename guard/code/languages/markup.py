@@ -6,9 +6,7 @@ from typing import Literal, NamedTuple
 
 Dialect = Literal["html", "vue", "svelte", "astro"]
 
-VOID = frozenset(
-    b"area base br col embed hr img input link meta param source track wbr command keygen".split()
-)
+VOID = frozenset(b"area base br col embed hr img input link meta param source track wbr".split())
 _RAW = (b"script", b"style", b"textarea", b"title")
 _TAG = rb"<!--|<(/?)([A-Za-z][^\s/>]*+)"
 _NEXT = {
@@ -18,15 +16,18 @@ _NEXT = {
     "astro": re.compile(_TAG + rb"|\{\s*+/\*"),
 }
 _ENDS = {b"<!--": b"-->", b"{{": b"}}", b"<![CDATA[": b"]]>", b"{#": b"#}", b"<%": b"%>"}
-_ATTRIBUTE = re.compile(rb"(?:\s|/(?!>))*+(?:(/?>)|(?=\{)|([^\s/>][^\s/>=]*+)(\s*+=\s*+)?)")
+_NAME_OR_END = rb"(?:(/?>)|(?=\{)|([^\s/>][^\s/>=]*+)(\s*+=\s*+)?)"
+_ATTRIBUTE = re.compile(rb"(?:\s|/(?!>))*+" + _NAME_OR_END)
+# Svelte allows JavaScript's comments between attributes.
+_SVELTE_ATTRIBUTE = re.compile(rb"(?s)(?:\s|//[^\n]*+|/\*.*?(?:\*/|\Z)|/(?!>))*+" + _NAME_OR_END)
 _VALUE_END = {b'"': rb'"', b"'": rb"'", b"": rb"[\s>]"}
 _PLAIN_VALUE = {quote: re.compile(end) for quote, end in _VALUE_END.items()}
 _BRACED_VALUE = {
-    quote: re.compile(end + rb"|\{" + (b"" if quote else b"|/>")) for quote, end in _VALUE_END.items()
+    quote: re.compile(end + rb"|\{" + (b"" if quote else b"|(?<!=)/>")) for quote, end in _VALUE_END.items()
 }
 _IN_CODE = re.compile(
     rb"""[{}`]|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|//[^\n]*+|/\*.*?(?:\*/|\Z)"""
-    rb"|(?:[(,=:?&|!\[;]|=>|\breturn|#if)\s*+/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)*+/?",
+    rb"|(?:[(,=:?&|\[;]|(?<![\w)\]])!|=>|\breturn|#if)\s*+/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)*+/?",
     re.DOTALL,
 )
 _IN_TEMPLATE_STRING = re.compile(rb"\\.|`|\$\{", re.DOTALL)
@@ -85,7 +86,9 @@ def _is_raw(tag: Token, dialect: Dialect, templates: int) -> bool:
 def _raw(data: bytes, tag: Token) -> Token:
     if len(tag.name) > 100:
         return tag._replace(kind="lost", end=len(data))
-    end = re.compile(rb"</%b(?:\s[^<>]*+)?>" % re.escape(tag.name), re.IGNORECASE).search(data, tag.end)
+    end = re.compile(rb"</%b(?:\s[^<>]*+)?(?:>|\Z)" % re.escape(tag.name), re.IGNORECASE).search(
+        data, tag.end
+    )
     if end is None:
         return tag._replace(kind="cut", end=len(data), body=(tag.end, len(data)))
     return tag._replace(kind="raw", end=end.end(), body=(tag.end, end.start()))
@@ -100,7 +103,7 @@ def _other(data: bytes, found: re.Match[bytes], dialect: Dialect, templates: int
         end = _expression_end(data, start)
     else:
         closer = _ENDS.get(opener, b"*/")
-        end = data.find(closer, start + 2)
+        end = data.find(closer, found.end() if dialect == "svelte" else start + 2)
         end += len(closer) if end >= 0 else 0
     if end < 0:
         return Token("cut" if opener == b"<!--" else "lost", b"!--", start, len(data))
@@ -110,7 +113,7 @@ def _other(data: bytes, found: re.Match[bytes], dialect: Dialect, templates: int
 def _tag(data: bytes, found: re.Match[bytes], dialect: Dialect) -> Token:
     name, at, has_braces = found[2], found.end(), dialect in ("svelte", "astro")
     attributes: dict[bytes, Value] = {}
-    while part := _ATTRIBUTE.match(data, at):
+    while part := (_SVELTE_ATTRIBUTE if dialect == "svelte" else _ATTRIBUTE).match(data, at):
         at = part.end()
         if part[1]:
             is_empty = part[1] == b"/>" and not (dialect == "html" and name.lower() in _RAW)
@@ -124,7 +127,8 @@ def _tag(data: bytes, found: re.Match[bytes], dialect: Dialect) -> Token:
             attributes.setdefault(part[2].lower() if dialect == "html" else part[2], value)
         if at < 0:
             break
-    return Token("lost" if at < 0 and has_braces else "cut", name, found.start(), len(data))
+    # Vue accepts a last end tag that lacks its `>`.
+    return Token("lost" if found[1] or (at < 0 and has_braces) else "cut", name, found.start(), len(data))
 
 
 def _value(data: bytes, at: int, has_braces: bool) -> tuple[Value, int]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from ..reading import Form, Import, Reading
+from .grammar import Grammar
 from .javascript_reader import read_script
 from .markup import Token, tokens
 from .style_reader import named_file, style_imports
-from .trees import JAVASCRIPT, Grammar, Script
+from .trees import JAVASCRIPT, Script
 
 _LINKS = {
     b"script": (b"src",),

@@ -8,23 +8,26 @@ from .markup import VOID, Token
 
 # HTML lets these go without an end tag, and so does Svelte.
 _END_OPTIONAL = frozenset(b"li dt dd p rt rp optgroup option thead tbody tfoot tr td th".split())
+_SVELTE_VOID = VOID | {b"command", b"keygen"}
+# A second end tag of these may be the real one, after a first that was in a string or a comment.
+_MAY_QUOTE_END = (b"textarea", b"style")
 _BLOCK = re.compile(rb"\{\s*+([#/:])(if|each|await|key|snippet|else|then|catch)\b")
 _ELEMENT = re.compile(rb"[a-z][\w-]*+")
 _SHOWN = re.compile(rb"[\w:.-]{1,30}")
 
 
 def vue_fault(tokens: Sequence[Token]) -> SyntaxFault | None:
-    """Vue wants an end tag for every element that is not void."""
+    """Vue wants an end tag for every element that is not void, and ignores that of a void one."""
     opened: list[Token] = []
     for token in tokens:
         # Under `v-pre`, braces are text and may hold tags.
-        if token.kind == "lost" or b"v-pre" in token.attributes:
+        if _is_lost(token) or b"v-pre" in token.attributes:
             return None
         if token.kind == "cut":
             return _unclosed(token)
         if token.kind == "open" and token.name not in VOID:
             opened.append(token)
-        elif token.kind == "close":
+        elif token.kind == "close" and token.name not in VOID:
             if all(each.name.lower() != token.name.lower() for each in reversed(opened)):
                 return _stray(token)
             if (last := opened.pop()).name.lower() != token.name.lower():
@@ -37,12 +40,12 @@ def svelte_fault(data: bytes, tokens: Sequence[Token]) -> SyntaxFault | None:
     opened: list[Token] = []
     for token in tokens:
         # A preprocessor turns such a template into markup.
-        if token.kind == "lost" or (token.name == b"template" and b"lang" in token.attributes):
+        if _is_lost(token) or (token.name == b"template" and b"lang" in token.attributes):
             return None
         fault = None
         if token.kind == "cut":
             fault = _unclosed(token)
-        elif token.kind == "open" and token.name not in VOID:
+        elif token.kind == "open" and token.name not in _SVELTE_VOID:
             opened.append(token)
         elif token.kind == "close":
             fault = _close_element(opened, token)
@@ -52,6 +55,10 @@ def svelte_fault(data: bytes, tokens: Sequence[Token]) -> SyntaxFault | None:
             return fault
     left = [token for token in opened if token.name not in _END_OPTIONAL]
     return _unclosed(left[-1]) if left else None
+
+
+def _is_lost(token: Token) -> bool:
+    return token.kind == "lost" or (token.kind == "close" and token.name in _MAY_QUOTE_END)
 
 
 def _close_element(opened: list[Token], end: Token) -> SyntaxFault | None:
