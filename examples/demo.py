@@ -1,4 +1,4 @@
-"""Starts a guard server, sends it three Changes to the App in app/, and prints its verdicts."""
+"""Starts a guard server, sends it four Changes to the App in app/, and prints its verdicts."""
 
 import subprocess
 import sys
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from guard import MANIFEST, Client, GuardError, Policy, Request, ServerError
 from guard.cli.streams import style_of, write
+from guard.cli.verify import forecast_line
 from guard.engine.catalogue import Catalogue
 from guard.keys.samples import expand
 from guard.reports import text
@@ -41,6 +42,13 @@ def main() -> int:
             if [finding.code for finding in verdict.refusals] != expected:
                 print(f"The demo expected {expected or 'no refusals'}.", file=sys.stderr)
                 return 1
+        write(sys.stdout, f"\n{style.paint('== A Change that may land, but would not deploy', BOLD)}\n\n")
+        answer = client.control.verify(request("misnamed.json"))
+        report = Report(answer.verdict, "examples/changes/misnamed.json", (), fixed)
+        write(sys.stdout, text.render(replace(report, forecast=forecast_line(answer.deploy)), style))
+        if answer.deploy.forecast != "web_exited":
+            print("The demo expected the forecast web_exited.", file=sys.stderr)
+            return 1
     return 0
 
 

@@ -16,10 +16,11 @@ def demo(examples):
     return subprocess.run([sys.executable, examples / "demo.py"], capture_output=True, text=True, timeout=120)
 
 
-def test_the_demo_shows_three_verdicts_and_stops_its_server():
+def test_the_demo_shows_four_verdicts_and_stops_its_server():
     done = demo(ROOT / "examples")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert re.findall(r"^(allowed|refused):", done.stdout, re.MULTILINE) == ["allowed", "refused", "allowed"]
+    assert re.findall(r"^(allowed|refused):", done.stdout, re.MULTILINE) == ["allowed", "refused"] * 2
+    assert "would fail with web_exited" in done.stdout
     assert "sk_live_[24 characters masked]" in done.stdout
     port = int(re.search(r"127\.0\.0\.1:([1-9]\d*)", done.stdout)[1])
     with pytest.raises(ConnectionRefusedError):

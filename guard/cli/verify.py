@@ -52,11 +52,11 @@ def run(arguments: Namespace) -> int:
     verdict = answer.verdict
     listed = {finding.fingerprint for finding in (*verdict.refusals, *verdict.warnings, *verdict.waived)}
     old_causes = [cause for cause in answer.deploy.causes if cause.fingerprint not in listed]
-    report = replace(report, beside=beside, forecast=_forecast(answer.deploy), old_causes=old_causes)
+    report = replace(report, beside=beside, forecast=forecast_line(answer.deploy), old_causes=old_causes)
     return output.print_report(report, arguments)
 
 
-def _forecast(deploy: "Forecast") -> str:
+def forecast_line(deploy: "Forecast") -> str:
     """Says in a line or two how the Deploy would go."""
     runtime = f"As {deploy.runtime}, it" if deploy.runtime else "It"
     if not deploy.forecast:

@@ -68,7 +68,7 @@ def _found(code: Codebase, secrets: Sequence[str] | None) -> Iterator[Finding]:
     )
     path, offset, port, host, unset = listeners[0]
     host = host if host in _LOOPBACK else None
-    where = " and ".join(filter(None, [host, port is not None and f"the fixed port {port}"]))
+    where = " and ".join(filter(None, [host, None if port is None else f"the fixed port {port}"]))
     unless = f" while {', '.join(sorted(unset))} is not set" if unset else ""
     kind = "command" if path.endswith((".json", ".toml")) else "python" if path.endswith(".py") else "node"
     yield PORT_CONTRACT.finding(

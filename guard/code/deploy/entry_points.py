@@ -20,7 +20,7 @@ _TOOLS = {"node": "node", "nodejs": "node", "nodemon": "node", "bun": "bun", "ts
 _PYTHON = re.compile(r"python[\d.]*|uvicorn|gunicorn|hypercorn|daphne|granian|waitress-serve|flask|fastapi")
 # With one of these, Node may resolve and read files in ways of its own.
 _HOOKS = re.compile(r"-r|--(?:require|import|loader|experimental-(?:loader|specifier|default|transform)).*")
-_APPLICATION = re.compile(r"[\w.]+:(\w+)(\(.*\))?")
+_APPLICATION = re.compile(r"(?!\d|unix:)[\w.]+:(?!\d)(\w+)(\(.*\))?")
 # Pages that a framework builds although nothing imports them. A name that starts with `_` is private.
 _PAGES = {
     "astro": rf"src/pages/(?:[^_/][^/]*/)*[^_/][^/]*\.(?:astro|[jt]s)|src/middleware{_SCRIPT}",

@@ -129,7 +129,8 @@ def _convert(call: Call) -> Value:
     value = call.argument(0)
     is_nothing = isinstance(value, Known) and value.value is None
     if is_nothing and call.origin in ("int", "float"):
-        return _needs_value(call)
+        _needs_value(call)
+        return None
     return None if isinstance(value, Known) and not str(value.value).isdecimal() and not is_nothing else value
 
 

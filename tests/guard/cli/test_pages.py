@@ -9,7 +9,13 @@ from tests.support.command import ROOT, guard
 
 PAGES = "".join(
     (ROOT / page).read_text("utf-8")
-    for page in ("README.md", "docs/command.md", "docs/reports.md", "docs/change-control.md")
+    for page in (
+        "README.md",
+        "docs/command.md",
+        "docs/reports.md",
+        "docs/change-control.md",
+        "docs/forecast.md",
+    )
 )
 SESSIONS = re.findall(r"```console\n\$ guard (.*)\n((?s:.*?))```", PAGES)
 PROGRAMS = re.findall(r"```python\n(.*?)```\s+```text\n(.*?)```", PAGES, re.DOTALL)
