@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from .code.exports.facts import Lack
     from .code.languages.data_reader import load_toml
     from .code.languages.table import language_of
+    from .code.names.fault import NameFault
     from .code.processes import Process, processes
     from .code.roles import is_test
     from .contract.review import Review
@@ -76,6 +77,7 @@ _LAZY = {
     ".code.exports.facts": ("Lack",),
     ".code.languages.data_reader": ("load_toml",),
     ".code.languages.table": ("language_of",),
+    ".code.names.fault": ("NameFault",),
     ".code.processes": ("Process", "processes"),
     ".code.roles": ("is_test",),
     ".control.facade": ("Control",),
@@ -126,6 +128,7 @@ __all__ = [
     "Lack",
     "Level",
     "ModelError",
+    "NameFault",
     "NoStoreError",
     "NotFoundError",
     "Operation",

@@ -20,6 +20,7 @@ from .unknown import unknown_files
 if TYPE_CHECKING:
     from .deploy.loading import Loading
     from .exports.exports import Exports
+    from .names.fault import NameFault
     from .startup.answer import Startup
 
 T = TypeVar("T")
@@ -125,6 +126,12 @@ class Codebase:
 
         reading = self.reading(path)
         return self._analysis(path, faults_of, reading and reading.fault, version)
+
+    def name_faults(self, paths: Collection[str], with_loaded: bool = True) -> Sequence["NameFault"]:
+        """The names that do not exist where they are used: in these files, and in what the Deploy runs."""
+        from .names.survey import name_faults
+
+        return name_faults(self, paths, with_loaded)
 
     def edges(self, path: str) -> Sequence[Edge]:
         """Each of the file's imports, with where it leads."""

@@ -20,6 +20,7 @@ from .port_contract import PortContract
 from .secret_in_browser import SecretInBrowser
 from .syntax import Syntax
 from .too_complex import TooComplex
+from .undefined_name import UndefinedName
 
 RULES = (
     Intents,
@@ -28,6 +29,7 @@ RULES = (
     BrokenImport,
     MissingPackage,
     MissingExport,
+    UndefinedName,
     MissingEntryPoint,
     MissingSecret,
     PortContract,

@@ -46,6 +46,7 @@ class Loading:
         self.served: Sequence[Served] = entries.served
         self.entries: Sequence[tuple[str, Load]] = entries.loads
         self.unchecked: Sequence[str] = entries.unchecked
+        self.entries: Sequence[tuple[str, Load]] = entries.loads
         self._follow(entries.loads)
 
     @property
