@@ -2,8 +2,9 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import partial
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Source, language_of
+from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review, Source, language_of
 
 BROKEN_IMPORT = Code(
     "broken_import",
@@ -38,9 +39,9 @@ class BrokenImport(ContractRule):
                 deleted, other_case = edge.target.deleted, edge.target.other_case
                 cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
                 same = (each for each in code.edges(path) if each.is_missing and each.subject == subject)
-                errors = [
-                    load.error for each in same for load in code.loading.of_import(path, each.statement)
-                ]
+                loads = (load for each in same for load in code.loading.of_import(path, each.statement))
+                # The compiler is content with declarations.
+                errors = [load.error for load in loads if load.tool != "tsc" or not edge.target.files]
                 yield BROKEN_IMPORT.finding(
                     f'The import "{subject}" leads to {cause}.',
                     fix=_fix(deleted, other_case),
@@ -55,14 +56,44 @@ class BrokenImport(ContractRule):
                     other_case=other_case or None,
                 )
 
+    def check(self, proposal: Proposal) -> Iterator[Finding]:
+        if isinstance(proposal, Review):
+            is_new = partial(_is_another, proposal)
+            yield from proposal.compare(self.id, *self.surveys(proposal), is_new, self.likeness)
+
     def likeness(self, finding: Finding) -> object:
-        """Where a relative import points: a file that moves has to spell that anew."""
-        specifier = finding.details["specifier"]
-        if not (dots := len(specifier) - len(specifier.lstrip("."))):
-            return id(finding)
-        if (language := language_of(finding.path)) and language.name == "python":
-            specifier = "../" * (dots - 1) + specifier[dots:].replace(".", "/")
-        return posixpath.normpath(posixpath.join(posixpath.dirname(finding.path), specifier))
+        return _destination(finding)
+
+
+def _destination(finding: Finding) -> str:
+    """Where an import points: a file that moves has to spell a relative one anew."""
+    specifier: str = finding.details["specifier"]
+    if not (dots := len(specifier) - len(specifier.lstrip("."))):
+        return f"/{specifier}"
+    if (language := language_of(finding.path)) and language.name == "python":
+        specifier = "../" * (dots - 1) + specifier[dots:].replace(".", "/")
+    return posixpath.normpath(posixpath.join(posixpath.dirname(finding.path), specifier))
+
+
+def _is_another(review: Review, before: Finding, after: Finding) -> bool:
+    """Whether an import that reads like an old one is new: neither its file nor other code moved with it."""
+    if before.path == after.path:
+        return False
+    old, new = review.before.data(before.path) or b"", review.after.data(after.path) or b""
+    is_namesake = posixpath.basename(before.path) == posixpath.basename(after.path)
+    if before.path not in review.after.files and (
+        is_namesake or old.split() == new.split() or _destination(before) == _destination(after)
+    ):
+        return False
+    lost = _lines(old) - _lines(review.after.data(before.path))
+    gained = _lines(new) - _lines(review.before.data(after.path))
+    specifier = before.details["specifier"].encode(errors="replace")
+    return all(specifier in line for line in lost & gained)
+
+
+def _lines(data: bytes | None) -> set[bytes]:
+    """The lines that say more than a bracket does."""
+    return {line for line in map(bytes.strip, (data or b"").splitlines()) if line.strip(b"{}()[];,")}
 
 
 def _is_code(address: str) -> bool:

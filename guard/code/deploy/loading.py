@@ -126,4 +126,5 @@ class Loading:
         return statement.form in _RUN and self._is_run(load, statement)
 
     def _is_run(self, load: Load, statement: Import) -> bool:
-        return not statement.conditional and (statement.at_start or statement.within in load.calls)
+        at_start = statement.at_start or statement.form in ("installed_app", "middleware")
+        return not statement.conditional and (at_start or statement.within in load.calls)

@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from typing import TYPE_CHECKING
 
 from ..reading import Reading
+from .django import named_modules
 from .grammar import Grammar, Parsed, parse, text
 from .outline import Outline
 from .python_faults import python_fault
@@ -43,6 +44,7 @@ def read(data: bytes) -> Reading:
     # A BOM would indent the first line.
     parsed = parse(_GRAMMAR, b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data)
     outline = _outline(data, parsed)
+    outline.imports += named_modules(data)
     # The interpreter is as slow as the grammar, so it is asked only where there is doubt.
     if not (
         parsed.error or any(_is_doubtful(node) for node, role in parsed.nodes if role in ("block", "guard"))

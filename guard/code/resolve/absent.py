@@ -7,9 +7,11 @@ from posixpath import splitext
 
 from ...ignore import KINDS, Ignores
 from ...model.errors import InputError
+from ...model.lazy import lazy
 from .layout import Layout, join, parent, upwards
-from .target import MISSING, OUTSIDE, Target, unknown
+from .target import IN_SUBMODULE, MISSING, OUTSIDE, Target, unknown
 
+_MAX_PATH = 1024
 _BUILT = re.compile(
     r"""(?:^|/)(?:
         dist(?:-[^/]*)? | _?build | out | target | pkg | node_modules | bower_components | \.[^/]+
@@ -18,6 +20,7 @@ _BUILT = re.compile(
     | (?<![a-z])generated(?![a-z]) | \.gen(?:\.|$) | _pb2?(?:_grpc)?(?:\.|$) | \.(?:node|wasm)$""",
     re.VERBOSE,
 )
+_SUBMODULE_PATH = re.compile(r'(?im)^[ \t]*+path[ \t]*+=[ \t"]*+([^"\r\n]++)')
 BUILT = unknown("may be made by the build")
 
 
@@ -36,6 +39,8 @@ class Absences:
         """The target of an import in `folder` that finds no file at `wanted`, even with a suffix."""
         if wanted.partition("/")[0] == "..":
             return OUTSIDE
+        if not self._submodules.isdisjoint(upwards(wanted)) or wanted in self._around_submodules:
+            return IN_SUBMODULE
         # Seen from inside a build folder, its files are as real as any.
         shared = next(above for above in upwards(folder) if not above or wanted.startswith(f"{above}/"))
         if _BUILT.search(wanted[len(shared) :]):
@@ -46,6 +51,18 @@ class Absences:
         if self._is_ignored(wanted, suffixes):
             return unknown("names a file that the App's ignore files may leave out")
         return MISSING
+
+    @lazy
+    def _submodules(self) -> set[str]:
+        """The folders of the App's git submodules that came without their files."""
+        listing = self._layout.find(".gitmodules")
+        text = ((self._layout.data(listing) if listing else None) or b"").decode(errors="replace")
+        folders = (join("", path.strip()) for path in _SUBMODULE_PATH.findall(text))
+        return {folder for folder in folders if self._layout.names(folder) is None}
+
+    @lazy
+    def _around_submodules(self) -> set[str]:
+        return {above for folder in self._submodules for above in upwards(folder[:_MAX_PATH])}
 
     def _is_ignored(self, wanted: str, suffixes: tuple[str, ...]) -> bool:
         """Whether the App's ignore files may leave the file out. They may if one cannot be read."""

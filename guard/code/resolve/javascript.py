@@ -1,13 +1,16 @@
 """Resolves imports in TypeScript and JavaScript, as the compiler, Node and the bundlers do between them."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from posixpath import splitext
+from urllib.parse import unquote
 
 from ..languages.javascript import DECLARATIONS
 from ..reading import Reading
 from .absent import BUILT, Absences
-from .layout import Layout, join, parent, table, texts, upwards
+from .bundlers import CONFIG, Bundlers
+from .layout import Layout, join, parent, table, texts
+from .packages import PACKAGE, PNPM_WORKSPACE, Packages, exported, leaves, match
 from .protocol import Lookup, Resolver
 from .target import EXTERNAL, MISSING, Kind, Target, own, unknown
 from .tsconfig import OPTIONS, Project, Projects
@@ -22,16 +25,15 @@ _STANDS_FOR = {
     ".cjs": (".cts", ".d.cts", ".cjs"),
 }
 _PLATFORMS = (".ios", ".android", ".native", ".web", ".browser", ".node", ".macos", ".windows")
-_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_CONDITIONS = ("types", "import", "require", "node", "default")
 _RELATIVE = re.compile(r"\.\.?(?:/|$)")
 _SCHEME = re.compile(r"[a-z][\w+.-]*:|//")
-_PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*(?=/|$)")
 _QUERY = re.compile(r"\?.*", re.DOTALL)
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[jt]sconfig[^/]*)\.json$")
 _ASSET = re.compile(
     r"\.(?:json|s?css|sass|less|styl|vue|svelte|astro|mdx|wasm|node|svg|png|jpe?g|gif|webp|avif|woff2?|g(?:raph)?ql)$"
 )
+_BUILDS = frozenset(("build", "prepare", "postinstall", "compile", "generate"))
+_NOT_EXPORTED = unknown("is not among the exports of its package")
 _ALIAS = unknown("is an alias that no tsconfig.json or package.json resolves")
 
 
@@ -42,18 +44,24 @@ class JavaScriptResolver(Resolver):
         super().__init__(layout, reading)
         self._absences = Absences(layout, compiled_from={".js": ".ts"})
         self._at: dict[str, Target | None] = {}
-        self._projects = Projects(layout)
+        self._packages = Packages(layout)
+        self.projects = Projects(layout, self._packages)
+        self.bundlers = Bundlers(layout)
 
     def resolve(self, lookup: Lookup) -> Target:
         return self._resolve(lookup.folder, lookup.specifier)
 
     def is_installed(self, lookup: Lookup) -> bool:
-        return self._is_dependency(lookup.folder, lookup.specifier)
+        folder, specifier = lookup.folder, lookup.specifier
+        return (
+            self._packages.is_provided(folder, specifier)
+            and self._packages.file_in(folder, specifier) is None
+        )
 
     def faults(self, folders: Iterable[str]) -> Mapping[str, str]:
         for folder in folders:
-            self._projects.of(folder)
-        return self._projects.faults
+            self.projects.of(folder)
+        return self.projects.faults
 
     @staticmethod
     def is_asset(path: str) -> bool:
@@ -61,12 +69,20 @@ class JavaScriptResolver(Resolver):
 
     @staticmethod
     def is_settings(path: str) -> bool:
-        return _SETTINGS.search(path) is not None
+        return bool(_SETTINGS.search(path) or CONFIG.search(path)) or path.endswith(PNPM_WORKSPACE)
+
+    @staticmethod
+    def decides_imports(path: str) -> bool:
+        return ".config." in path and CONFIG.search(path) is not None
 
     def import_settings(self, path: str) -> object:
+        if CONFIG.search(path):
+            return self.bundlers.config(path)[:2]
+        if path.endswith(PNPM_WORKSPACE):
+            return self._packages.globs(parent(path))
         settings = table(self._layout.settings(path) if path in self._layout.files else None)
         options = table(settings.get("compilerOptions"))
-        keys = ("extends", "references", "imports", *_ENTRY_KEYS)
+        keys = ("extends", "references", "imports", "exports", "workspaces", *_ENTRY_KEYS)
         return [*map(settings.get, keys), *map(options.get, OPTIONS)]
 
     def _resolve(self, folder: str, specifier: str) -> Target:
@@ -80,22 +96,17 @@ class JavaScriptResolver(Resolver):
         )
         if target.kind is Kind.MISSING and (fragment := specifier.find("#", 1)) > 0:
             return self._resolve(folder, specifier[:fragment])
+        if target.kind is Kind.MISSING and "%" in specifier and _RELATIVE.match(specifier):
+            # To Node and to a browser, the specifier is a URL.
+            return self._relative(folder, unquote(specifier))
         return target
-
-    def _is_dependency(self, folder: str, specifier: str) -> bool:
-        """Whether a package.json at or above the folder depends on the package that it names."""
-        if not (package := _PACKAGE.match(specifier)):
-            return False
-        paths = filter(None, (self._layout.find(join(above, "package.json")) for above in upwards(folder)))
-        manifests = (table(self._layout.settings(path)) for path in paths)
-        return any(package[0] in table(manifest.get(key)) for manifest in manifests for key in _DEPENDENCIES)
 
     def _relative(self, folder: str, specifier: str) -> Target:
         wanted = join(folder, specifier)
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
         if found := self._folder(wanted) if is_folder else self._path(wanted):
             return found
-        for project in self._projects.of(folder):
+        for project in self.projects.of(folder):
             for root in project.root_dirs:
                 if not root or wanted.startswith(f"{root}/"):
                     others = (self._path(join(other, wanted[len(root) :])) for other in project.root_dirs)
@@ -105,41 +116,70 @@ class JavaScriptResolver(Resolver):
 
     def _bare(self, folder: str, specifier: str) -> Target:
         """Resolves a specifier that is not relative: an alias, a path from the root, a URL or a package."""
-        projects = self._projects.of(folder)
+        projects, bundler = self.projects.of(folder), self.bundlers.of(folder)
+        bundled = bundler.aliased(specifier)
+        if specifier.startswith("/"):
+            roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, "package.json") or ""))
+            served = [join(root, specifier) for root in roots if root is not None]
+        else:
+            served = []
+        if found := self._first([*(path for path in bundled if path is not None), *served]):
+            return found
         aliased = [path for project in projects for path in _aliased(project, specifier)]
         based = [join(base, specifier) for project in projects for base in project.base_url]
-        if specifier.startswith("/"):
-            root = parent(self._layout.nearest(folder, "package.json") or "")
-            based = [join(root, specifier), join(root, f"public{specifier}")]
-        if found := next(filter(None, map(self._path, (*aliased, *based))), None):
-            return found
-        if mapped := self._subpath(folder, specifier):
+        if found := self._first([*aliased, *based]):
+            is_known = specifier[0] == "#" or self._packages.is_provided(folder, specifier)
+            return found._replace(
+                by_tsconfig=not (is_known or bundled or self._in_package(folder, specifier))
+            )
+        if mapped := self._subpath(folder, specifier) or self._in_package(folder, specifier):
             return mapped
         if _SCHEME.match(specifier):
             return EXTERNAL
         # A pattern that starts with its star takes in every package too.
-        claimed = any(
-            _match([key for key in project.paths if key[:1] != "*"], specifier) for project in projects
-        )
-        if claimed and aliased and not self._is_dependency(folder, specifier):
-            whole = all(project.whole for project in projects)
-            return _most_hopeful([self._absent(folder, path) for path in aliased]) if whole else _ALIAS
-        return EXTERNAL if _PACKAGE.match(specifier) else _ALIAS
+        claimed = any(match([key for key in each.paths if key[:1] != "*"], specifier) for each in projects)
+        if (bundled or (claimed and aliased)) and not self._packages.is_provided(folder, specifier):
+            whole = bundler.whole if bundled else all(project.whole for project in projects)
+            paths = bundled or aliased
+            absent = [_ALIAS if path is None else self._absent(folder, path) for path in paths]
+            return _most_hopeful(absent) if whole else _ALIAS
+        return EXTERNAL if PACKAGE.match(specifier) else _ALIAS
+
+    def _first(self, paths: Iterable[str]) -> Target | None:
+        return next(filter(None, map(self._path, paths)), None)
 
     def _subpath(self, folder: str, specifier: str) -> Target | None:
         """Resolves through package.json's `imports`, or its `exports` under its own name."""
-        manifest = self._layout.nearest(folder, "package.json")
-        settings = table(manifest and self._layout.settings(manifest))
-        name, exports = settings.get("name"), settings.get("exports")
-        mapped = table(settings.get("imports")) if specifier.startswith("#") else {}
-        if exports and f"{specifier}/".startswith(f"{name}/"):
-            mapped = exports if any(key.startswith(".") for key in table(exports)) else {".": exports}
-            specifier = f".{specifier.removeprefix(str(name))}"
-        if not manifest or not (match := _match(mapped, specifier)):
+        if not (manifest := self._layout.nearest(folder, "package.json")):
+            return None
+        settings = table(self._layout.settings(manifest))
+        name = str(settings.get("name"))
+        if f"{specifier}/".startswith(f"{name}/"):
+            return self._mapped(folder, manifest, exported(settings), f".{specifier.removeprefix(name)}")
+        imports = table(settings.get("imports")) if specifier.startswith("#") else {}
+        return self._mapped(folder, manifest, imports, specifier)
+
+    def _in_package(self, folder: str, specifier: str) -> Target | None:
+        """Resolves into another package of the App's workspace."""
+        name = PACKAGE.match(specifier)
+        if not name or not (manifest := self._packages.linked(folder, name[0])):
+            return None
+        settings, subpath = table(self._layout.settings(manifest)), specifier[name.end() :]
+        wanted = join(parent(manifest), subpath)
+        if exports := exported(settings):
+            target = self._mapped(folder, manifest, exports, f".{subpath}") or _NOT_EXPORTED
+        else:
+            target = (self._path(wanted) if subpath else self._folder(wanted)) or self._absent(folder, wanted)
+        is_built = not _BUILDS.isdisjoint(table(settings.get("scripts"))) and "/src/" not in wanted
+        return BUILT if target.kind is Kind.MISSING and is_built else target
+
+    def _mapped(self, folder: str, manifest: str, mapping: Mapping[str, object], key: str) -> Target | None:
+        """Resolves a key of a package.json's `imports` or `exports`. None if it has no such key."""
+        if not (matched := match(mapping, key)):
             return None
         targets = []
-        for leaf in _leaves(mapped[match[0]]):
-            wanted = join(parent(manifest), leaf.replace("*", match[1]))
+        for leaf in leaves(mapping[matched[0]]):
+            wanted = join(parent(manifest), leaf.replace("*", matched[1]))
             targets.append(
                 self._path(wanted) or self._absent(folder, wanted) if leaf[:1] == "." else EXTERNAL
             )
@@ -183,45 +223,23 @@ class JavaScriptResolver(Resolver):
     def _absent(self, folder: str, wanted: str) -> Target:
         """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
+        suffixes = (suffix for project in self.projects.of(folder) for suffix in project.suffixes)
+        if found := next(
+            filter(None, (self._file(stem + each) for each in suffixes for stem in stems)), None
+        ):
+            return found
         if any(self._file(stem + platform) for stem in stems for platform in _PLATFORMS):
             return unknown("has a file for each platform")
-        outputs = (f"{out}/" for project in self._projects.of(folder) for out in project.out_dir)
+        outputs = (f"{out}/" for project in self.projects.of(folder) for out in project.out_dir)
         if any(f"{wanted}/".startswith(out) and not f"{folder}/".startswith(out) for out in outputs):
             return BUILT
         return self._absences.explain(folder, wanted, ".ts", ".tsx", ".js", ".json")
 
 
-def _match(patterns: Collection[str], specifier: str) -> tuple[str, str] | None:
-    """Finds the exact pattern, or else the one with the longest start, and what its star stands for."""
-    if specifier in patterns:
-        return specifier, ""
-    matches = []
-    for pattern in patterns:
-        start, star, end = pattern.partition("*")
-        if star and specifier.startswith(start) and specifier[len(start) :].endswith(end):
-            matches.append((len(start), len(end), pattern, specifier[len(start) : len(specifier) - len(end)]))
-    return max(matches)[2:] if matches else None
-
-
 def _aliased(project: Project, specifier: str) -> list[str]:
     """The paths to which the project's `paths` option sends a specifier."""
-    match = _match(project.paths, specifier)
-    return [join("", path.replace("*", match[1], 1)) for path in project.paths[match[0]]] if match else []
-
-
-def _leaves(conditions: object) -> Iterator[str]:
-    """Yields every path in a package.json's nested conditions, the likeliest first."""
-    waiting = [conditions]
-    while waiting:
-        value = waiting.pop()
-        if isinstance(value, str):
-            yield value
-        elif isinstance(value, dict):
-            # A condition of the package's own invention is the least likely to hold.
-            keys = sorted(value, key=lambda key: key not in _CONDITIONS)
-            waiting += [value[key] for key in reversed(keys)]
-        elif isinstance(value, list):
-            waiting += reversed(value)
+    found = match(project.paths, specifier)
+    return [join("", path.replace("*", found[1], 1)) for path in project.paths[found[0]]] if found else []
 
 
 def _most_hopeful(targets: list[Target]) -> Target:

@@ -5,20 +5,15 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...model.lazy import lazy
 from ..languages.python import PYTHON
 from ..reading import Reading
 from .absent import Absences
 from .layout import Layout, join, parent, upwards
 from .protocol import Lookup, Resolver
+from .required import Required
 from .target import EXTERNAL, OUTSIDE, Kind, Target, own, unknown
 
 _COMPILED = (".so", ".pyd", ".pyx", ".pyc", ".c", ".cpp", ".in")
-_REQUIREMENTS = re.compile(
-    r"(?:^|/)(?:[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)|pyproject\.toml|Pipfile|Dockerfile)$"
-)
-# Alembic's folder of migrations has the package's name, and other packages bring the package in.
-_ALWAYS_INSTALLED = {"alembic"}
 _MOVES_MODULES = re.compile(rb"__path__|sys\.modules|meta_path|declare_namespace")
 _MAKES_NAMES = re.compile(rb"import\s*\*|__getattr__|\b(?:globals|locals|vars|setattr|exec)\(")
 _BINDS = re.compile(rb"\b(?:as|def|class|type|for)[ \t]+(\w+)|^([\w \t,()*]++)[:=]", re.MULTILINE)
@@ -39,6 +34,7 @@ class PythonResolver(Resolver):
     def __init__(self, layout: Layout, reading: Callable[[str], Reading | None]) -> None:
         super().__init__(layout, reading)
         self._absences = Absences(layout)
+        self._required = Required(layout)
         self._roots: dict[str, list[str]] = {}
         self._modules: dict[str, tuple[str, ...]] = {}
         self._packages: dict[str, _Package] = {}
@@ -77,13 +73,9 @@ class PythonResolver(Resolver):
     def is_installed(self, lookup: Lookup) -> bool:
         """Whether an installed package has the import's name, and none of the App's hides it."""
         folder, top = lookup.folder, lookup.specifier.partition(".")[0]
-        if not top or any(self._layout.names(join(root, top)) for root in self._roots_of(folder)):
+        if not top or any(self._init(join(root, top)) for root in self._roots_of(folder)):
             return False
-        return self._is_required(top)
-
-    def _is_required(self, top: str) -> bool:
-        """Whether a top-level name is in the standard library, or may be among the App's requirements."""
-        return top in sys.stdlib_module_names or self._required is None or top.lower() in self._required
+        return self._required.provides(top)
 
     def _roots_of(self, folder: str) -> list[str]:
         """The folders at or above this one that are not packages, each followed by its `src/`."""
@@ -98,7 +90,7 @@ class PythonResolver(Resolver):
         path = f"{root}/{top}" if root else top
         if self._module(path):
             # A folder further down may not be on the path at all: app/celery.py does not hide celery.
-            return root == "" or self._is_project(root, top) or not self._is_required(top)
+            return root == "" or self._is_project(root, top) or not self._required.may_provide(top)
         return self._layout.names(path) is not None and top not in sys.stdlib_module_names
 
     def _is_project(self, root: str, top: str) -> bool:
@@ -109,7 +101,9 @@ class PythonResolver(Resolver):
     def _claims(self, path: str) -> bool:
         """Whether a top package is the App's alone. A bare folder gives way to one that is installed."""
         has_code = any(name.endswith(".py") for name in self._layout.names(path) or ())
-        return has_code and (bool(self._init(path)) or not self._is_required(path.rpartition("/")[2]))
+        return has_code and (
+            bool(self._init(path)) or not self._required.may_provide(path.rpartition("/")[2])
+        )
 
     def _walk(self, folder: str, path: str, parts: list[str], name: str) -> Target:
         """Follows the parts of a dotted name down from `path`, for an importer in `folder`."""
@@ -147,17 +141,25 @@ class PythonResolver(Resolver):
 
     def _absent(self, folder: str, package: str, name: str) -> Target:
         """Decides whether a module with no source is compiled, made at run time, or missing."""
-        beside = self._layout.names(package) or ()
-        if compiled := [file for file in beside if file.startswith(f"{name}.") and file.endswith(_COMPILED)]:
-            return own(*filter(None, (self._layout.find(join(package, file)) for file in compiled)))
+        if compiled := self._compiled(join(package, name)):
+            return own(*compiled)
         if any(self._package(file).moves_modules for file in self._init(package)):
             return _AT_RUN_TIME
         return self._absences.explain(folder, join(package, name), ".py")
 
+    def _compiled(self, path: str) -> list[str]:
+        """The files of a compiled module, or those that it is compiled from."""
+        package, _, name = path.rpartition("/")
+        beside = self._layout.names(package) or ()
+        compiled = (file for file in beside if file.startswith(f"{name}.") and file.endswith(_COMPILED))
+        return list(filter(None, (self._layout.find(join(package, file)) for file in compiled)))
+
     def _module(self, path: str) -> tuple[str, ...]:
         """The files of the package or the module at a path that has no suffix."""
         if path not in self._modules:
-            self._modules[path] = self._init(path) or self._files(path)
+            files = self._init(path) or self._files(path)
+            is_stub = len(files) == 1 and PYTHON.is_declaration(files[0])
+            self._modules[path] = (*files, *self._compiled(path)) if is_stub else files
         return self._modules[path]
 
     def _init(self, folder: str) -> tuple[str, ...]:
@@ -174,24 +176,6 @@ class PythonResolver(Resolver):
                 _read_package(init, data or b"", reading) if reading and is_read else _Package()
             )
         return self._packages[init]
-
-    @lazy
-    def _required(self) -> set[str] | None:
-        """Every word in the files that list requirements, whole and in parts. None if one cannot be read."""
-        bodies = [
-            self._layout.data(path) for path in self._layout.paths.values() if _REQUIREMENTS.search(path)
-        ]
-        if None in bodies:
-            return None
-        # In a Dockerfile, only what pip is told counts: the rest names the App's own folders.
-        lines = (
-            line for body in bodies for line in (body or b"").decode(errors="replace").lower().splitlines()
-        )
-        named = (line for line in lines if not re.match(r"\s*(?:copy|cmd|workdir|entrypoint|#)", line))
-        words = {word for line in named for word in re.findall(r"(?<![\w./-])[\w-]++(?![/:])", line)}
-        return _ALWAYS_INSTALLED | {
-            each for word in words for each in (word.replace("-", "_"), *word.split("-"))
-        }
 
 
 def _read_package(init: str, data: bytes, reading: Reading) -> _Package:

@@ -11,7 +11,7 @@ from ..languages.table import is_declaration, resolver_of
 from ..reading import Import, Reading
 from .layout import AnyCaseLayout, Layout, parent
 from .protocol import Lookup, Resolver
-from .target import Kind, Target, unknown
+from .target import IN_SUBMODULE, Kind, Target, unknown
 
 _MAX_SPECIFIER = 1024
 # Together, these keep the shared answers under about 200 MB.
@@ -131,6 +131,8 @@ class TreeResolver:
             resolver = resolver_of(path, statement.form) or resolver
             for name in statement.names or ("",):
                 target = self._answer((resolver, folder, statement.specifier, name, is_script))
+                if target.deleted and target.files and (statement.erased or is_declaration(path)):
+                    target = Target(Kind.OWN, target.files)
                 if statement.optional and target.kind is Kind.MISSING:
                     target = unknown("is optional, and not there")
                 edges.append(Edge(statement, name, target))
@@ -142,9 +144,13 @@ class TreeResolver:
         if target is None:
             self._raise_if_cancelled()
             target = self._resolve(question)
-            if target.kind is not Kind.OWN and (deleted := self._deleted(question)):
+            if target.kind is not Kind.OWN and (deleted := self._deleted(question, target)):
                 target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)
-            if target.kind is Kind.MISSING and (other := self._any_case._resolve(question)).kind is Kind.OWN:
+            elif target.is_only_declared and (deleted := self._deleted(question, target)):
+                # Its declarations stay, and are enough for an import of types.
+                target = Target(Kind.MISSING, target.files, deleted=deleted)
+            is_lost = target.kind is Kind.MISSING and not (target.deleted and target.files)
+            if is_lost and (other := self._any_case._resolve(question)).kind is Kind.OWN:
                 target = target._replace(other_case=next(iter(other.files), ""))
             self._answers.targets[question] = target
         return target
@@ -155,10 +161,18 @@ class TreeResolver:
             return unknown("is too long to resolve")
         return self.of(question[0]).resolve(lookup)
 
-    def _deleted(self, question: _Question) -> str:
+    def _deleted(self, question: _Question, now: Target) -> str:
         """The file that the import led to in the base, if that is gone and no package takes its place."""
-        was = self._base._answer(question) if self._base else None
-        files = was.files if was and was.kind is Kind.OWN else ()
+        if self._base is None or now == IN_SUBMODULE:
+            return ""
+        was = self._base._answer(question)
+        files = was.files if was.kind is Kind.OWN else ()
+        if now.is_only_declared:
+            files = tuple(file for file in files if not is_declaration(file))
+        elif now.by_name and now.files:
+            # The module has become a package, which may well pass the name on.
+            module = self._base._answer((*question[:3], "", question[4]))
+            files = tuple(file for file in files if file not in module.files)
         gone = next((file for file in files if not self.layout.find(file)), "")
         return gone if gone and not self.of(question[0]).is_installed(Lookup(*question[1:])) else ""
 

@@ -3,9 +3,11 @@
 from typing import Any, NamedTuple
 
 from .layout import Layout, join, parent, table, texts, upwards
+from .packages import Packages
 
-OPTIONS = ("baseUrl", "paths", "rootDirs", "outDir")
+OPTIONS = ("baseUrl", "paths", "rootDirs", "outDir", "moduleSuffixes", "module", "moduleResolution")
 _MAX_PARENTS = 32
+_MAX_SUFFIXES = 16
 # Each option with the folder of the file that set it, and whether every file could be read.
 _Merged = tuple[dict[str, tuple[str, Any]], bool]
 
@@ -21,12 +23,17 @@ class Project(NamedTuple):
     root_dirs: list[str]
     out_dir: list[str]
     whole: bool
+    suffixes: list[str]
+    # The options `module` and `moduleResolution`, in lower case.
+    module: str
+    resolution: str
 
 
 class Projects:
     """Finds the projects that govern each folder. `faults` says what is wrong with the files read so far."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, packages: Packages) -> None:
+        self._packages = packages
         self._layout = layout
         self._by_folder: dict[str, list[Project]] = {}
         self._by_config: dict[str | None, list[Project]] = {None: []}
@@ -68,7 +75,12 @@ class Projects:
         )
         folder, patterns = options.get("paths", ("", None))
         paths = {key: located([*base_url, folder][0], value) for key, value in table(patterns).items()}
-        return Project(base_url, paths, root_dirs, out_dir, whole)
+        suffixes, module, resolution = (
+            texts(options.get(name, ("", None))[1])
+            for name in ("moduleSuffixes", "module", "moduleResolution")
+        )
+        kinds = "".join(module).lower(), "".join(resolution).lower()
+        return Project(base_url, paths, root_dirs, out_dir, whole, suffixes[:_MAX_SUFFIXES], *kinds)
 
     def _merge(self, config: str, children: tuple[str, ...]) -> _Merged:
         """The file's options on top of those that it inherits. `children` are the files that extend it."""
@@ -101,6 +113,7 @@ class Projects:
     def _parent(self, folder: str, name: str) -> str | None:
         """The file that `extends` names. A package's is seldom in the App, and then does not matter."""
         packages = [join(above, "node_modules") for above in upwards(folder)]
-        places = [folder] if name.startswith(".") else packages
-        paths = (join(place, name + end) for place in places for end in ("", ".json", "/tsconfig.json"))
+        places = [join(place, name) for place in ([folder] if name.startswith(".") else packages)]
+        places += filter(None, [self._packages.file_in(folder, name)])
+        paths = (join("", place + end) for place in places for end in ("", ".json", "/tsconfig.json"))
         return next(filter(None, map(self._layout.find, paths)), None)

@@ -46,6 +46,8 @@ class LinkResolver(Resolver):
     def _places(self, folder: str, address: str) -> Iterator[str]:
         if not address.startswith("/"):
             yield join(folder, address)
+        elif (public := self._modules.bundlers.of(folder).public) is not None:
+            yield join(public, address)
         if not address.startswith("../"):
             for above in upwards(folder):
                 for served in _SERVED_FOLDERS if address.startswith("/") else _SERVED_FOLDERS[1:]:
@@ -87,7 +89,7 @@ class PageResolver(LinkResolver):
             "vite" in table(settings.get(k)) for k in ("dependencies", "devDependencies")
         ):
             return False
-        root = parent(manifest)
+        root = self._modules.bundlers.of(folder).root or parent(manifest)
         page = self._layout.find(join(root, "index.html")) or self._layout.find(join(folder, "index.html"))
         return page == join(folder, "index.html") and not _NO_VITE_ROOT.search(folder[len(root) :])
 
