@@ -57,6 +57,11 @@ class Codebase:
         return sorted(filter(is_read, self.files))
 
     @lazy
+    def layout(self) -> Layout:
+        """An index of the folders and the JSON settings. Making one takes a pass over all the files."""
+        return Layout(self.files)
+
+    @lazy
     def manifest(self) -> ManifestFile:
         return manifest_of(self.files)
 

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source
+from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source, language_of
 
 from .loaders import is_loaded_as
 
@@ -105,13 +105,17 @@ def _examine_all(code: Codebase, in_full: set[str]) -> Iterator[Finding]:
 
 
 def _examine(code: Codebase, path: str, parses: bool) -> Iterator[Finding]:
-    data, loads = code.data(path) or b"", code.loading.of(path)
+    data, language = code.data(path) or b"", language_of(path)
     # A file that the Deploy does not load may be meant for another version of Python.
-    faults = code.faults(path, code.recipe.version if any(load.tool == "python" for load in loads) else "")
-    for fault in faults or ():
+    is_run = (
+        language
+        and language.name == "python"
+        and any(load.tool == "python" for load in code.loading.of(path))
+    )
+    for fault in code.faults(path, code.recipe.version if is_run else "") or ():
         errors = [
             load.error
-            for load in loads
+            for load in code.loading.of(path)
             if (fault.sure and not fault.tools)
             or any(is_loaded_as(code, path, load.tool, load.runs, trait) for trait in fault.tools)
         ]

@@ -32,7 +32,8 @@ def run() -> None:
         print("`guard blast` on rich's source, as a whole process: medians.\n", flush=True)
         print_table([_beside_codeclone(Path(name, "rich"))])
         print("Verify on a running server: medians.\n", flush=True)
-        print_table([_second_change()])
+        app = _app(FILES)
+        print_table([_second_change("sources alone", app), _second_change("built by Vite", app | _vite(app))])
         print("`guard blast --depth transitive` as the App grows: medians.\n", flush=True)
         print_table(_growth(Path(name)))
 
@@ -73,8 +74,19 @@ def _app(size: int) -> dict[str, bytes]:
     return files
 
 
-def _second_change() -> dict[str, str]:
-    tree = {path: File(data) for path, data in _app(FILES).items()}
+def _vite(app: dict[str, bytes]) -> dict[str, bytes]:
+    """The files that make a Deploy load the App, so that the forecast must look into it."""
+    modules = [path for path in app if path.startswith("src/m") or path.endswith("/index.ts")]
+    return {
+        "package.json": b'{"scripts": {"build": "vite build"}, "devDependencies": {"vite": "^7.0.0"}}',
+        "tsconfig.json": b'{"include": ["src"]}',
+        "index.html": b'<script type="module" src="/src/entry.ts"></script>',
+        "src/entry.ts": "".join(f'import "/{path}";\n' for path in modules).encode(),
+    }
+
+
+def _second_change(name: str, app: dict[str, bytes]) -> dict[str, str]:
+    tree = {path: File(data) for path, data in app.items()}
     changes = [
         request(edit(f"src/m{n}.ts", f"value = {n};", f"value = {n} + 1;"), tree=tree)
         for n in range(1 + LATER_CHANGES)
@@ -88,7 +100,7 @@ def _second_change() -> dict[str, str]:
             first.append(_verify(client, changes[0]))
             later += [_verify(client, change) for change in changes[1:]]
     return {
-        "App": f"{FILES:,} files, {sum(len(file.data) for file in tree.values()) / MB:.1f} MB",
+        "App": f"{sum(map(len, app.values())) / MB:.1f} MB, {name}",
         "bare parse ms": f"{median(bare) * 1000:,.0f}",
         "first Change ms": f"{median(first) * 1000:,.0f}",
         "later ones ms": f"{median(later) * 1000:,.0f}",

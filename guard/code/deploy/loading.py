@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, partial
 
 from ..codebase import Codebase
 from ..languages.table import is_declaration, is_source
@@ -35,6 +36,7 @@ class Loading:
     def __init__(self, code: Codebase) -> None:
         self._code = code
         self._loads: dict[str, list[Load]] = defaultdict(list)
+        self._keeps_unused = cache(partial(keeps_unused_imports, code))
         recipe = code.recipe
         is_followed = not recipe.doubt and recipe.runtime != "dockerfile"
         self.build: Sequence[Step] = steps_of(code, recipe.build) if is_followed else ()
@@ -115,7 +117,7 @@ class Loading:
             statement.erased == "unused"
             and load.tool != "node"
             # Bun drops it whatever tsconfig.json says.
-            and (load.tool == "bun" or not keeps_unused_imports(self._code, path))
+            and (load.tool == "bun" or not self._keeps_unused(path))
         ):
             return False
         if load.tool in _BUNDLED:

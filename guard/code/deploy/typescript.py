@@ -23,7 +23,7 @@ def checked_files(code: Codebase, words: Sequence[str], folder: str) -> list[str
         or (operands and not is_build and {"-p", "--project"}.isdisjoint(words))
     ):
         return None
-    layout = Layout(code.files)
+    layout = code.layout
     configs = [_config_at(join(folder, operands[0] if operands else "."))]
     found: list[str] = []
     for config in configs:
@@ -43,7 +43,7 @@ def checked_files(code: Codebase, words: Sequence[str], folder: str) -> list[str
 
 def keeps_unused_imports(code: Codebase, path: str) -> bool:
     """Whether `verbatimModuleSyntax` surely holds for a file, so that no tool drops its unused imports."""
-    layout = Layout(code.files)
+    layout = code.layout
     config = layout.nearest(parent(path), _CONFIG)
     if config is None or path.endswith(".astro"):
         return False

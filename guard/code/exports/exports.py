@@ -163,7 +163,7 @@ class Exports:
 
     @lazy
     def layout(self) -> Layout:
-        return Layout(self.code.files)
+        return self.code.layout
 
     @lazy
     def _by_module_name(self) -> Mapping[str, list[str]]:
