@@ -12,9 +12,7 @@ MIGRATION_REWRITTEN = Code(
     "the live database does not change with it.",
     level=Level.WARN,
     example={
-        "base_tree": {
-            "files": [{"path": "migrations/0001_notes.sql", "data": "Q1JFQVRFIFRBQkxFIG5vdGVzKGlkKTs="}]
-        },
+        "base_tree": [{"path": "migrations/0001_notes.sql", "content": "CREATE TABLE notes (id);\n"}],
         "change": {"operations": [{"op": "delete", "path": "migrations/0001_notes.sql"}]},
     },
 )

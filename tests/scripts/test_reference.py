@@ -31,7 +31,7 @@ def test_an_example_brings_about_its_code_and_no_other_refusal(code):
     finding = (verdict.refusals if code.level is Level.REFUSE else verdict.warnings)[0]
     assert finding.code == code.name
     assert {refusal.code for refusal in verdict.refusals} <= {code.name}
-    assert set(finding.details) <= set(code.details)
+    assert set(finding.details) <= {*code.details, *["fails"] * code.forecasts}
 
 
 def test_each_code_and_each_link_has_one_anchor():

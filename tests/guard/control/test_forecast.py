@@ -1,9 +1,12 @@
 """The forecast: its causes, whose they are, and where it shows."""
 
 import json
+from dataclasses import replace
 
-from guard import Code, ContractRule, Control, Guard, Rule
-from guard.testing import codes, delete, request, verify, write
+from guard import Code, ContractRule, Control, Guard, Rule, Secrets
+from guard.testing import APP, codes, delete, request, verify, write
+from guard.wire import request_from_proto, request_to_proto
+from guard_rules.contract import RULES
 
 FLASK = {"requirements.txt": "flask", "app.py": "def create_app(): ..."}
 CRASH = Code("crash", "For the test.", forecasts=True)
@@ -94,3 +97,24 @@ def test_a_plugin_that_has_a_new_rules_name_keeps_working():
     found = Control(Guard(rules=[type("Mine", (Rule,), members)])).verify(request(delete("index.html")))
     assert [finding.message for finding in found.verdict.refusals] == ["Mine."]
     assert "nothing_detected" in json.dumps(found.deploy.unchecked)
+
+
+def test_the_names_of_secrets_cross_the_wire_and_count_in_the_digest():
+    apps = [replace(APP, secrets=secrets) for secrets in (None, Secrets(), Secrets(("MAIL_KEY",)))]
+    requests = [request(write("about.html"), app=app) for app in apps]
+    back = [request_from_proto(request_to_proto(each)).app.secrets for each in requests]
+    assert [each and list(each.names) for each in back] == [None, [], ["MAIL_KEY"]]
+    assert len({Control().verify(each, return_receipt=True).receipt.request_digest for each in requests}) == 3
+
+
+def test_a_rule_that_is_newer_than_the_first_release_gives_way_to_a_plugin():
+    first = {
+        "intents",
+        "syntax",
+        "broken_import",
+        "missing_entry_point",
+        "conflict_markers",
+        "lockfile_stale",
+    }
+    first |= {"elided_code", "checks_weakened", "import_cycle", "too_complex", "contract_unverified"}
+    assert [rule.id for rule in RULES if rule.id not in first and not rule.gives_way] == []
