@@ -128,7 +128,8 @@ def _found(code: Codebase, prefix: str, *, certain: bool) -> Iterator[Finding]:
 
 
 def _fix(code: Codebase, prefix: str, lock: str, path: str, *, certain: bool) -> str:
-    ways = [f"put {prefix}{path} back to what the lock file records"] if lock in code.files else []
+    undo = f"undo any edit by hand to the lock file, and put {prefix}{path} back to what it records"
+    ways = [undo] if lock in code.files else []
     # A Dockerfile or a script may well need the lock file.
     if (certain or not ways) and (edit := without_lock(code)):
         ways.append(f"{edit} (versions are then chosen afresh at each Deploy)")

@@ -5,7 +5,7 @@ import re
 from guard import Codebase
 
 from .node import PACKAGE, projects
-from .values import text_table
+from .values import load_toml, table, text_table
 
 # Each lock file that Basemodo knows, with the command that writes it.
 COMMANDS = {
@@ -30,7 +30,10 @@ def without_lock(code: Codebase) -> str:
     if manager in ("uv", "poetry"):
         locks = [name for name in _PYTHON_LOCKS if name in code.files]
         then = code.after(dict.fromkeys(locks)).recipe
-        return f"delete {' and '.join(locks)}" if then.manager in ("uv", "poetry") else ""
+        delete = f"delete {' and '.join(locks)}"
+        if then.manager == "pip" and _suits_pip(code):
+            return f"{delete}, and list every dependency in requirements.txt, so that pip installs"
+        return delete if then.manager in ("uv", "poetry") else ""
     if not (found := projects(code)):
         return ""
     locks = [name for name in COMMANDS if name in code.files and name not in _PYTHON_LOCKS]
@@ -55,6 +58,12 @@ def needs_lock(code: Codebase) -> bool:
         return code.recipe.manager == "pnpm"
     named = "".join(str(root.values.get("packageManager", "")) for root in projects(code, []))
     return ".yarnrc.yml" in code.files or bool(re.match(r"yarn@[2-9]", named))
+
+
+def _suits_pip(code: Codebase) -> bool:
+    """Whether pip could stand in: the App is not itself installed, and has no settings for uv."""
+    project = code.parsed("pyproject.toml", load_toml)
+    return not table(project, "build-system") and not table(project, "tool", "uv")
 
 
 def _suits_npm(code: Codebase) -> bool:

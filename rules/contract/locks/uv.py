@@ -93,7 +93,10 @@ def _project(values: dict[str, Any], package: Any, sourced: set[str]) -> Iterato
         yield "version", f"has the project at version {package['version']}"
     if "metadata" not in package and any(key.endswith("dependencies") for key in package):
         return  # It does not record what was asked for.
-    wanted = needs_of(texts(project, "dependencies"), "")
+    lines = texts(project, "dependencies")
+    wanted = needs_of(lines, "")
+    # One whose own marker names an extra is recorded as if it belonged to that extra.
+    marked = needs_of((line for line in lines if "extra" in line.partition(";")[2]), "")
     for extra in table(project, "optional-dependencies"):
         wanted += needs_of(texts(project, "optional-dependencies", extra), f"the extra {normalised(extra)}")
     locked = _recorded(items(package, "metadata", "requires-dist"), "")
@@ -104,7 +107,7 @@ def _project(values: dict[str, Any], package: Any, sourced: set[str]) -> Iterato
     wanted += _groups(values)
     for group in table(package, "metadata", "requires-dev"):
         locked += _recorded(items(package, "metadata", "requires-dev", group), f"the group {group}")
-    yield from differences(wanted, locked, sourced)
+    yield from differences(wanted, locked, sourced | {need.name for need in marked})
 
 
 def _groups(values: dict[str, Any]) -> Iterator[Need]:
@@ -143,4 +146,4 @@ def _read(data: bytes) -> dict[str, Any] | None:
 def _folder(package: Any) -> str:
     """The folder of one of the App's own packages. It is empty for any other."""
     source = table(package, "source")
-    return str(source.get("virtual") or source.get("editable") or "")
+    return str(source.get("virtual") or source.get("editable") or source.get("directory") or "")

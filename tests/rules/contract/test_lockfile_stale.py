@@ -91,6 +91,41 @@ def test_an_entry_written_by_hand_needs_its_own_dependencies():
     assert drift.why == "lacks ms, which debug needs"
 
 
+def uv_app(requirement, recorded):
+    """An App with one requirement, and a member that is not editable, as uv locks them."""
+    return {
+        "pyproject.toml": f'[project]\nname = "shop"\ndependencies = ["{requirement}"]\n'
+        '[tool.uv.workspace]\nmembers = ["lib"]\n',
+        "lib/pyproject.toml": '[project]\nname = "lib"\n',
+        "uv.lock": 'version = 1\n[[package]]\nname = "lib"\nsource = { directory = "lib" }\n'
+        '[[package]]\nname = "shop"\nsource = { virtual = "." }\n'
+        f"[package.metadata]\nrequires-dist = [{recorded}]\n",
+    }
+
+
+def test_a_member_that_is_not_editable_is_locked():
+    assert not any(drifts(code(uv_app("six", '{ name = "six" }'))))
+
+
+def test_a_marker_may_name_an_extra():
+    recorded = """{ name = "six", marker = "extra == 'old'" }"""
+    assert not any(drifts(code(uv_app("six; extra == 'old'", recorded))))
+    assert any(drifts(code(uv_app("six", recorded))))
+
+
+def test_an_app_with_requirements_may_go_back_to_pip():
+    base = PYTHON | {
+        "pyproject.toml": '[project]\nname = "shop"\ndependencies = []\n',
+        "uv.lock": 'version = 1\n[[package]]\nname = "shop"\nsource = { virtual = "." }\n',
+        "requirements.txt": "six\n",
+    }
+    result = base | {"pyproject.toml": base["pyproject.toml"].replace("[]", '["six"]')}
+    [found] = stale(judge(base, result).verdict.refusals)
+    assert "delete uv.lock, and list every dependency in requirements.txt" in found.fix
+    del result["uv.lock"]
+    assert judge(base, result).verdict.allowed
+
+
 def test_the_shrinkwrap_comes_before_the_lock_file():
     assert any(drifts(code(app("npm") | {"npm-shrinkwrap.json": '{"lockfileVersion": 3}'})))
 
@@ -114,10 +149,10 @@ NO_WORKSPACE = {"pnpm-workspace.yaml": None}
         ("yarn", {"package-lock.json": "{}"}, "delete yarn.lock and package-lock.json, and set"),
         ("berry", {"package.json": {"packageManager": "yarn@4.0.0"}}, "remove `packageManager`"),
         ("pnpm", NO_WORKSPACE, "delete pnpm-lock.yaml, so that npm installs"),
-        ("pnpm", {}, "what the lock file records."),
+        ("pnpm", {}, "back to what it records."),
         ("pnpm", NO_WORKSPACE | {"package.json": {"scripts": {"build": "pnpm tsc"}}}, "records."),
         ("uv", {}, "or delete uv.lock"),
-        ("uv", {"requirements.txt": "six\n"}, "what the lock file records."),
+        ("uv", {"requirements.txt": "six\n"}, "back to what it records."),
         ("poetry", {"requirements.txt": "six\n"}, "or delete poetry.lock"),
     ],
 )
