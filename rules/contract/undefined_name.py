@@ -47,7 +47,7 @@ _WORDS = {
         "`__dirname` and `import.meta.filename` for `__filename`.",
     ),
     "browser": (
-        "is used as the server loads this file, and only a browser has it",
+        "is used as the server or the build runs this file, and only a browser has it",
         "Import or define it, or move this code to a script that the page loads.",
     ),
 }
@@ -64,11 +64,11 @@ class UndefinedName(ContractRule):
     """Every name exists when it is used.
 
     It refuses in what surely runs while Python, Node or Bun loads the App: the top level, class bodies,
-    decorators, default values, evaluated annotations, the functions that those call, and the front matter of
-    Astro's static pages. Modules are followed in the order that they load, so an import cycle counts only
-    if it takes a name too early. Where the build runs `tsc`, it also refuses a name that has lost or lacks its
-    import. Anywhere else it warns, and only in the files that the Change writes. Code that makes names as it
-    runs, or whose framework imports them by itself, gets no finding.
+    decorators, default values, evaluated annotations, the functions that those call, and Astro's static pages
+    with the components that they surely render. Modules are followed in the order that they load, so an
+    import cycle counts only if it takes a name too early. Where the build runs `tsc`, it also refuses a name
+    that has lost or lacks its import. Anywhere else it warns, and only in the files that the Change writes.
+    Code that makes names as it runs, or whose framework imports them by itself, gets no finding.
     """
 
     id = "undefined_name"

@@ -47,7 +47,7 @@ def read_svelte(data: bytes) -> Reading:
 
 
 def read_astro(data: bytes) -> Reading:
-    start, end = _front_matter(data)
+    start, end = front_matter(data)
     found = list(tokens(data, "astro", end))
     code = _ASTRO_CODE.findall(_ASTRO_COMMENT.sub(b"", data[end:]))
     reading = read_script(astro_script(data), b" ".join(code))
@@ -78,10 +78,10 @@ def svelte_script(data: bytes) -> Script:
 
 
 def astro_script(data: bytes) -> Script:
-    return Script(_only(data, [_front_matter(data)]), TYPESCRIPT)
+    return Script(_only(data, [front_matter(data)]), TYPESCRIPT)
 
 
-def _front_matter(data: bytes) -> tuple[int, int]:
+def front_matter(data: bytes) -> tuple[int, int]:
     """Where the code between an Astro file's fences starts and ends. It is empty if there is none."""
     if not (opening := _FRONT_MATTER.match(data)):
         return 0, 0

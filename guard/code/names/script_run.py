@@ -10,14 +10,16 @@ from ..codebase import Codebase
 from ..deploy.entry_points import Load
 from ..languages.table import is_declaration, language_of
 from ..resolve.layout import Layout, parent, table
+from .astro import Rendered
 from .fault import MAX_FAULTS, NameFault, Reason
 from .script_scopes import Names, Use, names_in
 
 _COMMONJS = ("require", "module", "exports", "__dirname", "__filename")
 _AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|unimport|wxt|vinxi")
 _HANDLER = re.compile(rb"uncaughtException|unhandledRejection")
-_FRONT_MATTER = re.compile(rb"\A\W*?---.*?^---", re.DOTALL | re.MULTILINE)
-_STATIC_PAGE = re.compile(r"(?:.*/)?src/pages/[^\[]*")
+# Node has this name only behind a flag, or without its methods.
+_STORAGE = re.compile(rb"localStorage\.(?:get|set|remove)Item\(")
+_FOR_BROWSER = re.compile(rb"client:only|<script")
 # Importing a package for its effect alone may define globals.
 _EFFECT = re.compile(
     rb"""^(?:import[ \t]*+|require\()["'](?!\.|dotenv|express-async|[^"'\n]{0,200}\.css)""", re.M
@@ -55,7 +57,11 @@ class Scripts:
                 yield from self._in_cycles(path, load)
 
     def _names(self, path: str) -> Names:
-        return self._code._analysis(path, names_in, path in self._touched) or Names()
+        names = self._code._analysis(path, names_in, path in self._touched) or Names()
+        if path.endswith(".astro") and names.declared:
+            shown = [use for use in self._rendered.get(path, ()) if use.name not in names.declared]
+            return names._replace(free=(*names.free, *shown))
+        return names
 
     def _in_file(self, path: str, names: Names) -> Iterator[NameFault]:
         loads, known = [load for load in self._code.loading.of(path) if load.runs], globals_of()
@@ -65,7 +71,7 @@ class Scripts:
         for use in names.free if is_alone else ():
             if use.name in _COMMONJS:
                 faults += [(use, "commonjs")] * any(self._is_es_module(path, names, load) for load in loads)
-            elif use.name in known["browser"]:
+            elif use.name in known["browser"] or self._is_storage(path, use):
                 faults += [(use, "browser")] * use.name[0].islower()
             elif use.name not in known["server"] and not self._is_provided(path, use.name):
                 faults.append((use, "undefined"))
@@ -73,6 +79,12 @@ class Scripts:
             errors = [load.error for load in loads if self._fails(path, names, use, reason, load)]
             if errors or (path in self._touched and reason != "browser"):
                 yield NameFault(path, use.name, use.offset, reason, min(errors, default=""))
+
+    def _is_storage(self, path: str, use: Use) -> bool:
+        is_called = use.name == "localStorage" and _STORAGE.match(self._code.data(path) or b"", use.offset)
+        return bool(is_called) and b"localstorage-file" not in b"".join(
+            self._code.data(each) or b"" for each in ("package.json", "basemodo.toml")
+        )
 
     def _is_provided(self, path: str, name: str) -> bool:
         """Whether a compiler, a test runner or a framework may supply the name."""
@@ -85,7 +97,7 @@ class Scripts:
         if not use.at_load or (load.error == "web_exited" and self._mentions(_HANDLER)):
             return False
         if load.tool == "vite":
-            return self._is_rendered(path, use, reason)
+            return self._is_rendered(path, reason)
         if reason == "commonjs":
             return self._is_es_module(path, names, load)
         if reason == "early":
@@ -94,15 +106,11 @@ class Scripts:
         data = self._code.data(path) or b""
         return not self._mentions(_EFFECT) or (reason == "undefined" and _is_middleware(data, use))
 
-    def _is_rendered(self, path: str, use: Use, reason: Reason) -> bool:
-        """Whether Astro's build surely runs the name. It may never render a page with `[id]`."""
-        if not path.endswith(".astro"):
-            is_plain = path.endswith((".js", ".ts")) and not self._mentions(
-                re.compile(b"client:only|<script")
-            )
-            return is_plain and reason == "undefined"
-        front = _FRONT_MATTER.match(self._code.data(path) or b"")
-        return bool(front and use.offset < front.end() and _STATIC_PAGE.fullmatch(path))
+    def _is_rendered(self, path: str, reason: Reason) -> bool:
+        """Whether Astro's build surely runs the file. It may never render a page with `[id]`."""
+        if path.endswith(".astro"):
+            return path in self._rendered
+        return reason == "undefined" and path.endswith((".js", ".ts")) and not self._mentions(_FOR_BROWSER)
 
     def _is_as_written(self, load: Load) -> bool:
         """Whether Node runs the file with no more than its types taken out."""
@@ -156,6 +164,10 @@ class Scripts:
     @lazy
     def _mentioned(self) -> dict[re.Pattern[bytes], bool]:
         return {}
+
+    @lazy
+    def _rendered(self) -> Mapping[str, list[Use]]:
+        return Rendered(self._code).files
 
     @lazy
     def _layout(self) -> Layout:

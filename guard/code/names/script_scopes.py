@@ -2,19 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..languages.grammar import text
 from ..languages.language import Language
 from ..languages.trees import script_tree
-from ..reading import TooHardError
+from .scope import Scope
 from .script_nodes import FUNCTIONS, SCOPES, TYPES, imported, is_optional, pattern_parts, sure_parts
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_MAX_DEPTH = 200
 _NAMES = ("identifier", "shorthand_property_identifier", "shorthand_property_identifier_pattern")
 
 
@@ -31,6 +29,8 @@ class Names(NamedTuple):
 
     `taken` has the imports that are read at load, each with its specifier and its exported name.
     `late` has the exports that do not exist until their line has run, and `classes` the names of classes.
+    `declared` has the top level's names, and is empty if the file is not understood. `defaults` pairs each
+    default import's name with its specifier.
     """
 
     free: Sequence[Use] = ()
@@ -39,34 +39,8 @@ class Names(NamedTuple):
     late: frozenset[str] = frozenset()
     classes: frozenset[str] = frozenset()
     is_module: bool = False
-
-
-@dataclass
-class _Scope:
-    outer: "_Scope | None" = None
-    is_function: bool = True
-    depth: int = 0
-    # Where the top level stands while this scope's function runs. It is None at the top level itself.
-    called_at: float | None = None
-    # Each name has the offset from which it exists.
-    names: dict[str, int] = field(default_factory=dict)
-
-    def inner(self, is_function: bool = False) -> "_Scope":
-        if self.depth > _MAX_DEPTH:
-            raise TooHardError
-        return _Scope(self, is_function, self.depth + 1, self.called_at)
-
-    def owner(self, name: str) -> "_Scope | None":
-        scope: _Scope | None = self
-        while scope and name not in scope.names:
-            scope = scope.outer
-        return scope
-
-    def function(self) -> "_Scope":
-        scope = self
-        while not scope.is_function and scope.outer:
-            scope = scope.outer
-        return scope
+    declared: frozenset[str] = frozenset()
+    defaults: Sequence[tuple[str, str]] = ()
 
 
 def names_in(data: bytes, language: Language, is_deep: bool) -> Names:
@@ -79,13 +53,13 @@ def names_in(data: bytes, language: Language, is_deep: bool) -> Names:
 
 class _Walk:
     def __init__(self, data: bytes, is_deep: bool) -> None:
-        self._data, self._is_deep, self._top = data, is_deep, _Scope()
-        self._waiting: list[tuple[Node, _Scope, bool]] = []
-        self._uses: list[tuple[Use, _Scope]] = []
+        self._data, self._is_deep, self._top = data, is_deep, Scope()
+        self._waiting: list[tuple[Node, Scope, bool]] = []
+        self._uses: list[tuple[Use, Scope]] = []
         # The functions that are not read yet, the top-level ones by name, and the calls that surely happen.
-        self._bodies: dict[Node, _Scope] = {}
+        self._bodies: dict[Node, Scope] = {}
         self._functions: dict[str, Node] = {}
-        self._calls: list[tuple[Node, _Scope, bool]] = []
+        self._calls: list[tuple[Node, Scope, bool]] = []
         # The offset of the first `return` in each function, by the identity of its scope.
         self._left_at: dict[int, int] = {}
         self._imports: dict[str, tuple[str, str]] = {}
@@ -117,9 +91,15 @@ class _Walk:
                 if owner is self._top and use.name in self._imports and now != math.inf:
                     taken.append((use, *self._imports[use.name]))
         late, classes = frozenset(self._late), frozenset(self._classes)
-        return Names(_firsts(free), _firsts(early), tuple(taken), late, classes, self._is_module)
+        defaults = tuple(
+            (name, source) for name, (source, kind) in self._imports.items() if kind == "default"
+        )
+        declared = frozenset(self._top.names)
+        return Names(
+            _firsts(free), _firsts(early), tuple(taken), late, classes, self._is_module, declared, defaults
+        )
 
-    def _push(self, nodes: Iterable["Node | None"], scope: _Scope, sure: bool) -> None:
+    def _push(self, nodes: Iterable["Node | None"], scope: Scope, sure: bool) -> None:
         self._waiting += [(node, scope, sure) for node in nodes if node][::-1]
 
     def _drain(self) -> None:
@@ -138,12 +118,12 @@ class _Walk:
                 if not (visit and visit(self, node, scope, sure)):
                     self._descend(node, scope, sure)
 
-    def _descend(self, node: "Node", scope: _Scope, sure: bool) -> None:
+    def _descend(self, node: "Node", scope: Scope, sure: bool) -> None:
         surely, maybe = sure_parts(node)
         self._push(maybe, scope, False)
         self._push(surely, scope, sure)
 
-    def _declare(self, pattern: "Node | None", scope: _Scope, home: _Scope, ready: int = 0) -> list[str]:
+    def _declare(self, pattern: "Node | None", scope: Scope, home: Scope, ready: int = 0) -> list[str]:
         targets, values = pattern_parts(pattern)
         names = [text(self._data, target) for target in targets]
         for name in names:
@@ -151,7 +131,7 @@ class _Walk:
         self._push(values, scope, False)
         return names
 
-    def _function(self, node: "Node", scope: _Scope, sure: bool) -> None:
+    def _function(self, node: "Node", scope: Scope, sure: bool) -> None:
         name = node.child_by_field_name("name")
         if name and node.type.endswith("_declaration"):
             # Outside strict mode, a function that is declared in a block is seen after the block too.
@@ -162,7 +142,7 @@ class _Walk:
             self._push([name], scope, sure)
         self._bodies[node] = scope
 
-    def _enter_call(self, call: "Node", scope: _Scope, is_unhandled: bool) -> None:
+    def _enter_call(self, call: "Node", scope: Scope, is_unhandled: bool) -> None:
         called = call.child_by_field_name("function")
         while called and called.type == "parenthesized_expression":
             called = called.named_children[-1]
@@ -179,7 +159,7 @@ class _Walk:
             outer = self._bodies.pop(called)
             self._enter(called, outer, at if outer.called_at is None else math.inf)
 
-    def _enter(self, node: "Node", outer: _Scope, called_at: float | None) -> None:
+    def _enter(self, node: "Node", outer: Scope, called_at: float | None) -> None:
         scope, part = outer.inner(True), node.child_by_field_name
         scope.called_at = called_at or math.inf
         scope.names["arguments"] = 0
@@ -192,7 +172,7 @@ class _Walk:
 
     # Each of the visitors below says whether it has dealt with the node's children too.
 
-    def _variables(self, node: "Node", scope: _Scope, sure: bool) -> bool:
+    def _variables(self, node: "Node", scope: Scope, sure: bool) -> bool:
         is_var = node.type == "variable_declaration"
         for each in reversed(node.named_children):
             pattern, value = each.child_by_field_name("name"), each.child_by_field_name("value")
@@ -203,7 +183,7 @@ class _Walk:
             self._push([value], scope, sure)
         return True
 
-    def _class(self, node: "Node", scope: _Scope, sure: bool) -> bool:
+    def _class(self, node: "Node", scope: Scope, sure: bool) -> bool:
         name, inner = node.child_by_field_name("name"), scope.inner()
         if node.type != "class":
             self._classes.update(self._declare(name, scope, scope, node.start_byte))
@@ -211,7 +191,7 @@ class _Walk:
         self._push((each for each in node.named_children if each != name), inner, sure)
         return True
 
-    def _binding(self, node: "Node", scope: _Scope, sure: bool) -> bool:
+    def _binding(self, node: "Node", scope: Scope, sure: bool) -> bool:
         """A loop over an object, or a `catch`."""
         part = node.child_by_field_name
         kind = part("kind")
@@ -224,11 +204,11 @@ class _Walk:
         self._push([part("right")], scope, sure)
         return True
 
-    def _assignment(self, node: "Node", scope: _Scope, _: bool) -> bool:
+    def _assignment(self, node: "Node", scope: Scope, _: bool) -> bool:
         self._assigned.update(text(self._data, n) for n in pattern_parts(node.child_by_field_name("left"))[0])
         return False
 
-    def _typed(self, node: "Node", scope: _Scope, sure: bool) -> bool:
+    def _typed(self, node: "Node", scope: Scope, sure: bool) -> bool:
         """One of TypeScript's declarations. What `declare` holds is taken on trust."""
         name = node.child_by_field_name("name") or node.named_children[0]
         if node.type == "ambient_declaration":
@@ -266,22 +246,22 @@ class _Walk:
             self._tested.add(text(self._data, operand))
         return is_test
 
-    def _statement(self, node: "Node", scope: _Scope, sure: bool) -> bool:
+    def _statement(self, node: "Node", scope: Scope, sure: bool) -> bool:
         """A statement or an `await`. Nothing handles the failure of a call that stands right in it."""
         self._call(node.named_children[0], scope, sure, True)
         return False
 
-    def _call(self, node: "Node", scope: _Scope, sure: bool, is_unhandled: bool = False) -> bool:
+    def _call(self, node: "Node", scope: Scope, sure: bool, is_unhandled: bool = False) -> bool:
         is_reached = sure and node.start_byte < self._left_at.get(id(scope.function()), math.inf)
         if is_reached and node.type == "call_expression" and not is_optional(node):
             self._calls.append((node, scope, is_unhandled))
         return False
 
-    def _leave(self, node: "Node", scope: _Scope, _: bool) -> bool:
+    def _leave(self, node: "Node", scope: Scope, _: bool) -> bool:
         self._left_at.setdefault(id(scope.function()), node.end_byte)
         return False
 
-    def _element(self, node: "Node", scope: _Scope, sure: bool) -> bool:
+    def _element(self, node: "Node", scope: Scope, sure: bool) -> bool:
         """A tag in JSX. One in lower case is HTML's, and no name."""
         name = node.child_by_field_name("name")
         is_html = name and name.type != "member_expression" and not text(self._data, name)[:1].isupper()

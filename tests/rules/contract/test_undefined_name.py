@@ -134,6 +134,7 @@ SCRIPTS = [
     ("module", 'if (typeof a !== "undefined") a();', {}, FINE),
     ("module", "await (0, String)(1);", {}, FINE),
     ("module", "console.a?.(b);", {}, WARNS),
+    ("module", 'localStorage.getItem("a");', {}, FAILS),
     ("module", "document.title = 1;", {}, FAILS),
     ("module", 'import "./m.js";\na();', {"m.js": "globalThis.a = () => {};"}, FINE),
     ("module", 'import "./m.js";', {"m.js": LATE, "n.js": 'import { a } from "./m.js"; [a];'}, FAILS),
@@ -180,6 +181,28 @@ def test_bun_agrees(tmp_path, main, expected):
 def test_astro_runs_the_front_matter_of_static_pages(path, code, expected):
     listed = package({"build": "astro build"}, dependencies={"astro": "^5.0.0"})
     assert outcome({**listed, path: f"---\n{code}\n---\n<p>Some words</p>\n"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("template", "layout", "expected"),
+    [
+        ("<Footer />", "", FAILS),
+        ("<p>{title}</p>", "", FAILS),
+        ("<p>{null}{Astro.url}{Date.now()}</p><!-- {a} <A /> -->{/* <A /> */}", "", FINE),
+        ("{[].map((A) => <p><A />{A.b}</p>)}", "", FINE),
+        ("<style>p {color}</style><p is:raw>{a}</p>", "", FINE),
+        ("<Base><Footer /></Base>", "<main><slot /></main>", FAILS),
+        ("<Base><Footer /></Base>", "{false && <slot />}", FINE),
+        ('<Base><p slot="a"><Footer /></p></Base>', "<slot />", FINE),
+        ("<Base />", "---\ndocument.title;\n---", FAILS),
+        ("{false && <Base />}", "---\ndocument.title;\n---", FINE),
+        ("<Base />", "<script>document.title;</script>", FINE),
+    ],
+)
+def test_astro_renders_what_no_condition_hides(template, layout, expected):
+    listed = package({"build": "astro build"}, dependencies={"astro": "^5.0.0"})
+    page = f'---\nimport Base from "../Base.astro";\n---\n{template}'
+    assert outcome({**listed, "src/pages/index.astro": page, "src/Base.astro": layout}) == expected
 
 
 def test_the_fix_gives_back_a_lost_import():
