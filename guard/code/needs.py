@@ -1,22 +1,32 @@
 """Finds the files that Verify must read, but which came without a body."""
 
+import re
+import sys
 from collections.abc import Iterator, Mapping
 
 from ..model.tree import File
 from .codebase import Codebase
 from .commands import STARTABLE
 from .cycles import reach
+from .deploy.requirements import normalised
+from .languages.python import MODULE_SUFFIX
 from .languages.table import all_resolvers, is_source, resolver_of
 from .processes import processes
-from .resolve.layout import Layout
+from .resolve.layout import Layout, parent
+from .resolve.packages import PACKAGE, is_built_in
 from .resolve.protocol import Resolver
 from .resolve.resolver import TreeResolver
+
+_MIGRATION = re.compile(r"(?i)(?:^|/)v?\d[^/]*\.sql$")
+_NODE_VERSION = (".nvmrc", ".node-version")
+_PYTHON_VERSION = (".python-version",)
 
 
 def bodies_needed(before: Codebase, after: Codebase, changed: Mapping[str, File | None]) -> Iterator[str]:
     """Yields the path of each such file, perhaps more than once.
 
-    They are the files that the Change edits, those whose imports it may break, and those that it newly loads.
+    They are the files that the Change edits, those whose imports it may break, those that it newly loads,
+    and the settings, lock files and migrations against which it is judged.
     """
     resolvers = all_resolvers()
     edited = [
@@ -43,6 +53,31 @@ def bodies_needed(before: Codebase, after: Codebase, changed: Mapping[str, File 
     yield from (path for path in resolved if _lacks_body(after, path))
     if after.lacks_settings(resolved):
         yield from _settings_lacking(after, resolved)
+    yield from (path for path in _of_deploy(before, after, changed, written) if _lacks_body(after, path))
+
+
+def _of_deploy(
+    before: Codebase, after: Codebase, changed: Mapping[str, File | None], written: list[str]
+) -> Iterator[str]:
+    """Yields the files that say whether what the Change writes will work in a Deploy. Some may not exist."""
+    # A migration applies on top of those beside it.
+    if folders := {parent(path) for path in changed if _MIGRATION.search(path)}:
+        yield from (path for path in after.files if _MIGRATION.search(path) and parent(path) in folders)
+    for path in written:
+        is_python = path.endswith(MODULE_SUFFIX)
+        yield from _PYTHON_VERSION if is_python else _NODE_VERSION
+        if _lacks_body(after, after.recipe.lock_file) and _packages(after, path) - _packages(before, path):
+            yield after.recipe.lock_file
+
+
+def _packages(code: Codebase, path: str) -> set[str]:
+    """The packages that a file imports and the App does not list. A lock file shows if they are there."""
+    specifiers = {edge.statement.specifier for edge in code.edges(path) if edge.target.is_external}
+    if path.endswith(MODULE_SUFFIX):
+        names = {each.partition(".")[0] for each in specifiers} - sys.stdlib_module_names
+        return set(map(normalised, names)) - code.recipe.packages
+    found = (PACKAGE.match(each) for each in specifiers if not is_built_in(each))
+    return {name[0] for name in found if name} - code.recipe.packages
 
 
 def _lacks_body(code: Codebase, path: str) -> bool:

@@ -24,14 +24,29 @@ BROKEN_IMPORT = Code(
 class BrokenImport(ContractRule):
     """Every import of one of the App's own files finds it.
 
-    Build output, generated and ignored files, and aliases that only a bundler knows are unknown rather than
-    broken, unless the Change deletes the file that they led to. An import in a `try` is never broken.
+    It follows tsconfig.json, the aliases of Vite, SvelteKit and Nuxt, workspace packages and Django's
+    settings. What the Deploy loads must also suit its tool: Node needs a module's extension, and neither Node
+    nor plain Vite reads the aliases in tsconfig.json. Build output, generated and ignored files, git
+    submodules and computed aliases are unknown rather than broken, unless the Change deletes the file that
+    they led to. An import in a `try` is never broken.
     """
 
     id = "broken_import"
     codes = (BROKEN_IMPORT,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
+        yield from self._missing(code)
+        yield from _rejected(code)
+
+    def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
+        before, after = review.before, review.after
+        rejected = list(_rejected(after))
+        # Following what the base loads takes time, and matters only if the Change may keep or mend a fault.
+        may_mend = any(_specifiers(before, path) - _specifiers(after, path) for path in review.changed)
+        old = _rejected(before) if rejected or may_mend else ()
+        return [*self._missing(before), *old], [*self._missing(after), *rejected]
+
+    def _missing(self, code: Codebase) -> Iterator[Finding]:
         for path in filter(code.unresolved, code.sources):
             # One finding for a module, however often it is imported and however many names are taken.
             missing = {edge.subject: edge for edge in reversed(code.edges(path)) if edge.is_missing}
@@ -63,6 +78,25 @@ class BrokenImport(ContractRule):
 
     def likeness(self, finding: Finding) -> object:
         return _destination(finding)
+
+
+def _specifiers(code: Codebase, path: str) -> set[str]:
+    return {edge.statement.specifier for edge in code.edges(path)}
+
+
+def _rejected(code: Codebase) -> Iterator[Finding]:
+    """The imports that break a rule of the tool that loads their file."""
+    for (path, subject), (edge, error, why, fix) in code.loading.rejected().items():
+        yield BROKEN_IMPORT.finding(
+            f'The import "{subject}" {why}.',
+            fix=fix,
+            path=path,
+            subject=subject,
+            source=Source(code.data(path) or b"", edge.statement.offset),
+            quotes_app=True,
+            fails=error,
+            specifier=subject,
+        )
 
 
 def _destination(finding: Finding) -> str:

@@ -11,6 +11,7 @@ from ..reading import Import
 from ..resolve.layout import join, parent
 from ..resolve.resolver import Edge
 from .entry_points import Entries, Load, Served, entries_of
+from .rejections import Rejection, Rejections
 from .steps import Step, steps_of
 from .typescript import keeps_unused_imports
 
@@ -63,6 +64,10 @@ class Loading:
     def of_import(self, path: str, statement: Import) -> Sequence[Load]:
         """Those of a file's loads that surely resolve one of its imports, and fail if they cannot."""
         return [load for load in self.of(path) if self._resolves(load, path, statement)]
+
+    def rejected(self) -> Mapping[tuple[str, str], Rejection]:
+        """The imports that another tool would resolve but their own does not, by file and specifier."""
+        return Rejections(self._code).find()
 
     def _follow(self, entries: Sequence[tuple[str, Load]]) -> None:
         for first in entries:

@@ -25,7 +25,7 @@ _STANDS_FOR = {
     ".cjs": (".cts", ".d.cts", ".cjs"),
 }
 _PLATFORMS = (".ios", ".android", ".native", ".web", ".browser", ".node", ".macos", ".windows")
-_RELATIVE = re.compile(r"\.\.?(?:/|$)")
+RELATIVE = re.compile(r"\.\.?(?:/|$)")
 _SCHEME = re.compile(r"[a-z][\w+.-]*:|//")
 _QUERY = re.compile(r"\?.*", re.DOTALL)
 _SETTINGS = re.compile(r"(?:^|/)(?:package|[jt]sconfig[^/]*)\.json$")
@@ -34,7 +34,7 @@ _ASSET = re.compile(
 )
 _BUILDS = frozenset(("build", "prepare", "postinstall", "compile", "generate"))
 _NOT_EXPORTED = unknown("is not among the exports of its package")
-_ALIAS = unknown("is an alias that no tsconfig.json or package.json resolves")
+ALIAS = unknown("is an alias that none of the App's settings surely resolves")
 
 
 class JavaScriptResolver(Resolver):
@@ -92,11 +92,11 @@ class JavaScriptResolver(Resolver):
             # With ?raw, ?url or ?worker, the importer does not run the file.
             return self._resolve(folder, _QUERY.sub("", specifier))._replace(runs=False)
         target = (
-            self._relative(folder, specifier) if _RELATIVE.match(specifier) else self._bare(folder, specifier)
+            self._relative(folder, specifier) if RELATIVE.match(specifier) else self._bare(folder, specifier)
         )
         if target.kind is Kind.MISSING and (fragment := specifier.find("#", 1)) > 0:
             return self._resolve(folder, specifier[:fragment])
-        if target.kind is Kind.MISSING and "%" in specifier and _RELATIVE.match(specifier):
+        if target.kind is Kind.MISSING and "%" in specifier and RELATIVE.match(specifier):
             # To Node and to a browser, the specifier is a URL.
             return self._relative(folder, unquote(specifier))
         return target
@@ -141,9 +141,9 @@ class JavaScriptResolver(Resolver):
         if (bundled or (claimed and aliased)) and not self._packages.is_provided(folder, specifier):
             whole = bundler.whole if bundled else all(project.whole for project in projects)
             paths = bundled or aliased
-            absent = [_ALIAS if path is None else self._absent(folder, path) for path in paths]
-            return _most_hopeful(absent) if whole else _ALIAS
-        return EXTERNAL if PACKAGE.match(specifier) else _ALIAS
+            absent = [ALIAS if path is None else self._absent(folder, path) for path in paths]
+            return _most_hopeful(absent) if whole else ALIAS
+        return EXTERNAL if PACKAGE.match(specifier) else ALIAS
 
     def _first(self, paths: Iterable[str]) -> Target | None:
         return next(filter(None, map(self._path, paths)), None)

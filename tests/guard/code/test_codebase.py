@@ -77,3 +77,23 @@ def test_what_was_resolved_for_one_tree_is_not_taken_for_one_with_other_settings
         return list(Codebase({path: File(data) for path, data in files.items()}).imports("a.ts"))
 
     assert [imported(b"one"), imported(b"two"), imported(b"one")] == [["one.ts"], ["two.ts"], ["one.ts"]]
+
+
+@pytest.mark.parametrize(
+    ("listed", "path", "body", "is_needed"),
+    [
+        ("vite.config.ts", "a.js", 'import "@/b";', True),
+        ("vite.config.ts", "a.js", "export {};", False),
+        ("package-lock.json", "a.js", 'import "dayjs";', True),
+        ("package-lock.json", "a.js", 'import "hono/cors"; import "fs"; import "node:os";', False),
+        ("db/001_a.sql", "db/002_b.sql", "", True),
+        ("db/001_a.sql", "db/report.sql", "", False),
+        (".python-version", "a.py", "", True),
+        (".nvmrc", "a.py", "", False),
+        (".nvmrc", "a.js", "", True),
+    ],
+)
+def test_the_files_that_decide_a_deploy_are_needed(listed, path, body, is_needed):
+    before = codebase({listed: File(), "package.json": '{"dependencies": {"hono": "4"}}'})
+    files = {path: File(body.encode())}
+    assert set(bodies_needed(before, before.after(files), files)) == ({listed} if is_needed else set())

@@ -1,6 +1,8 @@
 """Imports that lead through a framework's aliases, a workspace or Django's settings."""
 
 import json
+import shutil
+import subprocess
 
 import pytest
 
@@ -160,3 +162,80 @@ def test_django_does_not_start_without_an_installed_app():
     assert verify(delete("cart/apps.py"), tree=DJANGO).deploy.forecast
     sound = verify(write("notes.txt"), tree=DJANGO)
     assert (sound.deploy.forecast, sound.contract.existing.total) == ("", 0)
+
+
+def started(command, **more):
+    return package(type="module", scripts={"start": command, **more})
+
+
+PATHS = {"paths": {"@/*": ["./src/*"]}}
+FILES = {"a.js": "", "lib/index.js": "", "src/b.js": "", "my c.js": "", "tsconfig.json": tsconfig(**PATHS)}
+BY_NODE = {
+    "./a.js": "",
+    "./a.js?again": "",
+    "./my%20c.js": "",
+    "./a": "./a.js",
+    "./lib": "./lib/index.js",
+    "@/b.js": "./src/b.js",
+}
+
+
+@pytest.mark.parametrize(("specifier", "mended"), BY_NODE.items())
+def test_node_needs_the_whole_path(specifier, mended):
+    change = write("main.js", f'import "{specifier}";')
+    answer = verify(change, tree={**FILES, "main.js": "", "package.json": started("node main.js")})
+    assert answer.deploy.forecast == ("web_exited" if mended else "")
+    assert [f'"{mended}"' in found.fix for found in answer.verdict.refusals] == [True] * bool(mended)
+    for lenient in ("bun main.js", "node --import ./a.js main.js"):
+        assert refusals(change, tree={**FILES, "main.js": "", "package.json": started(lenient)}) == []
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+@pytest.mark.parametrize(("specifier", "mended"), BY_NODE.items())
+def test_node_agrees(tmp_path, specifier, mended):
+    for path, body in {**FILES, "package.json": started(""), "main.js": f'import "{specifier}";'}.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(body)
+    ran = subprocess.run(["node", "main.js"], cwd=tmp_path, capture_output=True, check=False)
+    assert bool(ran.returncode) == bool(mended)
+
+
+@pytest.mark.parametrize(
+    ("module", "specifier", "forecast"),
+    [
+        ("NodeNext", "./b", "build_failed"),
+        ("NodeNext", "./b.js", ""),
+        ("ESNext", "./b", "web_exited"),
+        ("ESNext", "@/b.js", "web_exited"),
+        ("ESNext", "./b.js", ""),
+    ],
+)
+def test_the_compiler_leaves_imports_as_they_are(module, specifier, forecast):
+    manifest = json.loads(started("node dist/main.js", build="tsc")) | {"dependencies": {"typescript": "5"}}
+    tree = {
+        "package.json": json.dumps(manifest),
+        "tsconfig.json": tsconfig(module=module, outDir="dist", rootDir="src", **PATHS),
+        "src/b.ts": "export const b = 1;",
+    }
+    main = write("src/main.ts", f'import {{ b }} from "{specifier}";\nconsole.log(b);')
+    assert verify(main, tree=tree).deploy.forecast == forecast
+
+
+@pytest.mark.parametrize(
+    ("config", "forecast"),
+    [
+        ("export default {};", "build_failed"),
+        ('export default { resolve: { alias: { "@": "/src" } } };', ""),
+        ("export default { resolve: { alias: aliases() } };", ""),
+        ("export default { resolve: { tsconfigPaths: true } };", ""),
+        ('import paths from "vite-tsconfig-paths";\nexport default { plugins: [paths()] };', ""),
+    ],
+)
+def test_vite_knows_only_its_own_aliases(config, forecast):
+    tree = {
+        **FILES,
+        "package.json": package("vite", "vite-tsconfig-paths"),
+        "vite.config.js": config,
+        "index.html": '<script type="module" src="/src/main.js"></script>',
+    }
+    assert verify(write("src/main.js", 'import "@/b.js";'), tree=tree).deploy.forecast == forecast
