@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, partial
 
 from ..codebase import Codebase
 from ..languages.table import is_declaration, is_source
@@ -37,7 +36,7 @@ class Loading:
     def __init__(self, code: Codebase) -> None:
         self._code = code
         self._loads: dict[str, list[Load]] = defaultdict(list)
-        self._keeps_unused = cache(partial(keeps_unused_imports, code))
+        self._keeps_unused = keeps_unused_imports(code)
         recipe = code.recipe
         is_followed = not recipe.doubt and recipe.runtime != "dockerfile"
         self.build: Sequence[Step] = steps_of(code, recipe.build) if is_followed else ()

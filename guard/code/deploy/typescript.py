@@ -1,6 +1,7 @@
 """What a tsconfig.json says about the build: which files `tsc` checks, and whether unused imports stay."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 
 from ...patterns import matches
@@ -41,23 +42,36 @@ def checked_files(code: Codebase, words: Sequence[str], folder: str) -> list[str
     return found
 
 
-def keeps_unused_imports(code: Codebase, path: str) -> bool:
-    """Whether `verbatimModuleSyntax` surely holds for a file, so that no tool drops its unused imports."""
-    layout = code.layout
-    config = layout.nearest(parent(path), _CONFIG)
-    if config is None or path.endswith(".astro"):
-        return False
+def keeps_unused_imports(code: Codebase) -> Callable[[str], bool]:
+    """Tells whether `verbatimModuleSyntax` surely holds for a file, so that no tool drops unused imports."""
+
+    @cache
+    def projects(folder: str) -> list[tuple[list[str], bool]]:
+        """The files and the setting of each project that may own the folder. Empty if none has it on."""
+        layout = code.layout
+        found = [
+            (config, _inherited(layout, config, "compilerOptions", "verbatimModuleSyntax")[1] is True)
+            for config in _configs_for(layout, folder)
+        ]
+        is_on_anywhere = any(is_on for _, is_on in found)
+        return [(_patterns(layout, config), is_on) for config, is_on in found if is_on_anywhere]
+
+    @cache
+    def keeps(path: str) -> bool:
+        owners = (is_on for patterns, is_on in projects(parent(path)) if matches(patterns, path))
+        return not path.endswith(".astro") and next(owners, False)
+
+    return keeps
+
+
+def _configs_for(layout: Layout, folder: str) -> list[str]:
+    """The nearest config, and then those that it refers to."""
+    if (config := layout.nearest(folder, _CONFIG)) is None:
+        return []
     references = table(layout.settings(config)).get("references")
-    others = (
-        [table(each).get("path") for each in references[:_MAX_CONFIGS]]
-        if isinstance(references, list)
-        else []
-    )
-    configs = [config, *(_config_at(join(parent(config), other)) for other in texts(others))]
-    owners = [each for each in configs if each in code.files and _includes(layout, each, path)]
-    return (
-        bool(owners) and _inherited(layout, owners[0], "compilerOptions", "verbatimModuleSyntax")[1] is True
-    )
+    listed = references[:_MAX_CONFIGS] if isinstance(references, list) else []
+    others = texts([table(each).get("path") for each in listed])
+    return list(filter(layout.find, [config, *(_config_at(join(parent(config), other)) for other in others)]))
 
 
 def _config_at(path: str) -> str:
@@ -68,10 +82,6 @@ def _included(code: Codebase, layout: Layout, config: str) -> Iterator[str]:
     if not _inherited(layout, config, "compilerOptions", "noCheck")[1]:
         patterns = _patterns(layout, config)
         yield from (path for path in code.sources if matches(patterns, path))
-
-
-def _includes(layout: Layout, config: str, path: str) -> bool:
-    return matches(_patterns(layout, config), path)
 
 
 def _patterns(layout: Layout, config: str) -> list[str]:

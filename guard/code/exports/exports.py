@@ -39,7 +39,7 @@ class Exports:
         self.of = cache(self._gather)
         self.names = cache(lambda module: self.of(module).values | self.of(module).types)
         self.uses: dict[str, dict[int, Use | None]] = defaultdict(dict)
-        self.is_verbatim = cache(lambda path: keeps_unused_imports(code, path))
+        self.is_verbatim = keeps_unused_imports(code)
         self._glance = cache(lambda path: code._analysis(path, glance) or _NOTHING)
         self._own = cache(self._read)
         self._stars = cache(self._find_stars)
