@@ -28,18 +28,21 @@ def main() -> None:
         "apps", nargs="+", metavar="GIT_DIR[:FOLDER]", help="FOLDER is the App's, if not the top"
     )
     parser.add_argument("--commits", type=int, default=50, help="how many first-parent commits (50)")
+    parser.add_argument(
+        "--without", metavar="PATH", help="a file to leave out, such as a Dockerfile, which hides the build"
+    )
     arguments = parser.parse_args()
-    counts = {app: replay(app, arguments.commits) for app in arguments.apps}
+    counts = {app: replay(app, arguments.commits, arguments.without) for app in arguments.apps}
     counts["all"] = sum(counts.values(), Counter())
     print()
     print_table([{"App": app, **{key: str(count[key]) for key in HEADINGS}} for app, count in counts.items()])
 
 
-def replay(app: str, commits: int) -> Counter[str]:
+def replay(app: str, commits: int, without: str | None = None) -> Counter[str]:
     """Prints what was found, and counts commits. One that leaves the App's folder alone is not counted."""
     control, count, seen = Control(Guard()), Counter(), set()
     print(app, flush=True)
-    for (_, before), (commit, after) in pairwise(_trees(app, commits + 1)):
+    for (_, before), (commit, after) in pairwise(_trees(app, commits + 1, without)):
         if not (operations := _operations(before, after)):
             continue
         answer = control.verify(request(*operations, base_tree=before, preflight=True, push=True))
@@ -54,14 +57,16 @@ def replay(app: str, commits: int) -> Counter[str]:
     return count
 
 
-def _trees(app: str, commits: int) -> Iterator[tuple[str, dict[str, File]]]:
+def _trees(app: str, commits: int, without: str | None) -> Iterator[tuple[str, dict[str, File]]]:
     """Yields each commit and the App's files in it, oldest first. A file is read only when it changes."""
     git_dir, _, folder = app.partition(":")
     repository, files = Repository(Path(git_dir), os.environ), {}
     listed = repository.run("rev-list", "--first-parent", "--reverse", f"--max-count={commits}", "HEAD")
     for commit in listed.decode().split():
         entries = list_tree(repository, commit, folder.strip("/"))
-        entries = {path: entry for path, entry in entries.items() if entry.mode != SUBMODULE}
+        entries = {
+            path: entry for path, entry in entries.items() if entry.mode != SUBMODULE and path != without
+        }
         unread = list(set(entries.values()) - files.keys())
         files.update(zip(unread, read_files(repository, unread), strict=True))
         yield commit, {path: files[entry] for path, entry in entries.items()}
