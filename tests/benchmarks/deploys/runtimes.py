@@ -3,6 +3,7 @@
 It shares no code with the guard's own detection, which it is there to check. It knows no Dockerfiles.
 """
 
+import fcntl
 import hashlib
 import json
 import re
@@ -126,13 +127,17 @@ def _made(app: Path, pattern: str) -> str:
 def _installed(files: dict[str, bytes], command: str) -> Path:
     """A folder in which `command` has run beside `files`. It is kept: most Changes leave packages alone."""
     folder = CACHE / hashlib.sha256(repr((sorted(files.items()), command)).encode()).hexdigest()[:16]
-    if not (folder / "done").exists():
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir(parents=True)
-        for name, data in files.items():
-            (folder / name).write_bytes(data)
-        _install(command, folder)
-        (folder / "done").touch()
+    CACHE.mkdir(exist_ok=True)
+    with folder.with_suffix(".lock").open("w") as lock:
+        # Another labeller may be installing the same packages.
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "done").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir(parents=True)
+            for name, data in files.items():
+                (folder / name).write_bytes(data)
+            _install(command, folder)
+            (folder / "done").touch()
     return folder
 
 
