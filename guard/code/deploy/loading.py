@@ -48,7 +48,6 @@ class Loading:
         self.served: Sequence[Served] = entries.served
         self.entries: Sequence[tuple[str, Load]] = entries.loads
         self.unchecked: Sequence[str] = entries.unchecked
-        self.entries: Sequence[tuple[str, Load]] = entries.loads
         self._follow(entries.loads)
 
     @property

@@ -26,6 +26,7 @@ _PLAIN_TO_VITE = re.compile(
     r"|tailwindcss|autoprefixer|vite-plugin-vue-devtools)"
 )
 _OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
+_COMPONENTS = (".vue", ".svelte")
 _COMPILED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
 _ES_MODULES = re.compile(r"es.*|node.+|preserve")
 
@@ -65,23 +66,17 @@ class Rejections:
             for edge in self._code.edges(path) if is_strict or "vite" in tools else ():
                 files, name = edge.target.files, edge.statement.specifier.rpartition("/")[2]
                 is_loose = (
-                    is_strict
-                    and edge.target.kind is Kind.OWN
+                    edge.target.kind is Kind.OWN
                     and files
+                    and (is_strict or files[-1].endswith(_COMPONENTS))
                     and not files[-1].endswith(f"/{name}")
                 )
                 if (is_loose or self._is_alias(edge)) and not edge.target.is_only_declared:
                     yield path, edge
 
     def _objection(self, path: str, edge: Edge, load: Load) -> tuple[str, str] | None:
-        if (
-            load.tool == "vite"
-            and edge.statement.form != "asset"
-            and self._is_alias(edge)
-            and self._is_plain_vite(path, edge.statement.specifier)
-        ):
-            fix = "Add the alias under `resolve.alias` in Vite's configuration."
-            return "is an alias that Vite does not know", f"{fix} Or {_relative(path, edge)}."
+        if load.tool == "vite" and edge.statement.form != "asset":
+            return self._by_vite(path, edge)
         if load.tool == "node" and not self._is_hooked:
             return self._by_node(path, edge, compiled=False)
         if load.tool == "tsx" and load.error == "web_exited" and self._is_only_compiled(path):
@@ -90,6 +85,22 @@ class Rejections:
             # The compiler does not check an import that takes no name.
             before = (self._code.data(path) or b"")[: edge.statement.offset][-40:]
             return self._of_suffix(path, edge, compiled=True) if re.search(rb"from\s*.?\Z", before) else None
+        return None
+
+    def _by_vite(self, path: str, edge: Edge) -> tuple[str, str] | None:
+        specifier, files = edge.statement.specifier, edge.target.files
+        if not self._is_plain_vite(path, specifier):
+            return None
+        if self._is_alias(edge):
+            fix = "Add the alias under `resolve.alias` in Vite's configuration."
+            return "is an alias that Vite does not know", f"{fix} Or {_relative(path, edge)}."
+        if not RELATIVE.match(specifier) or any(suffix in specifier for suffix in _COMPONENTS):
+            return None
+        configs = (self._code.data(config) or b"" for config in self._resolver.bundlers.of("").configs)
+        is_component = files and all(file.endswith(_COMPONENTS) for file in files)
+        if is_component and not any(b"extensions" in config for config in configs):
+            why = "lacks a component's extension, which Vite does not add"
+            return why, f"Instead, {_relative(path, edge)}."
         return None
 
     def _by_node(self, path: str, edge: Edge, compiled: bool) -> tuple[str, str] | None:

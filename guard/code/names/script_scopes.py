@@ -1,7 +1,7 @@
 """Finds which declaration each name in a JavaScript or TypeScript file means, and which have none."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..languages.grammar import text
@@ -269,7 +269,7 @@ class _Walk:
         return True
 
 
-_VISITORS = {
+_VISITORS: dict[str, Callable[[_Walk, "Node", Scope, bool], object]] = {
     **dict.fromkeys(("lexical_declaration", "variable_declaration", "using_declaration"), _Walk._variables),
     **dict.fromkeys(("class", "class_declaration", "abstract_class_declaration"), _Walk._class),
     **dict.fromkeys(("for_in_statement", "catch_clause"), _Walk._binding),

@@ -13,8 +13,8 @@ from .drift import Drift
 from .node import PLAIN_NAME, SECTIONS, Project, is_range, mentioned, misses, projects
 from .values import at, load_json, table, text_of, text_table
 
-# Bun writes JSON with a comma after each last entry, and always at the end of a line.
-_LAST_COMMA = re.compile(r",(?=[ \t]*+\n\s*+[}\]])")
+# Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
+_LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')
 _BINARY = b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n"
 _ALL_SECTIONS = (*SECTIONS, "peerDependencies")
 
@@ -93,7 +93,7 @@ def _overrides(lock: _Lock, root: Project) -> Iterator[Drift]:
 
 
 def _read(data: bytes) -> _Lock | None:
-    values = load_json(_LAST_COMMA.sub("", text_of(data)))
+    values = load_json(_LAST_COMMA.sub(r"\1", text_of(data)))
     if values is None or not table(values, "workspaces"):
         return None
     versions = {

@@ -239,3 +239,17 @@ def test_vite_knows_only_its_own_aliases(config, forecast):
         "index.html": '<script type="module" src="/src/main.js"></script>',
     }
     assert verify(write("src/main.js", 'import "@/b.js";'), tree=tree).deploy.forecast == forecast
+
+
+@pytest.mark.parametrize(
+    ("specifier", "settings", "forecast"),
+    [
+        ("./App", "", "build_failed"),
+        ("./App.vue", "", ""),
+        ("./App", 'resolve: { extensions: [".js", ".vue"] }', ""),
+    ],
+)
+def test_vite_adds_no_extension_for_a_component(specifier, settings, forecast):
+    page = '<script type="module" src="/src/main.js"></script>'
+    tree = {**vite(settings), "index.html": page, "src/App.vue": "<template><p /></template>"}
+    assert verify(write("src/main.js", f'import "{specifier}";'), tree=tree).deploy.forecast == forecast

@@ -7,6 +7,7 @@ replaced. A case's `change` is merged into the App, and null removes a file or a
 import hashlib
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -213,3 +214,9 @@ def test_a_damaged_file_raises_nothing(manager):
         damaged = code(files | {path: '"'.join(parts)})
         assert all(drift.why for drift in drifts(damaged))
         assert isinstance(locked_names(damaged), frozenset | None)
+
+
+def test_a_last_comma_in_buns_lock_file_may_stand_on_any_line():
+    drifted = app("bun", "added")
+    one_line = json.dumps(json.loads(re.sub(r",(\s*[}\]])", r"\1", drifted["bun.lock"])))
+    assert any(drifts(code({**drifted, "bun.lock": one_line.replace('"]', '", ]')})))
