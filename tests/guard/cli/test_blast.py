@@ -5,7 +5,12 @@ from tests.support.blast import PROTECTING, SHOP, files
 from tests.support.command import guard
 from tests.support.server import serve
 
-CYCLIC = {**SHOP, "src/db.ts": 'import "./mail";\n', "src/bad.ts": "import {{{"}
+CYCLIC = {
+    **SHOP,
+    "src/db.ts": 'import "./mail";\n',
+    "src/mail.ts": 'import "./db";\n',
+    "src/bad.ts": "import {{{",
+}
 
 
 def lay(folder, tree):

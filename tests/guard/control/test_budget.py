@@ -18,7 +18,7 @@ def test_the_headroom_follows_the_policy_and_the_facts():
     budget = control.budget(TREE, app=ago(5, 59, 60), live_manifest=WORKER, now=NOW)
     assert (budget.edit_allowed, budget.files, budget.bytes.left) == (True, Headroom(10, 0, 10), 2 * 1024**2)
     assert (budget.changes, budget.always_on_apps) == (Headroom(30, 2, 28), Headroom(3, 1, 2))
-    assert budget.findings == {"broken_import": 1}
+    assert budget.findings == {"broken_import": 1, "nothing_detected": 1}
     assert [each.path for each in budget.unknown.items] == ["unsent.js"]
 
 

@@ -182,6 +182,7 @@ def test_a_tree_gives_the_blast_radius_and_the_before(store_url):
         "src/a.js": File(b""),
         "b.js": File(b'import "./src/a.js"; import "./gone.js";'),
         "c.sql": File(b""),
+        "index.html": File(b""),
     }
     store = Store(store_url)
     with Control(store=store) as control:
