@@ -64,11 +64,18 @@ def contract_rules(rules: Iterable[Rule]) -> list[ContractRule]:
     return [rule for rule in rules if isinstance(rule, ContractRule)]
 
 
-def survey_base(ruleset: RuleSet, review: Review) -> list[Finding]:
-    """What the contract finds in the base as it stands. The findings are not masked."""
+def survey_base(ruleset: RuleSet, review: Review, *, in_full: bool = True) -> list[Finding]:
+    """What the contract finds in the base as it stands. The findings are not masked.
+
+    Unless it is `in_full`, it looks only as closely as `verify` does at the files that a Change leaves alone.
+    """
+
+    def survey(rule: ContractRule) -> Iterable[Finding]:
+        return rule.survey(review.before) if in_full else rule.surveys(review)[1]
+
     return [
         found
         for rule in contract_rules(ruleset.running)
-        for found in runner.outputs(rule, review, partial(rule.survey, review.before))
+        for found in runner.outputs(rule, review, partial(survey, rule))
         if isinstance(found, Finding) and ruleset.levels[found.code] is not Level.OFF
     ]

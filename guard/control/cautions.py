@@ -28,7 +28,7 @@ def do_not_touch(ruleset: RuleSet, review: Review, barred: Barred | None) -> dic
 def review_context(ruleset: RuleSet, review: Review) -> dict[str, str]:
     """The files that are worth reading before an edit, each with the reason."""
     codes = defaultdict(set)
-    for finding in survey_base(ruleset, review):
+    for finding in survey_base(ruleset, review, in_full=False):
         codes[finding.path].add(finding.code)
     reasons = {}
     for path in review.base:
