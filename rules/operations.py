@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import PureWindowsPath
+from typing import Any
 
 from guard import (
     PLATFORM_DOCS,
@@ -20,6 +22,7 @@ from guard import (
 )
 
 from .diagnosis.budget import SHOWN
+from .diagnosis.paths import NearPaths
 
 OPERATIONS_REQUIRED = Code(
     "operations_required",
@@ -52,6 +55,10 @@ NOTHING_TO_DELETE = Code(
     topic=Topic.OPERATION,
     fixed=True,
     page=PLATFORM_DOCS,
+    details={
+        "files": "For a folder, the first 200 of its files.",
+        "near_paths": "Otherwise, up to five paths that differ in letter case, extension or folders.",
+    },
     example={"change": {"operations": [{"op": "delete", "path": "old.ts"}]}},
 )
 NOTHING_TO_CHANGE = Code(
@@ -65,6 +72,9 @@ NOTHING_TO_CHANGE = Code(
     },
 )
 
+_FILES_LISTED = 200
+# One list holds this many characters, so that a verdict stays within what gRPC lets a message be.
+_CHARACTERS_LISTED = 20_000
 _FORMS = (
     "A `write` takes `path`, one of `content` and `base64`, and maybe `executable`. An `edit` takes `path`, "
     "`passage` and `replacement`. A `delete` takes `path`."
@@ -83,7 +93,8 @@ class Operations(Rule):
                 fix = f"List at least one in `operations`. {_FORMS}"
                 yield OPERATIONS_REQUIRED.finding("The Change has no operations.", fix=fix)
             return
-        bad_paths = 0
+        bad_paths = deletes = 0
+        near = NearPaths(proposal)
         for failure in proposal.failures(
             Fault.BAD_OPERATION, Fault.BAD_PATH, Fault.PATH_BLOCKED, Fault.NOTHING_TO_DELETE
         ):
@@ -94,7 +105,8 @@ class Operations(Rule):
                 bad_paths += 1
                 yield _invalid_path(failure, _tidied(failure) if bad_paths <= SHOWN else None)
             else:
-                yield _nothing_to_delete(failure, proposal)
+                deletes += 1
+                yield _nothing_to_delete(failure, proposal, near if deletes <= SHOWN else None)
         if not proposal.changed and not any(proposal.failures(*Fault)):
             yield NOTHING_TO_CHANGE.finding(
                 "The operations leave every file as it was.",
@@ -102,16 +114,20 @@ class Operations(Rule):
             )
 
 
-def _finding(code: Code, failure: Failure, message: str, fix: str) -> Finding:
+def _finding(code: Code, failure: Failure, message: str, fix: str, **details: Any) -> Finding:
     # An invalid operation's path may hold a lone surrogate, which no verdict can carry.
     path = failure.operation.path.encode(errors="backslashreplace").decode()
-    return code.finding(message, fix=fix, path=path, subject=str(failure.index), operation=failure.index)
+    return code.finding(
+        message, fix=fix, path=path, subject=str(failure.index), operation=failure.index, **details
+    )
 
 
 def _invalid_path(failure: Failure, tidied: Operation | None) -> Finding:
     message = f"Operation {failure.index} cannot use its path: {failure.reason}."
     if tidied:
         finding = _finding(INVALID_PATH, failure, message, f"Set `path` to {tidied.path}.")
+        if not failure.files.applies(tidied):
+            return finding
         data = failure.files.get(tidied.path, File()).data if tidied.passage else None
         return replace(finding, suggestion=tidied, source=Source(data) if data else None)
     fix = "Set `path` to a file's path from the App's root, with `/` between its segments: src/main.ts."
@@ -121,24 +137,44 @@ def _invalid_path(failure: Failure, tidied: Operation | None) -> Finding:
 
 
 def _tidied(failure: Failure) -> Operation | None:
-    """The operation with the path that was plainly meant, if it then applies."""
+    """The operation with the path that was plainly meant, if it then applies or finds its file."""
     path = failure.operation.path.replace("\\", "/")
     # A drive or a share is no place in the App, and a last slash or dot names a folder.
     if PureWindowsPath(path).drive or path.endswith(("/", "/.")):
         return None
     clean = "/".join(segment for segment in path.split("/") if segment not in ("", "."))
     tidied = replace(failure.operation, path=clean)
-    return tidied if failure.files.applies(tidied) else None
+    return tidied if clean in failure.files or failure.files.applies(tidied) else None
 
 
-def _nothing_to_delete(failure: Failure, proposal: Proposal) -> Finding:
-    path = failure.operation.path
+def _nothing_to_delete(failure: Failure, proposal: Proposal, near: NearPaths | None) -> Finding:
+    """Without `near`, the finding will only be counted, and so gets no details."""
+    path, files, paths = failure.operation.path, None, None
     if (failure.files.in_the_way(path) or "").startswith(f"{path}/"):
         why, fix = "it is a folder", "Delete each of its files: a folder goes with the last one."
+        files = near and _files_below(failure)
     elif path in proposal.base or path in failure.files.touched:
         why, fix = "an earlier operation deleted it", "Take this operation out."
     else:
         why, fix = "there is no such file", "Check `path`, letter case too, or take this operation out."
+        if paths := near and near.of(failure):
+            fix = f"Did you mean {paths[0]}? {fix}"
+    message = f"Operation {failure.index} cannot delete {path}: {why}."
     return _finding(
-        NOTHING_TO_DELETE, failure, f"Operation {failure.index} cannot delete {path}: {why}.", fix
+        NOTHING_TO_DELETE,
+        failure,
+        message,
+        fix,
+        quotes_app=bool(files or paths),
+        files=files,
+        near_paths=paths or None,
     )
+
+
+def _files_below(failure: Failure) -> list[str]:
+    files = failure.files.below(failure.operation.path, _FILES_LISTED)
+    return [
+        path
+        for path, size in zip(files, accumulate(map(len, files)), strict=True)
+        if size <= _CHARACTERS_LISTED
+    ]

@@ -13,13 +13,18 @@ from .diagnosis.detective import Detective
 PASSAGE_NOT_FOUND = Code(
     "passage_not_found",
     "An edit's passage, or its file, is not there at that point of the Change. Matching is exact. When a "
-    "near miss has only one reading, `suggestion` is the edit that applies.",
+    "near miss has only one reading, `suggestion` is the edit that gives the file as it was meant: "
+    "lines that it leaves alone keep the file's bytes, and new ones take its indentation and line ends.",
     topic=Topic.OPERATION,
     fixed=True,
     page=PLATFORM_DOCS,
     details={
         "cause": f"The first that fits of {', '.join(f'`{cause.name.lower()}`' for cause in Cause)}.",
         "earlier_operation": "The operation that took the passage away, or failed to put it there.",
+        "nearest": "For `different_text`, the text that the file has in the passage's place. It is whole and "
+        "unique, so it can serve as `passage`. The finding's line and column are where the two first differ.",
+        "near_paths": "For `no_such_file`, up to five paths that differ in case, extension or folders.",
+        "passage_in": "For `no_such_file`, another file that has the passage, among those sent with a body.",
     },
     example={
         "change": {
@@ -75,6 +80,10 @@ class Passages(Rule):
 def _not_found(failure: Failure, diagnosis: Diagnosis) -> Finding:
     path, earlier = failure.operation.path, diagnosis.earlier_operation
     why, fix = (text.format(earlier=earlier) for text in diagnosis.cause.value)
+    if other := diagnosis.passage_in:
+        why, fix = f"{why}, but {other} has the passage", f"If that is the file, set `path` to {other}. {fix}"
+    elif diagnosis.near_paths:
+        fix = f"Did you mean {diagnosis.near_paths[0]}? {fix}"
     data = failure.files.get(diagnosis.suggestion.path if diagnosis.suggestion else path, File()).data
     return PASSAGE_NOT_FOUND.finding(
         f"The passage of operation {failure.index} is not in {path}: {why}.",
@@ -86,6 +95,10 @@ def _not_found(failure: Failure, diagnosis: Diagnosis) -> Finding:
         suggestion=diagnosis.suggestion,
         cause=diagnosis.cause.name.lower(),
         earlier_operation=earlier,
+        quotes_app=bool(diagnosis.near_paths or diagnosis.passage_in),
+        nearest=diagnosis.nearest,
+        near_paths=list(diagnosis.near_paths) or None,
+        passage_in=diagnosis.passage_in,
     )
 
 

@@ -112,15 +112,24 @@ class Draft(Mapping[str, File]):
 
     def in_the_way(self, path: str) -> str | None:
         """A file that lies below `path`, or one that `path` would lie below."""
-        # With a slash after each path, sorting puts either one right beside it.
-        if self._sorted is None:
-            self._sorted = sorted([f"{other}/" for other in self])
-        key = f"{path}/"
-        index = bisect_left(self._sorted, key)
-        for neighbour in self._sorted[max(index - 1, 0) : index + 1]:
+        key, keys = f"{path}/", self._keys()
+        index = bisect_left(keys, key)
+        for neighbour in keys[max(index - 1, 0) : index + 1]:
             if neighbour != key and (neighbour.startswith(key) or key.startswith(neighbour)):
                 return neighbour[:-1]
         return None
+
+    def below(self, folder: str, most: int) -> list[str]:
+        """The first files that lie anywhere below a folder."""
+        key, keys = f"{folder}/", self._keys()
+        index = bisect_left(keys, key)
+        return [each[:-1] for each in keys[index : index + most] if each.startswith(key)]
+
+    def _keys(self) -> list[str]:
+        """With a slash after each path, sorting puts a file right beside those above and below it."""
+        if self._sorted is None:
+            self._sorted = sorted([f"{other}/" for other in self])
+        return self._sorted
 
     def _plan_write(self, write: Operation) -> Step:
         try:

@@ -1,5 +1,6 @@
 """Why a passage may be missing, and what to do about each cause."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
@@ -33,9 +34,17 @@ class Cause(Enum):
         "it matches but for look-alike characters: composed accents, curly quotes, dashes or no-break spaces",
         "Copy `passage` from the file rather than typing it.",
     )
+    BLANK_LINES = (
+        "it matches but for blank lines",
+        "Copy `passage` from the file with its blank lines, and keep them in `replacement`.",
+    )
     LINE_NUMBERS = (
         "it matches without the line numbers that a viewer put before its lines",
         "Take the line numbers out of `passage` and `replacement`.",
+    )
+    ESCAPED = (
+        "it matches once its backslashes are read as escapes, so it was escaped twice",
+        "Escape `passage` and `replacement` only once: they should hold real line breaks and quotes.",
     )
     ENCODING = (
         "the file has it in UTF-16 or Windows-1252, and an edit seeks UTF-8",
@@ -53,6 +62,10 @@ class Cause(Enum):
         "operation {earlier} would have put it there, but failed",
         "Mend operation {earlier}.",
     )
+    ELIDED = (
+        "it has `...` in place of some of the file's text, and a passage has no wildcards",
+        "Give the whole text in `passage` and in `replacement`, or send a short edit for each place.",
+    )
     DIFFERENT_TEXT = (
         "the file's text is different",
         "Read the file as the base and any earlier operations leave it, and copy `passage` from it exactly.",
@@ -67,3 +80,6 @@ class Diagnosis:
     offset: int | None = None
     suggestion: Operation | None = None
     earlier_operation: int | None = None
+    nearest: str | None = None
+    near_paths: Sequence[str] = ()
+    passage_in: str | None = None

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from .budget import DiagnosisBudget
 
-NO_BREAK_SPACES = "\u00a0\u2007\u202f"
+_NO_BREAK_SPACES = "\u00a0\u2007\u202f"
+BLANKS = f" \t{_NO_BREAK_SPACES}"
 
 _LOOK_ALIKES = {
     "'": "\u2018\u2019\u201a\u201b",
     '"': "\u201c\u201d\u201e\u201f",
     "-": "\u2010\u2011\u2012\u2013\u2014\u2015\u2212",
-    " ": NO_BREAK_SPACES,
+    " ": _NO_BREAK_SPACES,
 }
 # Normalising takes time quadratic in a run of combining marks, so runs that no language has are left alone.
 _PILE_OF_MARKS = re.compile(r"(?<![^\w\x00-\x7f])([^\w\x00-\x7f]{32,})")
@@ -46,6 +47,13 @@ def _unicode(text: str) -> str:
     return _whitespace(text)
 
 
+def _blank_lines(text: str) -> str:
+    text = _unicode(text)
+    while "\n\n" in text:
+        text = text.replace("\n\n", "\n")
+    return text
+
+
 class Fold(NamedTuple):
     """A fold, with its cost for each character of ASCII and of other text."""
 
@@ -62,6 +70,7 @@ EXACT = Fold(str, 1, 1)
 LINE_ENDINGS = Fold(_line_endings, 2, 2)
 WHITESPACE = Fold(_whitespace, 6, 6)
 UNICODE = Fold(_unicode, 6, 50)
+BLANK_LINES = Fold(_blank_lines, 8, 52)
 
 
 class Folded:

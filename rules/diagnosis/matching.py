@@ -5,10 +5,9 @@ from itertools import product
 from typing import NamedTuple
 
 from .budget import DiagnosisBudget
-from .folds import EXACT, LINE_ENDINGS, NO_BREAK_SPACES, Fold, Folded
+from .folds import BLANKS, EXACT, LINE_ENDINGS, Fold, Folded
 
-_BLANKS = f" \t{NO_BREAK_SPACES}"
-_SPACE = f"{_BLANKS}\r\n"
+_SPACE = f"{BLANKS}\r\n"
 
 
 class PassageMatch(NamedTuple):
@@ -51,13 +50,15 @@ class Text:
         folded = self._fold(f"\n{self.text}\n", fold)
         starts = {
             start + len(before)
-            for before, after in product(_folded_edges(lead), _folded_edges(trail))
+            for before, after in product(_folded_edges(lead, fold), _folded_edges(trail, fold))
             for start in self._first_two(folded.text, before + core + after)
         }
         if not starts:
             return None
         start, end = (folded.unfold(min(starts) + length) - 1 for length in (0, len(core)))
         self._budget.spend(len(self.text))
+        # The fold may have taken white space after the match with it, such as half of a CRLF.
+        end = start + len(self.text[start:end].rstrip(_SPACE))
         start -= _edge_length(lead[::-1], self.text[:start][::-1], r"\n\r?")
         end += _edge_length(trail, self.text[end:], r"\r?\n")
         return PassageMatch(start, end, len(starts) == 1)
@@ -74,17 +75,17 @@ class Text:
         return [first] if second < 0 else [first, second]
 
 
-def _folded_edges(edge: str) -> tuple[str, ...]:
+def _folded_edges(edge: str, fold: Fold) -> tuple[str, ...]:
     """Lists what may stand in a folded file where a passage has this white space at its edge."""
     if "\n" in edge:
-        return ("\n" * edge.count("\n"),)
+        return (fold.function("\n" * edge.count("\n")),)
     return (" ", "\n") if edge else ("",)
 
 
 def _edge_length(edge: str, beyond: str, line_end: str) -> int:
     """Measures how much of the text beyond a match is shaped like the passage's edge. Both read outwards."""
-    pattern = f"(?:[{_BLANKS}]*+{line_end}){{0,{edge.count(chr(10))}}}+"
-    if edge.endswith(tuple(_BLANKS)):
-        pattern += f"[{_BLANKS}]*"
+    pattern = f"(?:[{BLANKS}]*+{line_end}){{0,{edge.count(chr(10))}}}+"
+    if edge.endswith(tuple(BLANKS)):
+        pattern += f"[{BLANKS}]*"
     match = re.match(pattern, beyond)
     return match.end() if match else 0

@@ -118,3 +118,13 @@ def test_a_path_is_refused_exactly_when_git_refuses_it(tmp_path):
     git(tmp_path, *protections, "update-index", "-z", "--index-info", stdin=entries)
     taken = set(git(tmp_path, "ls-files", "-z").split("\0")[:-1])
     assert {path for path in paths if check(write(path)).allowed} == taken
+
+
+def test_deleting_a_folder_lists_its_files():
+    tree = dict.fromkeys(["src/b.js", "src/lib/a.js", "src.js", "srcs/c.js"], "")
+    assert check(delete("src"), tree=tree).refusals[0].details == {"files": ["src/b.js", "src/lib/a.js"]}
+
+
+def test_an_untidy_path_is_named_without_its_body():
+    [finding] = check(edit("./a.js", "1", "2"), tree={"a.js": File()}).refusals
+    assert (finding.fix, finding.suggestion) == ("Set `path` to a.js.", None)

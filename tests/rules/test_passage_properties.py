@@ -1,8 +1,12 @@
+from collections import Counter
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guard import Guard
 from guard.testing import edit, request
+from tests.benchmarks.deploys.sets import apps
+from tests.support.damage import PAIRS, SINGLES, damaged, outcome
 
 GUARD = Guard()
 SEEDED = settings(derandomize=True, max_examples=300, deadline=None, database=None)
@@ -45,3 +49,14 @@ def test_every_candidate_edits_its_own_place(text, passage):
     for candidate in finding.details["candidates"]:
         written = judge(edit("f", candidate["passage"], candidate["replacement"]), text).written
         assert (candidate["line"], written["f"].data.decode()) in meant
+
+
+def test_damaged_edits_are_mended_to_the_bytes_that_were_meant():
+    sources = [
+        text for app in apps("tuned") for path, text in app.files.items() if path.endswith((".ts", ".py"))
+    ]
+    counts = Counter(
+        outcome(case) for names in SINGLES + PAIRS for case in damaged(sources, names, 20, seed=1)
+    )
+    assert counts["wrong"] == 0
+    assert counts["right"] >= 0.9 * counts.total()

@@ -6,6 +6,7 @@ from guard.testing import check, delete, edit, write
 from guard_rules.diagnosis.budget import SHOWN
 
 FILLER = "".join(f"const value{n} = compute({n});\n" for n in range(2000))
+LOOP = "for row in rows:\n    if row.old:\n        log(row)\n        row.delete()\nsave()\n"
 KEY = "sk_" + "live_" + "4eC39HqLyjWDarjtT1zdp7dc"[::-1]
 
 
@@ -25,7 +26,36 @@ def refusal(text, passage, replacement="x"):
         ("whitespace", "a  \r\n\tb\r\nc", "a\n  b\n", "d\n", "d\r\nc"),
         ("whitespace", "one\ntwo", "two\n", "2", "one\n2"),
         ("whitespace", "a\n\n\tb\n", "\n  b", "", "a\n\n"),
-        ("whitespace", "rerun()\nrun()\n", "  run()", "stop()", "rerun()\nstop()\n"),
+        ("whitespace", "rerun()\nrun()\n", "  run()", "  stop()", "rerun()\nstop()\n"),
+        (
+            "whitespace",
+            LOOP,
+            "log(row)\nrow.delete()",
+            "log(row)\nrow.drop()",
+            LOOP.replace("delete", "drop"),
+        ),
+        (
+            "whitespace",
+            "if a {\r\n\trun()\r\n}\r\n",
+            "{\n    run()\n}",
+            "{\n    go()\n}",
+            "if a {\r\n\tgo()\r\n}\r\n",
+        ),
+        (
+            "whitespace",
+            "if a:\n    b\n",
+            "if a:\n  b",
+            "if a:\n  if c:\n    b",
+            "if a:\n    if c:\n        b\n",
+        ),
+        ("whitespace", "a:\tb\tc\n", "a: b c", "a: b cd", "a:\tb\tcd\n"),
+        ("whitespace", "if a:\n    b(1)\nc\n", "if a:\nb(1)\nc", "if a:\nb(2)\nc", "if a:\n    b(2)\nc\n"),
+        ("line_endings", "if a:\r\n    b\r\n", "b\n", "b\n    c\n", "if a:\r\n    b\r\n    c\r\n"),
+        ("blank_lines", "a = 1\n\nb = 2\n", "a = 1\nb = 2", "a = 1\nb = 5", "a = 1\n\nb = 5\n"),
+        ("blank_lines", "a = 1\nb = 2\n", "a = 1\n\nb = 2", "a = 1\n\nb = 5", "a = 1\nb = 5\n"),
+        ("escaped", 'f("a");\ng();\n', r"f(\"a\");\ng();", r"f(\"b\\n\");\ng();", 'f("b\\n");\ng();\n'),
+        ("escaped", 'f("a");\ng();\n', r'f("a");\ng();', r'f("b");\ng();', 'f("b");\ng();\n'),
+        ("unicode", "say('it\u2019s one')", "say('it's one')", "say('it's two')", "say('it\u2019s two')"),
         ("unicode", "say(\u201chi\u201d) \u2014 ok", 'say("hi") - ok', "x", "x"),
         ("unicode", "cafe\u0301 noir", "caf\u00e9", "tea", "tea noir"),
         ("unicode", "caf\u00e9\r\n\tnoir", "cafe\u0301\n noir", "a\nb", "a\r\nb"),
@@ -34,7 +64,7 @@ def refusal(text, passage, replacement="x"):
         ("line_numbers", "a\n  b\n", "1 | a\n2 |   b", "1 | c\n2 |   d", "c\n  d\n"),
         ("line_numbers", "  a\n  b\n", "1|  a\n2|  b", "1|  c\n2|  d", "  c\n  d\n"),
         ("line_numbers", "a\r\n\r\nb\r\n", "  1→a\n  2→\n  3→b", "c\nd", "c\r\nd\r\n"),
-        ("line_numbers", "a\n\nb\n", "1: a\n2:\n3: b\n", "{\n404: a\n}\n", "{\n404: a\n}\n"),
+        ("line_numbers", "a\n\nb\n", "1: a\n2:\n3: b\n", "{\n  404: a\n}\n", "{\n  404: a\n}\n"),
     ],
 )
 @pytest.mark.parametrize("above", ["", FILLER], ids=["small", "large"])
@@ -56,6 +86,10 @@ def test_a_near_miss_is_mended(cause, text, passage, replacement, after, above):
         ("encoding", "a = 1\r\nb = 2".encode("utf-16"), "a = 1\nb"),
         ("encoding", "a = 1".encode("utf-16-be"), "a = 1"),
         ("masked_key", "key = 1", "key = sk_live_[24 characters masked]"),
+        ("elided", LOOP, "for row in rows:\n    ...\nsave()"),
+        ("elided", LOOP, "for row in rows:\n    # ... the rest\nsave()"),
+        ("elided", "f(a, b, c);\n", "f(a, ... c);"),
+        ("different_text", "f(...b);\n", "f(...a);"),
         ("different_text", "foobar\n", "foo\n"),
         ("different_text", "ab", " \n"),
         ("different_text", "", "a"),
@@ -66,6 +100,70 @@ def test_a_near_miss_is_mended(cause, text, passage, replacement, after, above):
 def test_causes_without_one_reading_have_no_suggestion(cause, text, passage):
     finding = refusal(text, passage)
     assert (finding.details["cause"], finding.suggestion) == (cause, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "passage", "replacement"),
+    [
+        pytest.param(LOOP, "if row.old:\nlog(row)", "if row.old:\nlog(row)\nnew()", id="flattened"),
+        pytest.param(LOOP, "log(row)\nrow.delete()", "if a:\nlog(row)\nrow.delete()", id="no nesting"),
+        pytest.param("a\n\nb\n", "a\nb", "a\nnew\nb", id="above or below the blank line"),
+        pytest.param("a\r\nb\nc\n", "a\nb\nc", "a\nnew\nb\nc", id="mixed line ends"),
+        pytest.param('f("a")\n', "f(\u201ca\u201d)", "f(\u201ca\u201d, \u201cb\u201d)", id="curly quotes"),
+        pytest.param("a\nb\n", r"a\nb", r"a\nf('x\n')\nb", id="an escape in a string"),
+        pytest.param("  a\n", "    a", r"    a\n    b", id="only the replacement is escaped"),
+    ],
+)
+def test_what_could_be_meant_in_two_ways_has_no_suggestion(text, passage, replacement):
+    finding = refusal(text, passage, replacement)
+    assert (finding.suggestion, finding.details["cause"] == "different_text") == (None, False)
+
+
+@pytest.mark.parametrize("filler", ["", FILLER], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("passage", "nearest", "place"),
+    [
+        ("    if row.old:\n        log(line)\n", "    if row.old:\n        log(row)\n", (3, 13)),
+        (
+            "in rows:\n  if row.old:\n    row.delete",
+            "in rows:\n    if row.old:\n        log(row)\n        row.delete",
+            (3, 9),
+        ),
+        ("row.delet()", "row.delete()", (4, 18)),
+    ],
+)
+def test_different_text_gives_the_passage_that_is_there(filler, passage, nearest, place):
+    finding = refusal(filler + LOOP + filler, passage)
+    assert (finding.details["nearest"], finding.quotes_app) == (nearest, True)
+    assert (finding.line - filler.count("\n"), finding.column) == place
+
+
+def test_the_nearest_passage_is_left_out_beside_a_key():
+    finding = refusal(f"connect(server)\nkey = '{KEY}'\nstart(server)\n", f"connect(server)\nkeys = '{KEY}'")
+    assert "nearest" not in finding.details
+    assert KEY[-12:] not in repr(finding)
+
+
+@pytest.mark.parametrize(
+    ("asked", "near"),
+    [
+        ("src/cart.tsx", ["src/cart.ts", "src/cart/index.js"]),
+        ("cart.ts", ["src/cart.ts", "src/cart/index.js", "test/old/cart.ts"]),
+        ("app/src/cart.ts", ["src/cart.ts", "src/cart/index.js", "test/old/cart.ts"]),
+        ("src/basket.ts", None),
+    ],
+)
+def test_a_missing_file_names_near_paths(asked, near):
+    tree = dict.fromkeys(["src/cart.ts", "src/cart/index.js", "test/old/cart.ts", "src/carts.ts"], File())
+    for operation in (edit(asked, "total", "sum"), delete(asked)):
+        found = check(operation, tree=tree).refusals[0].details.get("near_paths")
+        assert (found and sorted(found)) == near
+
+
+def test_a_missing_file_says_where_its_passage_is():
+    [finding] = check(edit("a.ts", "total()", "sum()"), tree={"src/b.ts": "total();"}).refusals
+    assert (finding.details["passage_in"], finding.suggestion) == ("src/b.ts", None)
+    assert "set `path` to src/b.ts" in finding.fix
 
 
 def test_already_applied_needs_a_telling_replacement():
