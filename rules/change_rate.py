@@ -44,7 +44,7 @@ class ChangeRate(Rule):
         if wait > 0:
             yield TOO_MANY_CHANGES.finding(
                 f"The limit of {limit:,} Changes an hour is reached for {proposal.app.title}.",
-                fix=f"Run `basemodo change` again in {wait:,} s, with all that is left to do in one Change.",
+                fix=f"Send the Change again in {wait:,} s, with all that is left to do in one Change.",
                 retry_after_seconds=wait,
             )
 

@@ -28,7 +28,7 @@ CHANGE_TOO_LARGE = Code(
     example_policy="[rules.change_size]\nmax_files = 1\n",
 )
 
-_SPLIT = "Split it into several Changes, or send the whole folder with `basemodo deploy`."
+_SPLIT = "Split it into several Changes. At a terminal, `basemodo deploy` sends a whole folder."
 _WRITE_WHOLE = 'Join edits of one file into fewer, or send the file whole with `"op": "write"`.'
 _WORDS = {
     "files": ("touches {:,} files", _SPLIT),

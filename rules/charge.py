@@ -26,7 +26,7 @@ from guard import (
 
 _INCLUDED_ALWAYS_ON_APPS = {Plan.STARTER: 0, Plan.PRO: 2, Plan.WORKSPACE: 3}
 _OR_NO_WORKER = f"or take `[[worker]]` out of {MANIFEST} (`[[cron]]` is free)"
-_ASK_AGAIN = f"Run `basemodo change` without `--approval` to ask for a new one, {_OR_NO_WORKER}."
+_ASK_AGAIN = f"Send the Change without `approval` (`--approval`) to ask for a new one, {_OR_NO_WORKER}."
 
 
 def _example(approval: dict[str, str] | None = None, **billing: object) -> dict[str, Any]:
@@ -96,8 +96,8 @@ class Charge(Rule):
     settings: Prices = Prices.model_construct()
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        if proposal.manifest_mistakes:
-            yield self.skipped(f"{MANIFEST} has a mistake.")
+        if proposal.manifest_mistakes and proposal.manifest.get() is None:
+            yield self.skipped(f"{MANIFEST} cannot be read.")
             return
         billing = proposal.app.billing
         becomes_always_on = proposal.manifest.has_workers and not proposal.live_manifest.has_workers
@@ -133,7 +133,8 @@ class Charge(Rule):
         approval = _named_approval(proposal)
         if approval is None:
             fix = (
-                "Have an Admin approve the Charge Approval on basemodo.com, then add `--approval` with its id"
+                "Have an Admin approve the Charge Approval on basemodo.com, then give its id as `approval` "
+                "(`--approval`)"
             )
             yield self._charge_required(proposal, f"{fix}, {_OR_NO_WORKER}.")
             return
@@ -147,7 +148,8 @@ class Charge(Rule):
         elif approval.state != ApprovalState.APPROVED:
             page = approval.url or "basemodo.com"
             fix = (
-                f"Wait until an Admin approves it at {page}, then try again with `--approval {approval.id}`."
+                f"Wait until an Admin approves it at {page}, then try again with `approval` set to "
+                f'"{approval.id}" (`--approval {approval.id}`).'
             )
             pending = {"id": approval.id, "url": approval.url, "expires_at": expires_at}
             yield self._charge_required(proposal, fix, pending)

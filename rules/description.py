@@ -42,12 +42,13 @@ class Description(Rule):
         if not text:
             yield DESCRIPTION_REQUIRED.finding(
                 "The Change has no description.",
-                fix="Say what it does with `--description`, in one line of the person's own words.",
+                fix="Say what it does in `description` (`--description`), in one line of the person's words.",
             )
         elif faults := list(_faults(text, limit)):
             yield DESCRIPTION_INVALID.finding(
                 f"The description has {' and '.join(faults)}.",
-                fix=f"Give `--description` one line of plain text, of at most {limit:,} characters.",
+                fix=f"Give `description` (`--description`) one line of plain text, "
+                f"of at most {limit:,} characters.",
             )
 
 

@@ -27,6 +27,6 @@ class EditorsOnly(Rule):
         elif proposal.actor.role not in (Role.OWNER, Role.ADMIN, Role.EDITOR):
             yield EDITOR_REQUIRED.finding(
                 "Only the App's Owner and its Editors change its code.",
-                fix="Ask the Owner to make you an Editor, or to run this `basemodo change` for you.",
+                fix="Ask the Owner to make you an Editor, or to send this Change for you.",
             )
             yield Halt("Whoever asks may not change this App.")

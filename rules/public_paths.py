@@ -9,6 +9,7 @@ from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Level, Proposal, Role,
 # Each list, by its name in `details` and its place in the manifest. Each is compared with its own live list.
 _LISTS = {"public_paths": ("public_paths",), "callers_paths": ("callers", "paths")}
 _PATHS_NAMED = 5
+_CONSENT = "`allow_public` (`--allow-public`)"
 _DETAILS = {
     "public_paths": "The entries of `public_paths` that the live manifest does not cover, sorted.",
     "callers_paths": "The same for `callers.paths`.",
@@ -57,11 +58,16 @@ class PublicPaths(Rule):
     codes = (OPENS_PATHS_OWNER_ONLY, ALLOW_PUBLIC_REQUIRED, OPENS_PATHS)
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        if proposal.manifest_mistakes:
-            yield self.skipped(f"{MANIFEST} has a mistake.")
+        if proposal.manifest_mistakes and proposal.manifest.get() is None:
+            yield self.skipped(f"{MANIFEST} cannot be read.")
             return
         new, live = proposal.manifest, proposal.live_manifest
-        opened = {name: new.paths_beyond(live, *key) for name, key in _LISTS.items()}
+        # Nobody is asked to agree to a list that has a mistake of its own. That is refused in any case.
+        mistaken = {mistake.key for mistake in proposal.manifest_mistakes}
+        opened = {
+            name: [] if ".".join(key) in mistaken else new.paths_beyond(live, *key)
+            for name, key in _LISTS.items()
+        }
         if any(opened.values()):
             yield _finding(proposal, opened)
 
@@ -94,10 +100,10 @@ def _finding(proposal: Proposal, opened: dict[str, list[str]]) -> Finding:
 def _answer(proposal: Proposal) -> tuple[Code, str]:
     take_out = f"take them out of {MANIFEST}"
     if proposal.actor.role == Role.EDITOR:
-        return OPENS_PATHS_OWNER_ONLY, f"Ask the Owner to open them with `--allow-public`, or {take_out}."
+        return OPENS_PATHS_OWNER_ONLY, f"Ask the Owner to open them with {_CONSENT}, or {take_out}."
     if proposal.change.allow_public:
-        return OPENS_PATHS, f"If that is not meant, {take_out} and leave out `--allow-public`."
-    return ALLOW_PUBLIC_REQUIRED, f"Ask the Owner and, on a yes, add `--allow-public`; or {take_out}."
+        return OPENS_PATHS, f"If that is not meant, {take_out} and leave out {_CONSENT}."
+    return ALLOW_PUBLIC_REQUIRED, f"Ask the Owner and, on a yes, set {_CONSENT}; or {take_out}."
 
 
 def _some(paths: list[str]) -> str:

@@ -1,11 +1,13 @@
 """Refuses keys in the files, paths and description of a Change."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from guard import (
     PLATFORM_DOCS,
     Code,
+    File,
     Finding,
     Key,
     Level,
@@ -17,6 +19,10 @@ from guard import (
     Topic,
 )
 
+from .key_advice import SecretNames
+
+# Seeking a key in the base takes a pass over a file, so only the first ones of each file are sought.
+_KEYS_TRACED = 10
 _DETAILS = {
     "kind": "The kind of key; docs/keys.md lists them.",
     "encoding": "`base64`, `utf-16-le` or `utf-16-be`, when the key is not stored as plain text.",
@@ -80,18 +86,19 @@ class SecretInCode(Rule):
     codes = (SECRET_IN_CODE, EXISTING_SECRET, PLACEHOLDER_KEY, POSSIBLE_SECRET, SCAN_INCOMPLETE)
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
+        names = SecretNames()
         yield from _in_description(proposal)
         yield from _in_new_paths(proposal)
         for path, data in proposal.written.items():
             keys, complete = proposal.keys.scan(data)
             if keys:
-                yield from _in_written_file(keys, path, data, proposal.last_operation[path])
+                yield from _in_written_file(keys, path, proposal, names)
             if not complete:
                 yield _incomplete(path, path)
         if proposal.levels[EXISTING_SECRET.name] is not Level.OFF:
-            yield from self._in_other_files(proposal)
+            yield from self._in_other_files(proposal, names)
 
-    def _in_other_files(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
+    def _in_other_files(self, proposal: Proposal, names: SecretNames) -> Iterator[Finding | Skipped]:
         required = proposal.levels[EXISTING_SECRET.name] is Level.REFUSE
         changed, searched, unfinished = proposal.changed, 0, []
         for path, data in proposal.base.bodies():
@@ -99,7 +106,7 @@ class SecretInCode(Rule):
                 searched += 1
                 keys, complete = proposal.keys.scan(data)
                 if keys:
-                    yield from (_existing(key, path, data) for key in keys if key.certainty == "key")
+                    yield from (_existing(key, path, data, names) for key in keys if key.certainty == "key")
                 if not complete:
                     unfinished.append(path)
         unsent = len(proposal.base) - searched - sum(path in proposal.base for path in changed)
@@ -121,7 +128,7 @@ def _in_description(proposal: Proposal) -> Iterator[Finding]:
         if key.certainty == "key":
             yield SECRET_IN_CODE.finding(
                 f"The description, which becomes a commit message, holds {_describe(key)}.",
-                fix=f"Take it out of --description. {_set_it(key)}",
+                fix=f"Take it out of `description` (`--description`). {_set_it(key.kind.variable)}",
                 subject=key.identity,
                 found_in="description",
                 **_details(key),
@@ -139,7 +146,7 @@ def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
         for key in keys:
             yield SECRET_IN_CODE.finding(
                 f"A new file's path holds {_describe(key)}.",
-                fix=f"Give the file another name. {_set_it(key)}",
+                fix=f"Give the file another name. {_set_it(key.kind.variable)}",
                 path=path,
                 subject=f"path {key.identity}",
                 operation=proposal.last_operation[path],
@@ -150,20 +157,25 @@ def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
             yield _incomplete("A new file's path", path)
 
 
-def _in_written_file(keys: Sequence[Key], path: str, data: bytes, operation: int) -> Iterator[Finding]:
-    warned = set()
-    for key in keys:
+def _in_written_file(
+    keys: Sequence[Key], path: str, proposal: Proposal, names: SecretNames
+) -> Iterator[Finding]:
+    data, warned = proposal.written[path], set()
+    for count, key in enumerate(keys):
         if key.certainty == "key":
             code, message = SECRET_IN_CODE, f"{path} holds {_describe(key)}."
-            fix = f"Take it out of the code. {_set_it(key)}"
+            fix = f"Take it out of the code. {_set_it(names.of(key, data))}"
+            if count < _KEYS_TRACED and _was_in_base(data[key.secret_start : key.end], path, proposal):
+                fix = f"The base already had it, so rotate it. {_replace_it(names.of(key, data))}"
         elif key.secret in warned:
             continue
         elif key.certainty == "placeholder":
             code, message = PLACEHOLDER_KEY, f"{path} holds a stand-in for {key.kind.title}."
-            fix = f"Shorten it, so that no scanner takes it for a key. {_set_it(key, 'the real one')}"
+            real = _set_it(names.of(key, data), "the real one")
+            fix = f"Shorten it, so that no scanner takes it for a key. {real}"
         else:
             code, message = POSSIBLE_SECRET, f"{path} may hold {key.kind.title}."
-            fix = f"If it is a secret, take it out of the code. {_set_it(key)}"
+            fix = f"If it is a secret, take it out of the code. {_set_it(names.of(key, data))}"
         warned.add(key.secret)
         source = Source(data, key.start, key.encoding)
         yield code.finding(
@@ -172,15 +184,22 @@ def _in_written_file(keys: Sequence[Key], path: str, data: bytes, operation: int
             path=path,
             subject=key.identity,
             source=source,
-            operation=operation,
+            operation=proposal.last_operation[path],
             **_details(key),
         )
 
 
-def _existing(key: Key, path: str, data: bytes) -> Finding:
+def _was_in_base(written: bytes, path: str, proposal: Proposal) -> bool:
+    """Whether this file held the key before, or one that the Change deletes did."""
+    deleted = (other for other, file in proposal.changed.items() if file is None)
+    paths = (path, *islice(deleted, _KEYS_TRACED))
+    return any(written in (proposal.base.get(each, File()).data or b"") for each in paths)
+
+
+def _existing(key: Key, path: str, data: bytes, names: SecretNames) -> Finding:
     return EXISTING_SECRET.finding(
         f"{path} already holds {_describe(key)}.",
-        fix=f"Replace the key at its provider, and take it out of the code. {_set_it(key, 'the new one')}",
+        fix=_replace_it(names.of(key, data)),
         path=path,
         subject=key.identity,
         source=Source(data, key.start, key.encoding),
@@ -200,8 +219,12 @@ def _describe(key: Key) -> str:
     return f"{key.kind.title}{', in base64' if key.in_base64 else ''} ({key.shown})"
 
 
-def _set_it(key: Key, what: str = "it") -> str:
-    return f"Set {what} with `basemodo env set {key.kind.variable}`, and read it from the environment."
+def _set_it(name: str, what: str = "it") -> str:
+    return f"Read it from the environment, and set {what} with `basemodo env set {name}` or ask the Owner to."
+
+
+def _replace_it(name: str) -> str:
+    return f"Replace the key at its provider, and take it out of the code. {_set_it(name, 'the new one')}"
 
 
 def _details(key: Key) -> dict[str, Any]:

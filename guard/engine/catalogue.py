@@ -13,7 +13,7 @@ from ..spelling import nearest
 from ..toml import Location
 from .loading import DISTRIBUTION, built_in, load_plugins
 from .policy import Policy, Waiver
-from .rule import Code, Rule, Topic
+from .rule import OWN_DOCS, Code, Rule, Topic
 from .runner import blamed_on
 
 
@@ -28,6 +28,7 @@ class RuleSet:
     digest: str
     # The ids of the built-in rules that gave way to a plugin's.
     replaced: Sequence[str] = ()
+    docs_url: str = OWN_DOCS
 
     @lazy
     def running(self) -> Sequence[Rule]:
@@ -84,7 +85,10 @@ class Catalogue:
     def _view(self, rules: Sequence[Rule], strictness: Strictness) -> RuleSet:
         codes = _codes_of(rules)
         levels = {name: self._level(code, strictness) for name, code in codes.items()}
-        return RuleSet(rules, codes, levels, self._policy.values.waivers, self.digest)
+        values = self._policy.values
+        return RuleSet(
+            rules, codes, levels, values.waivers, self.digest, docs_url=values.docs_url or OWN_DOCS
+        )
 
     def _level(self, code: Code, strictness: Strictness) -> Level:
         return Level(self._policy.values.levels.get(code.name, code.level_at(strictness)))

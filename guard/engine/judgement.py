@@ -56,7 +56,7 @@ class Judgement:
 
     @lazy
     def _publisher(self) -> Publisher:
-        return Publisher(self._proposal)
+        return Publisher(self._proposal, self.ruleset.docs_url)
 
     def _run_or_skip(self, rule: Rule) -> None:
         watch = self._proposal.watch

@@ -62,6 +62,12 @@ class PolicyValues(Settings):
     min_strictness: Annotated[Literal["relaxed", "ci", "strict"], BeforeValidator(_lower)] = Field(
         "relaxed", description="`verify` is never less strict than this, whatever its caller asks."
     )
+    docs_url: str | None = Field(
+        None,
+        pattern=r"^https?://[^\s#]+$",
+        max_length=500,
+        description="Where you publish docs/rules.md. The `docs` of the guard's own codes then link there.",
+    )
     waivers: list[Waiver] = Field([], description="Findings that are set aside, each with its reason.")
 
 

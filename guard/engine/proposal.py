@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from ..apply.arguments import read_change
 from ..apply.draft import Draft, Fault, Step
+from ..apply.latest import Rebase, rebase
 from ..keys.search import KeySearch
 from ..manifest.read import MANIFEST, ManifestFile, manifest_of, read_manifest
 from ..model.change import Operation
@@ -99,6 +100,13 @@ class Proposal:
         """The steps on a failure's path that came before it, each with its index."""
         steps = enumerate(self._applied[1][: failure.index])
         return [(index, step) for index, step in steps if step.operation.path == failure.operation.path]
+
+    @lazy
+    def on_latest(self) -> Rebase | None:
+        """How the same operations would go on the App's latest code. None without `latest_changes`."""
+        if (latest := self.request.latest_changes) is None:
+            return None
+        return rebase(self.change.operations, self.base, latest, self.watch.raise_if_cancelled)
 
     @lazy
     def manifest(self) -> ManifestFile:

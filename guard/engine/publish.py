@@ -14,6 +14,7 @@ from ..model.tree import File
 from ..model.verdict import Finding, Skipped, Verdict
 from .excerpt import locate
 from .proposal import Proposal
+from .rule import OWN_DOCS
 
 # No path that can exist is cut, and a verdict stays well within gRPC's default 4 MiB.
 _MAX_TEXT = MAX_PATH_BYTES + 400
@@ -21,8 +22,9 @@ _EDIT_TEXTS = ("passage", "replacement")
 
 
 class Publisher:
-    def __init__(self, proposal: Proposal) -> None:
+    def __init__(self, proposal: Proposal, docs_url: str = OWN_DOCS) -> None:
         self._proposal = proposal
+        self._docs_url = docs_url
         self._masker = Masker(proposal.keys)
 
     def publish(self, verdict: Verdict) -> Verdict:
@@ -67,7 +69,10 @@ class Publisher:
     def _finding(self, finding: Finding) -> Finding:
         details = dict(finding.details)
         candidates = details.pop("candidates") if _are_edits(details.get("candidates")) else None
+        nearest = details.pop("nearest") if _is_passage(details.get("nearest"), finding) else None
         details = self._value(details, finding.rule)
+        if nearest and self._may_offer({"passage": nearest, "replacement": ""}, finding):
+            details["nearest"] = nearest
         if candidates is not None:
             details["candidates"] = [
                 {**self._value(each, finding.rule), **{name: each[name] for name in _EDIT_TEXTS}}
@@ -84,15 +89,21 @@ class Publisher:
             finding,
             message=self._text(finding.message),
             fix=self._text(finding.fix),
+            docs=self._docs(finding.docs),
             path=self._text(finding.path),
             details=details,
             suggestion=suggestion,
             line=line,
             column=column,
             excerpt=excerpt,
-            quotes_app=finding.quotes_app or bool(excerpt or suggestion or details.get("candidates")),
+            quotes_app=finding.quotes_app
+            or bool(excerpt or suggestion or nearest or details.get("candidates")),
             source=None,
         )
+
+    def _docs(self, docs: str) -> str:
+        page, _, code = docs.partition("#")
+        return f"{self._docs_url}#{code}" if page == OWN_DOCS else docs
 
     def _may_offer(self, candidate: Mapping[str, Any], finding: Finding) -> bool:
         passage, replacement = candidate["passage"], candidate["replacement"]
@@ -131,6 +142,12 @@ def _are_edits(candidates: object) -> bool:
         isinstance(each, Mapping) and all(isinstance(each.get(name), str) for name in _EDIT_TEXTS)
         for each in candidates
     )
+
+
+def _is_passage(nearest: object, finding: Finding) -> bool:
+    """Whether a detail is a stretch of the finding's file, which is of use only if it is exact."""
+    source = finding.source
+    return isinstance(nearest, str) and source is not None and nearest.encode(errors="replace") in source.data
 
 
 def _bodies(operation: Operation) -> Iterator[bytes]:

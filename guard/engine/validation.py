@@ -20,6 +20,7 @@ from ..model.request import (
     ChargeApproval,
     Deploy,
     DeployState,
+    LatestChanges,
     Plan,
     Request,
     Role,
@@ -63,7 +64,9 @@ _REQUEST = _Fields(
     push=_FLAG,
     audit=_FLAG,
     return_content=_FLAG,
+    latest_changes=(LatestChanges, NoneType),
 )
+_LATEST = _Fields(LatestChanges, files=(dict, Mapping), deleted=_SEQUENCE)
 _CHANGE = _Fields(
     Change, operations=_SEQUENCE, description=(str,), base=_TEXT, approval=_TEXT, allow_public=_FLAG
 )
@@ -102,6 +105,8 @@ def validate(request: Request) -> None:
     _ACTOR.require(request.actor, "actor")
     _require_member(request.actor.role, Role, "actor.role")
     _validate_app(request.app)
+    if request.latest_changes is not None:
+        _validate_latest(request.latest_changes)
     if not isinstance(request.change, str):
         _CHANGE.require(request.change, "change")
         for index, operation in enumerate(request.change.operations):
@@ -113,6 +118,16 @@ def validate_files(base: Mapping[str, File], change: Change) -> None:
     for operation in change.operations:
         if operation.path in base:
             _FILE.require(base[operation.path], "a file of base_tree")
+
+
+def _validate_latest(latest: LatestChanges) -> None:
+    _LATEST.require(latest, "latest_changes")
+    _require_texts(latest.deleted, "latest_changes.deleted")
+    _require_texts(latest.files, "latest_changes.files")
+    for file in latest.files.values():
+        _FILE.require(file, "a file of latest_changes")
+    if any(path in latest.files for path in latest.deleted):
+        raise RequestError("latest_changes lists a path in both `files` and `deleted`.", "List it in one.")
 
 
 def _validate_app(app: App) -> None:

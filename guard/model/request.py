@@ -107,6 +107,14 @@ class App:
         return self.name or self.id or "this App"
 
 
+@dataclass(frozen=True, slots=True)
+class LatestChanges:
+    """How the App's latest code differs from the base: its new and changed `files`, and those `deleted`."""
+
+    files: Mapping[str, File] = field(default_factory=dict)
+    deleted: Sequence[str] = ()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Request:
     """A Change, and the facts that it is judged by. As a string, `change` is the tool's JSON arguments."""
@@ -121,3 +129,4 @@ class Request:
     push: bool = False
     audit: bool = False
     return_content: bool = False
+    latest_changes: LatestChanges | None = None

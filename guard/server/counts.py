@@ -11,6 +11,7 @@ _FIELDS = 8
 def require_within(message: pb.CheckRequest, most: int) -> None:
     counts = {
         "files in base_tree": len(message.base_tree),
+        "paths in latest_changes": len(message.latest_changes.files) + len(message.latest_changes.deleted),
         "operations": len(message.change.operations),
     }
     for what, count in counts.items():

@@ -26,7 +26,7 @@ from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14guard/v1/guard.proto\x12\x08guard.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbc\x02\n\x0c\x43heckRequest\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x10.guard.v1.ChangeH\x00\x12\x15\n\x0b\x63hange_json\x18\n \x01(\tH\x00\x12!\n\tbase_tree\x18\x02 \x03(\x0b\x32\x0e.guard.v1.File\x12\x15\n\rlive_manifest\x18\x03 \x01(\t\x12\x1a\n\x03\x61pp\x18\x04 \x01(\x0b\x32\r.guard.v1.App\x12\x1e\n\x05\x61\x63tor\x18\x05 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\'\n\x03now\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tpreflight\x18\x07 \x01(\x08\x12\x16\n\x0ereturn_content\x18\x08 \x01(\x08\x12\x0c\n\x04push\x18\t \x01(\x08\x12\r\n\x05\x61udit\x18\x0b \x01(\x08\x42\n\n\x08proposal\"|\n\x06\x43hange\x12\x0c\n\x04\x62\x61se\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\'\n\noperations\x18\x03 \x03(\x0b\x32\x13.guard.v1.Operation\x12\x10\n\x08\x61pproval\x18\x04 \x01(\t\x12\x14\n\x0c\x61llow_public\x18\x05 \x01(\x08\"\xdb\x01\n\tOperation\x12\n\n\x02op\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x14\n\x07\x63ontent\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06\x62\x61se64\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nexecutable\x18\x05 \x01(\x08H\x02\x88\x01\x01\x12\x14\n\x07passage\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x18\n\x0breplacement\x18\x07 \x01(\tH\x04\x88\x01\x01\x42\n\n\x08_contentB\t\n\x07_base64B\r\n\x0b_executableB\n\n\x08_passageB\x0e\n\x0c_replacement\"d\n\x04\x46ile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x11\n\x07\x63ontent\x18\x02 \x01(\tH\x00\x12\x0e\n\x04\x64\x61ta\x18\x03 \x01(\x0cH\x00\x12\x12\n\nexecutable\x18\x04 \x01(\x08\x12\x0f\n\x07symlink\x18\x05 \x01(\x08\x42\x06\n\x04\x62ody\"\xf4\x01\n\x03\x41pp\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1e\n\x11github_repository\x18\x02 \x01(\tH\x00\x88\x01\x01\x12!\n\x07\x64\x65ploys\x18\x03 \x03(\x0b\x32\x10.guard.v1.Deploy\x12\x32\n\x0erecent_changes\x18\x04 \x03(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x07\x62illing\x18\x05 \x01(\x0b\x32\x11.guard.v1.Billing\x12\x0c\n\x04name\x18\x06 \x01(\t\x12\"\n\x07secrets\x18\x07 \x01(\x0b\x32\x11.guard.v1.SecretsB\x14\n\x12_github_repository\"\x18\n\x07Secrets\x12\r\n\x05names\x18\x01 \x03(\t\"\x92\x01\n\x06\x44\x65ploy\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0e\x32\x16.guard.v1.Deploy.State\"U\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bIN_PROGRESS\x10\x01\x12\x08\n\x04LIVE\x10\x02\x12\x0e\n\nSUPERSEDED\x10\x03\x12\n\n\x06\x46\x41ILED\x10\x04\"\x94\x02\n\x07\x42illing\x12$\n\x04plan\x18\x01 \x01(\x0e\x32\x16.guard.v1.Billing.Plan\x12!\n\x14other_always_on_apps\x18\x02 \x01(\rH\x00\x88\x01\x01\x12 \n\x13paid_always_on_apps\x18\x03 \x01(\rH\x01\x88\x01\x01\x12*\n\x08\x61pproval\x18\x04 \x01(\x0b\x32\x18.guard.v1.ChargeApproval\"A\n\x04Plan\x12\x14\n\x10PLAN_UNSPECIFIED\x10\x00\x12\x0b\n\x07STARTER\x10\x01\x12\x07\n\x03PRO\x10\x02\x12\r\n\tWORKSPACE\x10\x03\x42\x17\n\x15_other_always_on_appsB\x16\n\x14_paid_always_on_apps\"\xeb\x01\n\x0e\x43hargeApproval\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x61pp_id\x18\x02 \x01(\t\x12-\n\x05state\x18\x03 \x01(\x0e\x32\x1e.guard.v1.ChargeApproval.State\x12\x0b\n\x03url\x18\x04 \x01(\t\x12.\n\nexpires_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Q\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07PENDING\x10\x01\x12\x0c\n\x08\x41PPROVED\x10\x02\x12\x0c\n\x08\x44\x45\x43LINED\x10\x03\x12\x08\n\x04USED\x10\x04\"\x8d\x01\n\x05\x41\x63tor\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x04role\x18\x02 \x01(\x0e\x32\x14.guard.v1.Actor.Role\"T\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\t\n\x05OWNER\x10\x01\x12\t\n\x05\x41\x44MIN\x10\x02\x12\n\n\x06\x45\x44ITOR\x10\x03\x12\n\n\x06MEMBER\x10\x04\x12\x08\n\x04NONE\x10\x05\"T\n\rCheckResponse\x12\"\n\x07verdict\x18\x01 \x01(\x0b\x32\x11.guard.v1.Verdict\x12\x1f\n\x07written\x18\x02 \x03(\x0b\x32\x0e.guard.v1.File\"\x87\x02\n\x07Verdict\x12\x0f\n\x07\x61llowed\x18\x01 \x01(\x08\x12#\n\x08refusals\x18\x02 \x03(\x0b\x32\x11.guard.v1.Finding\x12#\n\x08warnings\x18\x03 \x03(\x0b\x32\x11.guard.v1.Finding\x12!\n\x06waived\x18\x04 \x03(\x0b\x32\x11.guard.v1.Finding\x12\"\n\x07skipped\x18\x05 \x03(\x0b\x32\x11.guard.v1.Skipped\x12$\n\x05\x66iles\x18\x06 \x03(\x0b\x32\x15.guard.v1.ChangedFile\x12\n\n\x02id\x18\x07 \x01(\t\x12\x15\n\rpolicy_digest\x18\x08 \x01(\t\x12\x11\n\tpreflight\x18\t \x01(\x08\"\xb0\x02\n\x07\x46inding\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0b\n\x03\x66ix\x18\x03 \x01(\t\x12\x0c\n\x04\x64ocs\x18\x04 \x01(\t\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\x0c\n\x04path\x18\x06 \x01(\t\x12\x0c\n\x04line\x18\x07 \x01(\r\x12\x0e\n\x06\x63olumn\x18\x08 \x01(\r\x12\x16\n\toperation\x18\t \x01(\rH\x00\x88\x01\x01\x12(\n\x07\x64\x65tails\x18\n \x01(\x0b\x32\x17.google.protobuf.Struct\x12\'\n\nsuggestion\x18\x0b \x01(\x0b\x32\x13.guard.v1.Operation\x12\x13\n\x0b\x66ingerprint\x18\x0c \x01(\t\x12\x0f\n\x07\x65xcerpt\x18\r \x01(\t\x12\x12\n\nquotes_app\x18\x0e \x01(\x08\x42\x0c\n\n_operation\"\'\n\x07Skipped\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\xb6\x01\n\x0b\x43hangedFile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12,\n\x06status\x18\x02 \x01(\x0e\x32\x1c.guard.v1.ChangedFile.Status\x12\x0f\n\x07\x62lob_id\x18\x03 \x01(\t\x12\x12\n\nexecutable\x18\x04 \x01(\x08\"F\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\t\n\x05\x41\x44\x44\x45\x44\x10\x01\x12\x0c\n\x08MODIFIED\x10\x02\x12\x0b\n\x07\x44\x45LETED\x10\x03\"\x12\n\x10ListRulesRequest\"I\n\x11ListRulesResponse\x12\x1d\n\x05rules\x18\x01 \x03(\x0b\x32\x0e.guard.v1.Rule\x12\x15\n\rpolicy_digest\x18\x02 \x01(\t\"\xc6\x01\n\x04Rule\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12\"\n\x05\x63odes\x18\x03 \x03(\x0b\x32\x13.guard.v1.Rule.Code\x1a}\n\x04\x43ode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12(\n\x05level\x18\x02 \x01(\x0e\x32\x19.guard.v1.Rule.Code.Level\"=\n\x05Level\x12\x15\n\x11LEVEL_UNSPECIFIED\x10\x00\x12\n\n\x06REFUSE\x10\x01\x12\x08\n\x04WARN\x10\x02\x12\x07\n\x03OFF\x10\x03\x32\x8e\x01\n\x0cGuardService\x12\x38\n\x05\x43heck\x12\x16.guard.v1.CheckRequest\x1a\x17.guard.v1.CheckResponse\x12\x44\n\tListRules\x12\x1a.guard.v1.ListRulesRequest\x1a\x1b.guard.v1.ListRulesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14guard/v1/guard.proto\x12\x08guard.v1\x1a\x1cgoogle/protobuf/struct.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xed\x02\n\x0c\x43heckRequest\x12\"\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x10.guard.v1.ChangeH\x00\x12\x15\n\x0b\x63hange_json\x18\n \x01(\tH\x00\x12!\n\tbase_tree\x18\x02 \x03(\x0b\x32\x0e.guard.v1.File\x12\x15\n\rlive_manifest\x18\x03 \x01(\t\x12\x1a\n\x03\x61pp\x18\x04 \x01(\x0b\x32\r.guard.v1.App\x12\x1e\n\x05\x61\x63tor\x18\x05 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\'\n\x03now\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tpreflight\x18\x07 \x01(\x08\x12\x16\n\x0ereturn_content\x18\x08 \x01(\x08\x12\x0c\n\x04push\x18\t \x01(\x08\x12\r\n\x05\x61udit\x18\x0b \x01(\x08\x12/\n\x0elatest_changes\x18\x0c \x01(\x0b\x32\x17.guard.v1.LatestChangesB\n\n\x08proposal\"?\n\rLatestChanges\x12\x1d\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x0e.guard.v1.File\x12\x0f\n\x07\x64\x65leted\x18\x02 \x03(\t\"|\n\x06\x43hange\x12\x0c\n\x04\x62\x61se\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\'\n\noperations\x18\x03 \x03(\x0b\x32\x13.guard.v1.Operation\x12\x10\n\x08\x61pproval\x18\x04 \x01(\t\x12\x14\n\x0c\x61llow_public\x18\x05 \x01(\x08\"\xdb\x01\n\tOperation\x12\n\n\x02op\x18\x01 \x01(\t\x12\x0c\n\x04path\x18\x02 \x01(\t\x12\x14\n\x07\x63ontent\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x13\n\x06\x62\x61se64\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x17\n\nexecutable\x18\x05 \x01(\x08H\x02\x88\x01\x01\x12\x14\n\x07passage\x18\x06 \x01(\tH\x03\x88\x01\x01\x12\x18\n\x0breplacement\x18\x07 \x01(\tH\x04\x88\x01\x01\x42\n\n\x08_contentB\t\n\x07_base64B\r\n\x0b_executableB\n\n\x08_passageB\x0e\n\x0c_replacement\"d\n\x04\x46ile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x11\n\x07\x63ontent\x18\x02 \x01(\tH\x00\x12\x0e\n\x04\x64\x61ta\x18\x03 \x01(\x0cH\x00\x12\x12\n\nexecutable\x18\x04 \x01(\x08\x12\x0f\n\x07symlink\x18\x05 \x01(\x08\x42\x06\n\x04\x62ody\"\xf4\x01\n\x03\x41pp\x12\n\n\x02id\x18\x01 \x01(\t\x12\x1e\n\x11github_repository\x18\x02 \x01(\tH\x00\x88\x01\x01\x12!\n\x07\x64\x65ploys\x18\x03 \x03(\x0b\x32\x10.guard.v1.Deploy\x12\x32\n\x0erecent_changes\x18\x04 \x03(\x0b\x32\x1a.google.protobuf.Timestamp\x12\"\n\x07\x62illing\x18\x05 \x01(\x0b\x32\x11.guard.v1.Billing\x12\x0c\n\x04name\x18\x06 \x01(\t\x12\"\n\x07secrets\x18\x07 \x01(\x0b\x32\x11.guard.v1.SecretsB\x14\n\x12_github_repository\"\x18\n\x07Secrets\x12\r\n\x05names\x18\x01 \x03(\t\"\x92\x01\n\x06\x44\x65ploy\x12\n\n\x02id\x18\x01 \x01(\t\x12%\n\x05state\x18\x02 \x01(\x0e\x32\x16.guard.v1.Deploy.State\"U\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0f\n\x0bIN_PROGRESS\x10\x01\x12\x08\n\x04LIVE\x10\x02\x12\x0e\n\nSUPERSEDED\x10\x03\x12\n\n\x06\x46\x41ILED\x10\x04\"\x94\x02\n\x07\x42illing\x12$\n\x04plan\x18\x01 \x01(\x0e\x32\x16.guard.v1.Billing.Plan\x12!\n\x14other_always_on_apps\x18\x02 \x01(\rH\x00\x88\x01\x01\x12 \n\x13paid_always_on_apps\x18\x03 \x01(\rH\x01\x88\x01\x01\x12*\n\x08\x61pproval\x18\x04 \x01(\x0b\x32\x18.guard.v1.ChargeApproval\"A\n\x04Plan\x12\x14\n\x10PLAN_UNSPECIFIED\x10\x00\x12\x0b\n\x07STARTER\x10\x01\x12\x07\n\x03PRO\x10\x02\x12\r\n\tWORKSPACE\x10\x03\x42\x17\n\x15_other_always_on_appsB\x16\n\x14_paid_always_on_apps\"\xeb\x01\n\x0e\x43hargeApproval\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x61pp_id\x18\x02 \x01(\t\x12-\n\x05state\x18\x03 \x01(\x0e\x32\x1e.guard.v1.ChargeApproval.State\x12\x0b\n\x03url\x18\x04 \x01(\t\x12.\n\nexpires_at\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"Q\n\x05State\x12\x15\n\x11STATE_UNSPECIFIED\x10\x00\x12\x0b\n\x07PENDING\x10\x01\x12\x0c\n\x08\x41PPROVED\x10\x02\x12\x0c\n\x08\x44\x45\x43LINED\x10\x03\x12\x08\n\x04USED\x10\x04\"\x8d\x01\n\x05\x41\x63tor\x12\n\n\x02id\x18\x01 \x01(\t\x12\"\n\x04role\x18\x02 \x01(\x0e\x32\x14.guard.v1.Actor.Role\"T\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\t\n\x05OWNER\x10\x01\x12\t\n\x05\x41\x44MIN\x10\x02\x12\n\n\x06\x45\x44ITOR\x10\x03\x12\n\n\x06MEMBER\x10\x04\x12\x08\n\x04NONE\x10\x05\"T\n\rCheckResponse\x12\"\n\x07verdict\x18\x01 \x01(\x0b\x32\x11.guard.v1.Verdict\x12\x1f\n\x07written\x18\x02 \x03(\x0b\x32\x0e.guard.v1.File\"\x87\x02\n\x07Verdict\x12\x0f\n\x07\x61llowed\x18\x01 \x01(\x08\x12#\n\x08refusals\x18\x02 \x03(\x0b\x32\x11.guard.v1.Finding\x12#\n\x08warnings\x18\x03 \x03(\x0b\x32\x11.guard.v1.Finding\x12!\n\x06waived\x18\x04 \x03(\x0b\x32\x11.guard.v1.Finding\x12\"\n\x07skipped\x18\x05 \x03(\x0b\x32\x11.guard.v1.Skipped\x12$\n\x05\x66iles\x18\x06 \x03(\x0b\x32\x15.guard.v1.ChangedFile\x12\n\n\x02id\x18\x07 \x01(\t\x12\x15\n\rpolicy_digest\x18\x08 \x01(\t\x12\x11\n\tpreflight\x18\t \x01(\x08\"\xb0\x02\n\x07\x46inding\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x0b\n\x03\x66ix\x18\x03 \x01(\t\x12\x0c\n\x04\x64ocs\x18\x04 \x01(\t\x12\x0c\n\x04rule\x18\x05 \x01(\t\x12\x0c\n\x04path\x18\x06 \x01(\t\x12\x0c\n\x04line\x18\x07 \x01(\r\x12\x0e\n\x06\x63olumn\x18\x08 \x01(\r\x12\x16\n\toperation\x18\t \x01(\rH\x00\x88\x01\x01\x12(\n\x07\x64\x65tails\x18\n \x01(\x0b\x32\x17.google.protobuf.Struct\x12\'\n\nsuggestion\x18\x0b \x01(\x0b\x32\x13.guard.v1.Operation\x12\x13\n\x0b\x66ingerprint\x18\x0c \x01(\t\x12\x0f\n\x07\x65xcerpt\x18\r \x01(\t\x12\x12\n\nquotes_app\x18\x0e \x01(\x08\x42\x0c\n\n_operation\"\'\n\x07Skipped\x12\x0c\n\x04rule\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"\xb6\x01\n\x0b\x43hangedFile\x12\x0c\n\x04path\x18\x01 \x01(\t\x12,\n\x06status\x18\x02 \x01(\x0e\x32\x1c.guard.v1.ChangedFile.Status\x12\x0f\n\x07\x62lob_id\x18\x03 \x01(\t\x12\x12\n\nexecutable\x18\x04 \x01(\x08\"F\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\t\n\x05\x41\x44\x44\x45\x44\x10\x01\x12\x0c\n\x08MODIFIED\x10\x02\x12\x0b\n\x07\x44\x45LETED\x10\x03\"\x12\n\x10ListRulesRequest\"I\n\x11ListRulesResponse\x12\x1d\n\x05rules\x18\x01 \x03(\x0b\x32\x0e.guard.v1.Rule\x12\x15\n\rpolicy_digest\x18\x02 \x01(\t\"\xc6\x01\n\x04Rule\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07summary\x18\x02 \x01(\t\x12\"\n\x05\x63odes\x18\x03 \x03(\x0b\x32\x13.guard.v1.Rule.Code\x1a}\n\x04\x43ode\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12(\n\x05level\x18\x02 \x01(\x0e\x32\x19.guard.v1.Rule.Code.Level\"=\n\x05Level\x12\x15\n\x11LEVEL_UNSPECIFIED\x10\x00\x12\n\n\x06REFUSE\x10\x01\x12\x08\n\x04WARN\x10\x02\x12\x07\n\x03OFF\x10\x03\x32\x8e\x01\n\x0cGuardService\x12\x38\n\x05\x43heck\x12\x16.guard.v1.CheckRequest\x1a\x17.guard.v1.CheckResponse\x12\x44\n\tListRules\x12\x1a.guard.v1.ListRulesRequest\x1a\x1b.guard.v1.ListRulesResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,55 +34,57 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'guard.v1.guard_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_CHECKREQUEST']._serialized_start=98
-  _globals['_CHECKREQUEST']._serialized_end=414
-  _globals['_CHANGE']._serialized_start=416
-  _globals['_CHANGE']._serialized_end=540
-  _globals['_OPERATION']._serialized_start=543
-  _globals['_OPERATION']._serialized_end=762
-  _globals['_FILE']._serialized_start=764
-  _globals['_FILE']._serialized_end=864
-  _globals['_APP']._serialized_start=867
-  _globals['_APP']._serialized_end=1111
-  _globals['_SECRETS']._serialized_start=1113
-  _globals['_SECRETS']._serialized_end=1137
-  _globals['_DEPLOY']._serialized_start=1140
-  _globals['_DEPLOY']._serialized_end=1286
-  _globals['_DEPLOY_STATE']._serialized_start=1201
-  _globals['_DEPLOY_STATE']._serialized_end=1286
-  _globals['_BILLING']._serialized_start=1289
-  _globals['_BILLING']._serialized_end=1565
-  _globals['_BILLING_PLAN']._serialized_start=1451
-  _globals['_BILLING_PLAN']._serialized_end=1516
-  _globals['_CHARGEAPPROVAL']._serialized_start=1568
-  _globals['_CHARGEAPPROVAL']._serialized_end=1803
-  _globals['_CHARGEAPPROVAL_STATE']._serialized_start=1722
-  _globals['_CHARGEAPPROVAL_STATE']._serialized_end=1803
-  _globals['_ACTOR']._serialized_start=1806
-  _globals['_ACTOR']._serialized_end=1947
-  _globals['_ACTOR_ROLE']._serialized_start=1863
-  _globals['_ACTOR_ROLE']._serialized_end=1947
-  _globals['_CHECKRESPONSE']._serialized_start=1949
-  _globals['_CHECKRESPONSE']._serialized_end=2033
-  _globals['_VERDICT']._serialized_start=2036
-  _globals['_VERDICT']._serialized_end=2299
-  _globals['_FINDING']._serialized_start=2302
-  _globals['_FINDING']._serialized_end=2606
-  _globals['_SKIPPED']._serialized_start=2608
-  _globals['_SKIPPED']._serialized_end=2647
-  _globals['_CHANGEDFILE']._serialized_start=2650
-  _globals['_CHANGEDFILE']._serialized_end=2832
-  _globals['_CHANGEDFILE_STATUS']._serialized_start=2762
-  _globals['_CHANGEDFILE_STATUS']._serialized_end=2832
-  _globals['_LISTRULESREQUEST']._serialized_start=2834
-  _globals['_LISTRULESREQUEST']._serialized_end=2852
-  _globals['_LISTRULESRESPONSE']._serialized_start=2854
-  _globals['_LISTRULESRESPONSE']._serialized_end=2927
-  _globals['_RULE']._serialized_start=2930
-  _globals['_RULE']._serialized_end=3128
-  _globals['_RULE_CODE']._serialized_start=3003
-  _globals['_RULE_CODE']._serialized_end=3128
-  _globals['_RULE_CODE_LEVEL']._serialized_start=3067
-  _globals['_RULE_CODE_LEVEL']._serialized_end=3128
-  _globals['_GUARDSERVICE']._serialized_start=3131
-  _globals['_GUARDSERVICE']._serialized_end=3273
+  _globals['_CHECKREQUEST']._serialized_end=463
+  _globals['_LATESTCHANGES']._serialized_start=465
+  _globals['_LATESTCHANGES']._serialized_end=528
+  _globals['_CHANGE']._serialized_start=530
+  _globals['_CHANGE']._serialized_end=654
+  _globals['_OPERATION']._serialized_start=657
+  _globals['_OPERATION']._serialized_end=876
+  _globals['_FILE']._serialized_start=878
+  _globals['_FILE']._serialized_end=978
+  _globals['_APP']._serialized_start=981
+  _globals['_APP']._serialized_end=1225
+  _globals['_SECRETS']._serialized_start=1227
+  _globals['_SECRETS']._serialized_end=1251
+  _globals['_DEPLOY']._serialized_start=1254
+  _globals['_DEPLOY']._serialized_end=1400
+  _globals['_DEPLOY_STATE']._serialized_start=1315
+  _globals['_DEPLOY_STATE']._serialized_end=1400
+  _globals['_BILLING']._serialized_start=1403
+  _globals['_BILLING']._serialized_end=1679
+  _globals['_BILLING_PLAN']._serialized_start=1565
+  _globals['_BILLING_PLAN']._serialized_end=1630
+  _globals['_CHARGEAPPROVAL']._serialized_start=1682
+  _globals['_CHARGEAPPROVAL']._serialized_end=1917
+  _globals['_CHARGEAPPROVAL_STATE']._serialized_start=1836
+  _globals['_CHARGEAPPROVAL_STATE']._serialized_end=1917
+  _globals['_ACTOR']._serialized_start=1920
+  _globals['_ACTOR']._serialized_end=2061
+  _globals['_ACTOR_ROLE']._serialized_start=1977
+  _globals['_ACTOR_ROLE']._serialized_end=2061
+  _globals['_CHECKRESPONSE']._serialized_start=2063
+  _globals['_CHECKRESPONSE']._serialized_end=2147
+  _globals['_VERDICT']._serialized_start=2150
+  _globals['_VERDICT']._serialized_end=2413
+  _globals['_FINDING']._serialized_start=2416
+  _globals['_FINDING']._serialized_end=2720
+  _globals['_SKIPPED']._serialized_start=2722
+  _globals['_SKIPPED']._serialized_end=2761
+  _globals['_CHANGEDFILE']._serialized_start=2764
+  _globals['_CHANGEDFILE']._serialized_end=2946
+  _globals['_CHANGEDFILE_STATUS']._serialized_start=2876
+  _globals['_CHANGEDFILE_STATUS']._serialized_end=2946
+  _globals['_LISTRULESREQUEST']._serialized_start=2948
+  _globals['_LISTRULESREQUEST']._serialized_end=2966
+  _globals['_LISTRULESRESPONSE']._serialized_start=2968
+  _globals['_LISTRULESRESPONSE']._serialized_end=3041
+  _globals['_RULE']._serialized_start=3044
+  _globals['_RULE']._serialized_end=3242
+  _globals['_RULE_CODE']._serialized_start=3117
+  _globals['_RULE_CODE']._serialized_end=3242
+  _globals['_RULE_CODE_LEVEL']._serialized_start=3181
+  _globals['_RULE_CODE_LEVEL']._serialized_end=3242
+  _globals['_GUARDSERVICE']._serialized_start=3245
+  _globals['_GUARDSERVICE']._serialized_end=3387
 # @@protoc_insertion_point(module_scope)

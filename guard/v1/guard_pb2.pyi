@@ -12,7 +12,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CheckRequest(_message.Message):
-    __slots__ = ("change", "change_json", "base_tree", "live_manifest", "app", "actor", "now", "preflight", "return_content", "push", "audit")
+    __slots__ = ("change", "change_json", "base_tree", "live_manifest", "app", "actor", "now", "preflight", "return_content", "push", "audit", "latest_changes")
     CHANGE_FIELD_NUMBER: _ClassVar[int]
     CHANGE_JSON_FIELD_NUMBER: _ClassVar[int]
     BASE_TREE_FIELD_NUMBER: _ClassVar[int]
@@ -24,6 +24,7 @@ class CheckRequest(_message.Message):
     RETURN_CONTENT_FIELD_NUMBER: _ClassVar[int]
     PUSH_FIELD_NUMBER: _ClassVar[int]
     AUDIT_FIELD_NUMBER: _ClassVar[int]
+    LATEST_CHANGES_FIELD_NUMBER: _ClassVar[int]
     change: Change
     change_json: str
     base_tree: _containers.RepeatedCompositeFieldContainer[File]
@@ -35,7 +36,16 @@ class CheckRequest(_message.Message):
     return_content: bool
     push: bool
     audit: bool
-    def __init__(self, change: _Optional[_Union[Change, _Mapping]] = ..., change_json: _Optional[str] = ..., base_tree: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., live_manifest: _Optional[str] = ..., app: _Optional[_Union[App, _Mapping]] = ..., actor: _Optional[_Union[Actor, _Mapping]] = ..., now: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., preflight: _Optional[bool] = ..., return_content: _Optional[bool] = ..., push: _Optional[bool] = ..., audit: _Optional[bool] = ...) -> None: ...
+    latest_changes: LatestChanges
+    def __init__(self, change: _Optional[_Union[Change, _Mapping]] = ..., change_json: _Optional[str] = ..., base_tree: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., live_manifest: _Optional[str] = ..., app: _Optional[_Union[App, _Mapping]] = ..., actor: _Optional[_Union[Actor, _Mapping]] = ..., now: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., preflight: _Optional[bool] = ..., return_content: _Optional[bool] = ..., push: _Optional[bool] = ..., audit: _Optional[bool] = ..., latest_changes: _Optional[_Union[LatestChanges, _Mapping]] = ...) -> None: ...
+
+class LatestChanges(_message.Message):
+    __slots__ = ("files", "deleted")
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    DELETED_FIELD_NUMBER: _ClassVar[int]
+    files: _containers.RepeatedCompositeFieldContainer[File]
+    deleted: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, files: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., deleted: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Change(_message.Message):
     __slots__ = ("base", "description", "operations", "approval", "allow_public")

@@ -17,6 +17,7 @@ from ..model.request import (
     ChargeApproval,
     Deploy,
     DeployState,
+    LatestChanges,
     Plan,
     Request,
     Role,
@@ -49,7 +50,12 @@ def request_from_proto(message: pb.CheckRequest) -> Request:
         push=message.push,
         audit=message.audit,
         return_content=message.return_content,
+        latest_changes=_latest(message.latest_changes) if message.HasField("latest_changes") else None,
     )
+
+
+def _latest(message: pb.LatestChanges) -> LatestChanges:
+    return LatestChanges(BaseTree(message.files, "latest_changes.files"), tuple(message.deleted))
 
 
 def _change(message: pb.CheckRequest) -> Change | str:
@@ -115,7 +121,7 @@ def moment_from_proto(time: Timestamp, field: str) -> datetime:
 
 def request_to_proto(request: Request) -> pb.CheckRequest:
     """The message, or a RequestError where sending the request would change its meaning."""
-    change = request.change
+    change, latest = request.change, request.latest_changes
     try:
         return pb.CheckRequest(
             change=None if isinstance(change, str) else _change_to_proto(change),
@@ -129,6 +135,7 @@ def request_to_proto(request: Request) -> pb.CheckRequest:
             push=request.push,
             audit=request.audit,
             return_content=request.return_content,
+            latest_changes=_latest_to_proto(latest) if latest else None,
         )
     # SystemError is what protobuf raises for a lone surrogate in the name of an enum's member.
     except (TypeError, ValueError, SystemError):
@@ -137,6 +144,10 @@ def request_to_proto(request: Request) -> pb.CheckRequest:
             "The request holds text that is not Unicode, or a value of the wrong type or range.",
             "Look for a file name that is not UTF-8. Pass an agent's Change as its JSON text.",
         ) from None
+
+
+def _latest_to_proto(latest: LatestChanges) -> pb.LatestChanges:
+    return pb.LatestChanges(files=files_to_proto(latest.files), deleted=latest.deleted)
 
 
 def _change_to_proto(change: Change) -> pb.Change:

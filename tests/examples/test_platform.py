@@ -128,8 +128,18 @@ def test_of_two_changes_on_one_base_one_lands(platform):
     winner, loser = sorted(answers, key=lambda name: "error" in answers[name])
     assert answers[winner]["deploy"] == platform.head()
     error = answers[loser]["error"]
-    assert (error["code"], error["details"]) == ("stale_base", {"latest_deploy": platform.head()})
+    assert error["code"] == "stale_base"
+    assert error["details"] == {"latest_deploy": platform.head(), "still_applies": True, "clashes": []}
     assert platform.git("log", "--format=", "--name-only", f"{platform.base}..main") == winner
+
+
+def test_a_stale_edit_of_the_same_text_clashes(platform):
+    assert "deploy" in platform.change(edit("src/main.js", "3000", "1"), delete("old.js"))
+    error = platform.change(edit("src/main.js", "3000", "2"), write("old.js"), write("new.js"))["error"]
+    assert (error["details"]["still_applies"], error["details"]["clashes"]) == (
+        False,
+        ["old.js", "src/main.js"],
+    )
 
 
 def test_tls_and_a_token(platform, tmp_path):

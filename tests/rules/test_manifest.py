@@ -7,13 +7,14 @@ NODE = '[build]\nnode = "22"\n'
 FUTURE = "future_key = 1\n"
 
 
-def test_each_mistake_is_placed_and_later_rules_wait():
+def test_each_mistake_is_placed_and_hides_no_other_refusal():
     verdict = check(write(MANIFEST, 'public_paths = ["/a"]\nname = "My App"\n[web]\ntoolbar = 1\n'))
-    assert [(f.code, f.path, f.line, f.details["key"], f.excerpt) for f in verdict.refusals] == [
+    assert [(f.code, f.path, f.line, f.details["key"], f.excerpt) for f in verdict.refusals[:2]] == [
         ("invalid_manifest", MANIFEST, 2, "name", 'name = "My App"'),
         ("invalid_manifest", MANIFEST, 4, "web.toolbar", "toolbar = 1"),
     ]
-    assert [skip.rule for skip in verdict.skipped] == ["public_paths", "charge"]
+    assert codes(verdict.refusals[2:]) == ["allow_public_required"]
+    assert [skip.rule for skip in check(write(MANIFEST, "[web")).skipped] == ["public_paths", "charge"]
 
 
 @pytest.mark.parametrize(
@@ -60,3 +61,7 @@ def test_extra_keys_let_in_only_themselves(text, refusals):
         '[rules.manifest]\nextra_keys = ["web.region", "web.toolbar", "disk.size", "queue", "worker.size"]'
     )
     assert codes(check(write(MANIFEST, text), policy=policy).refusals) == refusals
+
+
+def test_a_list_with_a_mistake_asks_for_no_consent():
+    assert codes(check(write(MANIFEST, 'public_paths = ["hooks"]\n')).refusals) == ["invalid_manifest"]

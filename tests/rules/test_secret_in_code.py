@@ -112,3 +112,27 @@ def test_a_receipt_lists_a_path_that_shares_words_with_a_webhook():
     path = ".github/workflows/ci.yml"
     answer = Control().verify(request(delete(path), tree={path: "", "a.js": hook}), return_receipt=True)
     assert [file.path for file in (*answer.verdict.files, *answer.receipt.files)] == [path, path]
+
+
+@pytest.mark.parametrize(
+    ("line", "name"),
+    [
+        ('const CLERK_SECRET_KEY = "{}";', "CLERK_SECRET_KEY"),
+        ('const clerkKey: string = "{}";', "CLERK_KEY"),
+        ('key = os.getenv("SHOP_KEY", "{}")', "SHOP_KEY"),
+        ('pay(process.env.SHOP_KEY ?? "{}")', "SHOP_KEY"),
+        ("VITE_SHOP_KEY={}", "SHOP_KEY"),
+        ('pay({{ apiKey: "{}" }})', "STRIPE_SECRET_KEY"),
+        ('{{"{0}": "{0}"}}', "STRIPE_SECRET_KEY"),
+    ],
+)
+def test_the_fix_names_the_variable_that_held_the_key(line, name):
+    assert f"env set {name}`" in check(write("a.ts", line.format(STRIPE))).refusals[-1].fix
+
+
+def test_two_keys_get_two_names_and_an_old_one_is_to_be_rotated():
+    other = STRIPE[:8] + STRIPE[:7:-1]
+    old, new = check(write("a.ts", f"{STRIPE} {other}"), tree={"a.ts": STRIPE}).refusals
+    assert ("rotate" in old.fix, "rotate" in new.fix) == (True, False)
+    assert "STRIPE_SECRET_KEY`" in old.fix
+    assert "STRIPE_SECRET_KEY_2`" in new.fix

@@ -26,11 +26,12 @@ async function change(guard, repository, facts, text) {
     const entries = base ? await repository.entries(base.id) : new Map();
     const request = {
       change_json: text,
-      base_tree: await baseTree(repository, entries, asked),
+      base_tree: await listed(repository, entries, asked),
       live_manifest: await liveManifest(repository, history),
       app: app(facts.app, history),
       actor: facts.actor,
       return_content: true,
+      latest_changes: base && (await latestChanges(repository, entries, history, asked)),
     };
     let response;
     try {
@@ -63,8 +64,8 @@ function peek(text) {
   }
 }
 
-/** Every file, with a body for the manifest and for those that the Change names. */
-async function baseTree(repository, entries, asked) {
+/** The files, with a body for the manifest and for those that the Change names. */
+async function listed(repository, entries, asked) {
   const operations = Array.isArray(asked.operations) ? asked.operations : [];
   const named = new Set([MANIFEST, ...operations.map((operation) => operation?.path)]);
   const files = [];
@@ -73,6 +74,16 @@ async function baseTree(repository, entries, asked) {
     files.push({ path, data, executable: entry.mode === EXECUTABLE, symlink: entry.mode === LINK });
   }
   return files;
+}
+
+/** How the latest code differs from the base, so that a stale Change can be told if it still applies. */
+async function latestChanges(repository, base, { deploys }, asked) {
+  const latest = await repository.entries((deploys.find(({ state }) => state !== "FAILED") ?? deploys[0]).id);
+  const differs = ([path, { mode, blob }]) => base.get(path)?.blob !== blob || base.get(path).mode !== mode;
+  return {
+    files: await listed(repository, [...latest].filter(differs), asked),
+    deleted: [...base.keys()].filter((path) => !latest.has(path)),
+  };
 }
 
 async function liveManifest(repository, history) {

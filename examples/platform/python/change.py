@@ -47,6 +47,7 @@ def change(
             app=app(facts["app"], history),
             actor=guard.Actor(facts["actor"]["id"], guard.Role(facts["actor"]["role"])),
             return_content=True,
+            latest_changes=latest_changes(repository, entries, history, asked) if base else None,
         )
         try:
             response = judge(client, request, verify)
@@ -86,17 +87,33 @@ def base_tree(
     repository: Repository, entries: Mapping[str, Entry], asked: Json, every_body: bool
 ) -> dict[str, guard.File]:
     """Every file. Check needs a body only for the manifest and for those that the Change names."""
+    named = named_paths(asked)
+    return {path: file(repository, entry, every_body or path in named) for path, entry in entries.items()}
+
+
+def latest_changes(
+    repository: Repository, base: Mapping[str, Entry], history: History, asked: Json
+) -> guard.LatestChanges:
+    """How the latest code differs from the base, so that a stale Change can be told if it still applies."""
+    alive = [deploy for deploy in history.deploys if deploy.state != guard.DeployState.FAILED]
+    latest, named = repository.entries((alive or history.deploys)[0].id), named_paths(asked)
+    files = {
+        path: file(repository, entry, path in named)
+        for path, entry in latest.items()
+        if entry != base.get(path)
+    }
+    return guard.LatestChanges(files, [path for path in base if path not in latest])
+
+
+def named_paths(asked: Json) -> set[str]:
     operations = asked["operations"] if isinstance(asked.get("operations"), list) else []
     paths = [operation.get("path") for operation in operations if isinstance(operation, dict)]
-    named = {guard.MANIFEST, *(path for path in paths if isinstance(path, str))}
-    return {
-        path: guard.File(
-            repository.read(entry) if (every_body or path in named) and entry.mode != SUBMODULE else None,
-            executable=entry.mode == EXECUTABLE,
-            symlink=entry.mode == LINK,
-        )
-        for path, entry in entries.items()
-    }
+    return {guard.MANIFEST, *(path for path in paths if isinstance(path, str))}
+
+
+def file(repository: Repository, entry: Entry, with_body: bool) -> guard.File:
+    data = repository.read(entry) if with_body and entry.mode != SUBMODULE else None
+    return guard.File(data, executable=entry.mode == EXECUTABLE, symlink=entry.mode == LINK)
 
 
 def live_manifest(repository: Repository, history: History) -> str:
@@ -129,10 +146,10 @@ def approval(record: Json) -> guard.ChargeApproval:
 def changed(repository: Repository, base: Mapping[str, Entry], response: guard.Response) -> dict[str, Entry]:
     """The base with the very bytes that were judged. The operations are not applied a second time."""
     entries = dict(base)
-    for deleted in (file.path for file in response.verdict.files if file.status == guard.Status.DELETED):
+    for deleted in (each.path for each in response.verdict.files if each.status == guard.Status.DELETED):
         del entries[deleted]
-    for path, file in response.written.items():
-        entries[path] = repository.store(file.data or b"", file.executable)
+    for path, written in response.written.items():
+        entries[path] = repository.store(written.data or b"", written.executable)
     return entries
 
 

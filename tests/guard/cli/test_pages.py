@@ -15,6 +15,7 @@ PAGES = "".join(
         "docs/reports.md",
         "docs/change-control.md",
         "docs/forecast.md",
+        "docs/mending.md",
     )
 )
 SESSIONS = re.findall(r"```console\n\$ guard (.*)\n((?s:.*?))```", PAGES)

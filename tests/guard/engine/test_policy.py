@@ -2,6 +2,7 @@ import pytest
 
 from guard import Guard, Policy, PolicyError
 from guard.engine.catalogue import Catalogue
+from guard.testing import check, delete, write
 
 WAIVER = '[[waivers]]\ncode = "protected_path"\nreason = "Agreed"\npaths = ["a"]\n'
 FULL = f'[levels]\nexisting_secret = "refuse"\n[rules.change_size]\nmax_files = 100\n{WAIVER}'
@@ -74,3 +75,11 @@ def test_the_digest_covers_levels_settings_and_waivers():
         FULL + "expires = 2027-03-01",
     ]
     assert len(set(map(digest, texts))) == len(texts)
+
+
+def test_docs_url_makes_the_guards_own_pages_links():
+    verdict = check(write("./a"), delete("b"), policy='docs_url = "https://docs.example/guard"')
+    assert [finding.docs for finding in verdict.refusals] == [
+        "https://docs.example/guard#invalid_path",
+        "https://basemodo.com/docs/errors#nothing_to_delete",
+    ]
