@@ -41,10 +41,21 @@ class SecretNames:
     def of(self, key: Key, data: bytes = b"") -> str:
         """The variable that held the key in `data`, or else the usual one for its kind."""
         if key.secret not in self._by_secret:
-            name = _holder(data[max(key.start - _LOOK_BEHIND, 0) : key.start]) or key.kind.variable
+            # A URL's own name stands before its scheme.
+            before = data[
+                max(key.start - _LOOK_BEHIND, 0) : key.start if "://" in key.prefix else key.secret_start
+            ]
+            name = _variable(before) if key.kind.name == "env_secret" else None
+            name = name or _holder(before.removesuffix(key.prefix.encode("latin-1"))) or key.kind.variable
             self._uses[name] = count = self._uses.get(name, 0) + 1
             self._by_secret[key.secret] = name if count == 1 else f"{name}_{count}"
         return self._by_secret[key.secret]
+
+
+def _variable(before: bytes) -> str | None:
+    """The name at the start of a line in an env file."""
+    match = re.match(rb"[ \t#]*(?:export )?([A-Z][A-Z0-9_]{1,60})\s*=", before.rpartition(b"\n")[2])
+    return match[1].decode() if match else None
 
 
 def _holder(before: bytes) -> str | None:

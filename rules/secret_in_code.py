@@ -1,6 +1,7 @@
 """Refuses keys in the files, paths and description of a Change."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -54,8 +55,8 @@ EXISTING_SECRET = Code(
 )
 PLACEHOLDER_KEY = Code(
     "placeholder_key",
-    "A stand-in has a key's full shape: its body is only `x`, `X` or `0`, or words padded with zeros; "
-    "or it is marked by `your`, "
+    "A stand-in has a key's full shape: its body is filler, words or counting, or the base64 of those; it is "
+    "a provider's published sample, or one line of a longer key in a comment; or it is marked by `your`, "
     "`example` or an ellipsis and is too short to be real without the mark.",
     level=Level.WARN,
     details=_DETAILS,
@@ -90,7 +91,7 @@ class SecretInCode(Rule):
         yield from _in_description(proposal)
         yield from _in_new_paths(proposal)
         for path, data in proposal.written.items():
-            keys, complete = proposal.keys.scan(data)
+            keys, complete = proposal.keys.scan(data, path)
             if keys:
                 yield from _in_written_file(keys, path, proposal, names)
             if not complete:
@@ -104,7 +105,7 @@ class SecretInCode(Rule):
         for path, data in proposal.base.bodies():
             if path not in changed:
                 searched += 1
-                keys, complete = proposal.keys.scan(data)
+                keys, complete = proposal.keys.scan(data, path)
                 if keys:
                     yield from (_existing(key, path, data, names) for key in keys if key.certainty == "key")
                 if not complete:
@@ -178,7 +179,7 @@ def _in_written_file(
             fix = f"If it is a secret, take it out of the code. {_set_it(names.of(key, data))}"
         warned.add(key.secret)
         source = Source(data, key.start, key.encoding)
-        yield code.finding(
+        finding = code.finding(
             message,
             fix=fix,
             path=path,
@@ -187,6 +188,11 @@ def _in_written_file(
             operation=proposal.last_operation[path],
             **_details(key),
         )
+        if key.guessed_as:
+            finding = replace(
+                finding, formerly=POSSIBLE_SECRET.finding("", fix="", path=path, subject=key.guessed_as)
+            )
+        yield finding
 
 
 def _was_in_base(written: bytes, path: str, proposal: Proposal) -> bool:

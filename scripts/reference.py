@@ -1,4 +1,4 @@
-"""Generates docs/rules.md from the rules, running each code's example for its message and fix."""
+"""Generates docs/rules.md by running each code's example, and docs/key-kinds.md from the kinds of key."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -28,6 +28,9 @@ from guard import (
 from guard.engine.catalogue import Catalogue
 from guard.engine.rule import OWN_DOCS
 from guard.engine.tally import MAX_FINDINGS_A_CODE
+from guard.keys.kind import Kind, Rank
+from guard.keys.kinds import KINDS
+from guard.keys.placed import Named
 from guard.keys.samples import expand
 from guard.manifest.schema import Manifest
 from guard.model import errors
@@ -37,6 +40,16 @@ from guard.wire import request_from_proto
 from rules.diagnosis.causes import Cause
 
 PAGE = Path(__file__).parent.parent / OWN_DOCS
+KINDS_PAGE = PAGE.with_name("key-kinds.md")
+_KINDS_HEAD = """# Kinds of key
+
+`make generate` writes this page from [guard/keys/kinds](../guard/keys/kinds), where each kind stands beside its examples and
+its look-alikes. The first column is a finding's `details.kind`. [Keys](keys.md) says how they are searched for.
+
+A format comes from its provider's own documents or code, or from the scanners that are named. Only the facts are theirs: a
+prefix, an alphabet and a length. A row that names one scanner alone is less sure, and Kingfisher took some of its rules
+from TruffleHog.
+"""
 TEMPLATE = Path(__file__).with_suffix(".md")
 BASE = {
     "change": {
@@ -210,5 +223,27 @@ def _json(value: Any, indent: str = "", lead: int = 0) -> str:
     return f"{flat[0]}\n{body}\n{indent}{flat[-1]}"
 
 
+def render_kinds() -> str:
+    """The page that lists the kinds of key."""
+    rows = [
+        (f"`{kind.name}`", kind.title, _known_by(kind), ", ".join(kind.sources.split()))
+        for kind in sorted(KINDS, key=lambda kind: kind.name)
+    ]
+    return f"{_KINDS_HEAD}\n{_table(('kind', 'is', 'known by', 'source of the format'), rows)}\n"
+
+
+def _known_by(kind: Kind) -> str:
+    marks = [
+        f"`{shape.literal}`{' near its provider' * (shape.rank is Rank.PLACED)}"
+        if shape.literal
+        else "its name"
+        if isinstance(shape, Named)
+        else "its form"
+        for shape in kind.shapes
+    ]
+    return ", ".join(dict.fromkeys(marks))
+
+
 if __name__ == "__main__":
+    KINDS_PAGE.write_text(render_kinds(), "utf-8", newline="\n")
     PAGE.write_text(render(), "utf-8", newline="\n")

@@ -3,15 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 
+from ..keys.search import OwnKeys
 from ..model.errors import RuleError
 from ..model.lazy import lazy
 from ..model.verdict import Level, Strictness
 from ..spelling import nearest
 from ..toml import Location
-from .loading import DISTRIBUTION, built_in, load_plugins
+from .loading import DISTRIBUTION, built_in, load_detectors, load_plugins
 from .policy import Policy, Waiver
 from .rule import OWN_DOCS, Code, Rule, Topic
 from .runner import blamed_on
@@ -29,6 +30,7 @@ class RuleSet:
     # The ids of the built-in rules that gave way to a plugin's.
     replaced: Sequence[str] = ()
     docs_url: str = OWN_DOCS
+    own_keys: OwnKeys = field(default_factory=OwnKeys)
 
     @lazy
     def running(self) -> Sequence[Rule]:
@@ -53,6 +55,7 @@ class Catalogue:
 
     def __init__(self, policy: Policy, extra: Iterable[type[Rule]] = ()) -> None:
         self._policy = policy
+        self._own_keys = OwnKeys(detectors=load_detectors(policy))
         plugins, versions = load_plugins(policy)
         self._first = self._configured([*built_in("BEFORE_PLUGINS"), *plugins, *extra])
         self._last = self._configured(built_in("AFTER_PLUGINS"))
@@ -87,7 +90,13 @@ class Catalogue:
         levels = {name: self._level(code, strictness) for name, code in codes.items()}
         values = self._policy.values
         return RuleSet(
-            rules, codes, levels, values.waivers, self.digest, docs_url=values.docs_url or OWN_DOCS
+            rules,
+            codes,
+            levels,
+            values.waivers,
+            self.digest,
+            docs_url=values.docs_url or OWN_DOCS,
+            own_keys=self._own_keys,
         )
 
     def _level(self, code: Code, strictness: Strictness) -> Level:
@@ -145,6 +154,7 @@ class Catalogue:
                 != [code.level_at(each) for each in Strictness]
             },
             "defaults": {name: code.level for name, code in _codes_of(rules).items()},
+            "detectors": self._policy.values.detect_secrets_plugins,
             "min_strictness": self._policy.values.min_strictness,
             "waivers": [dict(waiver) for waiver in self._policy.values.waivers],
         }

@@ -1,5 +1,6 @@
 """Turns an offset in a file's bytes into a line, a column and a masked excerpt."""
 
+from ..keys.encodings import is_binary
 from ..keys.mask import Masker
 from ..model.excerpt import cut_around
 from ..model.verdict import Source
@@ -19,6 +20,9 @@ def locate(source: Source, masker: Masker) -> tuple[int, int, str]:
     end = min(len(data), offset + _REACH) if found < 0 else found
     line = data.count(newline, 0, offset) + 1
     column = len(data[start:offset].decode(encoding, "replace").removeprefix("\ufeff")) + 1
+    # A binary file has no words, so a neighbouring key could not be told from what surrounds it.
+    if is_binary(data, encoding) or is_binary(data[max(start, offset - _REACH) : end], encoding):
+        return line, column, ""
     before, after = masker.quote(data, max(start, offset - _REACH), offset, end, encoding)
     excerpt = cut_around(before.removeprefix("\ufeff"), after.removesuffix("\r"), start < offset - _REACH)
     return line, column, excerpt

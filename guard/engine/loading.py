@@ -5,6 +5,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any
 
+from ..keys.detectors import TeamDetector
 from ..keys.mask import mask
 from ..model.errors import RuleError
 from ..spelling import nearest
@@ -41,6 +42,21 @@ def load_plugins(policy: Policy) -> tuple[list[type[Rule]], dict[str, str]]:
             rules += _load(name, entry.load)
             versions[entry.module.partition(".")[0]] = entry.dist.version if entry.dist else ""
     return rules, versions
+
+
+def load_detectors(policy: Policy) -> list[TeamDetector]:
+    """The detect-secrets plugins that the policy names."""
+    detectors = []
+    for index, name in enumerate(policy.values.detect_secrets_plugins):
+        try:
+            detectors.append(TeamDetector(name))
+        except (Exception, SystemExit) as error:
+            policy.reject(
+                ("detect_secrets_plugins", index),
+                f"The detect-secrets plugin `{name}` cannot be loaded: {error!r}.",
+                "Name it as `module:Class`, and install that module beside the guard.",
+            )
+    return detectors
 
 
 def _load(name: str, load: Callable[[], Any]) -> list[type[Rule]]:

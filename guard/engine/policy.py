@@ -42,6 +42,8 @@ class Waiver(Settings):
         return self
 
     def covers(self, finding: Finding, app_id: str, now: datetime) -> bool:
+        if finding.formerly and self.covers(finding.formerly, app_id, now):
+            return True
         return (
             finding.code == self.code
             and self.fingerprint in (None, finding.fingerprint)
@@ -55,6 +57,9 @@ class PolicyValues(Settings):
     """A guard's policy."""
 
     plugins: list[str] = Field([], description="Installed rule packages to load, by entry-point name.")
+    detect_secrets_plugins: list[str] = Field(
+        [], description="Installed detect-secrets plugins to search for keys with, each as `module:Class`."
+    )
     levels: dict[str, Annotated[Literal["refuse", "warn", "off"], BeforeValidator(_lower)]] = Field(
         {}, description="What a finding does to the verdict, by code."
     )

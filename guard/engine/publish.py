@@ -31,7 +31,7 @@ class Publisher:
         self._learn([*verdict.refusals, *verdict.warnings, *verdict.waived])
         files = verdict.files
         paths = [file.path for file in files]
-        if (shown := mask_paths(paths)) != paths:
+        if (shown := mask_paths(paths, self._proposal.keys.own)) != paths:
             files = [replace(file, path=path) for file, path in zip(files, shown, strict=True)]
         return replace(
             verdict,
@@ -99,6 +99,7 @@ class Publisher:
             quotes_app=finding.quotes_app
             or bool(excerpt or suggestion or nearest or details.get("candidates")),
             source=None,
+            formerly=None,
         )
 
     def _docs(self, docs: str) -> str:

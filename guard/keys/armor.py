@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from .encodings import base64_forms
 from .kind import Certainty, KeyMatch, Shape
 
 _MARKER = re.compile(rb"(?:BEGIN|END)(?: |%20|\+)[A-Z]{3}|Private-(?:Lines|MAC):")
@@ -31,6 +32,9 @@ _FIELDS = re.compile(rb"(?:Proc-Type|DEK-Info|Version|Comment|Subject|Hash|Chars
 _SYLLABLES = re.compile(rb"[a-z]{3,}")
 _ALPHANUMERIC = re.compile(rb"[A-Za-z0-9]")
 _MARK = re.compile(rb"^your|example", re.IGNORECASE)
+# The first line of these keys holds only their header and a little of their public part.
+_LONGER_KEY = re.compile(rb"MII|b3BlbnNzaC1rZXkt")
+_COMMENT = re.compile(rb"\s*(?:/?\*|//|#|--\s)")
 _ELLIPSIS = re.compile(rb"\.\.\.|\xe2\x80\xa6|\\u2026")
 
 _MAX_BLOCK = 256 * 1024
@@ -38,6 +42,7 @@ _MAX_LEAD = 600
 _MAX_GAP = 200
 _SHORTEST_MATERIAL = 32
 _SHORTEST_REAL = 64
+_LONGEST_LINE = 76
 
 
 @dataclass(eq=False)
@@ -47,6 +52,9 @@ class Armor(Shape):
     literal: str
     regex: str
     trigger: str
+
+    def __post_init__(self) -> None:
+        self.in_base64 = [re.escape(form) for form in base64_forms(self.literal.encode())]
 
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         data, start = match.string, match.end()
@@ -65,6 +73,9 @@ class Armor(Shape):
         material = b"".join(line[0] for line in lines)
         if not (certainty := _judge(block[: lines[0].start()], material, block[: last + 8], closed)):
             return None
+        line = data[max(match.start() - _MAX_GAP, 0) : match.start()].rpartition(b"\n")[2]
+        if len(material) <= _LONGEST_LINE and _LONGER_KEY.match(material) and _COMMENT.match(line):
+            certainty = "placeholder"
         before = data[max(match.start() - 5, 0) : match.start()]
         first = match.start() - (len(before) - len(before.rstrip(b"-")))
         return KeyMatch(certainty, first, start, start + last, material)

@@ -4,13 +4,16 @@ import binascii
 import re
 import string
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import NamedTuple
 
 from .kind import Key
 
+# Most keys make a long line in base64. It need not allow for `+` and `/`: no character of a key encodes to
+# them, which also makes the URL alphabet read the same.
+BASE64_TRIGGER = "[A-Za-z0-9]{44}"
 UTF16_TRIGGER = r"\x00[!-~]" * 12
 
 _HIGH_BIT_UNLESS_ZERO = b"\0" + b"\x80" * 255
@@ -49,16 +52,6 @@ def utf16_views(data: bytes) -> Iterator[View]:
 def _from_utf16(first: int, encoding: str, key: Key) -> Key:
     start, secret_start, end = (first + 2 * offset for offset in (key.start, key.secret_start, key.end))
     return key._replace(start=start, secret_start=secret_start, end=end, encoding=encoding)
-
-
-def base64_triggers(literals: Iterable[str]) -> list[str]:
-    """What gives away a key in base64: its prefix at one of three alignments, or a long line.
-
-    The long line is for a prefix that a line break splits, or that is too short to seek. It need not allow
-    for `+` and `/`: no character of a key encodes to them, which also makes the URL alphabet read the same.
-    """
-    forms = {form for literal in literals for form in base64_forms(literal.encode())}
-    return ["[A-Za-z0-9]{44}", *(re.escape(form) for form in sorted(forms) if len(form) >= 4)]
 
 
 def base64_forms(text: bytes) -> Iterator[str]:
@@ -115,3 +108,9 @@ def _from_base64(starts: list[int], offsets: list[int], phase: int, key: Key) ->
     return key._replace(
         start=start, secret_start=start, end=max(start + 1, end), encoding="utf-8", in_base64=True
     )
+
+
+def is_binary(data: bytes, encoding: str = "utf-8") -> bool:
+    """Whether the bytes are no text in that encoding. Like git, it looks for a zero near the start."""
+    head = data[:8000]
+    return b"\0" in head if encoding == "utf-8" else "\0" in head.decode(encoding, "replace")

@@ -69,8 +69,8 @@ class Fragments:
 def _secret_pieces(key: Key, written: bytes) -> set[str]:
     """The pieces that would give some of a key away. Its constant and public parts give nothing away."""
     shapes = [shape for shape in key.kind.shapes if shape.literal in key.prefix] or key.kind.shapes
-    shape = max(shapes, key=lambda shape: len(shape.literal))
-    parts = shape.secret_parts(key.secret, b"" if key.in_base64 else written)
+    shape = max(shapes, key=lambda shape: len(shape.literal), default=None)
+    parts = shape.secret_parts(key.secret, b"" if key.in_base64 else written) if shape else [key.secret]
     pieces = _pieces_in(parts)
     if key.in_base64:
         public = key.prefix.encode("latin-1") + key.secret

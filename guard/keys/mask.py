@@ -10,8 +10,7 @@ from ..model.errors import GuardError
 from ..model.excerpt import masked
 from .fragments import Fragments, Span, disguised
 from .kind import Key
-from .search import KeySearch, Scan
-from .triggers import triggered
+from .search import KeySearch, OwnKeys, Scan
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -35,16 +34,17 @@ def mask(text: str, source: bytes = b"") -> str:
     return masker.text(text)
 
 
-def mask_paths(paths: list[str]) -> list[str]:
+def mask_paths(paths: list[str], own: OwnKeys) -> list[str]:
     """The paths, exact but for any whole, real key. A fragment, a placeholder or a guess stays as it is."""
     # One search says that all of them are clean, as they nearly always are.
-    if not triggered("\0".join(paths).encode()):
+    keys, complete = KeySearch(own=own).scan_path("\n".join(paths).encode())
+    if complete and not keys:
         return paths
-    return [_masked_path(path.encode()) for path in paths]
+    return [_masked_path(path.encode(), own) for path in paths]
 
 
-def _masked_path(path: bytes) -> str:
-    spans = _spans(path, KeySearch().scan_path(path), placeholders=False)
+def _masked_path(path: bytes, own: OwnKeys) -> str:
+    spans = _spans(path, KeySearch(own=own).scan_path(path), placeholders=False)
     return _render(path.decode("latin-1"), spans, 0, len(path)).encode("latin-1").decode(errors="replace")
 
 
@@ -74,7 +74,7 @@ class Masker:
     def __init__(self, search: KeySearch) -> None:
         self._search = search
         # Apart, so that a file full of decoys cannot spend what the messages need.
-        self._file_search, self._text_search = KeySearch(), KeySearch()
+        self._file_search, self._text_search = KeySearch(own=search.own), KeySearch(own=search.own)
         self._bytes_left = _MAX_BYTES_LEARNED
         self._fragments = Fragments()
         self._texts: dict[str, str] = {}

@@ -2,26 +2,33 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
 from .budget import BudgetSpentError, SearchBudget
-from .encodings import base64_views, utf16_views
-from .kind import Key, Kind, Shape
-from .kinds import KINDS
+from .detectors import TeamDetector
+from .encodings import base64_views, is_binary, utf16_views
+from .env import ENV_SECRET, is_env_file
+from .kind import Key, Kind, Rank, Shape
+from .merging import distinct
 from .tokens import Token
-from .triggers import BASE64, SHAPES, UTF16, Stretch, compile_triggers, triggered
+from .triggers import BASE64, UTF16, Cue, Stretch, Triggers, compile_triggers, triggered
 
-__all__ = ["Key", "KeySearch", "Scan", "prepare"]
+__all__ = ["Key", "KeySearch", "OwnKeys", "Scan", "prepare"]
 
 # No shape needs more than this to tell that it matches; a longer key is then read to its end.
 _LOOK_AHEAD = 5000
 _GUESS_LOOK_AHEAD = 500
-# Enough for a boundary or a public number before a prefix.
-_LOOK_BEHIND = 16
 _STEPS_TO_REPORT = 4
 _MAX_GLUED = 256
-_RANK = {"guess": 0, "placeholder": 1, "key": 2}
+# A team's plugin has no fast pass, and pays a step for this many bytes.
+_BYTES_A_PLUGIN_STEP = 512
+# A binary file in which this many other prefixes run on from one is a table of them.
+_TABLE = 2
+_PREFIXES_IN_A_BODY = re.compile(
+    rb"A[BGIKNS][IDP]A|AROA|ACCA|A3T|gh[pousr]_|[sr]k[_-]|xox[a-z]|gl[a-z]{2,3}-"
+)
 
 
 class Scan(NamedTuple):
@@ -31,31 +38,42 @@ class Scan(NamedTuple):
     complete: bool = True
 
 
+class OwnKeys(NamedTuple):
+    """What a policy adds to the search: the triggers of its own kinds, and detect-secrets plugins."""
+
+    triggers: Sequence[Triggers] = ()
+    detectors: Sequence[TeamDetector] = ()
+
+
 _CLEAN = Scan()
+_NO_OWN_KEYS = OwnKeys()
 
 
 class KeySearch:
     """The searches of one check, which share a budget. `raise_if_cancelled` is called before each."""
 
-    def __init__(self, raise_if_cancelled: Callable[[], object] = bool) -> None:
+    def __init__(self, raise_if_cancelled: Callable[[], object] = bool, own: OwnKeys = _NO_OWN_KEYS) -> None:
+        self.own = own
         self._raise_if_cancelled = raise_if_cancelled
         self._budget = SearchBudget()
         # By identity, since hashing a file costs more than searching it. Holding it keeps the id its own.
         self._done: dict[int, tuple[bytes, Scan]] = {}
         self._placeholders: set[bytes] = set()
 
-    def scan(self, data: bytes) -> Scan:
+    def scan(self, data: bytes, path: str = "") -> Scan:
+        """Searches a text or a file. The `path` matters only if it is an env file's."""
         self._raise_if_cancelled()
         self._budget.grow(len(data))
-        if not (stretches := triggered(data)):
+        is_env = bool(path) and is_env_file(path)
+        if not ((stretches := self._triggered(data)) or is_env or self.own.detectors):
             return _CLEAN
         keys: list[Key] = []
         try:
-            keys.extend(self._find(data, stretches, {UTF16, BASE64}))
+            keys.extend(self._find(data, stretches, {UTF16, BASE64}, is_env))
         except BudgetSpentError:
-            scan = Scan(_distinct(keys), complete=False)
+            scan = Scan(distinct(keys), complete=False)
         else:
-            scan = Scan(_distinct(keys)) if keys else _CLEAN
+            scan = Scan(distinct(keys)) if keys else _CLEAN
         if scan is not _CLEAN:
             self._done[id(data)] = data, scan
         return scan
@@ -65,7 +83,7 @@ class KeySearch:
 
         This one search decides both whether a new path is refused and whether a listed path is masked.
         """
-        if not triggered(path):
+        if not (self._triggered(path) or self.own.detectors):
             return _CLEAN
         keys, complete = self.scan(path)
         found = list(keys)
@@ -75,7 +93,7 @@ class KeySearch:
             part = self.scan(path[start:end])
             found += (_moved(key, start) for key in part.keys)
             complete &= part.complete
-        return Scan(_distinct([key for key in found if key.certainty == "key"]), complete)
+        return Scan(distinct([key for key in found if key.certainty == "key"]), complete)
 
     def earlier_scans(self) -> list[tuple[bytes, Scan]]:
         """The bytes and the result of each earlier search that found something, or did not finish."""
@@ -85,61 +103,99 @@ class KeySearch:
         """The result for this very object, if it was searched and was not clean."""
         return self._done[id(data)][1] if id(data) in self._done else None
 
-    def _find(self, data: bytes, stretches: dict[int, list[Stretch]], layers: set[int]) -> Iterator[Key]:
-        for index in sorted(stretches.keys() - {UTF16, BASE64}):
-            kind, shape = SHAPES[index]
-            if not shape.guess:
-                yield from self._keys(kind, shape, data, stretches[index])
-            elif BASE64 in layers:
-                matches = takewhile(
-                    lambda _: self._budget.may_guess(), _matches(shape, data, stretches[index])
-                )
-                yield from (key for match in matches if (key := _read(kind, shape, match)))
-        for layer in sorted(layers & stretches.keys()):
-            for view in utf16_views(data) if layer == UTF16 else base64_views(data, stretches[layer]):
-                yield from map(view.place, self._find(view.data, triggered(view.data), layers - {layer}))
+    def _triggered(self, data: bytes) -> dict[Cue, list[Stretch]]:
+        found = triggered(data)
+        for triggers in self.own.triggers:
+            for cue, stretches in triggers.find(data).items():
+                found[cue] = sorted([*found.get(cue, ()), *stretches])
+        return found
 
-    def _keys(self, kind: Kind, shape: Shape, data: bytes, stretches: list[Stretch]) -> Iterator[Key]:
-        self._budget.spend(sum(min(end + _LOOK_AHEAD, len(data)) - start for start, end in stretches) // 1024)
-        for match in _matches(shape, data, stretches):
-            self._budget.spend(1)
-            if (key := _read(kind, shape, match)) is None:
+    def _find(
+        self, data: bytes, found: dict[Cue, list[Stretch]], layers: set[str], is_env: bool
+    ) -> Iterator[Key]:
+        """Searches bytes as they are, and then under each of the `layers` that is left."""
+        if is_env:
+            found[ENV_SECRET, ENV_SECRET.shapes[0]] = [(0, len(data))]
+        # Decoded bytes are padded with zeros, and are text all the same.
+        glued = len(layers) == 2 and is_binary(data)
+        for cue, stretches in found.items():
+            if isinstance(cue, str):
                 continue
+            kind, shape = cue
+            if not shape.guess:
+                yield from self._keys(kind, shape, data, stretches, glued)
+            elif BASE64 in layers:
+                matches = takewhile(lambda _: self._budget.may_guess(), _matches(shape, data, stretches))
+                yield from (key for match in matches if (key := _read(kind, shape, match)))
+        if BASE64 in layers:
+            yield from self._by_plugins(data)
+        for layer in (layer for layer in (BASE64, UTF16) if layer in layers and layer in found):
+            for view in utf16_views(data) if layer == UTF16 else base64_views(data, found[layer]):
+                inner = self._find(
+                    view.data, self._triggered(view.data), layers - {layer}, is_env and layer == UTF16
+                )
+                yield from map(view.place, inner)
+
+    def _keys(
+        self, kind: Kind, shape: Shape, data: bytes, stretches: list[Stretch], glued: bool
+    ) -> Iterator[Key]:
+        self._budget.spend(sum(min(end + _LOOK_AHEAD, len(data)) - start for start, end in stretches) // 1024)
+        patterns = [shape.pattern, shape.in_binary] if glued and isinstance(shape, Token) else [shape.pattern]
+        starts: set[int] = set()
+        for match in (match for pattern in patterns for match in _matches(shape, data, stretches, pattern)):
+            self._budget.spend(1)
+            if match.start() in starts or (key := _read(kind, shape, match)) is None:
+                continue
+            starts.add(match.start())
             if key.certainty == "key" or key.secret not in self._placeholders:
                 self._budget.spend(_STEPS_TO_REPORT)
+            if glued and isinstance(shape, Token) and _is_table(key.secret):
+                continue
             if key.certainty == "placeholder":
                 self._placeholders.add(key.secret)
+                if match.re is shape.pattern:
+                    yield key
+            elif key.kind.confirm(match[0].decode("latin-1")):
                 yield key
-            elif _confirmed(kind, match):
+
+    def _by_plugins(self, data: bytes) -> Iterator[Key]:
+        for detector in self.own.detectors:
+            self._budget.spend(len(data) // _BYTES_A_PLUGIN_STEP)
+            for key in detector.find(data):
+                self._budget.spend(_STEPS_TO_REPORT)
                 yield key
 
 
 def prepare() -> None:
-    """Compiles the patterns and loads the detectors, so that the first check need not wait for them."""
-    from .detectors import detector
-
+    """Compiles the patterns and imports detect-secrets, so that the first check need not wait for them."""
     compile_triggers()
-    for kind in KINDS:
-        detector(kind)
+    import_module("detect_secrets")
 
 
 def tokens_anywhere(data: bytes) -> Iterator[re.Match[bytes]]:
     """Each prefix that has a key's body after it, even in the middle of a word. Group 1 is the body."""
-    for index in triggered(data):
-        if index < len(SHAPES) and isinstance(shape := SHAPES[index][1], Token):
+    for cue in triggered(data):
+        if not isinstance(cue, str) and isinstance(shape := cue[1], Token) and shape.rank is Rank.FORMAT:
             yield from islice(shape.anywhere.finditer(data), _MAX_GLUED)
+
+
+def _is_table(body: bytes) -> bool:
+    """Whether other prefixes fill a body's start, as where a compiler has joined a scanner's strings."""
+    return len(_PREFIXES_IN_A_BODY.findall(body, 0, 24)) >= _TABLE
 
 
 def _moved(key: Key, by: int) -> Key:
     return key._replace(start=key.start + by, secret_start=key.secret_start + by, end=key.end + by)
 
 
-def _matches(shape: Shape, data: bytes, stretches: list[Stretch]) -> Iterator[re.Match[bytes]]:
-    position = 0
+def _matches(
+    shape: Shape, data: bytes, stretches: list[Stretch], pattern: re.Pattern[bytes] | None = None
+) -> Iterator[re.Match[bytes]]:
+    position, pattern = 0, pattern or shape.pattern
     for start, end in stretches:
         position, limit = max(position, start), end + (_GUESS_LOOK_AHEAD if shape.guess else _LOOK_AHEAD)
-        while (match := shape.pattern.search(data, position, limit)) and match.start() < end:
-            whole = shape.pattern.match(data, match.start()) if match.end() == limit else match
+        while (match := pattern.search(data, position, limit)) and match.start() < end:
+            whole = pattern.match(data, match.start()) if match.end() == limit else match
             position = (whole or match).end()
             if whole:
                 yield whole
@@ -148,32 +204,7 @@ def _matches(shape: Shape, data: bytes, stretches: list[Stretch]) -> Iterator[re
 def _read(kind: Kind, shape: Shape, match: re.Match[bytes]) -> Key | None:
     if (found := shape.read(match)) is None:
         return None
-    certainty, start, secret_start, end, secret = found
+    certainty, start, secret_start, end, secret, own_kind = found
     prefix = match.string[start:secret_start].decode("latin-1")
-    return Key(kind, certainty, start, secret_start, end, prefix, secret)
-
-
-def _confirmed(kind: Kind, match: re.Match[bytes]) -> bool:
-    from .detectors import detector
-
-    window = match.string[max(match.start() - _LOOK_BEHIND, 0) : match.end()].decode("latin-1")
-    return any(detector(kind).analyze_string(window))
-
-
-def _distinct(keys: list[Key]) -> list[Key]:
-    """Keeps one of any two finds of the same key: the surer, the longer, or the one at an even offset."""
-    kept: list[Key] = []
-    for key in sorted(keys, key=lambda key: key.start):
-        if kept and _are_one(kept[-1], key):
-            kept[-1] = max(
-                kept[-1], key, key=lambda k: (_RANK[k.certainty], k.end - k.start, k.start % 2 == 0)
-            )
-        else:
-            kept.append(key)
-    return kept
-
-
-def _are_one(first: Key, second: Key) -> bool:
-    # Two keys side by side in base64 can share a few digits.
-    overlap = min(first.end, second.end) - second.start
-    return overlap > 8 and (first.kind is second.kind or first.certainty != second.certainty)
+    rank = Rank.PLACEHOLDER if certainty == "placeholder" else shape.rank
+    return Key(own_kind or kind, certainty, start, secret_start, end, prefix, secret, rank=rank)

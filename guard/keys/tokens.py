@@ -4,7 +4,10 @@ import re
 from dataclasses import dataclass
 
 from ..model.lazy import lazy
-from .kind import KeyMatch, Shape
+from .detectors import confirms
+from .encodings import base64_forms
+from .invented import is_invented, reads_as_words
+from .kind import KeyMatch, Rank, Shape
 
 # For bodies: a slash, a digit of base64 and its padding, each as JSON or a URL may have escaped it.
 SLASH = r"(?:/|\\/|%2F)"
@@ -35,12 +38,13 @@ _NOT_CAPITALS = bytes(set(range(256)) - set(range(ord("A"), ord("Z") + 1)))
 _BLOB = 43
 # A prefix this short turns up by chance in the base64 that URLs use.
 _SHORT_PREFIX = 3
-
-_WORD = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_COMMON_IN_NAMES = b"etaoinsrlcdu-_"
-_RARE_IN_NAMES = b"jqxz"
-# Of random bodies of 20 characters, the shortest, about one in 50,000 scores this; of longer ones, fewer.
-_NAME_SCORE = 6
+# A key of this many bytes makes a long line in base64. If a line break splits it, one is beside it.
+_LONG_IN_BASE64 = 35
+_REQUIRED_LENGTH = re.compile(r"\{(\d+)")
+_GROUP = re.compile(r"\([^()]*\)")
+_SHORTEST_FORM = 4
+# In a binary file, a key's own body is judged by this many characters, since its neighbour may follow it.
+_JUDGED = 32
 
 
 @dataclass(eq=False)
@@ -51,7 +55,8 @@ class Token(Shape):
     `body` also takes shorter ones. `constant` matches what in a body is no secret: text that every key has,
     or a public id. `tail` extends the trigger, for a prefix so short that ordinary code is full of it. With
     `after_id`, the prefix follows a public number. With `random`, a body that reads as words is a name, and
-    filler with a few characters beside it is a stand-in.
+    filler with a few characters beside it is a stand-in. `plugin` names the detect-secrets plugin that must
+    agree.
     """
 
     literal: str
@@ -61,10 +66,14 @@ class Token(Shape):
     tail: str = ""
     after_id: bool = False
     random: bool = False
+    plugin: str = ""
 
     def __post_init__(self) -> None:
         prefix = re.escape(self.literal)
         self.trigger = prefix + self.tail
+        if len(self.literal) + _shortest(self.body) < _LONG_IN_BASE64 and self.rank is Rank.FORMAT:
+            forms = base64_forms(self.literal.encode())
+            self.in_base64 = [re.escape(form) for form in forms if len(form) >= _SHORTEST_FORM]
         # The prefix comes first and looks back, since only then does `re` skip ahead to it.
         starts = [rf"(?<![A-Za-z0-9]{prefix})", *(rf"(?<={escape}{prefix})" for escape in _ESCAPES)]
         start = rf"(?<=\d{{5}}{prefix})" if self.after_id else "|".join(starts)
@@ -75,6 +84,14 @@ class Token(Shape):
     def anywhere(self) -> re.Pattern[bytes]:
         """A pattern for the key that does not ask it to be a word of its own."""
         return re.compile(f"{re.escape(self.literal)}(?=({self.body}))".encode())
+
+    @lazy
+    def in_binary(self) -> re.Pattern[bytes]:
+        """A pattern for the key between the columns of a database, which have nothing between them."""
+        prefix = re.escape(self.literal)
+        return re.compile(
+            (prefix + (rf"(?<=\d{{5}}{prefix})" if self.after_id else "") + f"({self.body})").encode()
+        )
 
     def secret_parts(self, body: bytes, written: bytes) -> list[bytes]:
         parts = re.split(self.constant.encode(), body) if self.constant else [body]
@@ -91,9 +108,16 @@ class Token(Shape):
         body = match[1]
         varying = re.sub(self.constant.encode(), b"", body) if self.constant else body
         stands_in = self._stands_in(body, varying)
-        if not stands_in and self.random and _reads_as_words(varying):
+        if not stands_in and self._is_name(varying, is_glued=match.re is not self.pattern):
             return None
-        return KeyMatch("placeholder" if stands_in else "key", start, match.start(1), end, body)
+        if stands_in or is_invented(varying) or (not self.random and _is_phrase(varying)):
+            return KeyMatch("placeholder", start, match.start(1), end, body)
+        return KeyMatch("key", start, match.start(1), end, body) if confirms(self.plugin, match[0]) else None
+
+    def _is_name(self, varying: bytes, is_glued: bool) -> bool:
+        if is_glued:
+            return _is_phrase(varying[:_JUDGED]) or (self.random and reads_as_words(varying[:_JUDGED]))
+        return self.random and reads_as_words(varying)
 
     def _stands_in(self, body: bytes, varying: bytes) -> bool:
         if not varying.strip(b"xX0" + _SEPARATORS) or _PADDED_WORDS.fullmatch(varying):
@@ -105,17 +129,29 @@ class Token(Shape):
 
 
 def tokens(
-    *prefixes: str, body: str, real: str = "", constant: str = "", tail: str = "", random: bool = False
+    *prefixes: str,
+    body: str,
+    real: str = "",
+    constant: str = "",
+    tail: str = "",
+    random: bool = False,
+    plugin: str = "",
 ) -> list[Shape]:
     """One body under each of several prefixes."""
-    return [Token(prefix, body, real, constant, tail, random=random) for prefix in prefixes]
+    return [Token(prefix, body, real, constant, tail, random=random, plugin=plugin) for prefix in prefixes]
 
 
-def _reads_as_words(text: bytes) -> bool:
-    """Names have few, long words of common letters. Random text changes case at every other character."""
-    lower = text.lower()
-    common, rare = (len(lower) - len(lower.translate(None, of)) for of in (_COMMON_IN_NAMES, _RARE_IN_NAMES))
-    return common - 2 * rare - 2 * len(_WORD.findall(text)) >= _NAME_SCORE
+def _shortest(body: str) -> int:
+    """A length that every match of the pattern reaches. Parsing each pattern would slow every start."""
+    while _GROUP.search(body):
+        body = _GROUP.sub("", body)
+    return min(sum(map(int, _REQUIRED_LENGTH.findall(choice))) for choice in body.split("|"))
+
+
+def _is_phrase(body: bytes) -> bool:
+    """Whether it reads as words. A random body of one case has too few runs to tell by those alone."""
+    letters = body.rstrip(b"0123456789")
+    return letters.isalpha() and not letters.isupper() and reads_as_words(letters)
 
 
 def _in_blob(word: re.Match[bytes], digits: re.Pattern[bytes]) -> bool:

@@ -1,19 +1,22 @@
 """The one vectorised pass: says which stretches of the bytes are worth a closer look, and for what."""
 
 import threading
-from functools import cache
+from collections.abc import Sequence
 from typing import Any
 
 import hyperscan
 
 from . import encodings
 from .guesses import GUESSES
+from .kind import Kind, Shape
 from .kinds import KINDS
-
-SHAPES = [(kind, shape) for kind in (*KINDS, *GUESSES) for shape in kind.shapes]
-BASE64, UTF16 = len(SHAPES), len(SHAPES) + 1
+from .placed import Assignment
 
 Stretch = tuple[int, int]
+# What a trigger stands for: a shape with its kind, or a layer of encoding.
+Cue = tuple[Kind, Shape] | str
+
+BASE64, UTF16 = "base64", "utf-16"
 
 # A trigger reports once a chunk, so that two megabytes of decoys cannot call back two million times.
 _CHUNK = 16 * 1024
@@ -22,59 +25,63 @@ _SLICE = 1024
 # Longer than any key's way from its start to the end of its trigger.
 _REACH = 256
 
-_threads = threading.local()
-_compiling = threading.Lock()
 
+class Triggers:
+    """The triggers of some shapes, compiled when first used. Any number of threads may share them."""
 
-def compile_triggers() -> hyperscan.Database:
-    """Compiles once. A thread that asks while another is at it waits for that one's result."""
-    with _compiling:
-        return _database()
+    def __init__(self, shapes: Sequence[tuple[Kind, Shape]], layers: Sequence[tuple[str, str]] = ()) -> None:
+        forms = {form for _, shape in shapes for form in shape.in_base64}
+        self._expressions: list[tuple[str, Cue]] = [
+            *((shape.trigger, (kind, shape)) for kind, shape in shapes),
+            *((form, BASE64) for form in sorted(forms)),
+            *layers,
+        ]
+        self._cues = list(dict.fromkeys(cue for _, cue in self._expressions))
+        self._database: Any = None  # Its stubs know no buffers.
+        self._threads = threading.local()
+        self._compiling = threading.Lock()
 
+    def compile(self) -> hyperscan.Database:
+        """Compiles once. A thread that asks while another is at it waits for that one's result."""
+        with self._compiling:
+            if self._database is None:
+                ids = {cue: index for index, cue in enumerate(self._cues)}
+                database = hyperscan.Database()
+                database.compile(
+                    expressions=[expression.encode() for expression, _ in self._expressions],
+                    ids=[ids[cue] for _, cue in self._expressions],
+                    flags=hyperscan.HS_FLAG_SINGLEMATCH,
+                )
+                self._database = database
+        compiled: hyperscan.Database = self._database
+        return compiled
 
-@cache
-def _database() -> hyperscan.Database:
-    expressions = [(shape.trigger, index) for index, (_, shape) in enumerate(SHAPES)]
-    literals = [shape.literal for _, shape in SHAPES]
-    expressions += [(trigger, BASE64) for trigger in encodings.base64_triggers(literals)]
-    expressions.append((encodings.UTF16_TRIGGER, UTF16))
-    database = hyperscan.Database()
-    database.compile(
-        expressions=[expression.encode() for expression, _ in expressions],
-        ids=[index for _, index in expressions],
-        flags=hyperscan.HS_FLAG_SINGLEMATCH,
-    )
-    return database
-
-
-def triggered(data: bytes) -> dict[int, list[Stretch]]:
-    """For each trigger that occurs, by its index in SHAPES: the stretches in which its keys may start."""
-    found: dict[int, list[Stretch]] = {}
-    # Most files are one chunk, and clean.
-    if len(data) <= _CHUNK and not _scan(data):
+    def find(self, data: bytes) -> dict[Cue, list[Stretch]]:
+        """For each trigger that occurs, the stretches in which its keys may start."""
+        found: dict[Cue, list[Stretch]] = {}
+        # Most files are one chunk, and clean.
+        if len(data) <= _CHUNK and not self._scan(data):
+            return found
+        view = memoryview(data)
+        for chunk in range(0, len(data), _CHUNK):
+            if not (hits := self._scan(view[chunk : chunk + _CHUNK + _REACH])):
+                continue
+            first = chunk + max(min(offset for _, offset in hits) - _REACH, 0)
+            for start in range(first, min(chunk + _CHUNK, len(data)), _SLICE):
+                end = start + _SLICE + _REACH
+                for trigger, offset in self._scan(view[start:end]):
+                    _extend(found.setdefault(self._cues[trigger], []), max(start + offset - _REACH, 0), end)
         return found
-    view = memoryview(data)
-    for chunk in range(0, len(data), _CHUNK):
-        if not (hits := _scan(view[chunk : chunk + _CHUNK + _REACH])):
-            continue
-        first = chunk + max(min(offset for _, offset in hits) - _REACH, 0)
-        for start in range(first, min(chunk + _CHUNK, len(data)), _SLICE):
-            end = start + _SLICE + _REACH
-            for trigger, offset in _scan(view[start:end]):
-                _extend(found.setdefault(trigger, []), max(start + offset - _REACH, 0), end)
-    return found
 
-
-def _scan(data: bytes | memoryview) -> list[tuple[int, int]]:
-    """Each trigger that occurs, with where it first ends."""
-    try:
-        scratch = _threads.scratch
-    except AttributeError:
-        scratch = _threads.scratch = hyperscan.Scratch(compile_triggers())
-    hits: list[tuple[int, int]] = []
-    database: Any = _database()  # Its stubs know no buffers.
-    database.scan(data, _note, 0, hits, scratch)
-    return hits
+    def _scan(self, data: bytes | memoryview) -> list[tuple[int, int]]:
+        """Each trigger that occurs, with where it first ends."""
+        try:
+            scratch = self._threads.scratch
+        except AttributeError:
+            scratch = self._threads.scratch = hyperscan.Scratch(self.compile())
+        hits: list[tuple[int, int]] = []
+        self._database.scan(data, _note, 0, hits, scratch)
+        return hits
 
 
 def _note(trigger: int, _start: int, end: int, _flags: int, hits: Any) -> None:
@@ -85,3 +92,12 @@ def _extend(stretches: list[Stretch], start: int, end: int) -> None:
     if stretches and start <= stretches[-1][1]:
         start = min(start, stretches.pop()[0])
     stretches.append((start, end))
+
+
+# An assignment's match names its own kind, so the one that is listed with it is never used.
+SHAPES = [
+    *((kind, shape) for kind in (*KINDS, *GUESSES) for shape in kind.shapes if shape.trigger),
+    (KINDS[0], Assignment(KINDS)),
+]
+BUILT_IN = Triggers(SHAPES, [(encodings.BASE64_TRIGGER, BASE64), (encodings.UTF16_TRIGGER, UTF16)])
+compile_triggers, triggered = BUILT_IN.compile, BUILT_IN.find

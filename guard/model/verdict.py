@@ -44,7 +44,10 @@ class Source:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
-    """One thing that a rule found. In a verdict it is masked, and has no `source`."""
+    """One thing that a rule found. In a verdict it is masked, and has no `source` or `formerly`.
+
+    `formerly` is what an earlier release reported in its place. A waiver of that covers this too.
+    """
 
     code: str
     message: str
@@ -61,6 +64,7 @@ class Finding:
     excerpt: str = ""
     quotes_app: bool = False
     source: Source | None = None
+    formerly: "Finding | None" = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

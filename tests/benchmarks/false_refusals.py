@@ -52,7 +52,7 @@ def _search(package: Package, real: Counter, refused: Counter) -> Counter:
     """The package's figures. Adds each file's refusals to `refused`."""
     total = Counter(Packages=1)
     for path, body in package.files():
-        keys, complete = KeySearch().scan(body)
+        keys, complete = KeySearch().scan(body, path)
         found = Counter(key.certainty for key in keys)
         # The first folder is the archive's own.
         file = package.name, path.partition("/")[2]

@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from guard.keys.kinds import KINDS
 from guard.keys.samples import expand
 from guard.keys.search import KeySearch
 from tests.benchmarks import peers
 from tests.benchmarks.table import print_table
+from tests.support.keys import WHOLE
 from tests.support.storage import STORAGES
 
 # Not a seed that the tests use.
@@ -17,15 +17,15 @@ SEED = 1000
 def run() -> None:
     cases = {}
     for number, (way, store) in enumerate(STORAGES.items()):
-        for kind in KINDS:
-            name, data = store(expand(kind.examples[0], SEED))
+        for kind, examples in WHOLE.items():
+            name, data = store(expand(examples[0], SEED))
             cases[way, kind.name] = f"{number}/{kind.name}/{name}", data
     found = {
         "guard": _guard(cases),
         "Kingfisher": _kingfisher(cases),
         "detect-secrets": _detect_secrets(cases),
     }
-    print(f"Recall: of {len(KINDS)} generated keys, one of each kind, those found.\n")
+    print(f"Recall: of {len(WHOLE)} generated keys, one of each kind with a prefix, those found.\n")
     rows = [
         {"stored": way, **{name: str(sum(hit[0] == way for hit in hits)) for name, hits in found.items()}}
         for way in STORAGES

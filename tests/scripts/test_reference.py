@@ -14,6 +14,10 @@ def test_the_page_is_up_to_date():
     assert reference.PAGE.read_text("utf-8") == reference.render(), "Run `python -m scripts.reference`."
 
 
+def test_the_page_of_kinds_is_up_to_date():
+    assert reference.KINDS_PAGE.read_text("utf-8") == reference.render_kinds()
+
+
 def test_the_base_request_is_allowed_and_is_that_of_guard_testing():
     verdict = Guard().check(reference.example_request({})).verdict
     expected = Guard().check(request(write("about.html", "<h1>About</h1>\n"))).verdict

@@ -5,14 +5,17 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from guard.keys.kinds import KINDS
 from guard.keys.samples import expand
+from tests.support.keys import WHOLE
 
 _PIECE = 8
 # A zero of UTF-16, as it is or as a repr, JSON or a terminal report spells it.
 _ZERO = re.compile(r"\0|\\+(?:x00|u0000)")
 # The ids and claims that some kinds of key carry before their secret.
-_PUBLIC = re.compile(r"xoxb-[\d-]+-|https://discord.*/|pdl_live_apikey_[^_]+_|sntrys_.*_|(?:pat|sk\.eyJ).*\.")
+_PUBLIC = re.compile(
+    r"(?:xoxb|APP_USR)-[\d-]+-|tskey-.*-|https://discord.*/|cloudinary:.*:|pdl_live_apikey_[^_]+_|sntrys_.*_|"
+    r"(?:pat|sk\.eyJ|dt0c01).*\."
+)
 
 
 def in_base64(text, shift=0):
@@ -59,4 +62,4 @@ class Planted:
         return sorted(self.pieces.intersection(text[at : at + _PIECE] for at in range(len(text))))
 
 
-PLANTED = [Planted.of(kind.name, kind.examples[0]) for kind in KINDS]
+PLANTED = [Planted.of(kind.name, examples[0]) for kind, examples in WHOLE.items()]

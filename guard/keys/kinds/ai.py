@@ -1,7 +1,11 @@
 """Language models and what is built around them."""
 
 from ..kind import Kind
-from ..tokens import tokens
+from ..placed import UUID, Named, beside
+from ..tokens import BASE64_DIGIT, PADDING, tokens
+
+# Firebase and Maps give browsers keys of the same shape.
+_GEMINI = "gemini|gen_?ai|generative[-_]?(?:ai|language)"
 
 KINDS = (
     Kind(
@@ -26,6 +30,7 @@ KINDS = (
             "sk-ant-api03-{url:12}",
             "sk-ant-api03-paste-the-key-from-the-console-here",
         ],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "openai",
@@ -37,6 +42,7 @@ KINDS = (
                 "sk-svcacct-",
                 "sk-admin-",
                 "sk-None-",
+                "sk-service-",
                 body=r"[\w-]{40,}+",
                 real=r"[\w-]{48}",
                 constant="T3BlbkFJ",
@@ -64,6 +70,7 @@ KINDS = (
             "task-{alnum:48}",
             "sk-{alnum:20}",
         ],
+        sources="gitleaks TruffleHog detect-secrets",
     ),
     Kind(
         "huggingface",
@@ -71,6 +78,7 @@ KINDS = (
         "HF_TOKEN",
         [
             *tokens("hf_", body="[A-Za-z0-9]{34,40}+", random=True),
+            *tokens("hf_oauth_", "hf_jwt_", body=r"[\w.-]{30,}+", random=True),
             *tokens("api_org_", body="[A-Za-z0-9]{34}", random=True),
         ],
         examples=["hf_{letters:34}", "hf_{alnum:34}", "api_org_{letters:34}"],
@@ -80,6 +88,7 @@ KINDS = (
             "hf_{letters:20}",
             "{url:60}-hf_{letters:34}_{url:60}",
         ],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "groq",
@@ -88,6 +97,7 @@ KINDS = (
         tokens("gsk_", body="[A-Za-z0-9]{48,}+", constant="WGdyb3FY", random=True),
         examples=["gsk_{alnum:20}WGdyb3FY{alnum:24}", "gsk_{alnum:52}"],
         lookalikes=["gsk_render_node_get_bounds", "gsk_{alnum:20}"],
+        sources="TruffleHog Kingfisher betterleaks",
     ),
     Kind(
         "openrouter",
@@ -96,6 +106,7 @@ KINDS = (
         tokens("sk-or-v1-", body="[A-Za-z0-9]{64,}+"),
         examples=["sk-or-v1-{hex:64}"],
         lookalikes=["sk-or-v1-{hex:8}..."],
+        sources="TruffleHog betterleaks",
     ),
     Kind(
         "xai",
@@ -104,6 +115,7 @@ KINDS = (
         tokens("xai-", body="[A-Za-z0-9]{70,}+", random=True),
         examples=["xai-{alnum:80}"],
         lookalikes=["xai-grok-2-vision-latest", "xai-{hex:40}"],
+        sources="TruffleHog Kingfisher betterleaks",
     ),
     Kind(
         "perplexity",
@@ -112,6 +124,7 @@ KINDS = (
         tokens("pplx-", body="[A-Za-z0-9]{48,}+"),
         examples=["pplx-{alnum:48}", "pplx-{hex:48}"],
         lookalikes=["pplx-70b-online"],
+        sources="gitleaks",
     ),
     Kind(
         "replicate",
@@ -120,6 +133,7 @@ KINDS = (
         tokens("r8_", body="[A-Za-z0-9]{37}", random=True),
         examples=["r8_{alnum:37}"],
         lookalikes=["r8_unorm", "VK_FORMAT_r8_{alnum:12}"],
+        sources="provider TruffleHog Kingfisher",
     ),
     Kind(
         "pinecone",
@@ -128,5 +142,100 @@ KINDS = (
         tokens("pcsk_", body="[A-Za-z0-9]{4,8}+_[A-Za-z0-9]{50,}+"),
         examples=["pcsk_{alnum:6}_{alnum:63}"],
         lookalikes=["pcsk_secret", "pcsk_{alnum:6}_..."],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "gemini",
+        "a Gemini key",
+        "GEMINI_API_KEY",
+        [
+            *beside("AIzaSy", body=r"[\w-]{33}", near=_GEMINI, unless="firebase|authDomain|maps|youtube"),
+            *tokens("AQ.Ab8RN6", body=r"[\w-]{44}"),
+        ],
+        examples=[
+            "GEMINI_API_KEY=AIzaSy{url:33}",
+            'new GoogleGenerativeAI("AIzaSy{url:33}")',
+            "AQ.Ab8RN6{url:44}",
+        ],
+        lookalikes=["AIzaSy{url:33}", 'gemini; firebase({ apiKey: "AIzaSy{url:33}" })'],
+        sources="provider TruffleHog gitleaks",
+    ),
+    Kind(
+        "deepseek",
+        "a DeepSeek key",
+        "DEEPSEEK_API_KEY",
+        beside("sk-", body="[0-9a-f]{32}", near="deepseek", tail=r"\w{12}"),
+        examples=["DEEPSEEK_API_KEY=sk-{hex:32}"],
+        lookalikes=["sk-{hex:32}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "nvidia",
+        "an NVIDIA key",
+        "NVIDIA_API_KEY",
+        tokens("nvapi-", body=r"[\w-]{64}", random=True),
+        examples=["nvapi-{url:64}"],
+        lookalikes=["nvapi-{url:20}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "together",
+        "a Together key",
+        "TOGETHER_API_KEY",
+        tokens("tgp_v1_", body=r"[\w-]{43}", random=True),
+        examples=["tgp_v1_{url:43}"],
+        lookalikes=["tgp_v1_{url:16}"],
+        sources="betterleaks",
+    ),
+    Kind(
+        "cerebras",
+        "a Cerebras key",
+        "CEREBRAS_API_KEY",
+        tokens("csk-", body="[a-z0-9]{48}"),
+        examples=["csk-{lower:48}"],
+        lookalikes=["csk-{lower:20}"],
+        sources="betterleaks",
+    ),
+    Kind(
+        "bedrock",
+        "an Amazon Bedrock key",
+        "AWS_BEARER_TOKEN_BEDROCK",
+        [
+            *beside("ABSK", body=f"{BASE64_DIGIT}{{109,269}}+{PADDING}", near="bedrock"),
+            *tokens("bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t", body=f"{BASE64_DIGIT}{{100,}}+{PADDING}"),
+        ],
+        examples=[
+            "AWS_BEARER_TOKEN_BEDROCK=ABSK{base64:126}==",
+            "bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t{base64:300}",
+        ],
+        lookalikes=["ABSK{base64:126}=="],
+        sources="gitleaks",
+    ),
+    Kind(
+        "mistral",
+        "a Mistral key",
+        "MISTRAL_API_KEY",
+        [Named("mistral", "[A-Za-z0-9]{32}")],
+        examples=["MISTRAL_API_KEY={alnum:32}"],
+        lookalikes=["MISTRAL_API_KEY={alnum:20}"],
+        sources="betterleaks",
+    ),
+    Kind(
+        "cohere",
+        "a Cohere key",
+        "COHERE_API_KEY",
+        [Named("cohere", "[A-Za-z0-9]{40}")],
+        examples=["COHERE_API_KEY={alnum:40}"],
+        lookalikes=["COHERE_API_KEY={alnum:20}"],
+        sources="gitleaks",
+    ),
+    Kind(
+        "fal",
+        "a fal key",
+        "FAL_KEY",
+        [Named("fal", rf"{UUID}:[0-9a-f]{{32}}")],
+        examples=["FAL_KEY={hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}:{hex:32}"],
+        lookalikes=["FAL_KEY={hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"],
+        sources="betterleaks",
     ),
 )

@@ -4,7 +4,9 @@ import base64
 import json
 from urllib.parse import unquote
 
+from ..guesses import HostedUrl
 from ..kind import Kind
+from ..placed import JWT, Marked, Named
 from ..samples import jwt
 from ..tokens import PADDING, tokens
 
@@ -58,6 +60,7 @@ KINDS = (
             "sb_secret_key_from_the_project_settings_page",
         ],
         confirm=_opens_a_project,
+        sources="TruffleHog Kingfisher betterleaks",
     ),
     Kind(
         "planetscale",
@@ -66,6 +69,7 @@ KINDS = (
         tokens("pscale_pw_", "pscale_tkn_", "pscale_oauth_", body=r"[\w-]{32,}+", random=True),
         examples=["pscale_pw_{url:43}", "pscale_tkn_{url:43}"],
         lookalikes=["pscale_pw_xxx", "pscale_pw_password_from_the_connection_dialog"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "neon",
@@ -77,5 +81,79 @@ KINDS = (
         ],
         examples=["postgresql://owner:npg_{alnum:12}@ep-calm-sea-123456.aws.neon.tech/db", "napi_{lower:64}"],
         lookalikes=["napi_create_threadsafe_function", "npg_{alnum:12}"],
+        sources="betterleaks",
+    ),
+    Kind(
+        "hosted_database",
+        "the password of a hosted database",
+        "DATABASE_URL",
+        [HostedUrl()],
+        examples=[
+            "mongodb+srv://app:{alnum:16}@cluster0.ab1cd.mongodb.net/app",
+            "postgresql://postgres.{lower:20}:{alnum:16}@aws-0.pooler.supabase.com:6543/postgres",
+            "rediss://default:{alnum:44}@calm-sea-1.upstash.io:6379",
+        ],
+        lookalikes=[
+            "mongodb+srv://app:<password>@cluster0.ab1cd.mongodb.net/app",
+            "postgres://app:${PASSWORD}@db.neon.tech/app",
+        ],
+        sources="TruffleHog betterleaks",
+        is_weak=True,
+    ),
+    Kind(
+        "convex",
+        "a Convex deploy key",
+        "CONVEX_DEPLOY_KEY",
+        [Marked(r"\|eyJ", r"(?:prod|dev|preview|project):[\w:-]{3,100}+\|(?P<secret>eyJ[\w+/-]{40,}+=*)")],
+        examples=["prod:calm-otter-123|eyJ{alnum:53}="],
+        lookalikes=["prod:calm-otter-123|eyJ..."],
+        sources="provider Kingfisher",
+    ),
+    Kind(
+        "confluent",
+        "a Confluent secret",
+        "CONFLUENT_API_SECRET",
+        [Named("confluent", "[A-Za-z0-9+/]{64}")],
+        examples=["CONFLUENT_API_SECRET={base64:64}"],
+        lookalikes=["CONFLUENT_API_SECRET={alnum:22}"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "trigger_dev",
+        "a Trigger.dev key",
+        "TRIGGER_SECRET_KEY",
+        tokens(
+            "tr_prod_", "tr_stg_", "tr_dev_", "tr_preview_", body="(?:sk_)?[A-Za-z0-9]{20,24}+", random=True
+        ),
+        examples=["tr_prod_{alnum:24}", "tr_dev_sk_{alnum:24}"],
+        lookalikes=["tr_prod_{alnum:8}"],
+        sources="provider",
+    ),
+    Kind(
+        "inngest",
+        "an Inngest signing key",
+        "INNGEST_SIGNING_KEY",
+        tokens("signkey-", body="[a-z]{3,12}+-[A-Za-z0-9]{64}", constant="^.*-"),
+        examples=["signkey-prod-{hex:64}"],
+        lookalikes=["signkey-prod-{hex:8}"],
+        sources="Kingfisher",
+    ),
+    Kind(
+        "turso",
+        "a Turso token",
+        "TURSO_AUTH_TOKEN",
+        [Named("turso", JWT)],
+        examples=["TURSO_AUTH_TOKEN=eyJhbGciOiJFZERTQSJ9.eyJ{alnum:60}.{url:86}"],
+        lookalikes=["TURSO_AUTH_TOKEN=eyJ{alnum:40}"],
+        sources="Kingfisher",
+    ),
+    Kind(
+        "upstash",
+        "an Upstash token",
+        "UPSTASH_REDIS_REST_TOKEN",
+        [Named("upstash(?!.*read_only)", r"[\w+/-]{32,}=*")],
+        examples=["UPSTASH_REDIS_REST_TOKEN={alnum:60}"],
+        lookalikes=["UPSTASH_REDIS_REST_TOKEN={alnum:22}"],
+        sources="betterleaks",
     ),
 )

@@ -1,4 +1,4 @@
-"""Chat and mail."""
+"""Chat, and the commonest senders of mail."""
 
 from ..kind import Kind
 from ..tokens import SLASH, Token, tokens
@@ -15,6 +15,7 @@ KINDS = (
                 "xoxa-",
                 "xoxr-",
                 "xoxs-",
+                "xoxc-",
                 body=r"(?:\d{1,16}+-){1,4}+[A-Za-z0-9]{16,}+|(?:[xX0]{1,16}+-){2,4}+[xX0]{4,}+",
                 real=r"(?:\d+-)+[A-Za-z0-9]{24}",
                 constant=r"^(?:\d+-)+",
@@ -43,6 +44,7 @@ KINDS = (
             "xoxb-1234-5678-abcdef",
             "https://hooks.slack.com/services/YOUR/WEBHOOK/URL",
         ],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "discord_webhook",
@@ -60,6 +62,7 @@ KINDS = (
             "https://discordapp.com/api/v10/webhooks/{digits:18}/{url:68}",
         ],
         lookalikes=["https://discord.com/api/webhooks/{digits:19}/${token}"],
+        sources="TruffleHog Kingfisher",
     ),
     Kind(
         "telegram",
@@ -71,6 +74,7 @@ KINDS = (
             "https://api.telegram.org/bot{digits:9}:AA{url:33}/getMe",
         ],
         lookalikes=["key:AA{url:33}", "{digits:10}:AA{url:12}", "{digits:10}:AA{alnum:60}"],
+        sources="gitleaks TruffleHog detect-secrets",
     ),
     Kind(
         "sendgrid",
@@ -82,6 +86,7 @@ KINDS = (
             "MSG.{url:22}.{url:43}",
             "SG.notification_templates.password_reset_instructions_for_new_accounts",
         ],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "resend",
@@ -95,6 +100,7 @@ KINDS = (
             "re_compiled_expressionforphonenumber",
             "store_{alnum:8}_{alnum:24}",
         ],
+        sources="betterleaks",
     ),
     Kind(
         "brevo",
@@ -103,5 +109,6 @@ KINDS = (
         tokens("xkeysib-", "xsmtpsib-", body="[A-Za-z0-9]{64}-[A-Za-z0-9]{16}"),
         examples=["xkeysib-{hex:64}-{alnum:16}", "xsmtpsib-{hex:64}-{alnum:16}"],
         lookalikes=["xkeysib-{hex:16}"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
 )

@@ -1,7 +1,8 @@
-"""Private keys: PEM, OpenSSH, PGP and PuTTY."""
+"""Private keys: PEM, OpenSSH, PGP, PuTTY, DER, PKCS #12 and JSON Web Keys."""
 
 from ..armor import Armor
 from ..kind import Kind
+from ..unarmored import Der, Jwk
 
 _SPACE = r"(?: |%20|\+)"
 
@@ -22,6 +23,8 @@ KINDS = (
                 trigger=f"PRIVATE{_SPACE}KEY",
             ),
             Armor("Private-Lines:", rf"Private-Lines:{_SPACE}?\d{{1,4}}", trigger="Private-Lines:"),
+            Der(),
+            Jwk(),
         ],
         examples=[
             _block("PRIVATE KEY", "MC4CAQAwBQYDK2VwBCIEI{base64:43}"),
@@ -35,5 +38,6 @@ KINDS = (
             _block("CERTIFICATE", "MIIDdz{base64:58}\n{base64:64}"),
             _block("PRIVATE KEY", "${encodeRsaPrivateKeyAsBase64Lines(key)}"),
         ],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
 )

@@ -1,6 +1,7 @@
 """Tools for planning, monitoring and maps."""
 
 from ..kind import Kind
+from ..placed import Marked, Named, beside
 from ..tokens import BASE64_DIGIT, PADDING, tokens
 
 KINDS = (
@@ -11,14 +12,19 @@ KINDS = (
         tokens("lin_api_", "lin_oauth_", body="[A-Za-z0-9]{40,}+"),
         examples=["lin_api_{alnum:40}", "lin_oauth_{hex:64}"],
         lookalikes=["lin_api_{alnum:12}"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "notion",
         "a Notion token",
         "NOTION_TOKEN",
-        tokens("ntn_", body="[A-Za-z0-9]{43,}+", random=True),
-        examples=["ntn_{digits:11}{alnum:35}"],
+        [
+            *tokens("ntn_", body="[A-Za-z0-9]{43,}+", random=True),
+            *tokens("secret_", body="[A-Za-z0-9]{43}", tail="[A-Za-z0-9]{20}", random=True),
+        ],
+        examples=["ntn_{digits:11}{alnum:35}", "secret_{alnum:43}"],
         lookalikes=["ntn_{alnum:12}"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "airtable",
@@ -27,6 +33,7 @@ KINDS = (
         tokens("pat", body=r"[A-Za-z0-9]{14}\.[0-9a-fxX]{64}", constant=r"^.*\.", tail=r"\w{14}\."),
         examples=["pat{alnum:14}.{hex:64}"],
         lookalikes=["pat{alnum:14}", "patternDefinition.{hex:40}"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "postman",
@@ -35,6 +42,7 @@ KINDS = (
         tokens("PMAK-", body="[A-Za-z0-9]{24}-[A-Za-z0-9]{34}"),
         examples=["PMAK-{hex:24}-{hex:34}"],
         lookalikes=["PMAK-{hex:24}"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "sentry",
@@ -44,10 +52,11 @@ KINDS = (
             *tokens(
                 "sntrys_", body=f"{BASE64_DIGIT}{{40,600}}+{PADDING}_{BASE64_DIGIT}{{43,}}+", constant="^.*_"
             ),
-            *tokens("sntryu_", body="[A-Za-z0-9]{64,}+"),
+            *tokens("sntryu_", "sntrya_", "sntryi_", "sntrym_", body="[A-Za-z0-9]{64,}+"),
         ],
         examples=["sntrys_eyJpYXQiO{base64:130}=_{base64:43}", "sntryu_{hex:64}"],
         lookalikes=["sntrys_eyJpYXQiO...", "https://{hex:32}@o1.ingest.sentry.io/2"],
+        sources="gitleaks TruffleHog",
     ),
     Kind(
         "grafana",
@@ -56,9 +65,11 @@ KINDS = (
         [
             *tokens("glsa_", body="[A-Za-z0-9]{32}_[A-Za-z0-9]{8}", constant="_.*"),
             *tokens("glc_eyJ", body=f"{BASE64_DIGIT}{{60,}}+{PADDING}"),
+            *beside("eyJrIjoi", body=f"[A-Za-z0-9]{{60,400}}+{PADDING}", near="grafana"),
         ],
-        examples=["glsa_{alnum:32}_{hex:8}", "glc_eyJ{base64:132}="],
+        examples=["glsa_{alnum:32}_{hex:8}", "glc_eyJ{base64:132}=", "GRAFANA_KEY=eyJrIjoi{alnum:80}"],
         lookalikes=["glsa_{alnum:12}", "glc_context"],
+        sources="gitleaks TruffleHog Kingfisher",
     ),
     Kind(
         "mapbox",
@@ -67,5 +78,69 @@ KINDS = (
         tokens("sk.eyJ", body=r"[\w-]{20,400}+\.[\w-]{22,}+", constant=r"^.*\."),
         examples=["sk.eyJ1Ijoi{url:60}.{url:22}"],
         lookalikes=["pk.eyJ1Ijoi{url:60}.{url:22}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "posthog",
+        "a PostHog personal key",
+        "POSTHOG_PERSONAL_API_KEY",
+        tokens("phx_", body="[A-Za-z0-9]{41,49}+", random=True),
+        examples=["phx_{alnum:43}"],
+        lookalikes=["phc_{alnum:43}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "atlassian",
+        "an Atlassian token",
+        "ATLASSIAN_API_TOKEN",
+        tokens("ATATT", "ATCTT", body=r"[\w-]{100,}+(?:(?:=|%3D)[A-Za-z0-9]{8})?", random=True),
+        examples=["ATATT3{url:177}={upper:8}"],
+        lookalikes=["ATATT{url:20}"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "figma",
+        "a Figma token",
+        "FIGMA_TOKEN",
+        tokens("figd_", body=r"[\w-]{40}", random=True),
+        examples=["figd_{url:40}"],
+        lookalikes=["figd_{url:12}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "asana",
+        "an Asana token",
+        "ASANA_ACCESS_TOKEN",
+        [Named("asana", r"\d/\d{16,}(?:/\d{16,})?:[a-z0-9]{32,}")],
+        examples=["ASANA_ACCESS_TOKEN=2/{digits:16}/{digits:16}:{hex:32}"],
+        lookalikes=["ASANA_ACCESS_TOKEN={digits:22}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "clickup",
+        "a ClickUp token",
+        "CLICKUP_API_TOKEN",
+        tokens("pk_", body=r"\d{7,9}+_[A-Z0-9]{32}", constant="^.*_", tail=r"\d{7}"),
+        examples=["pk_{digits:8}_{upper:32}"],
+        lookalikes=["pk_{digits:8}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "rapidapi",
+        "a RapidAPI key",
+        "RAPIDAPI_KEY",
+        [Named("rapid_?api", r"[\w-]{50}")],
+        examples=["RAPIDAPI_KEY={lower:50}"],
+        lookalikes=["RAPIDAPI_KEY={lower:22}"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "maxmind",
+        "a MaxMind licence key",
+        "MAXMIND_LICENSE_KEY",
+        [Marked("_mmk", "[A-Za-z0-9]{6}_[A-Za-z0-9]{29}_mmk")],
+        examples=["{alnum:6}_{alnum:29}_mmk"],
+        lookalikes=["{alnum:6}_mmk"],
+        sources="gitleaks TruffleHog",
     ),
 )

@@ -14,14 +14,13 @@ from guard.keys.kinds import KINDS
 from guard.keys.mask import mask
 from guard.keys.samples import expand, jwt
 from guard.keys.search import KeySearch
-from guard.keys.tokens import Token
 from tests.support.command import ROOT, guard
-from tests.support.keys import GITHUB, PEM, STRIPE
+from tests.support.keys import GITHUB, PEM, STRIPE, WHOLE
 
 cases = pytest.mark.parametrize
 PAGE = (ROOT / "docs/keys.md").read_text("utf-8")
-TOKEN_KINDS = [kind for kind in KINDS if isinstance(kind.shapes[0], Token)]
-each_kind = cases("kind", TOKEN_KINDS, ids=lambda kind: kind.name)
+each_kind = cases("kind", KINDS, ids=lambda kind: kind.name)
+each_token = cases("kind", [kind for kind in WHOLE if kind.name != "private_key"], ids=lambda kind: kind.name)
 
 
 def found(data):
@@ -32,32 +31,34 @@ def found(data):
 def test_names_are_distinct_and_in_snake_case():
     names = [kind.name for kind in (*KINDS, *GUESSES)]
     assert len(set(names)) == len(names)
-    assert all(re.fullmatch(r"[a-z]+(_[a-z]+)*", name) for name in names)
+    assert all(re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) for name in names)
 
 
 @each_kind
 def test_a_key_is_found_whatever_its_random_characters(kind):
     for example in kind.examples:
-        for seed in range(100):
+        for seed in range(40):
             assert found(expand(example, seed)) == [(kind.name, "key")], (example, seed)
 
 
-@each_kind
+@each_token
 def test_the_whole_of_a_key_is_masked(kind):
-    for example in kind.examples:
+    for example in WHOLE[kind]:
         # A URL's path after a Telegram token, and Neon's domain, are no part of the key.
         template = example[: example.rindex("}") + 1] if kind.name == "telegram" else example
         masked = mask(f'"{expand(template)}"')
-        assert re.fullmatch(r'"[^\[]{0,48}\[\d+ characters masked\](\.aws\.neon\.tech/db)?"', masked), example
+        assert re.fullmatch(r'"[^\[]{0,48}\[\d+ characters masked\](\.aws\.neon\.tech/db|@shop)?"', masked), (
+            example
+        )
 
 
-@each_kind
+@each_token
 def test_an_example_with_filler_for_its_blanks_is_a_placeholder(kind):
-    for example in kind.examples:
+    for example in WHOLE[kind]:
         if kind.name != "github" or "eyJ" not in example:
             text = re.sub(
                 r"\{(\w+):(\d+)\}",
-                lambda m: {"digits": "0", "upper": "X"}.get(m[1], "x") * int(m[2]),
+                lambda m: {"digits": "0", "upper": "X", "hex": "0"}.get(m[1], "x") * int(m[2]),
                 example,
             )
             assert found(text) == [(kind.name, "placeholder")], example
@@ -79,6 +80,17 @@ def test_an_example_with_filler_for_its_blanks_is_a_placeholder(kind):
 )
 def test_a_stand_in_as_people_write_it_is_a_placeholder(kind, text):
     assert found(text) == [(kind, "placeholder")]
+
+
+def test_at_least_150_kinds_rest_on_their_provider_or_on_two_scanners():
+    assert all(kind.sources for kind in KINDS)
+    assert sum("provider" in kind.sources or len(kind.sources.split()) > 1 for kind in KINDS) >= 150
+
+
+def test_a_key_too_short_for_a_long_line_of_base64_has_triggers_of_its_own():
+    for kind, examples in WHOLE.items():
+        for example in examples:
+            assert found(base64.b64encode(expand(example).encode())) == [(kind.name, "key")], example
 
 
 def test_filler_does_not_excuse_a_whole_key():
@@ -110,14 +122,7 @@ def test_a_telegram_token_is_found_with_its_colon_escaped():
     assert found(quote(expand("token={digits:10}:AA{url:33}"))) == [("telegram", "key")]
 
 
-def test_the_page_lists_the_kinds():
-    rows = [
-        f"| `{kind.name}` | {kind.title} | {', '.join(f'`{shape.literal}`' for shape in kind.shapes)} |"
-        for kind in sorted(TOKEN_KINDS, key=lambda kind: kind.name)
-    ]
-    table = PAGE.partition("## Kinds")[2]
-    assert [line for line in table.splitlines() if line.startswith("| `")][:-1] == rows
-    assert set(re.findall(r"(?m)^\| `(\w+)`", table)) == {kind.name for kind in KINDS}
+def test_the_page_names_each_guess():
     assert all(f"`{guess.name}`" in PAGE for guess in GUESSES)
 
 

@@ -6,12 +6,11 @@ import textwrap
 
 import pytest
 
-from guard.keys.detectors import detector
 from guard.keys.guesses import GUESSES
 from guard.keys.kinds import KINDS
 from guard.keys.samples import expand
 from guard.keys.search import KeySearch
-from tests.support.keys import AWS, GITHUB, PEM, STRIPE
+from tests.support.keys import AWS, GITHUB, PEM, STRIPE, WHOLE
 from tests.support.storage import STORAGES
 
 cases = pytest.mark.parametrize
@@ -28,10 +27,10 @@ def by_name(kind):
     return kind.name
 
 
-@cases("kind", KINDS, ids=by_name)
+@cases("kind", WHOLE, ids=by_name)
 def test_each_example_is_found_once_however_it_is_stored(kind):
     for seed, (way, store) in enumerate(STORAGES.items()):
-        for example in kind.examples:
+        for example in WHOLE[kind]:
             assert found(store(expand(example, seed))[1]) == [(kind.name, "key")], (way, example)
 
 
@@ -39,19 +38,15 @@ def test_each_example_is_found_once_however_it_is_stored(kind):
 def test_no_lookalike_is_found(kind):
     assert kind.lookalikes
     for lookalike in kind.lookalikes:
-        assert found(expand(lookalike)) == [], lookalike
+        # A random value of another form, under a secret's name, is still worth a guess.
+        allowed = [] if kind in GUESSES else [("assigned_secret", "guess")]
+        assert found(expand(lookalike)) in ([], allowed), lookalike
 
 
 @cases("kind", GUESSES, ids=by_name)
 def test_a_guess_is_no_key(kind):
     for example in kind.examples:
         assert found(expand(example)) == [(kind.name, "guess")], example
-
-
-@cases("kind", KINDS, ids=by_name)
-def test_each_kind_is_a_detect_secrets_plugin(kind):
-    secrets = detector(kind).analyze_line("a.py", expand(kind.examples[0]))
-    assert {secret.type for secret in secrets} == {kind.title}
 
 
 @cases(

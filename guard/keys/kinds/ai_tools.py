@@ -1,0 +1,98 @@
+"""Search, speech, scraping and tracing for language models."""
+
+from ..kind import Kind
+from ..placed import UUID, Named, beside
+from ..tokens import tokens
+
+KINDS = (
+    Kind(
+        "elevenlabs",
+        "an ElevenLabs key",
+        "ELEVENLABS_API_KEY",
+        tokens("sk_", body="[0-9a-f]{48}", tail="[0-9a-f]{8}"),
+        examples=["sk_{hex:48}"],
+        lookalikes=["sk_{hex:32}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "apify",
+        "an Apify token",
+        "APIFY_TOKEN",
+        tokens("apify_api_", body="[A-Za-z0-9]{36}", random=True),
+        examples=["apify_api_{alnum:36}"],
+        lookalikes=["apify_api_token"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "langsmith",
+        "a LangSmith key",
+        "LANGSMITH_API_KEY",
+        tokens("lsv2_pt_", "lsv2_sk_", body="[A-Za-z0-9]{32}_[A-Za-z0-9]{10}"),
+        examples=["lsv2_pt_{hex:32}_{hex:10}", "lsv2_sk_{hex:32}_{hex:10}"],
+        lookalikes=["lsv2_pt_{hex:8}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "langfuse",
+        "a Langfuse secret key",
+        "LANGFUSE_SECRET_KEY",
+        tokens("sk-lf-", body=UUID),
+        examples=["sk-lf-{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"],
+        lookalikes=["pk-lf-{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "tavily",
+        "a Tavily key",
+        "TAVILY_API_KEY",
+        tokens("tvly-", body="(?:[a-z]{3,4}-)?[A-Za-z0-9]{32,}+", constant="^.*-", random=True),
+        examples=["tvly-{alnum:32}", "tvly-dev-{alnum:32}"],
+        lookalikes=["tvly-YOUR_API_KEY"],
+        sources="provider Kingfisher",
+    ),
+    Kind(
+        "voiceflow",
+        "a Voiceflow key",
+        "VOICEFLOW_API_KEY",
+        tokens("VF.DM.", "VF.WS.", body=r"[A-Za-z0-9]{24}\.[A-Za-z0-9]{16}"),
+        examples=["VF.DM.{hex:24}.{alnum:16}"],
+        lookalikes=["VF.DM.{hex:24}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "assemblyai",
+        "an AssemblyAI key",
+        "ASSEMBLYAI_API_KEY",
+        [Named("assembly_?ai", "[a-z0-9]{32}")],
+        examples=["ASSEMBLYAI_API_KEY={hex:32}"],
+        lookalikes=["ASSEMBLYAI_API_KEY={hex:20}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "deepgram",
+        "a Deepgram key",
+        "DEEPGRAM_API_KEY",
+        [Named("deepgram", "[a-z0-9]{40}")],
+        examples=["DEEPGRAM_API_KEY={hex:40}"],
+        lookalikes=["DEEPGRAM_API_KEY={hex:20}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "wandb",
+        "a Weights & Biases key",
+        "WANDB_API_KEY",
+        [Named("wandb", "[0-9a-f]{40}")],
+        examples=["WANDB_API_KEY={hex:40}"],
+        lookalikes=["WANDB_API_KEY={hex:20}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "firecrawl",
+        "a Firecrawl key",
+        "FIRECRAWL_API_KEY",
+        beside("fc-", body="[0-9a-f]{32}", near="firecrawl", tail="[0-9a-f]{8}"),
+        examples=["FIRECRAWL_API_KEY=fc-{hex:32}"],
+        lookalikes=["fc-{hex:32}"],
+        sources="Kingfisher",
+    ),
+)

@@ -1,0 +1,98 @@
+"""Content, sales and support."""
+
+from ..kind import Kind
+from ..placed import UUID, Named
+from ..tokens import tokens
+
+KINDS = (
+    Kind(
+        "contentful",
+        "a Contentful management token",
+        "CONTENTFUL_MANAGEMENT_TOKEN",
+        tokens("CFPAT-", body=r"[\w-]{43}", random=True),
+        examples=["CFPAT-{url:43}"],
+        lookalikes=["CFPAT-{url:12}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "sanity",
+        "a Sanity token",
+        "SANITY_API_TOKEN",
+        [Named("sanity", "sk[A-Za-z0-9]{79,}")],
+        examples=["SANITY_API_TOKEN=sk{alnum:79}"],
+        lookalikes=["SANITY_API_TOKEN={alnum:22}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "algolia",
+        "an Algolia admin key",
+        "ALGOLIA_ADMIN_KEY",
+        [Named("algolia_.*(?:admin|write)", "[0-9a-f]{32}")],
+        examples=["ALGOLIA_ADMIN_KEY={hex:32}"],
+        lookalikes=["ALGOLIA_ADMIN_KEY={hex:20}"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "hubspot",
+        "a HubSpot token",
+        "HUBSPOT_ACCESS_TOKEN",
+        tokens("pat-na1-", "pat-eu1-", body=UUID),
+        examples=["pat-na1-{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"],
+        lookalikes=["pat-na1-{hex:8}"],
+        sources="TruffleHog betterleaks",
+    ),
+    Kind(
+        "typeform",
+        "a Typeform token",
+        "TYPEFORM_TOKEN",
+        tokens("tfp_", body=r"\w{40,62}+", random=True),
+        examples=["tfp_{alnum:44}_{alnum:14}"],
+        lookalikes=["tfp_distributions"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "frameio",
+        "a Frame.io token",
+        "FRAMEIO_TOKEN",
+        tokens("fio-u-", body=r"[\w-]{64}", random=True),
+        examples=["fio-u-{url:64}"],
+        lookalikes=["fio-u-{url:12}"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "zendesk",
+        "a Zendesk token",
+        "ZENDESK_API_TOKEN",
+        [Named("zendesk", "[A-Za-z0-9]{40}")],
+        examples=["ZENDESK_API_TOKEN={alnum:40}"],
+        lookalikes=["ZENDESK_API_TOKEN={alnum:22}"],
+        sources="gitleaks TruffleHog",
+    ),
+    Kind(
+        "salesforce",
+        "a Salesforce access token",
+        "SALESFORCE_ACCESS_TOKEN",
+        [Named("salesforce", r"00[A-Za-z0-9]{13}![\w.]{96}")],
+        examples=["SALESFORCE_ACCESS_TOKEN=00D{alnum:12}!{alnum:96}"],
+        lookalikes=["SALESFORCE_ACCESS_TOKEN=00D{alnum:22}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "zoho",
+        "a Zoho token",
+        "ZOHO_REFRESH_TOKEN",
+        tokens("1000.", body=r"[0-9a-fxX]{32}\.[0-9a-fxX]{32}", tail="[0-9a-fxX]{20}"),
+        examples=["1000.{hex:32}.{hex:32}"],
+        lookalikes=["1000.{digits:32}"],
+        sources="TruffleHog Kingfisher",
+    ),
+    Kind(
+        "adobe",
+        "an Adobe client secret",
+        "ADOBE_CLIENT_SECRET",
+        tokens("p8e-", body=r"[\w-]{32}", random=True),
+        examples=["p8e-{url:32}"],
+        lookalikes=["p8e-{url:12}"],
+        sources="gitleaks Kingfisher",
+    ),
+)
