@@ -25,7 +25,7 @@ from .key_advice import SecretNames
 # Seeking a key in the base takes a pass over a file, so only the first ones of each file are sought.
 _KEYS_TRACED = 10
 _DETAILS = {
-    "kind": "The kind of key; docs/keys.md lists them.",
+    "kind": "The kind of key; docs/key-kinds.md lists them.",
     "encoding": "`base64`, `utf-16-le` or `utf-16-be`, when the key is not stored as plain text.",
     "found_in": "`description` or `path`, when it is not in a file's content.",
 }

@@ -43,12 +43,13 @@ PAGE = Path(__file__).parent.parent / OWN_DOCS
 KINDS_PAGE = PAGE.with_name("key-kinds.md")
 _KINDS_HEAD = """# Kinds of key
 
-`make generate` writes this page from [guard/keys/kinds](../guard/keys/kinds), where each kind stands beside its examples and
-its look-alikes. The first column is a finding's `details.kind`. [Keys](keys.md) says how they are searched for.
+`make generate` writes this page from [guard/keys/kinds](../guard/keys/kinds), where each kind stands beside
+its examples and its look-alikes. The first column is a finding's `details.kind`. [Keys](keys.md) says how
+they are searched for.
 
-A format comes from its provider's own documents or code, or from the scanners that are named. Only the facts are theirs: a
-prefix, an alphabet and a length. A row that names one scanner alone is less sure, and Kingfisher took some of its rules
-from TruffleHog.
+A format comes from its provider's own documents or code, or from the scanners that are named. Only the facts
+are theirs: a prefix, an alphabet and a length. A row that names one scanner alone is less sure, and
+Kingfisher took some of its rules from TruffleHog.
 """
 TEMPLATE = Path(__file__).with_suffix(".md")
 BASE = {

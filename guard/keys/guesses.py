@@ -64,6 +64,7 @@ class Guess(Shape):
     regex: str
     literal = ""
     rank = Rank.GUESS
+    look_ahead = 500
 
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         start, secret = self._start(match), match["secret"]
@@ -96,6 +97,7 @@ class HostedUrl(Shape):
 
     literal, trigger, regex = "", _URL_TRIGGER, _URL
     rank = Rank.PLACED
+    look_ahead = 500
 
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         scheme = _DATABASE.search(match.string[max(match.start() - 24, 0) : match.start()])

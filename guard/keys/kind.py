@@ -47,7 +47,8 @@ class Shape(ABC):
 
     `trigger` is the little that the vectorised pass looks for, and `regex` the whole, which is tried only
     near a trigger. `literal` is text that every such key holds. `in_base64` are triggers for a key that is
-    too short to show as a long line of base64.
+    too short to show as a long line of base64. `regex` needs no more than `look_ahead` bytes to tell that it
+    matches; a longer key is then read to its end.
     """
 
     trigger: str
@@ -55,6 +56,7 @@ class Shape(ABC):
     literal: str
     in_base64: Sequence[str] = ()
     rank = Rank.FORMAT
+    look_ahead = 5000
 
     @property
     def guess(self) -> bool:

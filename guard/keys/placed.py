@@ -49,6 +49,7 @@ class Marked(Shape):
     confirm: Callable[[bytes], bool] = bool
     literal = ""
     rank = Rank.PLACED
+    look_ahead = 500
 
     def __post_init__(self) -> None:
         # It may follow an escape that ends in a letter or a digit, or a tag and a length in a binary format.
@@ -113,6 +114,7 @@ class Assignment(Shape):
 
     literal = ""
     rank = Rank.PLACED
+    look_ahead = 500
     trigger = (
         r"""(?i:[\w-]key|secret|token|_pat)[\\"'\]) ]*(?:[:=,|?]|or )[ :=|?>]*(?:str(?:ing)? = )?"""
         r"""[\\"'`]*[\w+/.!-]{20}"""

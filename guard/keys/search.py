@@ -17,9 +17,6 @@ from .triggers import BASE64, UTF16, Cue, Stretch, Triggers, compile_triggers, t
 
 __all__ = ["Key", "KeySearch", "OwnKeys", "Scan", "prepare"]
 
-# No shape needs more than this to tell that it matches; a longer key is then read to its end.
-_LOOK_AHEAD = 5000
-_GUESS_LOOK_AHEAD = 500
 _STEPS_TO_REPORT = 4
 _MAX_GLUED = 256
 # A team's plugin has no fast pass, and pays a step for this many bytes.
@@ -139,7 +136,9 @@ class KeySearch:
     def _keys(
         self, kind: Kind, shape: Shape, data: bytes, stretches: list[Stretch], glued: bool
     ) -> Iterator[Key]:
-        self._budget.spend(sum(min(end + _LOOK_AHEAD, len(data)) - start for start, end in stretches) // 1024)
+        self._budget.spend(
+            sum(min(end + shape.look_ahead, len(data)) - start for start, end in stretches) // 1024
+        )
         patterns = [shape.pattern, shape.in_binary] if glued and isinstance(shape, Token) else [shape.pattern]
         starts: set[int] = set()
         for match in (match for pattern in patterns for match in _matches(shape, data, stretches, pattern)):
@@ -193,7 +192,7 @@ def _matches(
 ) -> Iterator[re.Match[bytes]]:
     position, pattern = 0, pattern or shape.pattern
     for start, end in stretches:
-        position, limit = max(position, start), end + (_GUESS_LOOK_AHEAD if shape.guess else _LOOK_AHEAD)
+        position, limit = max(position, start), end + shape.look_ahead
         while (match := pattern.search(data, position, limit)) and match.start() < end:
             whole = pattern.match(data, match.start()) if match.end() == limit else match
             position = (whole or match).end()

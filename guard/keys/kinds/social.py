@@ -34,7 +34,8 @@ KINDS = (
         "DISCORD_TOKEN",
         [
             Marked(
-                r"\.[\w-]{6}\.[\w-]{20}",
+                # The base64 of six digits. Its dots would be a mark too, but code is full of those.
+                "[MNO][DTjz][AEIMQUYcgk][0-5w-z]" * 2,
                 r"[A-Za-z0-9]{24,26}+\.[\w-]{6}\.[\w-]{27,38}+",
                 plugin="discord.DiscordBotTokenDetector",
                 confirm=_starts_with_an_id,
