@@ -10,7 +10,7 @@ KINDS = (
         "a Cloudinary secret",
         "CLOUDINARY_URL",
         [
-            *tokens("cloudinary:", body=rf"{SLASH}{SLASH}\d{{15}}:[\w-]{{27}}(?=@|%40)", constant="^.*:"),
+            *tokens("cloudinary:", body=rf"{SLASH}{{1,2}}\d{{15}}:[\w-]{{27}}(?=@|%40)", constant="^.*:"),
             Named(r"cloudinary_.*secret", r"[\w-]{27}"),
         ],
         examples=["cloudinary://{digits:15}:{alnum:27}@shop", "CLOUDINARY_API_SECRET={alnum:27}"],

@@ -108,7 +108,7 @@ KINDS = (
         "mercado_pago",
         "a Mercado Pago token",
         "MERCADOPAGO_ACCESS_TOKEN",
-        tokens("APP_USR-", body=r"\d{8,20}+-\d{6}-[A-Za-z0-9]{32}-\d{5,12}+", constant=r"^\d+-\d+-|-\d+$"),
+        tokens("APP_USR-", body=r"\d{8,20}+-\d{6}-[A-Za-z0-9]{32}-\d{5,12}+", constant=r"^\d+-\d+-"),
         examples=["APP_USR-{digits:16}-{digits:6}-{hex:32}-{digits:9}"],
         lookalikes=["APP_USR-{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"],
         sources="Kingfisher",
