@@ -61,7 +61,7 @@ def test_what_decides(claim, operation, facts, expected):
     assert statuses(receipt_of(operation, **facts), "", claim) == expected
 
 
-@pytest.mark.parametrize(("more", "base"), [((), "d0"), ((edit("index.html", "absent", "x"),), "d2")])
+@pytest.mark.parametrize(("more", "base"), [((), ""), ((edit("index.html", "absent", "x"),), "d2")])
 def test_nothing_is_supported_of_operations_that_were_not_applied(more, base):
     answer = CONTROL.claims(receipt_of(NOTE, *more, base=base), claims=[*KINDS, "only_touches=notes.md"])
     assert (answer.supported, answer.contradicted, answer.unsupported) == (0, 0, 6)
