@@ -51,7 +51,6 @@ if TYPE_CHECKING:
     from .client import AsyncClient, Client
     from .code.codebase import Codebase
     from .code.exports.facts import Lack
-    from .code.languages.data_reader import load_toml
     from .code.languages.table import language_of
     from .code.names.fault import NameFault
     from .code.processes import Process, processes
@@ -68,7 +67,7 @@ if TYPE_CHECKING:
     from .manifest.read import MANIFEST
     from .model.excerpt import MASK
     from .patterns import Pattern, matches
-    from .toml import Settings
+    from .toml import Settings, load_toml
 
 # pydantic and gRPC each take longer to import than a check takes, so a program pays only for what it names.
 _LAZY = {
@@ -76,7 +75,6 @@ _LAZY = {
     ".client": ("AsyncClient", "Client"),
     ".code.codebase": ("Codebase",),
     ".code.exports.facts": ("Lack",),
-    ".code.languages.data_reader": ("load_toml",),
     ".code.languages.table": ("language_of",),
     ".code.names.fault": ("NameFault",),
     ".code.processes": ("Process", "processes"),
@@ -93,7 +91,10 @@ _LAZY = {
     ".manifest.read": ("MANIFEST",),
     ".model.excerpt": ("MASK",),
     ".patterns": ("Pattern", "matches"),
-    ".toml": ("Settings",),
+    ".toml": (
+        "load_toml",
+        "Settings",
+    ),
 }
 
 __all__ = [

@@ -1,5 +1,6 @@
 """Reads TOML into pydantic models, and says on which line each mistake is."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, get_args
@@ -17,6 +18,8 @@ Location = tuple[str | int, ...]
 
 # tomlkit's time grows much faster than the dots in keys do, and real files have a handful.
 _MAX_DOTS = 500
+# tomli's time and memory are the square of the parts in a key.
+_LONG_KEY = re.compile(rb"(?m)^(?:[^.\n]*+\.){1000}")
 _EXPECTED = {
     "string_type": "text, in quotes",
     "bool_type": "true or false, without quotes",
@@ -95,6 +98,28 @@ class Document:
         return len(self.data) - len(self._text[index:].encode())
 
 
+def load_toml(data: bytes | None) -> dict[str, Any] | None:
+    """The values in a file of TOML 1.0 or 1.1. None if there is no body, or it cannot be read."""
+    if data is None or has_long_key(data):
+        return None
+    try:
+        return parse_toml(data)
+    except (ValueError, RecursionError):
+        return None
+
+
+def parse_toml(data: bytes) -> dict[str, Any]:
+    """The values alone, many times as fast as a Document gives them. Ask `has_long_key` first."""
+    import tomli  # The standard library reads TOML 1.1 only from Python 3.15.
+
+    return tomli.loads(data.decode("utf-8-sig", errors="replace"))
+
+
+def has_long_key(data: bytes) -> bool:
+    """Whether a key may have so many parts that parsing it would take too long."""
+    return bool(_LONG_KEY.search(data))
+
+
 def _syntax_fix(data: bytes) -> str:
     if data.count(b"\r") > data.count(b"\r\n"):
         return "A line ends in a bare CR: save the file with LF or CRLF line ends."
@@ -127,7 +152,8 @@ def _unknown_key_fix(key: str, keys: set[str]) -> str:
     table, _, name = key.rpartition(".")
     if table and name in keys and name != "name":
         return f"`{name}` belongs at the top of the file, above the first [table]."
-    if elsewhere := sorted(known for known in keys if known.endswith(f".{name}")):
+    elsewhere = sorted(known for known in keys if known.endswith(f".{name}"))
+    if elsewhere and f"{key}s" not in keys:
         return f"Move it to its own table: did you mean `{elsewhere[0]}`?"
     siblings = [known.rpartition(".")[2] for known in keys if known.rpartition(".")[0] == table]
     return nearest(name, siblings)

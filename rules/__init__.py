@@ -11,6 +11,7 @@ from .code_on_github import CodeOnGitHub
 from .description import Description
 from .editors_only import EditorsOnly
 from .manifest import ValidManifest
+from .network import Network
 from .operations import Operations
 from .passages import Passages
 from .protected_paths import ProtectedPaths
@@ -36,5 +37,6 @@ BEFORE_PLUGINS = (
 # that is refused anyway.
 AFTER_PLUGINS = (
     PublicPaths,
+    Network,
     Charge,
 )

@@ -116,6 +116,7 @@ class Charge(Rule):
         if not becomes_always_on or (billing.other_always_on_apps or 0) < paid:
             return
         if billing.plan == Plan.WORKSPACE:
+            proposal.watch.record.charges += self._charges
             yield from self._unless_approved(proposal)
         else:
             room = f"all {paid} are in use" if paid else "it has none"
@@ -128,6 +129,11 @@ class Charge(Rule):
             return {}
         used = (billing.other_always_on_apps or 0) + proposal.live_manifest.has_workers
         return {"always_on_apps": Headroom.of(_paid(billing.plan, billing.paid_always_on_apps), used)}
+
+    @property
+    def _charges(self) -> list[dict[str, Any]]:
+        cents = self.settings.always_on_app_monthly_cents
+        return [{"item": "always_on_app", "monthly_cents": cents, "currency": "USD"}]
 
     def _unless_approved(self, proposal: Proposal) -> Iterator[Finding]:
         approval = _named_approval(proposal)
@@ -162,8 +168,7 @@ class Charge(Rule):
             f"A worker makes {proposal.app.title} an Always On App beyond those that the Workspace pays for, "
             f"at ${cents / 100:,.2f} a month."
         )
-        charges = [{"item": "always_on_app", "monthly_cents": cents, "currency": "USD"}]
-        return _at(proposal, "worker", CHARGE_REQUIRED, message, fix, charges=charges, approval=pending)
+        return _at(proposal, "worker", CHARGE_REQUIRED, message, fix, charges=self._charges, approval=pending)
 
 
 def _paid(plan: Plan, stated: int | None) -> int:

@@ -19,7 +19,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from guard import GuardError, Policy
 from guard.cli.main import COMMANDS
 from guard.engine.catalogue import Catalogue
-from guard.engine.policy import PolicyValues
+from guard.engine.policy_values import PolicyValues
 from guard.toml import dotted_fields
 from guard.wire.control import RPCS
 

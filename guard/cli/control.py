@@ -54,7 +54,7 @@ def actor_of(arguments: Namespace, known: Actor | None = None) -> Actor:
         known.role and role not in (None, known.role)
     ):
         raise InputError("--actor or --role contradicts the facts' `actor`.", "Leave the flag out.")
-    return Actor(known.id or arguments.actor or "", known.role or role)
+    return Actor(known.id or arguments.actor or "", known.role or role, known.agent)
 
 
 def add_strictness_argument(parser: ArgumentParser) -> None:

@@ -7,16 +7,17 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..model.errors import InputError, PolicyError
-from ..model.request import Request
+from ..model.request import App, Billing, Plan, Request
 from ..model.verdict import Skipped, Strictness, Verdict
 from ..reports.report import Report
 from ..sources.case import Case, OwnPolicy
 from . import remote
+from .flags import one_of
 
 if TYPE_CHECKING:
-    from ..engine.catalogue import RuleSet
     from ..engine.guard import Guard
     from ..engine.policy import Policy
+    from ..engine.ruleset import RuleSet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +26,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_policy_argument(parser: ArgumentParser) -> None:
-    parser.add_argument("--policy", metavar="FILE", help="levels, settings and waivers, in TOML")
+    parser.add_argument("--policy", metavar="PATH", help="a policy in TOML, or a folder of its layers")
+
+
+def add_layer_arguments(parser: ArgumentParser) -> None:
+    """For a command that has no request to choose the layers of a policy's folder."""
+    add = parser.add_argument_group("whose layers, in a policy's folder").add_argument
+    add("--app", default="", metavar="ID", help="an App's id")
+    add("--workspace", default="", metavar="ID", help="a Workspace's id")
+    add("--plan", **one_of(Plan), help="a Plan")
+
+
+def app_of_layers(arguments: Namespace) -> App:
+    plan = Plan(arguments.plan.upper()) if arguments.plan else None
+    return App(id=arguments.app, workspace=arguments.workspace, billing=Billing(plan))
 
 
 def require_one_judge(arguments: Namespace) -> None:
@@ -54,13 +68,15 @@ def local_guard(arguments: Namespace, own: OwnPolicy | None = None) -> "Guard":
 
 
 def rules_in_force(
-    arguments: Namespace, own: OwnPolicy | None = None, strictness: Strictness | None = None
+    arguments: Namespace,
+    own: OwnPolicy | None = None,
+    strictness: Strictness | None = None,
+    app: App | None = None,
 ) -> "RuleSet":
     """The rules of `check`, or with a `strictness` those of `verify`."""
-    from ..engine.guard import catalogue_of
+    from ..engine.guard import rules_for
 
-    catalogue = catalogue_of(local_guard(arguments, own))
-    return catalogue.for_verify(strictness) if strictness else catalogue.for_check
+    return rules_for(local_guard(arguments, own), app, strictness)
 
 
 def _load_policy(path: str | None, own: OwnPolicy | None) -> "Policy":
@@ -86,7 +102,7 @@ def size_limits(arguments: Namespace, own: OwnPolicy | None) -> dict[str, int]:
 
     ruleset = rules_in_force(arguments, own)
     with redirect_stdout(sys.stderr):
-        rooms = runner.headroom(ruleset.running, Proposal(Request(change="{}"), ruleset.levels))
+        rooms = runner.headroom(ruleset.enforced, Proposal(Request(change="{}"), ruleset.levels))
     return {f"max_{name}": room.max for name, room in rooms.items()}
 
 
@@ -105,7 +121,11 @@ def report_on(
 
     found = verdict.refusals or verdict.warnings or verdict.waived
     only_json = arguments.format == "json" and arguments.output is None
-    codes = rules_in_force(arguments, case.policy, strictness).codes if found and not only_json else {}
+    codes = (
+        rules_in_force(arguments, case.policy, strictness, case.request.app).codes
+        if found and not only_json
+        else {}
+    )
     skipped = [Skipped(entry.rule, mask(entry.reason)) for entry in case.skipped]
     return Report(
         replace(verdict, skipped=[*verdict.skipped, *skipped]),

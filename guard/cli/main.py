@@ -33,6 +33,7 @@ COMMANDS = {
     "serve": "answer Check calls over gRPC",
     "health": "ask a server whether it is serving",
     "rules": "list the rules in force, or explain one code",
+    "policy": "test a policy against cases, or show what is in force for an App",
     "schema": "print the JSON Schema of basemodo.toml or guard.toml",
 }
 COULD_NOT_JUDGE = 2

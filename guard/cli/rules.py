@@ -14,20 +14,23 @@ from .flags import one_of
 from .streams import style_of, write
 
 if TYPE_CHECKING:
-    from ..engine.catalogue import RuleSet
+    from ..engine.ruleset import RuleSet
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", metavar="CODE", help="a finding's code, such as stale_base")
     parser.add_argument("--strictness", **one_of(Strictness), help="as for verify: adds the contract's rules")
     judging.add_policy_argument(parser)
+    judging.add_layer_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
 def run(arguments: Namespace) -> int:
     # A code that is asked for may be the contract's.
     strictness = arguments.strictness or (arguments.code and Strictness.CI)
-    ruleset = judging.rules_in_force(arguments, strictness=Strictness(strictness) if strictness else None)
+    ruleset = judging.rules_in_force(
+        arguments, None, Strictness(strictness) if strictness else None, judging.app_of_layers(arguments)
+    )
     if arguments.code is None:
         document, lines = _listing(ruleset), _listing_lines
     else:

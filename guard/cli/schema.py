@@ -7,9 +7,9 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
 
-from ..engine.catalogue import RuleSet
-from ..engine.policy import PolicyValues, Waiver
+from ..engine.policy_values import PolicyValues, Waiver
 from ..engine.rule import Code
+from ..engine.ruleset import RuleSet
 from ..engine.runner import summary
 from ..manifest.schema import Manifest
 from ..model.errors import InputError

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from ..apply.draft import Fault
-from ..engine.catalogue import RuleSet
 from ..engine.judgement import Judgement
-from ..model.verdict import Finding, Level
+from ..engine.ruleset import RuleSet
+from ..model.verdict import Finding
 from .answer import Forecast
 from .review import Review
 
@@ -58,9 +58,7 @@ def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
     if unknown := [path for path in code.unknown if path in loading.files]:
         more = f" and {len(unknown) - _NAMED:,} more" if unknown[_NAMED:] else ""
         yield f"What is unknown to the contract in files that load: {', '.join(unknown[:_NAMED])}{more}."
-    off = [
-        name for name, each in ruleset.codes.items() if each.forecasts and ruleset.levels[name] is Level.OFF
-    ]
+    off = [name for name, each in ruleset.codes.items() if each.forecasts and not ruleset.counts(each)]
     if off := [*off, *ruleset.replaced]:
         yield f"What the policy turns off or a plugin replaces: {', '.join(off)}."
     if any(load.runs for loads in loading.files.values() for load in loads):

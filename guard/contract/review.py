@@ -85,7 +85,11 @@ class Review(Proposal):
             standings.setdefault(self._since_intent(was, now), []).append(now)
         for standing, findings in standings.items():
             findings.sort(key=lambda finding: finding.path)
-            self.compared[standing].extend(replace(finding, rule=rule) for finding in findings)
+            self.compared[standing].extend(
+                replace(finding, rule=rule)
+                for finding in findings
+                if self.levels[finding.code].reaches_caller
+            )
         return introduced
 
     def _since_intent(self, was: Finding, now: Finding) -> Standing:

@@ -5,13 +5,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..engine import runner
-from ..engine.catalogue import RuleSet
 from ..engine.proposal import Proposal
 from ..engine.rule import Rule
+from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
 from ..model.request import App
 from ..model.tree import File
-from ..model.verdict import Finding, Level, Skipped
+from ..model.verdict import Finding, Skipped
 from .review import Review
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def survey_base(ruleset: RuleSet, review: Review, *, in_full: bool = True) -> li
 
     return [
         found
-        for rule in contract_rules(ruleset.running)
+        for rule in contract_rules(ruleset.enforced)
         for found in runner.outputs(rule, review, partial(survey, rule))
-        if isinstance(found, Finding) and ruleset.levels[found.code] is not Level.OFF
+        if isinstance(found, Finding) and ruleset.levels[found.code].reaches_caller
     ]

@@ -8,7 +8,7 @@ from ..code.languages.table import is_source
 from ..code.processes import Process, processes
 from ..code.roles import is_test
 from ..contract.review import Review
-from ..engine.catalogue import RuleSet
+from ..engine.ruleset import RuleSet
 from ..manifest.read import MANIFEST
 from ..model.lazy import lazy
 from ..model.page import LIMIT, Page, PathNote, page, require_limit

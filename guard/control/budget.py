@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from ..contract.review import Review
 from ..contract.rule import contract_rules, survey_base
 from ..engine import runner
-from ..engine.catalogue import RuleSet
 from ..engine.rule import Topic
+from ..engine.ruleset import RuleSet
 from ..model.headroom import Headroom
 from ..model.page import LIMIT, Page, PathNote, notes
 from ..model.verdict import Level, Strictness, Verdict
@@ -39,7 +39,7 @@ def budget(ruleset: RuleSet, review: Review, strictness: Strictness, on_nothing:
         return Budget(edit_allowed=False, strictness=strictness, next=next_step)
     if review.holdings and review.holdings.own and not review.holdings.is_active:
         next_step = f"{next_step} {review.holdings.next}".strip()
-    rooms = runner.headroom(ruleset.running, review)
+    rooms = runner.headroom(ruleset.enforced, review)
     codes = [code.name for rule in contract_rules(ruleset.rules) for code in rule.codes]
     return Budget(
         edit_allowed=not next_step,

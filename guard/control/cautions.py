@@ -7,9 +7,9 @@ from ..code.roles import why_review
 from ..contract.review import Review
 from ..contract.rule import survey_base
 from ..engine import runner
-from ..engine.catalogue import RuleSet
 from ..engine.proposal import Proposal
 from ..engine.rule import Topic
+from ..engine.ruleset import RuleSet
 from ..engine.tally import effect_of
 from ..model.change import Change, Operation
 from ..model.request import Request
@@ -48,7 +48,7 @@ def _protected(ruleset: RuleSet, review: Review) -> dict[str, str]:
     )
     return {
         found.path: f"the policy refuses a Change to it ({found.code})"
-        for rule in ruleset.running
+        for rule in ruleset.enforced
         if any(code.name in barring for code in rule.codes)
         for found in runner.check(rule, proposal)
         if isinstance(found, Finding) and found.code in barring

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Self
 from ..contract.answer import Verification
 from ..contract.review import Review
 from ..contract.verify import verification
-from ..engine.catalogue import RuleSet
-from ..engine.guard import Guard, catalogue_of
+from ..engine.guard import Guard, rules_for
 from ..engine.judgement import Judgement
+from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
+from ..keys.mask import masking_own_keys
 from ..model.change import Change
 from ..model.lazy import lazy
 from ..model.page import LIMIT, require_limit
@@ -95,11 +96,12 @@ class Control:
     ) -> Verification:
         """`Guard.check`, with the patch contract. With a store, it enforces intents and keeps a receipt."""
         require_limit(limit)
-        strictness = self._at_least_the_floor(strictness)
-        ruleset = self._ruleset(strictness)
+        strictness = self._at_least_the_floor(strictness, request.app)
+        ruleset = self._ruleset(strictness, request.app)
         holdings = self._holdings(request.app, request.actor, intent, wanted=bool(request.app.id))
-        review = Review(request, ruleset.levels, watch, holdings)
-        judgement = Judgement(ruleset, review)
+        with masking_own_keys(ruleset.own_keys):
+            review = Review(request, ruleset.levels, watch, holdings)
+            judgement = Judgement(ruleset, review)
         answer = verification(judgement, review, strictness, limit)
         if holdings is None and not return_receipt:
             return answer
@@ -152,8 +154,8 @@ class Control:
         watch: Watch | None = None,
     ) -> Budget:
         """The room that the next Change has."""
-        strictness = self._at_least_the_floor(strictness)
-        ruleset = self._ruleset(strictness)
+        strictness = self._at_least_the_floor(strictness, app)
+        ruleset = self._ruleset(strictness, app)
         nothing = Request(
             change=Change(), live_manifest=live_manifest, app=app, actor=actor, now=now, preflight=True
         )
@@ -172,7 +174,7 @@ class Control:
 
     def _review(self, tree: Mapping[str, File], app: App, watch: Watch | None) -> tuple[RuleSet, Review]:
         """A tree as it stands, under the policy."""
-        ruleset = self._ruleset(Strictness.CI)
+        ruleset = self._ruleset(Strictness.CI, app)
         request = Request(change=Change(), base_tree=tree, app=app, preflight=True)
         return ruleset, Review(request, ruleset.levels, watch)
 
@@ -184,9 +186,9 @@ class Control:
 
         return holdings(self._access, app.id, actor, intent)
 
-    def _at_least_the_floor(self, asked: Strictness) -> Strictness:
-        floor = Strictness(self.guard.policy.values.min_strictness)
+    def _at_least_the_floor(self, asked: Strictness, app: App) -> Strictness:
+        floor = rules_for(self.guard, app).min_strictness
         return max(choice(Strictness, asked), floor, key=list(Strictness).index)
 
-    def _ruleset(self, strictness: Strictness) -> RuleSet:
-        return catalogue_of(self.guard).for_verify(strictness, self._access.has_store)
+    def _ruleset(self, strictness: Strictness, app: App | None = None) -> RuleSet:
+        return rules_for(self.guard, app, strictness, self._access.has_store)

@@ -1,164 +1,150 @@
-"""Loads the rules, gives them their settings, and checks the whole policy against them, once."""
+"""Loads the rules, checks the whole policy against them once, and says what is in force for an App."""
 
 import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import lru_cache
 from importlib.metadata import version
 
 from ..keys.search import OwnKeys
 from ..model.errors import RuleError
 from ..model.lazy import lazy
-from ..model.verdict import Level, Strictness
-from ..spelling import nearest
-from ..toml import Location
+from ..model.request import App
+from ..model.verdict import Level, Skipped, Strictness
 from .loading import DISTRIBUTION, built_in, load_detectors, load_plugins
-from .policy import Policy, Waiver
-from .rule import OWN_DOCS, Code, Rule, Topic
-from .runner import blamed_on
+from .policy import Layer, Policy, later_layers
+from .policy_check import Names
+from .policy_folder import WORKSPACES, places_of
+from .rule import Code, Rule
+from .ruleset import RuleSet, configured, with_layer
 
-
-@dataclass(frozen=True)
-class RuleSet:
-    """What one kind of call runs: its rules in order, with the level of each code. A catalogue makes it."""
-
-    rules: Sequence[Rule]
-    codes: Mapping[str, Code]
-    levels: Mapping[str, Level]
-    waivers: Sequence[Waiver]
-    digest: str
-    # The ids of the built-in rules that gave way to a plugin's.
-    replaced: Sequence[str] = ()
-    docs_url: str = OWN_DOCS
-    own_keys: OwnKeys = field(default_factory=OwnKeys)
-
-    @lazy
-    def running(self) -> Sequence[Rule]:
-        """The rules that are not turned off."""
-        return [rule for rule in self.rules if not self.is_off(rule)]
-
-    def codes_about(self, *topics: Topic) -> set[str]:
-        """The names of the codes that have one of these topics."""
-        return {name for name, code in self.codes.items() if code.topic in topics}
-
-    def is_off(self, rule: Rule) -> bool:
-        """Whether the rule has codes, and all of them are `off`."""
-        return {self.levels[code.name] for code in rule.codes} == {Level.OFF}
+# How many mixes of layers are kept ready. Making one again costs a small part of a check.
+_VIEWS_KEPT = 4096
+_NO_WORKSPACE = Skipped("policy", "The request has no app.workspace, so no Workspace's policy applied.")
 
 
 class Catalogue:
-    """Every rule that a policy puts in force: the built-in ones, its plugins, and any `extra` ones.
+    """Every rule that a policy puts in force: the built-in ones, its plugins, its own, and any `extra` ones.
 
     Making it raises a PolicyError for any mistake in the policy. The contract's rules are imported only
     for a `Verify`, or when the policy names something that no other rule has, so that `check` starts fast.
     """
 
     def __init__(self, policy: Policy, extra: Iterable[type[Rule]] = ()) -> None:
-        self._policy = policy
+        self._policy, self._later = policy, later_layers(policy)
+        self._has_workspaces = any(place.startswith(WORKSPACES) for place in self._later)
         self._own_keys = OwnKeys(detectors=load_detectors(policy))
         plugins, versions = load_plugins(policy)
-        self._first = self._configured([*built_in("BEFORE_PLUGINS"), *plugins, *extra])
-        self._last = self._configured(built_in("AFTER_PLUGINS"))
-        rules = _with_unique_names([*self._first, *self._last])
-        mentioned = self._contract if self._names_more_than(rules) else []
-        self._check_policy([*mentioned, *rules])
+        self._plugins = self._configured([*plugins, *extra])
+        self._first = [*self._configured(self._kept(built_in("BEFORE_PLUGINS"))), *self._plugins]
+        self._last = self._configured(self._kept(built_in("AFTER_PLUGINS")))
+        self._view = lru_cache(_VIEWS_KEPT)(self._make_view)
+        rules, layers = _with_unique_names([*self._first, *self._last]), [policy, *self._later.values()]
+        mentioned = self._contract if _name_more_than(layers, rules) else []
+        names = Names([*mentioned, *rules], {each.code for layer in layers for each in layer.values.custom})
+        names.check(policy)
         self.digest = self._digest(rules, mentioned, {DISTRIBUTION: version(DISTRIBUTION), **versions})
-        self.for_check = self._view(rules, Strictness.CI)
-        self._for_verify: dict[tuple[Strictness, bool], RuleSet] = {}
+        self.for_check = self.in_force(None)
+        if self._later:
+            views = [self.in_force(None, each) for each in Strictness] if mentioned else [self.for_check]
+            for layer in self._later.values():
+                names.check_later(layer, views)
+
+    def in_force(
+        self, app: App | None, strictness: Strictness | None = None, has_store: bool = True
+    ) -> RuleSet:
+        """The rules of `check` for an App, or with a `strictness` those of `verify`.
+
+        Without an App, only the first layer applies. Without a store, the rules that need one are left out.
+        """
+        if not self._later or app is None:
+            return self._view(strictness, has_store, ())
+        places = tuple(place for place in places_of(app) if place in self._later)
+        return self._view(strictness, has_store, places, self._has_workspaces and not app.workspace)
 
     def for_verify(self, strictness: Strictness = Strictness.CI, has_store: bool = True) -> RuleSet:
-        """The rules of `check` with the contract's. Those that need a store are left out without one."""
-        if (strictness, has_store) not in self._for_verify:
-            contract = [rule for rule in self._contract if has_store or not rule.needs_store]
-            rules = _with_unique_names([*self._first, *contract, *self._last])
-            replaced = [kind.id for kind in built_in("RULES", "contract") if self._is_replaced(kind)]
-            self._for_verify[strictness, has_store] = replace(
-                self._view(rules, strictness), replaced=replaced
-            )
-        return self._for_verify[strictness, has_store]
+        """The rules of `check` with the contract's, under the first layer."""
+        return self.in_force(None, strictness, has_store)
+
+    def _make_view(
+        self,
+        strictness: Strictness | None,
+        has_store: bool,
+        places: tuple[str, ...],
+        lacks_workspace: bool = False,
+    ) -> RuleSet:
+        if lacks_workspace:
+            return replace(self._view(strictness, has_store, places), skipped=[_NO_WORKSPACE])
+        if places:
+            return with_layer(self._view(strictness, has_store, places[:-1]), self._later[places[-1]])
+        contract = (
+            [rule for rule in self._contract if has_store or not rule.needs_store] if strictness else []
+        )
+        rules = _with_unique_names([*self._first, *contract, *self._last])
+        codes = _codes_of(rules)
+        gave_way = built_in("RULES", "contract") if strictness else []
+        defaults = RuleSet(
+            rules,
+            codes,
+            {name: code.level_at(strictness or Strictness.CI) for name, code in codes.items()},
+            self.digest,
+            custom_at=len(self._first),
+            replaced=[kind.id for kind in gave_way if not self._kept([kind])],
+            own_keys=self._own_keys,
+        )
+        return with_layer(defaults, self._policy)
 
     @lazy
     def _contract(self) -> list[Rule]:
-        return self._configured(kind for kind in built_in("RULES", "contract") if not self._is_replaced(kind))
+        return self._configured(self._kept(built_in("RULES", "contract")))
 
-    def _is_replaced(self, kind: type[Rule]) -> bool:
-        ids, codes = {rule.id for rule in self._first}, _codes_of(self._first)
-        return kind.gives_way and (kind.id in ids or any(code.name in codes for code in kind.codes))
-
-    def _view(self, rules: Sequence[Rule], strictness: Strictness) -> RuleSet:
-        codes = _codes_of(rules)
-        levels = {name: self._level(code, strictness) for name, code in codes.items()}
-        values = self._policy.values
-        return RuleSet(
-            rules,
-            codes,
-            levels,
-            values.waivers,
-            self.digest,
-            docs_url=values.docs_url or OWN_DOCS,
-            own_keys=self._own_keys,
-        )
-
-    def _level(self, code: Code, strictness: Strictness) -> Level:
-        return Level(self._policy.values.levels.get(code.name, code.level_at(strictness)))
+    def _kept(self, kinds: Iterable[type[Rule]]) -> list[type[Rule]]:
+        """Leaves out the built-in rules that give way to a plugin with their id or one of their codes."""
+        ids, codes = {rule.id for rule in self._plugins}, _codes_of(self._plugins)
+        return [
+            kind
+            for kind in kinds
+            if not (kind.gives_way and (kind.id in ids or any(code.name in codes for code in kind.codes)))
+        ]
 
     def _configured(self, kinds: Iterable[type[Rule]]) -> list[Rule]:
-        rules = []
-        for kind in kinds:
-            with blamed_on(kind):
-                rule = kind()
-                if values := self._policy.values.rules.get(kind.id):
-                    rule.settings = self._policy.validate(type(rule.settings), values, ("rules", kind.id))
-            rules.append(rule)
-        return rules
-
-    def _names_more_than(self, rules: Sequence[Rule]) -> bool:
-        values = self._policy.values
-        codes = {*values.levels, *(waiver.code for waiver in values.waivers)}
-        return bool(values.rules.keys() - {rule.id for rule in rules} or codes - _codes_of(rules).keys())
-
-    def _check_policy(self, rules: Sequence[Rule]) -> None:
-        values, ids, codes = self._policy.values, {rule.id for rule in rules}, _codes_of(rules)
-        for name, settings in values.rules.items():
-            # An empty table under a contract code's name has always been let be.
-            if name not in ids and (settings or name not in codes):
-                self._policy.reject(("rules", name), f"There is no rule `{name}`.", nearest(name, ids))
-        for name, level in values.levels.items():
-            self._check_code(codes, name, ("levels", name), relaxed=Level(level) is not Level.REFUSE)
-        for index, waiver in enumerate(values.waivers):
-            self._check_code(codes, waiver.code, ("waivers", index, "code"), relaxed=True)
-
-    def _check_code(self, codes: Mapping[str, Code], name: str, location: Location, relaxed: bool) -> None:
-        if name not in codes:
-            self._policy.reject(location, f"There is no code `{name}`.", nearest(name, codes))
-        if relaxed and codes[name].fixed:
-            message = (
-                f"`{name}` always refuses: a Change with it cannot be applied, or not be judged in full."
-            )
-            self._policy.reject(location, message, "Take this entry out.")
+        return [configured(kind, self._policy, self._policy.values.rules.get(kind.id)) for kind in kinds]
 
     def _digest(self, rules: Sequence[Rule], contract: Sequence[Rule], versions: Mapping[str, str]) -> str:
-        """Covers all that decides a verdict of any call, and not how the file is laid out.
+        """Covers all that the first layer decides for any call, and not how its file is laid out.
 
         Of the contract's rules it covers only what differs from their defaults, which the version stands
         for. So it is the same whether or not they were imported.
         """
+        values, codes = self._policy.values, _codes_of([*contract, *rules])
         altered = [rule for rule in contract if dict(rule.settings) != dict(type(rule).settings)]
         in_force = {
             "versions": versions,
             "rules": [[rule.id, dict(rule.settings)] for rule in (*rules, *altered)],
             "levels": {
-                name: levels
-                for name, code in _codes_of([*contract, *rules]).items()
-                if (levels := [self._level(code, each) for each in Strictness])
-                != [code.level_at(each) for each in Strictness]
+                name: level
+                for name, level in values.levels.items()
+                if name not in codes or any(codes[name].level_at(each) != Level(level) for each in Strictness)
             },
             "defaults": {name: code.level for name, code in _codes_of(rules).items()},
-            "detectors": self._policy.values.detect_secrets_plugins,
-            "min_strictness": self._policy.values.min_strictness,
-            "waivers": [dict(waiver) for waiver in self._policy.values.waivers],
+            "added": [values.detect_secrets_plugins, sorted(values.locked), values.min_strictness],
+            "entries": [
+                [dict(each) for each in table] for table in (values.waivers, values.custom, values.keys)
+            ],
         }
         return hashlib.sha256(json.dumps(in_force, sort_keys=True, default=_plain).encode()).hexdigest()
+
+
+def _name_more_than(layers: Iterable[Layer], rules: Sequence[Rule]) -> bool:
+    """Whether some layer names a rule or a code that these rules lack."""
+    ids, codes = {rule.id for rule in rules}, _codes_of(rules).keys()
+    return any(
+        values.custom
+        or values.rules.keys() - ids
+        or {*values.levels, *values.locked, *(waiver.code for waiver in values.waivers)} - codes
+        for values in (layer.values for layer in layers)
+    )
 
 
 def _codes_of(rules: Iterable[Rule]) -> dict[str, Code]:

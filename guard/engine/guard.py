@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from ..keys.mask import masking_errors
-from ..model.request import Request
-from ..model.verdict import Response, RuleInfo
+from ..keys.mask import masking_errors, masking_own_keys
+from ..model.request import App, Billing, Request
+from ..model.verdict import Response, RuleInfo, Strictness
 from . import runner
 from .catalogue import Catalogue
 from .judgement import Judgement
 from .policy import Policy
 from .proposal import Proposal
 from .rule import Rule
+from .ruleset import RuleSet
 from .watch import Watch
 
 
@@ -30,7 +31,7 @@ class Guard:
 
     @property
     def policy_digest(self) -> str:
-        """Identifies all that the policy decides, for `check` and `verify` alike."""
+        """Identifies all that the policy's first layer decides, for `check` and `verify` alike."""
         return self._catalogue.digest
 
     @masking_errors
@@ -46,10 +47,15 @@ class Guard:
     @masking_errors
     def check(self, request: Request, watch: Watch | None = None) -> Response:
         """The verdict on a Change. A refusal is an answer; a GuardError means that there is none."""
-        ruleset = self._catalogue.for_check
-        return Judgement(ruleset, Proposal(request, ruleset.levels, watch)).response()
+        ruleset = rules_for(self, getattr(request, "app", None))
+        with masking_own_keys(ruleset.own_keys):
+            return Judgement(ruleset, Proposal(request, ruleset.levels, watch)).response()
 
 
-def catalogue_of(guard: Guard) -> Catalogue:
-    """The guard's catalogue. This is no method, since a Catalogue is no part of the public API."""
-    return guard._catalogue
+def rules_for(
+    guard: Guard, app: App | None, strictness: Strictness | None = None, has_store: bool = True
+) -> RuleSet:
+    """What the guard runs for an App. This is no method, since a RuleSet is no part of the public API."""
+    # A request with facts of the wrong types is turned away when it is validated.
+    is_app = isinstance(app, App) and isinstance(app.billing, Billing)
+    return guard._catalogue.in_force(app if is_app else None, strictness, has_store)

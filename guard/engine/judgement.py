@@ -4,16 +4,20 @@ import time
 import uuid
 from collections.abc import Sequence
 
+from ..model.errors import GuardError
 from ..model.lazy import lazy
 from ..model.tree import File, blob_id
 from ..model.verdict import ChangedFile, Finding, Response, Skipped, Status, Verdict
 from . import runner
-from .catalogue import RuleSet
 from .facts import require_facts
 from .proposal import Proposal
 from .publish import Publisher
 from .rule import Halt, Rule
+from .ruleset import RuleSet
 from .tally import Tally
+from .watch import StoppedError
+
+_OPENED = (("public_paths",), ("callers", "paths"))
 
 
 class Judgement:
@@ -26,8 +30,8 @@ class Judgement:
         self.tally = Tally(ruleset, proposal)
         self.halt: Halt | None = None
         self._proposal = proposal
-        self._skipped: list[Skipped] = []
-        runner.prepare(ruleset.running, proposal)
+        self._skipped: list[Skipped] = list(ruleset.skipped)
+        runner.prepare(ruleset.enforced, proposal)
         for rule in ruleset.running:
             self._run_or_skip(rule)
         self.tally.order_by_operation()
@@ -49,7 +53,17 @@ class Judgement:
         )
         wanted = changed if verdict.allowed and proposal.request.return_content else {}
         written = {path: file for path, file in wanted.items() if file is not None}
-        return Response(self._publisher.publish(verdict), written)
+        response = Response(self._publisher.publish(verdict), written)
+        self._record()
+        return response
+
+    def _record(self) -> None:
+        proposal, record = self._proposal, self._proposal.watch.record
+        record.layers = [layer.place for layer in self.ruleset.layers]
+        record.waivers = [f"{each.place}#{each.number}" for each in self.tally.waivers_used]
+        if not self.halt and proposal.manifest.data != proposal.live_manifest.data:
+            lists = (proposal.manifest.paths_beyond(proposal.live_manifest, *key) for key in _OPENED)
+            record.opened = [self._publisher.text(path) for paths in lists for path in paths]
 
     def publish(self, findings: Sequence[Finding]) -> list[Finding]:
         """Makes findings that are not the verdict's fit to be shown."""
@@ -61,15 +75,27 @@ class Judgement:
 
     def _run_or_skip(self, rule: Rule) -> None:
         watch = self._proposal.watch
-        if self.halt:
-            self._skipped.append(Skipped(rule.id, self.halt.reason))
-        elif self._proposal.push and not rule.binds_push:
-            self._skipped.append(Skipped(rule.id, "It binds a Change, not a push."))
+        in_shadow = rule.id in self.ruleset.in_shadow
+        if self.halt or (self._proposal.push and not rule.binds_push):
+            reason = self.halt.reason if self.halt else "It binds a Change, not a push."
+            self._skipped += [] if in_shadow else [Skipped(rule.id, reason)]
         else:
             watch.raise_if_cancelled()
             started = time.perf_counter()
-            self._run(rule)
+            (self._run_in_shadow if in_shadow else self._run)(rule)
             watch.seconds[rule.id] = time.perf_counter() - started
+
+    def _run_in_shadow(self, rule: Rule) -> None:
+        """Whatever the rule yields or raises, the caller's answer stays the same."""
+        try:
+            runner.prepare([rule], self._proposal)
+            for found in runner.check(rule, self._proposal):
+                if isinstance(found, Finding):
+                    self.tally.add(found, rule.id)
+        except StoppedError:
+            raise
+        except GuardError:
+            self._proposal.watch.record.shadow_errors.append(rule.id)
 
     def _run(self, rule: Rule) -> None:
         has_found = has_refused = False

@@ -38,7 +38,7 @@ class Publisher:
             refusals=[self._finding(finding) for finding in verdict.refusals],
             warnings=[self._finding(finding) for finding in verdict.warnings],
             waived=[self._finding(finding) for finding in verdict.waived],
-            skipped=[Skipped(skipped.rule, self._text(skipped.reason)) for skipped in verdict.skipped],
+            skipped=[Skipped(skipped.rule, self.text(skipped.reason)) for skipped in verdict.skipped],
             files=files,
         )
 
@@ -82,15 +82,15 @@ class Publisher:
         suggestion = finding.suggestion
         if suggestion and not self._is_safe(suggestion, finding):
             suggestion = None
-        line, column, excerpt = finding.line, finding.column, self._text(finding.excerpt)
+        line, column, excerpt = finding.line, finding.column, self.text(finding.excerpt)
         if finding.source and finding.source.offset is not None:
             line, column, excerpt = locate(finding.source, self._masker)
         return replace(
             finding,
-            message=self._text(finding.message),
-            fix=self._text(finding.fix),
+            message=self.text(finding.message),
+            fix=self.text(finding.fix),
             docs=self._docs(finding.docs),
-            path=self._text(finding.path),
+            path=self.text(finding.path),
             details=details,
             suggestion=suggestion,
             line=line,
@@ -124,16 +124,17 @@ class Publisher:
 
     def _value(self, value: Any, rule: str) -> Any:
         if isinstance(value, str):
-            return self._text(value)
+            return self.text(value)
         if isinstance(value, Mapping):
-            return {self._text(str(key)): self._value(item, rule) for key, item in value.items()}
+            return {self.text(str(key)): self._value(item, rule) for key, item in value.items()}
         if isinstance(value, list | tuple):
             return [self._value(item, rule) for item in value]
         if value is None or isinstance(value, int | float):
             return value
         raise RuleError(f"The rule {rule} gave a {type(value).__name__} as a detail.", "Use JSON's types.")
 
-    def _text(self, text: str) -> str:
+    def text(self, text: str) -> str:
+        """The text, masked and cut."""
         return shorten(self._masker.text(text), _MAX_TEXT)
 
 

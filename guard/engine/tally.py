@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model.verdict import Finding, Level
-from .catalogue import RuleSet
-from .policy import Waiver
 from .proposal import Proposal
 from .rule import Topic
+from .ruleset import LayerWaiver, RuleSet
 
 MAX_FINDINGS_A_CODE = 50
 
 
-def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[Level, Sequence[Waiver]]:
+def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[Level, Sequence[LayerWaiver]]:
     """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
     level = ruleset.levels[finding.code]
     if (
@@ -66,15 +65,17 @@ class Tally:
     def add(self, finding: Finding, rule: str) -> bool:
         """Files the finding, and says whether it refuses."""
         level, waivers = effect_of(finding, self._ruleset, self._proposal)
-        if waivers:
+        if waivers and self._ruleset.levels[finding.code].reaches_caller:
             self._used.update(map(id, waivers))
             self.waived.add(finding, rule)
+        elif level is Level.SHADOW:
+            self._proposal.watch.record.shadow.append(finding.code)
         elif level is not Level.OFF:
             (self.refusals if level is Level.REFUSE else self.warnings).add(finding, rule)
         return level is Level.REFUSE
 
     @property
-    def waivers_used(self) -> list[Waiver]:
+    def waivers_used(self) -> list[LayerWaiver]:
         """The waivers that set a finding aside, in the policy's order."""
         return [waiver for waiver in self._ruleset.waivers if id(waiver) in self._used]
 

@@ -81,7 +81,7 @@ _OPERATION = _Fields(
     replacement=_TEXT,
 )
 _FILE = _Fields(File, data=(bytes, bytearray, NoneType), executable=_FLAG, symlink=_FLAG)
-_ACTOR = _Fields(Actor, id=_TEXT, role=_TEXT)
+_ACTOR = _Fields(Actor, id=_TEXT, role=_TEXT, agent=_FLAG)
 _APP = _Fields(
     App,
     id=_TEXT,
@@ -90,6 +90,7 @@ _APP = _Fields(
     deploys=_SEQUENCE,
     recent_changes=(tuple, list, Collection),
     secrets=(Secrets, NoneType),
+    workspace=_TEXT,
 )
 _DEPLOY = _Fields(Deploy, id=(str,), state=(str,))
 _BILLING = _Fields(Billing, plan=_TEXT, other_always_on_apps=_COUNT, paid_always_on_apps=_COUNT)

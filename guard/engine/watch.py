@@ -1,6 +1,8 @@
-"""Lets whoever waits for a check stop it, and see where its time went."""
+"""Lets whoever waits for a check stop it, and see what the verdict does not say."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 from ..model.errors import GuardError
 
@@ -9,8 +11,23 @@ class StoppedError(GuardError):
     """Nobody is waiting for the verdict any more."""
 
 
+@dataclass
+class Record:
+    """What a check did beyond its verdict, for a decision log. An App's text in it is masked."""
+
+    # The code of each finding in shadow, and the ids of the rules in shadow that crashed.
+    shadow: list[str] = field(default_factory=list)
+    shadow_errors: list[str] = field(default_factory=list)
+    # The files of the policy that applied, and the waivers that were used, each as `file#number`.
+    layers: list[str] = field(default_factory=list)
+    waivers: list[str] = field(default_factory=list)
+    # What the Change opens and costs, whether or not it is allowed to.
+    opened: list[str] = field(default_factory=list)
+    charges: list[dict[str, Any]] = field(default_factory=list)
+
+
 class Watch:
-    """Lets a caller cancel a check, and records how long each rule took.
+    """Lets a caller cancel a check, and keeps how long each rule took, and the `record`.
 
     `stopped` is asked between operations, files and rules, so it must be cheap. A Watch serves one check.
     """
@@ -18,6 +35,7 @@ class Watch:
     def __init__(self, stopped: Callable[[], bool] = bool) -> None:
         self._stopped = stopped
         self.seconds: dict[str, float] = {}
+        self.record = Record()
 
     def raise_if_cancelled(self) -> None:
         """Ends the check with an error once its caller has stopped waiting."""

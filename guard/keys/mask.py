@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -61,6 +62,18 @@ def masking_errors(call: Callable[P, T]) -> Callable[P, T]:
         raise hidden
 
     return masking
+
+
+@contextmanager
+def masking_own_keys(own: OwnKeys) -> Iterator[None]:
+    """Masks the keys that only a policy knows in a GuardError, before anything else reads it."""
+    try:
+        yield
+    except GuardError as error:
+        if not any(own):
+            raise
+        masker = Masker(KeySearch(own=own))
+        raise type(error)(masker.text(error.message), masker.text(error.fix)) from None
 
 
 def shorten(text: str, length: int) -> str:

@@ -75,8 +75,7 @@ class Token(Shape):
             forms = base64_forms(self.literal.encode())
             self.in_base64 = [re.escape(form) for form in forms if len(form) >= _SHORTEST_FORM]
         # The prefix comes first and looks back, since only then does `re` skip ahead to it.
-        starts = [rf"(?<![A-Za-z0-9]{prefix})", *(rf"(?<={escape}{prefix})" for escape in _ESCAPES)]
-        start = rf"(?<=\d{{5}}{prefix})" if self.after_id else "|".join(starts)
+        start = rf"(?<=\d{{5}}{prefix})" if self.after_id else starts_a_word(prefix)
         marked_body = rf"(?i:your|example)?(?:{self.body})(?i:example)?"
         self.regex = rf"{prefix}(?:{start})({marked_body})(?![A-Za-z0-9])"
 
@@ -139,6 +138,11 @@ def tokens(
 ) -> list[Shape]:
     """One body under each of several prefixes."""
     return [Token(prefix, body, real, constant, tail, random=random, plugin=plugin) for prefix in prefixes]
+
+
+def starts_a_word(prefix: str) -> str:
+    """A pattern to put after `prefix`, which asks that no word runs into it."""
+    return "|".join([rf"(?<![A-Za-z0-9]{prefix})", *(rf"(?<={escape}{prefix})" for escape in _ESCAPES)])
 
 
 def _shortest(body: str) -> int:

@@ -51,6 +51,7 @@ class Actor:
 
     id: str = ""
     role: Role | None = None
+    agent: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +101,7 @@ class App:
     recent_changes: Sequence[datetime] = ()
     billing: Billing = Billing()
     secrets: Secrets | None = None
+    workspace: str = ""
 
     @property
     def title(self) -> str:

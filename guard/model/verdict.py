@@ -15,6 +15,12 @@ class Level(StrEnum):
     REFUSE = "refuse"
     WARN = "warn"
     OFF = "off"
+    SHADOW = "shadow"
+
+    @property
+    def reaches_caller(self) -> bool:
+        """Whether a finding at this level is in the verdict. One in shadow is only recorded."""
+        return self in (Level.REFUSE, Level.WARN)
 
 
 class Strictness(StrEnum):

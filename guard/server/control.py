@@ -54,7 +54,7 @@ class ControlService:
         response = rpc.response_to_proto(answer)
         if "request" in arguments:
             self._recorder.judged(
-                arguments["request"], answer.verdict, time.perf_counter() - started, watch.seconds
+                rpc.name, arguments["request"], answer.verdict, time.perf_counter() - started, watch
             )
         return response
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..engine.guard import Guard
-from ..engine.policy import Policy
+from ..engine.policy import Policy, later_layers
 from ..keys.mask import mask
 from ..keys.search import prepare
 from ..model.errors import GuardError, InputError, StoreError, WrongStoreError
@@ -66,7 +66,7 @@ def _serve_alone(guard: Guard, setup: Setup, signals: socket.socket) -> None:
     with answering(guard, setup, setup.settings.listen) as worker:
         _announce(setup, worker.address)
         while not asks_to_stop(signals):
-            with _reloaded(setup.settings) as reloaded:
+            with _reloaded(setup) as reloaded:
                 worker.reload(reloaded)
 
 
@@ -75,7 +75,7 @@ def _serve_with_workers(guard: Guard, setup: Setup, signals: socket.socket) -> N
         _announce(setup, address)
         workers.tend(signals)
         while not asks_to_stop(signals):
-            with _reloaded(setup.settings) as reloaded:
+            with _reloaded(setup) as reloaded:
                 workers.reload(reloaded)
             workers.tend(signals)
 
@@ -90,24 +90,36 @@ def _load(settings: Settings) -> Guard:
 
 
 @contextmanager
-def _reloaded(settings: Settings) -> Iterator[Guard | None]:
+def _reloaded(setup: Setup) -> Iterator[Guard | None]:
     """Gives a new guard, or None to keep the last good one. It logs which, once the workers are told."""
     try:
-        _require_rereadable(settings.policy)
-        guard = _load(settings)
+        _require_rereadable(setup.settings.policy)
+        guard = _load(setup.settings)
     except BaseException as error:
         yield None
+        setup.observability.reloaded(worked=False)
         # A plugin can raise anything, SystemExit too, and only our own errors are masked.
         cause = error if isinstance(error, GuardError) else type(error).__name__
         _log.error("The policy was not reloaded, and the last good one stays. %s", cause)
     else:
         yield guard
-        _log.info("reloaded the policy: digest %s", guard.policy_digest)
+        setup.observability.reloaded(worked=True)
+        _log.info("reloaded the policy: digest %s; %s", guard.policy_digest, _contents(guard.policy))
+
+
+def _contents(policy: Policy) -> str:
+    """Counts what a policy holds, for the log."""
+    layers = [policy.values, *(layer.values for layer in later_layers(policy).values())]
+    counts = {"files": len(layers)} | {
+        name: sum(len(getattr(values, name)) for values in layers)
+        for name in ("levels", "custom", "keys", "waivers", "plugins")
+    }
+    return ", ".join(f"{name} {count}" for name, count in counts.items())
 
 
 def _require_rereadable(path: str | None) -> None:
     """A pipe that was drained at the start would now read as an empty file, which is the default policy."""
-    if path and Path(path).exists() and not Path(path).is_file():
+    if path and Path(path).exists() and not (Path(path).is_file() or Path(path).is_dir()):
         raise InputError("--policy is not a regular file, so it is read only once.", "Restart the server.")
 
 

@@ -37,7 +37,7 @@ class Service:
         request = with_change_read(request_from_proto(message))
         response = self.guard.check(request, watch)
         answer = response_to_proto(response)
-        self._recorder.judged(request, response.verdict, time.perf_counter() - started, watch.seconds)
+        self._recorder.judged("Check", request, response.verdict, time.perf_counter() - started, watch)
         return answer
 
     def _list_rules(self, data: bytes, _: grpc.ServicerContext) -> pb.ListRulesResponse:

@@ -94,7 +94,7 @@ class File(_message.Message):
     def __init__(self, path: _Optional[str] = ..., content: _Optional[str] = ..., data: _Optional[bytes] = ..., executable: _Optional[bool] = ..., symlink: _Optional[bool] = ...) -> None: ...
 
 class App(_message.Message):
-    __slots__ = ("id", "github_repository", "deploys", "recent_changes", "billing", "name", "secrets")
+    __slots__ = ("id", "github_repository", "deploys", "recent_changes", "billing", "name", "secrets", "workspace")
     ID_FIELD_NUMBER: _ClassVar[int]
     GITHUB_REPOSITORY_FIELD_NUMBER: _ClassVar[int]
     DEPLOYS_FIELD_NUMBER: _ClassVar[int]
@@ -102,6 +102,7 @@ class App(_message.Message):
     BILLING_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     SECRETS_FIELD_NUMBER: _ClassVar[int]
+    WORKSPACE_FIELD_NUMBER: _ClassVar[int]
     id: str
     github_repository: str
     deploys: _containers.RepeatedCompositeFieldContainer[Deploy]
@@ -109,7 +110,8 @@ class App(_message.Message):
     billing: Billing
     name: str
     secrets: Secrets
-    def __init__(self, id: _Optional[str] = ..., github_repository: _Optional[str] = ..., deploys: _Optional[_Iterable[_Union[Deploy, _Mapping]]] = ..., recent_changes: _Optional[_Iterable[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]]] = ..., billing: _Optional[_Union[Billing, _Mapping]] = ..., name: _Optional[str] = ..., secrets: _Optional[_Union[Secrets, _Mapping]] = ...) -> None: ...
+    workspace: str
+    def __init__(self, id: _Optional[str] = ..., github_repository: _Optional[str] = ..., deploys: _Optional[_Iterable[_Union[Deploy, _Mapping]]] = ..., recent_changes: _Optional[_Iterable[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]]] = ..., billing: _Optional[_Union[Billing, _Mapping]] = ..., name: _Optional[str] = ..., secrets: _Optional[_Union[Secrets, _Mapping]] = ..., workspace: _Optional[str] = ...) -> None: ...
 
 class Secrets(_message.Message):
     __slots__ = ("names",)
@@ -186,7 +188,7 @@ class ChargeApproval(_message.Message):
     def __init__(self, id: _Optional[str] = ..., app_id: _Optional[str] = ..., state: _Optional[_Union[ChargeApproval.State, str]] = ..., url: _Optional[str] = ..., expires_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ...) -> None: ...
 
 class Actor(_message.Message):
-    __slots__ = ("id", "role")
+    __slots__ = ("id", "role", "agent")
     class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = ()
         ROLE_UNSPECIFIED: _ClassVar[Actor.Role]
@@ -203,9 +205,11 @@ class Actor(_message.Message):
     NONE: Actor.Role
     ID_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
+    AGENT_FIELD_NUMBER: _ClassVar[int]
     id: str
     role: Actor.Role
-    def __init__(self, id: _Optional[str] = ..., role: _Optional[_Union[Actor.Role, str]] = ...) -> None: ...
+    agent: bool
+    def __init__(self, id: _Optional[str] = ..., role: _Optional[_Union[Actor.Role, str]] = ..., agent: _Optional[bool] = ...) -> None: ...
 
 class CheckResponse(_message.Message):
     __slots__ = ("verdict", "written")
@@ -321,10 +325,12 @@ class Rule(_message.Message):
             REFUSE: _ClassVar[Rule.Code.Level]
             WARN: _ClassVar[Rule.Code.Level]
             OFF: _ClassVar[Rule.Code.Level]
+            SHADOW: _ClassVar[Rule.Code.Level]
         LEVEL_UNSPECIFIED: Rule.Code.Level
         REFUSE: Rule.Code.Level
         WARN: Rule.Code.Level
         OFF: Rule.Code.Level
+        SHADOW: Rule.Code.Level
         CODE_FIELD_NUMBER: _ClassVar[int]
         LEVEL_FIELD_NUMBER: _ClassVar[int]
         code: str

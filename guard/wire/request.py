@@ -83,11 +83,12 @@ def app_from_proto(app: pb.App) -> App:
         ),
         billing=_billing(app.billing),
         secrets=Secrets(tuple(app.secrets.names)) if app.HasField("secrets") else None,
+        workspace=app.workspace,
     )
 
 
 def actor_from_proto(actor: pb.Actor) -> Actor:
-    return Actor(actor.id, _member(_ROLES, actor.role, "actor.role") if actor.role else None)
+    return Actor(actor.id, _member(_ROLES, actor.role, "actor.role") if actor.role else None, actor.agent)
 
 
 def _billing(billing: pb.Billing) -> Billing:
@@ -179,11 +180,12 @@ def app_to_proto(app: App) -> pb.App:
             approval=_approval_to_proto(billing.approval) if billing.approval else None,
         ),
         secrets=None if app.secrets is None else pb.Secrets(names=app.secrets.names),
+        workspace=app.workspace,
     )
 
 
 def actor_to_proto(actor: Actor) -> pb.Actor:
-    return pb.Actor(id=actor.id, role=actor.role)
+    return pb.Actor(id=actor.id, role=actor.role, agent=actor.agent)
 
 
 def _approval_to_proto(approval: ChargeApproval) -> pb.ChargeApproval:

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from ...toml import load_toml
 from ..codebase import Codebase
-from ..languages.data_reader import load_toml
 from ..resolve.layout import table
 from ..roles import is_test
 from .recipe import Recipe

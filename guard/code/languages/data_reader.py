@@ -2,8 +2,8 @@
 
 import json
 import re
-from typing import Any
 
+from ...toml import has_long_key, parse_toml
 from ..reading import Reading, SyntaxFault, TooHardError
 from .brackets import Brackets, BrokenError
 
@@ -13,8 +13,6 @@ _JSON_TOKEN = re.compile(_STRING + rb"|'[^'\n]*+'|" + _COMMENT + rb'|["{}\[\]]')
 _COMMENTS = re.compile(rb'("(?:[^"\\\n]|\\.)*+"?)|' + _COMMENT)
 _TRAILING_COMMAS = re.compile(rb'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])')
 _TOML_PLACE = re.compile(r"\(at line (\d+), column \d+\)$")
-# The parser's time is the square of the parts in a key.
-_LONG_KEY = re.compile(rb"(?m)^(?:[^.\n]*+\.){1000}")
 _BOM = b"\xef\xbb\xbf"
 
 
@@ -48,10 +46,10 @@ def plain_json(data: bytes) -> bytes:
 
 def read_toml(data: bytes) -> Reading:
     """Reads TOML 1.1. Some tools are lenient, so a fault is sure only when something is left unclosed."""
-    if _LONG_KEY.search(data):
+    if has_long_key(data):
         return Reading(unread="it has a line with a thousand dots")
     try:
-        _parse_toml(data)
+        parse_toml(data)
     except RecursionError:
         return Reading(unread="it is nested too deeply")
     except ValueError as error:
@@ -74,22 +72,6 @@ def read_strict_toml(data: bytes) -> Reading:
     """Reads TOML as Python's installers do. They allow no extensions, so every fault is sure."""
     reading = read_toml(data)
     return reading._replace(fault=reading.fault and reading.fault._replace(sure=True))
-
-
-def load_toml(data: bytes | None) -> dict[str, Any] | None:
-    """The values in a file of TOML 1.0 or 1.1. None if there is no body, or it cannot be read."""
-    if data is None or _LONG_KEY.search(data):
-        return None
-    try:
-        return _parse_toml(data)
-    except (ValueError, RecursionError):
-        return None
-
-
-def _parse_toml(data: bytes) -> dict[str, Any]:
-    import tomli  # The standard library reads TOML 1.1 only from Python 3.15.
-
-    return tomli.loads(data.decode("utf-8-sig", errors="replace"))
 
 
 def _json_fault(data: bytes) -> SyntaxFault | None:

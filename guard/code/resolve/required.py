@@ -52,7 +52,7 @@ class Required:
 
 def _listed(path: str, data: bytes) -> Iterator[str]:
     """Yields each text in a list that may start with a package's name."""
-    from ..languages.data_reader import load_toml  # Like every reader, it loads when first used.
+    from ...toml import load_toml  # Like every reader, it loads when first used.
 
     text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
     if path.endswith("Dockerfile"):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...engine.catalogue import RuleSet
+from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker
 from ...keys.search import KeySearch
 from ...model.errors import RequestError

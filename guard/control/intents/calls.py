@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from ...contract.review import Review
 from ...contract.rule import Reviewer, survey_base
-from ...engine.catalogue import RuleSet
+from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
 from ...model.errors import AccessError, RequestError
 from ...model.page import LIMIT, Page, page, require_limit

@@ -27,7 +27,7 @@ def digests_of(proposal: Proposal, applied: bool) -> Digests:
     asked = request.change if proposal.argument_mistakes else astuple(proposal.change)
     mode = request.preflight, request.push, request.audit
     change = _of_values(asked, _of_tree(entries), app.id, actor.id, actor.role, mode)
-    whole = _of_values(change, _facts(app), request.live_manifest)
+    whole = _of_values(change, _facts(app), request.live_manifest, *(["agent"] if actor.agent else []))
     if not applied:
         return Digests(change, whole, "")
     entries |= {path: _entry(path, file) if file else b"" for path, file in proposal.changed.items()}
@@ -38,7 +38,8 @@ def _facts(app: App) -> tuple[object, ...]:
     """A fact that is optional counts only when it is given, so that stored digests still match."""
     facts = app.id, app.name, app.github_repository, [astuple(deploy) for deploy in app.deploys]
     secrets = [] if app.secrets is None else [{"secrets": sorted(app.secrets.names)}]
-    return *facts, app.recent_changes, astuple(app.billing), *secrets
+    workspace = [{"workspace": app.workspace}] if app.workspace else []
+    return *facts, app.recent_changes, astuple(app.billing), *secrets, *workspace
 
 
 def _entry(path: str, file: File) -> bytes:

@@ -7,11 +7,12 @@ from itertools import islice
 
 from ...contract.answer import Contract, Forecast, Verification
 from ...contract.review import Review
-from ...engine.catalogue import RuleSet
+from ...engine.custom import CustomRule
 from ...engine.judgement import Judgement
 from ...engine.rule import Rule, Topic
+from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker, mask, shorten
-from ...model.verdict import Finding, Level, Verdict
+from ...model.verdict import Finding, Verdict
 from ..blast import Section, blast
 from .digests import digests_of
 from .receipt import (
@@ -46,8 +47,8 @@ def make_receipt(judgement: Judgement, review: Review, answer: Verification, cre
     applied = not judgement.halt
     texts, digests, change = _Texts(review), digests_of(review, applied), review.change
     findings, left_out = _findings(judgement, review, verdict, texts)
-    rules = [_rule(rule, ruleset, verdict) for rule in ruleset.rules]
-    waivers = dict.fromkeys(waiver.reason for waiver in judgement.tally.waivers_used)
+    rules = [_rule(rule, ruleset, verdict) for rule in ruleset.rules if not _is_on_trial(rule, ruleset)]
+    waivers = dict.fromkeys(each.waiver.reason for each in judgement.tally.waivers_used)
     return Receipt(
         id=verdict.id,
         created_at=created_at.astimezone(UTC).replace(microsecond=0),
@@ -161,10 +162,15 @@ def _line(finding: Finding) -> int:
     return source.data.count(b"\n", 0, source.offset) + 1
 
 
+def _is_on_trial(rule: Rule, ruleset: RuleSet) -> bool:
+    """A custom rule in shadow is not even named to the caller. Any other is listed as turned off."""
+    return isinstance(rule, CustomRule) and rule.id in ruleset.in_shadow
+
+
 def _rule(rule: Rule, ruleset: RuleSet, verdict: Verdict) -> RuleRecord:
     reasons = [_prose(each.reason) for each in verdict.skipped if each.rule == rule.id][:_MAX_REASONS]
-    off = [code.name for code in rule.codes if ruleset.levels[code.name] is Level.OFF]
-    if ruleset.is_off(rule):
+    off = [code.name for code in rule.codes if not ruleset.counts(code)]
+    if ruleset.is_off(rule) or rule.id in ruleset.in_shadow:
         reasons = ["It is turned off."]
     if any(each.rule == rule.id for each in (*verdict.refusals, *verdict.warnings, *verdict.waived)):
         outcome = Outcome.FOUND

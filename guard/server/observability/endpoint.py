@@ -6,10 +6,13 @@ import shutil
 import socket
 import tempfile
 import threading
+from collections.abc import Iterator
 from wsgiref.simple_server import WSGIRequestHandler
 
 from prometheus_client import CollectorRegistry, make_wsgi_app, multiprocess
+from prometheus_client.core import CounterMetricFamily
 from prometheus_client.exposition import ThreadingWSGIServer
+from prometheus_client.registry import Collector
 
 from ...address import split_address
 from ...keys.mask import mask
@@ -36,6 +39,8 @@ class Endpoint:
             ) from None
         registry = CollectorRegistry()
         multiprocess.MultiProcessCollector(registry, self.folder)  # type: ignore[no-untyped-call]
+        self.reloads = _Reloads()
+        registry.register(self.reloads)
         self._server.set_app(make_wsgi_app(registry))
 
     def start(self) -> None:
@@ -53,6 +58,19 @@ class Endpoint:
             self._server.shutdown()
         self.release_port()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+class _Reloads(Collector):
+    """Counts reloads in the first process, so that each counts once, however many workers there are."""
+
+    def __init__(self) -> None:
+        self.counts = {"ok": 0, "failed": 0}
+
+    def collect(self) -> Iterator[CounterMetricFamily]:
+        family = CounterMetricFamily("guard_policy_reloads", "Reloads of the policy.", labels=["result"])
+        for result, count in self.counts.items():
+            family.add_metric([result], count)
+        yield family
 
 
 class _Handler(WSGIRequestHandler):

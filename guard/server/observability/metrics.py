@@ -1,12 +1,13 @@
 """A worker's metrics, in mapped files that outlive it and that the first process sums."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
 from prometheus_client import Counter, Gauge, Histogram, values
 
+from ...engine.watch import Watch
 from ...model.verdict import Verdict
 
 _FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -34,6 +35,7 @@ class Metrics:
         self._verdicts = cache(counter("verdicts", "Verdicts given.", "allowed").labels)
         self._findings = cache(counter("findings", "Findings in verdicts.", "code", "kind").labels)
         self._rules = cache(counter("rule_seconds", "Time spent in each rule.", "rule").labels)
+        self._shadow_errors = cache(counter("shadow_errors", "Crashes of rules in shadow.", "rule").labels)
         # From zero, so that rate() sees the first of each.
         self._verdicts("true")
         self._verdicts("false")
@@ -45,13 +47,17 @@ class Metrics:
         self._calls(method, status).inc()
         self._latency(method).observe(seconds)
 
-    def judged(self, verdict: Verdict, by_rule: Mapping[str, float]) -> None:
+    def judged(self, verdict: Verdict, watch: Watch) -> None:
         self._verdicts("true" if verdict.allowed else "false").inc()
         kinds = {"refusal": verdict.refusals, "warning": verdict.warnings, "waived": verdict.waived}
         for kind, findings in kinds.items():
             for finding in findings:
                 self._findings(finding.code, kind).inc()
-        for rule, seconds in by_rule.items():
+        for code in watch.record.shadow:
+            self._findings(code, "shadow").inc()
+        for rule in watch.record.shadow_errors:
+            self._shadow_errors(rule).inc()
+        for rule, seconds in watch.seconds.items():
             self._rules(rule).inc(seconds)
 
 

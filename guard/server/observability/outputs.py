@@ -43,6 +43,10 @@ class Observability:
         if self._endpoint:
             self._endpoint.start()
 
+    def reloaded(self, worked: bool) -> None:
+        if self._endpoint:
+            self._endpoint.reloads.counts["ok" if worked else "failed"] += 1
+
     def worker_gone(self, pid: int) -> None:
         if self._endpoint:
             self._endpoint.worker_gone(pid)

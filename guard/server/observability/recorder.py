@@ -1,7 +1,7 @@
 """Records each call and each verdict of one worker in the decision log, the metrics and the traces."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import grpc
 from google.protobuf import descriptor_pool
 
+from ...engine.watch import Watch
 from ...model.request import Request
 from ...model.verdict import Verdict
 from ..status import why_ended
@@ -31,17 +32,15 @@ class Recorder:
         self._log, self._metrics, self._traces = log, metrics, traces
         self.interceptor: grpc.ServerInterceptor = _Interceptor(metrics, traces)
 
-    def judged(
-        self, request: Request, verdict: Verdict, seconds: float, by_rule: Mapping[str, float]
-    ) -> None:
+    def judged(self, method: str, request: Request, verdict: Verdict, seconds: float, watch: Watch) -> None:
         """Records a verdict. Call it before answering, so that every verdict that was sent is in the log."""
         if self._metrics:
-            self._metrics.judged(verdict, by_rule)
+            self._metrics.judged(verdict, watch)
         if not (self._log or self._traces):
             return
-        record = decision(request, verdict, seconds)
+        record = decision(method, request, verdict, seconds, watch.record)
         if self._traces:
-            record |= self._traces.judged(record, by_rule)
+            record |= self._traces.judged(record, watch.seconds)
         if self._log and not self._log.write(record) and self._metrics:
             self._metrics.lost_lines.inc()
 

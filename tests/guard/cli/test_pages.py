@@ -16,6 +16,7 @@ PAGES = "".join(
         "docs/change-control.md",
         "docs/forecast.md",
         "docs/mending.md",
+        "docs/policy.md",
     )
 )
 SESSIONS = re.findall(r"```console\n\$ guard (.*)\n((?s:.*?))```", PAGES)

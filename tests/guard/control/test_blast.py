@@ -1,10 +1,10 @@
 import pytest
 
-from guard import App, Control, File, Guard, Policy, RequestError, Review
+from guard import App, Control, File, Guard, Policy, RequestError, Review, Strictness
 from guard.control.blast import Depth, Section
 from guard.control.blast import blast as blast_of
 from guard.control.radius import Cycle, Import
-from guard.engine.guard import catalogue_of
+from guard.engine.guard import rules_for
 from guard.testing import APP, check, codes, delete, request
 from tests.support.blast import PROTECTING, SHOP, files
 
@@ -155,7 +155,7 @@ def test_an_app_without_a_command_for_web_says_so():
 
 
 def test_a_caller_can_bar_more_files():
-    ruleset = catalogue_of(Guard(Policy(PROTECTING))).for_verify(has_store=False)
+    ruleset = rules_for(Guard(Policy(PROTECTING)), None, Strictness.CI, has_store=False)
     review = Review(request(tree=SHOP), ruleset.levels, None)
     radius = blast_of(ruleset, review, ["src/db.ts"], barred={"AGENTS.md": "forbidden"}.get)
     assert paths_of(radius.do_not_touch) == ["src/db.ts", "AGENTS.md", "migrations/1.sql"]

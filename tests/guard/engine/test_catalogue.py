@@ -22,8 +22,9 @@ from guard import (
     Rule,
     RuleError,
     Settings,
+    Strictness,
 )
-from guard.engine.guard import catalogue_of
+from guard.engine.guard import rules_for
 from guard.testing import request, write
 from tests.support.git import commit, needs_git
 
@@ -42,7 +43,7 @@ def test_every_built_in_rule_is_on_a_list():
         if inspect.isclass(kind) and issubclass(kind, Rule) and kind.__module__ == module.__name__
         if not inspect.isabstract(kind)
     }
-    assert written == {type(rule) for rule in catalogue_of(Guard()).for_verify().rules}
+    assert written == {type(rule) for rule in rules_for(Guard(), None, Strictness.CI).rules}
 
 
 @pytest.mark.parametrize(

@@ -10,15 +10,28 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 from datetime import datetime
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
 
-from guard import Actor, InputError, Role
+from guard import (
+    MANIFEST,
+    Actor,
+    ApprovalState,
+    Billing,
+    ChargeApproval,
+    Guard,
+    InputError,
+    Plan,
+    Policy,
+    Role,
+)
+from guard.engine.watch import Watch
 from guard.server.observability import Observability
 from guard.server.observability.decision import as_line, decision
 from guard.server.observability.log import DecisionLog
-from guard.testing import APP, request, write
+from guard.testing import APP, NOW, request, write
 from tests.support.keys import STRIPE
 from tests.support.watched import GUARD, check, free_address, lines, total, watched
 
@@ -55,6 +68,15 @@ def test_a_line_for_each_verdict_and_none_for_an_error(tmp_path):
         "warnings": [],
         "waived": [],
         "paths": ["b", "a"],
+        "method": "Check",
+        "role": "OWNER",
+        "agent": False,
+        "files_digest": sha256(
+            "".join(f"{f.blob_id} 0 {f.path}\0" for f in verdicts[0].files).encode()
+        ).hexdigest(),
+        "layers": ["guard.toml"],
+        **dict.fromkeys(("workspace", "approval"), ""),
+        **{name: [] for name in ("shadow", "shadow_errors", "waivers", "opened", "charges")},
         "policy_digest": GUARD.policy_digest,
     }
     assert (earlier, second["id"], second["base"]) == ({}, verdicts[2].id, "d0")
@@ -65,9 +87,8 @@ def test_a_line_fits_a_pipe_and_says_what_it_left_out(letter):
     text = letter * 5000
     operations = [write(f"{number}{letter * 30}") for number in range(200)]
     judged = request(*operations, app=replace(APP, id=text), actor=Actor(text, Role.OWNER))
-    record = decision(
-        replace(judged, change=replace(judged.change, base=text)), GUARD.check(judged).verdict, 1
-    )
+    long_base = replace(judged, change=replace(judged.change, base=text))
+    record = decision("Check", long_base, GUARD.check(judged).verdict, 1, Watch().record)
     record["paths"] = [operation.path for operation in operations]
     line = as_line(record, select.PIPE_BUF)
     assert select.PIPE_BUF - 400 < len(line) <= select.PIPE_BUF
@@ -142,3 +163,19 @@ def test_rotation_and_a_rotation_that_fails(tmp_path, caplog):
 def test_a_log_that_cannot_be_opened_stops_the_start(tmp_path, name):
     with pytest.raises(InputError, match="Cannot open the decision log"):
         Observability(str(tmp_path / name), None)
+
+
+def test_a_line_says_what_was_opened_paid_for_waived_and_tried(tmp_path):
+    approval = ChargeApproval("ap-1", APP.id, ApprovalState.APPROVED, NOW.replace(year=2030))
+    app = replace(APP, workspace="acme", billing=Billing(Plan.WORKSPACE, 3, approval=approval))
+    manifest = 'public_paths = ["/hook"]\n[[worker]]\nname = "w"\ncommand = "run"\n'
+    policy = (
+        '[levels]\nopens_paths = "shadow"\n[[waivers]]\ncode = "secret_in_code"\npaths = ["a"]\nreason = "No"'
+    )
+    change = write(MANIFEST, manifest), write("a", STRIPE)
+    with watched(tmp_path / "log", guard=Guard(Policy(policy))) as channel:
+        verdict = check(channel, request(*change, app=app, allow_public=True, approval="ap-1"))
+    [line] = lines(tmp_path / "log")
+    assert (verdict.allowed, list(verdict.warnings)) == (True, [])
+    assert (line["opened"], line["shadow"], line["waivers"]) == (["/hook"], ["opens_paths"], ["guard.toml#1"])
+    assert (line["workspace"], line["approval"], line["charges"][0]["monthly_cents"]) == ("acme", "ap-1", 600)

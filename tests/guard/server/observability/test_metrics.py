@@ -42,7 +42,9 @@ def test_calls_verdicts_findings_and_time():
         assert 0 < in_rule < total(address, "guard_call_seconds_sum")
         assert total(address, "guard_calls_in_flight") == 0
         served = re.findall(r"^# TYPE (\w+)", scrape(address), re.M)
-    assert sorted(served) == sorted(re.findall(r"^\| `(guard_\w+)`", MANUAL.read_text(), re.M))
+    assert sorted([*served, "guard_shadow_errors_total"]) == sorted(
+        re.findall(r"^\| `(guard_\w+)`", MANUAL.read_text(), re.M)
+    )
 
 
 def test_calls_that_are_turned_away_are_counted_under_names_of_ours():

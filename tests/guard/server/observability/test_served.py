@@ -29,3 +29,24 @@ def test_every_call_is_logged_counted_and_traced_across_a_rotation(tmp_path):
         assert total(metrics, "guard_calls_total", method=CHECK, status="OK") == len(ids)
     assert sorted(line["id"] for line in lines(old) + lines(log)) == sorted(ids)
     assert len(spans(exports)) == len(ids)
+
+
+def test_a_reload_of_a_folder_is_counted_once_and_keeps_the_last_good_one(tmp_path):
+    rule = '[[custom]]\ncode = "{}"\npaths = ["a"]\nmessage = "No."\nfix = "Do not."\n'
+    broken = rule.format("broken") + 'level = "shadow"\nwhen = "file.data.a == 1"'
+    (tmp_path / "apps").mkdir()
+    (tmp_path / "guard.toml").write_text(broken)
+    metrics = free_address()
+
+    def reload(name, text, result):
+        (tmp_path / "apps" / name).write_text(text)
+        server.process.send_signal(signal.SIGHUP)
+        eventually(lambda: total(metrics, "guard_policy_reloads_total", result=result) == 1)
+
+    with serve("--workers", 2, "--policy", tmp_path, "--metrics-listen", metrics) as server:
+        reload("app-7.toml", rule.format("own"), "ok")
+        reload("other.toml", "[levels", "failed")
+        with Client(server.address) as client:
+            eventually(lambda: not client.check(request(write("a"))).verdict.allowed)
+        assert total(metrics, "guard_shadow_errors_total", rule="broken") >= 1
+        assert "files 2, levels 0, custom 2" in server.log.read_text()

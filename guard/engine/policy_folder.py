@@ -1,0 +1,53 @@
+"""Which files a policy's folder holds, and which of them a request's facts name."""
+
+import os
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from ..keys.mask import mask
+from ..model.errors import PolicyError
+from ..model.request import App, Plan
+
+FIRST = "guard.toml"
+PLANS, WORKSPACES, APPS = KINDS = "plans", "workspaces", "apps"
+
+
+def places_of(app: App) -> tuple[str, ...]:
+    """The places of the later layers that would apply, in order. They are keys to look up, never paths."""
+    ids = (app.billing.plan, app.workspace, app.id)
+    return tuple(f"{kind}/{name}.toml" for kind, name in zip(KINDS, ids, strict=True) if name)
+
+
+def layer_files(folder: Path) -> Iterator[tuple[str, str]]:
+    """Each later layer's place, and its path in the folder. A file that would never apply is an error."""
+    places: set[str] = set()
+    for kind in sorted(entry.name for entry in os.scandir(folder) if entry.is_dir()):
+        if kind.lower() not in KINDS:
+            if meant := get_close_matches(kind.lower(), KINDS, 1, 0.8):
+                raise _error(f"{folder / kind} is no folder of layers.", f"Did you mean `{meant[0]}`?")
+            continue
+        for entry in sorted(os.scandir(folder / kind), key=lambda entry: entry.name):
+            if place := _place(kind.lower(), entry):
+                if place in places:
+                    raise _error(f"{entry.path} is a second file for {place}.", "Keep one of them.")
+                places.add(place)
+                yield place, f"{kind}/{entry.name}"
+
+
+def _place(kind: str, entry: os.DirEntry[str]) -> str | None:
+    name, _, suffix = entry.name.rpartition(".")
+    # Editors and Kubernetes keep their own files under names that start with a dot.
+    if entry.name.startswith("."):
+        return None
+    if entry.is_dir():
+        raise _error(f"{entry.path} is a folder, and layers do not nest.", f"Name a layer {kind}/ID.toml.")
+    if suffix.lower() != "toml":
+        return None
+    if kind == PLANS and (name := name.upper()) not in Plan.__members__:
+        raise _error(f"{entry.path} names no Plan.", f"Use one of: {', '.join(Plan)}.")
+    return f"{kind}/{name}.toml"
+
+
+def _error(message: str, fix: str) -> PolicyError:
+    return PolicyError(mask(message), fix)

@@ -1,0 +1,201 @@
+"""What one kind of call runs, and how a layer of the policy changes that."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from ..keys.own import own_triggers
+from ..keys.search import OwnKeys
+from ..model.lazy import lazy
+from ..model.verdict import Finding, Level, Skipped, Strictness
+from ..toml import Location
+from .custom import CustomRule
+from .policy import Layer
+from .policy_values import Waiver
+from .rule import OWN_DOCS, Code, Rule, Topic
+from .runner import blamed_on
+
+_FROM_LAX_TO_STRICT = (Level.OFF, Level.SHADOW, Level.WARN, Level.REFUSE)
+
+
+class LayerWaiver(NamedTuple):
+    """A waiver, the layer that has it, and the codes that were locked before that layer."""
+
+    waiver: Waiver
+    place: str
+    number: int
+    barred: Mapping[str, str]
+
+    def covers(self, finding: Finding, app_id: str, now: datetime) -> bool:
+        if finding.code in self.barred:
+            return False
+        return any(each and self.waiver.covers(each, app_id, now) for each in (finding, finding.formerly))
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """The rules in order, with the level of each code. A catalogue makes it."""
+
+    rules: Sequence[Rule]
+    codes: Mapping[str, Code]
+    levels: Mapping[str, Level]
+    digest: str
+    # Where in `rules` the next custom rule goes.
+    custom_at: int
+    # The ids of the built-in rules that gave way to a plugin's.
+    replaced: Sequence[str] = ()
+    own_keys: OwnKeys = field(default_factory=OwnKeys)
+    layers: Sequence[Layer] = ()
+    waivers: Sequence[LayerWaiver] = ()
+    # By code, the place of the layer that locked it, and of the one that set its level.
+    locked: Mapping[str, str] = field(default_factory=dict)
+    chosen: Mapping[str, tuple[Level, str]] = field(default_factory=dict)
+    # By rule and key, each setting that a layer gave, with that layer's place.
+    settings: Mapping[str, Mapping[str, tuple[Any, str]]] = field(default_factory=dict)
+    # The entries of a layer that a lock made void, each with the locked code.
+    overruled: Sequence[tuple[Layer, Location, str]] = ()
+    skipped: Sequence[Skipped] = ()
+
+    @lazy
+    def running(self) -> Sequence[Rule]:
+        """The rules that are not turned off."""
+        return [rule for rule in self.rules if not self.is_off(rule)]
+
+    @lazy
+    def in_shadow(self) -> set[str]:
+        """The ids of the running rules of which a caller learns nothing."""
+        if Level.SHADOW not in self.levels.values():
+            return set()
+        return {rule.id for rule in self.running if rule.codes and not any(map(self.counts, rule.codes))}
+
+    @lazy
+    def enforced(self) -> Sequence[Rule]:
+        """The running rules that are not in shadow."""
+        return [rule for rule in self.running if rule.id not in self.in_shadow]
+
+    @lazy
+    def docs_url(self) -> str:
+        return next(filter(None, (layer.values.docs_url for layer in reversed(self.layers))), OWN_DOCS)
+
+    @property
+    def min_strictness(self) -> Strictness:
+        """The highest floor of any layer. One that could lower it would get around a lock."""
+        return max(
+            (Strictness(layer.values.min_strictness) for layer in self.layers), key=list(Strictness).index
+        )
+
+    def codes_about(self, *topics: Topic) -> set[str]:
+        """The names of the codes that have one of these topics."""
+        return {name for name, code in self.codes.items() if code.topic in topics}
+
+    def counts(self, code: Code) -> bool:
+        """Whether the code's findings reach the caller."""
+        return self.levels[code.name].reaches_caller
+
+    def is_off(self, rule: Rule) -> bool:
+        """Whether the rule has codes, and all of them are `off`."""
+        return {self.levels[code.name] for code in rule.codes} == {Level.OFF}
+
+
+def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
+    """What is in force once a layer is laid on. It is cheap enough to do during a call."""
+    values, place = layer.values, layer.place
+    overruled = list(overruled_in(layer, below))
+    void = {location for location, _ in overruled}
+    rules, settings = _reconfigured(below, layer, void)
+    added = _add_custom(rules, below.custom_at, layer)
+    codes = {**below.codes, **{rule.id: rule.codes[0] for rule in added}}
+    chosen = dict(below.chosen)
+    chosen |= {code: (level, place) for at, code, level in _levels_in(layer) if at not in void}
+    levels = {**{rule.id: Level.REFUSE for rule in added}, **below.levels}
+    levels |= {code: level for code, (level, _) in chosen.items() if code in codes}
+    own = below.own_keys
+    if values.keys:
+        kinds = tuple((kind.name, kind.prefix, kind.body) for kind in values.keys)
+        own = own._replace(triggers=(*own.triggers, own_triggers(kinds)))
+    waivers = (LayerWaiver(waiver, place, n, below.locked) for n, waiver in enumerate(values.waivers, 1))
+    return replace(
+        below,
+        rules=rules,
+        codes=codes,
+        levels=levels,
+        digest=hashlib.sha256(f"{below.digest}{layer.digest}".encode()).hexdigest()
+        if below.layers
+        else below.digest,
+        custom_at=below.custom_at + len(rules) - len(below.rules),
+        own_keys=own,
+        layers=(*below.layers, layer),
+        waivers=(*below.waivers, *waivers),
+        locked={**dict.fromkeys(values.locked, place), **below.locked},
+        chosen=chosen,
+        settings=settings,
+        overruled=(*below.overruled, *((layer, location, code) for location, code in overruled)),
+    )
+
+
+def overruled_in(layer: Layer, below: RuleSet) -> Iterator[tuple[Location, str]]:
+    """The entries of a layer that would relax, waive or reconfigure a locked code, each with that code."""
+    if not below.locked:
+        return
+    rank = _FROM_LAX_TO_STRICT.index
+    for location, code, level in _levels_in(layer):
+        # A custom rule that is new here brings its own level, unless an earlier layer chose one.
+        default = None if location[0] == "custom" else Level.REFUSE
+        current = below.levels.get(code) or (below.chosen[code][0] if code in below.chosen else default)
+        if code in below.locked and current and rank(level) < rank(current):
+            yield location, code
+    for index, waiver in enumerate(layer.values.waivers):
+        if waiver.code in below.locked:
+            yield ("waivers", index, "code"), waiver.code
+    for rule in below.rules if layer.values.rules else ():
+        if layer.values.rules.get(rule.id):
+            yield from ((("rules", rule.id), code.name) for code in rule.codes if code.name in below.locked)
+
+
+def _levels_in(layer: Layer) -> Iterator[tuple[Location, str, Level]]:
+    for index, custom in enumerate(layer.values.custom):
+        if custom.level:
+            yield ("custom", index, "level"), custom.code, Level(custom.level)
+    for code, level in layer.values.levels.items():
+        yield ("levels", code), code, Level(level)
+
+
+def _reconfigured(
+    below: RuleSet, layer: Layer, void: set[Location]
+) -> tuple[list[Rule], Mapping[str, Mapping[str, tuple[Any, str]]]]:
+    """The rules with the layer's settings over the earlier ones. The catalogue has given them the first's."""
+    rules, settings = list(below.rules), dict(below.settings)
+    for index, rule in enumerate(rules if layer.values.rules else ()):
+        if (given := layer.values.rules.get(rule.id)) and ("rules", rule.id) not in void:
+            merged = {
+                **settings.get(rule.id, {}),
+                **{key: (each, layer.place) for key, each in given.items()},
+            }
+            settings[rule.id] = merged
+            if below.layers:
+                rules[index] = configured(type(rule), layer, {key: each for key, (each, _) in merged.items()})
+    return rules, settings
+
+
+def configured(kind: type[Rule], layer: Layer, values: dict[str, Any] | None) -> Rule:
+    """A new rule of that kind with these settings. A mistake in them is the layer's."""
+    with blamed_on(kind):
+        rule = kind()
+        if values:
+            rule.settings = layer.validate(type(rule.settings), values, ("rules", kind.id))
+    return rule
+
+
+def _add_custom(rules: list[Rule], at: int, layer: Layer) -> list[CustomRule]:
+    """Puts the layer's rules into the list. One whose code an earlier layer has joins that layer's rule."""
+    added = []
+    for custom in layer.values.custom:
+        index = next((index for index, rule in enumerate(rules[:at]) if rule.id == custom.code), None)
+        if index is not None and isinstance(earlier := rules[index], CustomRule):
+            rules[index] = CustomRule([*earlier.clauses, custom])
+        else:
+            added.append(CustomRule([custom]))
+    rules[at:at] = added
+    return added

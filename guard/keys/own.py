@@ -1,0 +1,82 @@
+"""The kinds of key that a policy defines. Their patterns are RE2's, and so take linear time."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from .encodings import base64_forms, is_binary
+from .invented import is_invented
+from .kind import KeyMatch, Kind, Shape
+from .tokens import starts_a_word
+from .triggers import Triggers
+
+_LONGEST_BODY = 1024
+_SHORTEST_FORM = 4
+
+
+def valid_body(body: str) -> str:
+    """The pattern, or a ValueError with a message and a fix."""
+    try:
+        matches_nothing = _compiled(body).fullmatch(b"")
+        _compiled(f"({body})")
+    except ValueError as error:
+        raise ValueError(f"RE2 does not read it: {error}.", 'Write it as in "[A-Za-z0-9]{32}".') from None
+    if matches_nothing or body.startswith("^"):
+        raise ValueError("it would not match the text after the prefix.", 'Write it as in "[A-Za-z0-9]{32}".')
+    return body
+
+
+@lru_cache(maxsize=1024)
+def own_triggers(kinds: tuple[tuple[str, str, str], ...]) -> Triggers:
+    """The fast pass for some kinds, each given as its name, its prefix and its body."""
+    shapes = [(name, _Own(prefix, body)) for name, prefix, body in kinds]
+    return Triggers(
+        [
+            (
+                Kind(
+                    name,
+                    f"a key of the kind {name}",
+                    f"{name.upper()}_KEY",
+                    [shape],
+                    examples=(),
+                    lookalikes=(),
+                ),
+                shape,
+            )
+            for name, shape in shapes
+        ]
+    )
+
+
+class _Own(Shape):
+    def __init__(self, prefix: str, body: str) -> None:
+        self.literal, self.trigger = prefix, re.escape(prefix)
+        self.regex = self.trigger
+        self.in_base64 = [
+            re.escape(form) for form in base64_forms(prefix.encode()) if len(form) >= _SHORTEST_FORM
+        ]
+        self._starts_a_word = re.compile(f"{self.trigger}(?:{starts_a_word(self.trigger)})".encode())
+        self._body, self._whole_word = _compiled(f"({body})"), _compiled(f"({body})(?:[^A-Za-z0-9]|$)")
+
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
+        data, (start, end) = match.string, match.span()
+        after = data[end : end + _LONGEST_BODY]
+        found = self._starts_a_word.match(data, start) and self._whole_word.match(after)
+        if not (found := found or (is_binary(data) and self._body.match(after))):
+            return None
+        body = found[1]
+        stands_in = is_invented(body) or not body.strip(b"xX0-_")
+        return KeyMatch("placeholder" if stands_in else "key", start, end, end + len(body), body)
+
+
+@lru_cache(maxsize=1024)
+def _compiled(pattern: str) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.encoding = re2.Options.Encoding.LATIN1
+    try:
+        return re2.compile(pattern.encode(), options)
+    except re2.error as error:
+        raise ValueError(error.args[0].decode(errors="replace")) from None
