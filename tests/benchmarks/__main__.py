@@ -15,6 +15,7 @@ from tests.benchmarks import (
     load,
     memory,
     mending,
+    policy,
     recall,
     store,
     syntax,
@@ -26,6 +27,7 @@ from tests.benchmarks.deploys import score
 SECTIONS = {
     "check": check.run,
     "load": load.run,
+    "policy": policy.run,
     "worst": worst.run,
     "command": command.run,
     "keys": keys.run,

@@ -25,7 +25,7 @@ TIMEOUT_SECONDS = 30
 
 class Server:
     def __init__(self, pid: int, address: str, channel: grpc.Channel) -> None:
-        self._pid = pid
+        self.pid = pid
         self.address = address
         self.channel = channel
         # Bytes in and bytes out, so that the client's protobuf work stays outside the timed part.
@@ -40,12 +40,12 @@ class Server:
 
     def connection(self) -> AbstractContextManager["Server"]:
         """The same server, over a connection of its own."""
-        return _connected(self._pid, self.address)
+        return _connected(self.pid, self.address)
 
     def memory(self, field: str = "VmHWM") -> float:
         """By default the most resident bytes so far. NaN where there is no /proc."""
         # Not ru_maxrss: a child's starts at its parent's, and this parent holds the corpus.
-        status = Path(f"/proc/{self._pid}/status")
+        status = Path(f"/proc/{self.pid}/status")
         if not status.exists():
             return float("nan")
         return int(re.search(rf"{field}:\s*(\d+) kB", status.read_text())[1]) * 1024
