@@ -15,33 +15,39 @@ from .style import PLAIN
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _NAME = "basemodo-guard"
-_LEVELS = {"error": "error", "warning": "warning", "waived": "note"}
 # Braces would be placeholders (section 3.11.5), and square brackets a link (3.11.6).
 _ESCAPES = str.maketrans({"{": "{{", "}": "}}", "[": r"\[", "]": r"\]", "\\": r"\\"})
 
 
 def render(report: Report) -> str:
     verdict = report.verdict
-    found = list(words.findings(verdict))
+    # GitHub reads no `suppressions`, so a waived finding among the results would become an alert.
+    found = [(kind, finding) for kind, finding in words.findings(verdict) if kind != "waived"]
     rules = {finding.code: _rule(finding, report) for _, finding in found}
     remarks = [
         *(f"skipped: {why}" for why in words.skipped(verdict)),
         *(f"note: {note}" for note in report.notes),
         words.summary(report),
     ]
+    notifications = [_waived(finding, report) for finding in verdict.waived]
+    notifications += [_notification("note", remark) for remark in remarks]
     return _document(
         list(rules.values()),
-        _invocation(0 if verdict.allowed else 1, [_notification("note", remark) for remark in remarks]),
+        _invocation(0 if verdict.allowed else 1, notifications),
         results=[_result(kind, finding, report) for kind, finding in found],
         properties={"allowed": verdict.allowed, "verdictId": verdict.id, "policy": verdict.policy_digest},
     )
 
 
 def render_error(error: GuardError) -> str:
-    """Reports a failed run without `results`, since an empty list would say that the App is clean."""
+    """Reports a failed run.
+
+    GitHub rejects a run without `results`. The empty list closes no alert, since GitHub takes no results
+    from a run whose `executionSuccessful` is false.
+    """
     notification = _notification("error", error.message, f"fix: {error.fix}")
     invocation = _invocation(None, [notification | {"descriptor": {"id": error.code}}])
-    return _document([], invocation, properties={"allowed": False})
+    return _document([], invocation, results=[], properties={"allowed": False})
 
 
 def _document(rules: list[dict[str, Any]], invocation: dict[str, Any], **rest: object) -> str:
@@ -57,6 +63,14 @@ def _invocation(status: int | None, notifications: list[dict[str, Any]]) -> dict
 
 def _notification(level: str, *lines: str) -> dict[str, Any]:
     return {"level": level, "message": _message(lines)}
+
+
+def _waived(finding: Finding, report: Report) -> dict[str, Any]:
+    first, *rest = words.account("waived", finding, report)
+    return _notification("note", f"waived: {finding.code}: {first}", *rest) | {
+        "locations": [{"physicalLocation": _location(finding, report.root)}],
+        "properties": {"code": finding.code, "fingerprint": finding.fingerprint},
+    }
 
 
 def _rule(finding: Finding, report: Report) -> dict[str, Any]:
@@ -75,17 +89,14 @@ def _rule(finding: Finding, report: Report) -> dict[str, Any]:
 
 
 def _result(kind: str, finding: Finding, report: Report) -> dict[str, Any]:
-    result = {
+    return {
         "ruleId": finding.code,
-        "level": _LEVELS[kind],
+        "level": kind,
         "message": _message(words.account(kind, finding, report)),
         "locations": [{"physicalLocation": _location(finding, report.root)}],
         "partialFingerprints": {"guardFingerprint/v1": finding.fingerprint},
         "properties": {"rule": finding.rule, "details": dict(finding.details)},
     }
-    if kind == "waived":
-        result["suppressions"] = [{"kind": "external", "justification": "The policy waives it."}]
-    return result
 
 
 def _location(finding: Finding, root: str) -> dict[str, Any]:
@@ -93,9 +104,9 @@ def _location(finding: Finding, root: str) -> dict[str, Any]:
     from ..manifest.read import MANIFEST
 
     file = file_of(finding, root)
-    region = {"startLine": finding.line if file and finding.line else 1}
-    if file and finding.line and finding.column:
-        region["startColumn"] = finding.column
+    line, column = (finding.line, finding.column or 1) if file and finding.line else (1, 1)
+    # GitHub wants all four. A finding knows only where it starts, so the region is that one character.
+    region = {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1}
     uri = quote(file or f"{root}/{MANIFEST}".lstrip("/"), errors="replace")
     return {"artifactLocation": {"uri": uri, "uriBaseId": "%SRCROOT%"}, "region": region}
 

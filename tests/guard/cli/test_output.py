@@ -16,7 +16,7 @@ SAYS_NO_VERDICT = {
     "sarif": lambda said: (
         not (run := sarif_run(said))["invocations"][0]["executionSuccessful"]
         and run["invocations"][0]["toolExecutionNotifications"][0]["level"] == "error"
-        and "results" not in run
+        and run["results"] == []
     ),
     "junit": lambda said: junit_suite(said).errors == 1,
     "github": lambda said: said.startswith("::error title=No verdict"),

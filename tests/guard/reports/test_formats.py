@@ -26,34 +26,42 @@ def places(report):
     return [(place["artifactLocation"]["uri"], place["region"]) for place in found]
 
 
+def region(line, column):
+    return {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1}
+
+
 def test_sarif_places_results_from_the_repositorys_root():
     assert places(FULL) == [
-        ("apps/crm/a%20b/a%C3%B1o%2C%231%25.ts", {"startLine": 2, "startColumn": 5}),
-        ("apps/crm/basemodo.toml", {"startLine": 1}),
-        ("apps/crm/b.ts", {"startLine": 1}),
+        ("apps/crm/a%20b/a%C3%B1o%2C%231%25.ts", region(2, 5)),
+        ("apps/crm/basemodo.toml", region(1, 1)),
     ]
 
 
 @pytest.mark.parametrize("path", ["", ".", "../other/a", "/etc/passwd", "//host/a"])
 def test_a_path_outside_the_app_is_not_pointed_at(path):
     report = refused(path=path, line=9, column=2)
-    assert places(report) == [("basemodo.toml", {"startLine": 1})]
+    assert places(report) == [("basemodo.toml", region(1, 1))]
     assert github.render(report).startswith("::error title=c::")
 
 
-def test_sarif_rules_levels_and_suppressions():
+def test_sarif_rules_and_levels():
     run = sarif_run(sarif.render(FULL))
-    key, vague, _ = run["tool"]["driver"]["rules"]
+    key, vague = run["tool"]["driver"]["rules"]
     assert key["help"]["text"].startswith("A key is in the code.")
     assert ("helpUri" in key, vague["helpUri"]) == (False, "https://example.com/e#vague")
-    assert [(result["ruleId"], result["level"], "suppressions" in result) for result in run["results"]] == [
-        ("key", "error", False),
-        ("vague", "warning", False),
-        ("old", "note", True),
-    ]
+    levels = [(result["ruleId"], result["level"]) for result in run["results"]]
+    assert levels == [("key", "error"), ("vague", "warning")]
     assert list(run["results"][0]["partialFingerprints"].values()) == ["f00d"]
     assert run["columnKind"] == "unicodeCodePoints"
     assert run["invocations"][0]["executionSuccessful"]
+
+
+def test_a_waived_finding_is_a_notification_and_so_no_alert():
+    run = sarif_run(sarif.render(Report(Verdict(allowed=True, waived=FULL.verdict.waived), "x")))
+    waived = run["invocations"][0]["toolExecutionNotifications"][0]
+    assert run["results"] == []
+    assert waived["properties"] == {"code": "old", "fingerprint": "f00d"}
+    assert waived["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "b.ts"
 
 
 def test_sarif_text_has_no_placeholder_or_link():
@@ -88,6 +96,17 @@ def test_annotations():
     assert github.render(refused(path="a\r\n::b", message="5%0A")).startswith(
         "::error file=a%0D%0A%3A%3Ab,title=c::5%250A%0A"
     )
+
+
+@pytest.mark.parametrize(("count", "more"), [(10, 0), (11, 2), (30, 21)])
+def test_findings_beyond_ten_annotations_are_counted_and_logged(count, more):
+    found = [finding(path=f"{n}.js", line=1, message="a\n::error::b ##[error]") for n in range(count)]
+    said = github.render(Report(Verdict(allowed=False, refusals=found, warnings=found, waived=found), "x"))
+    commands = [line.split()[0] for line in said.splitlines() if line.lstrip().startswith("::")]
+    assert commands == ["::error"] * 10 + ["::warning"] * 10 + ["::notice"] * 10
+    assert said.count(f" title={more} more::") == (3 if more else 0)
+    assert all(said.count(f"at: {n}.js:1") == 3 for n in range(count))
+    assert "##[" not in said
 
 
 @pytest.mark.parametrize("long", ["語 " * 100, "語" * 9000], ids=["many", "huge"])
