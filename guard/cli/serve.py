@@ -2,23 +2,42 @@
 
 import os
 import signal
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 
+from ..model.errors import InputError
 from ..server.settings import Settings, flag
+
+_TOPICS = {
+    "serving": ("listen", "workers", "policy"),
+    "TLS and callers": ("tls_cert", "tls_key", "tls_client_ca", "token_file", "insecure"),
+    "monitoring": ("decision_log", "metrics_listen"),
+    "the store": ("store", "embedding_model"),
+    "limits": ("max_request_bytes", "max_files", "max_calls", "max_read_seconds"),
+}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Each flag is also a variable, such as GUARD_TOKEN_FILE for --token-file. The flag wins."
+    groups = {}
+    for topic, names in _TOPICS.items():
+        groups |= dict.fromkeys(names, parser.add_argument_group(topic))
     for setting in fields(Settings):
+        group = groups[setting.name]
         summary = setting.metadata["summary"] + (f" (default: {setting.default})" if setting.default else "")
         if metavar := setting.metadata["metavar"]:
-            parser.add_argument(flag(setting), metavar=metavar, help=summary)
+            group.add_argument(flag(setting), metavar=metavar, help=summary)
         else:
-            parser.add_argument(flag(setting), action="store_const", const="true", help=summary)
+            group.add_argument(flag(setting), action="store_const", const="true", help=summary)
 
 
 def run(arguments: Namespace) -> int:
+    if sys.platform == "win32":
+        raise InputError(
+            "`guard serve` does not run on Windows.",
+            "Run it on Linux or macOS, in WSL or in a container. `guard check` needs no server.",
+        )
     settings = Settings.read(vars(arguments), os.environ)
     # A reload that comes before the policy is first read has nothing to do, and must not end the process.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)

@@ -7,6 +7,7 @@ import pytest
 
 from guard import InputError
 from guard.server.settings import Settings, flag
+from tests.support.command import guard
 
 
 def test_a_flag_wins_over_its_variable():
@@ -48,3 +49,19 @@ def test_the_manual_has_every_flag_and_its_default():
     for setting in fields(Settings):
         row = next(line for line in lines if line.startswith(f"| `{flag(setting)}"))
         assert f"| {setting.default or ''}" in row
+
+
+def test_the_help_has_every_flag_under_a_topic():
+    general, _, topics = guard("serve", "--help").out.partition("\noptions:\n")[2].partition("\n\n")
+    assert len(general.splitlines()) == 1
+    assert all(f"\n  {flag(setting)} " in topics for setting in fields(Settings))
+    assert "\nTLS and callers:\n  --tls-cert" in topics
+
+
+def test_on_windows_serve_says_that_it_does_not_run(monkeypatch):
+    # The first run imports what an error needs, as this platform has it.
+    assert guard("serve", "--workers=0").status == 2
+    monkeypatch.setattr("sys.platform", "win32")
+    monkeypatch.delattr("signal.SIGHUP")
+    done = guard("serve")
+    assert (done.status, "does not run on Windows" in done.err) == (2, True)
