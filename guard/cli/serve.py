@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from dataclasses import fields
 
 from ..model.errors import InputError
@@ -20,7 +20,7 @@ _TOPICS = {
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Each flag is also a variable, such as GUARD_TOKEN_FILE for --token-file. The flag wins."
-    groups = {}
+    groups: dict[str, _ArgumentGroup] = {}
     for topic, names in _TOPICS.items():
         groups |= dict.fromkeys(names, parser.add_argument_group(topic))
     for setting in fields(Settings):
