@@ -5,6 +5,15 @@ inputs:
   tree:
     description: The App's folder, from the workspace.
     default: "."
+  every-app:
+    description: true to judge each App that changed at or below tree, and to search the rest for keys.
+    default: "false"
+  verify:
+    description: true to run guard verify, which also refuses what would break the App's code or its Deploy.
+    default: "false"
+  strictness:
+    description: How much verify refuses, one of relaxed, ci and strict. The default is ci.
+    default: ""
   allow-public:
     description: true if the Owner agrees to the paths that it opens. Always so on a push and in a merge queue.
     default: "false"
@@ -45,7 +54,11 @@ runs:
       env:
         ACTION_PATH: ${{ github.action_path }}
         PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.library-path }}
         INPUT_TREE: ${{ inputs.tree }}
+        INPUT_EVERY_APP: ${{ inputs.every-app }}
+        INPUT_VERIFY: ${{ inputs.verify }}
+        INPUT_STRICTNESS: ${{ inputs.strictness }}
         INPUT_ALLOW_PUBLIC: ${{ inputs.allow-public }}
         INPUT_AS_CHANGE: ${{ inputs.as-change }}
         INPUT_BASE: ${{ inputs.base }}

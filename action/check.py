@@ -1,4 +1,4 @@
-"""The action's last step: picks what to compare from the event, fetches it, and runs `guard check`.
+"""The action's last step: picks what to compare from the event, fetches it, and runs the guard.
 
 Everything comes from the environment that action.yml declares. No text of the event is printed,
 since the runner obeys commands in a step's output.
@@ -8,8 +8,9 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Sequence
 from os import environ
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from guard.cli.main import COULD_NOT_JUDGE
@@ -18,11 +19,17 @@ from guard.cli.main import main as guard
 EMPTY_TREE = "0" * 40
 # An earlier step may have pointed git at hooks in the judged repository, as husky does.
 GIT = ("git", "-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
-# Most pull requests need one more commit, and most pushes a few.
-DEEPER = ("--deepen=1", "--deepen=50", "--unshallow")
+# Left alone, a partial clone would fetch whatever it is asked about, one object at a time.
+GIT_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}
+FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "origin")
+DEEPER = ("--deepen=1", "--deepen=50", "--deepen=500", "--unshallow")
 CANNOT_FETCH = (
-    "The checkout lacks the history to compare with, and git could not fetch it. "
-    "Give actions/checkout `fetch-depth: 0`."
+    "The checkout lacks commits or files that the guard reads, and git could not fetch them. "
+    "Give actions/checkout `fetch-depth: 0`, and no `sparse-checkout` or `filter`."
+)
+CHECK_OUT_HEAD = (
+    "Run on `pull_request`, or set `ref` of actions/checkout to the pull request's `head.sha`. "
+    "For a fork, that also takes `allow-unsafe-pr-checkout: true`."
 )
 
 
@@ -35,36 +42,56 @@ def main() -> int:
         annotate("notice", "The push deleted a branch or a tag, so there is nothing to judge.")
         return 0
     try:
-        flags, as_change = input_flags(), is_on("as-change")
+        words, as_change = [*command(), *input_flags()], is_on("as-change")
         ref = pick_ref()
+        fetch_files(ref)
     except CannotJudgeError as error:
         annotate("error", str(error))
         summarize(f"**The guard could not judge.** {error}\n".encode())
         return COULD_NOT_JUDGE
     if ref is None:
-        annotate("notice", "The event has no difference to judge, so the App is audited as it is.")
-        return judge(["--all", *flags])
-    if as_change:
-        flags += ["--as-change", *value_flags("base")]
-    elif given("base"):
-        annotate("warning", "The input `base` was not used: it is a Deploy's id, for `as-change`.")
-    return judge([f"--git={ref}", *flags])
+        status = judge([*words, "--all"])
+    else:
+        status = judge(
+            [*words, f"--git={ref}", *(["--as-change", *value_flags("base")] if as_change else [])]
+        )
+    remark(ref, as_change)
+    return status
 
 
-def judge(flags: list[str]) -> int:
+def judge(words: list[str]) -> int:
     """Prints the text report and the annotations, and adds the Markdown report to the job's summary."""
     with TemporaryDirectory() as folder:
         report = Path(folder, "report.md")
-        status = guard(["check", *flags, "--format=markdown", f"--output={report}"])
+        status = guard([*words, "--format=markdown", f"--output={report}"])
         if report.exists():
             summarize(report.read_bytes())
-    return max(status, guard(["check", *flags, "--format=github"]))
+    return max(status, guard([*words, "--format=github"]))
+
+
+def remark(ref: str | None, as_change: bool) -> None:
+    """Says what was unusual. It comes last, so as to take none of the ten annotations from a finding."""
+    if ref is None:
+        annotate("notice", "The event has no difference to judge, so the App was audited as it is.")
+    elif ref == EMPTY_TREE:
+        annotate("notice", "No earlier commit can be compared with, so every file counts as added.")
+    if ref and given("base") and not as_change:
+        annotate("warning", "The input `base` was not used: it is a Deploy's id, for `as-change`.")
+
+
+def command() -> list[str]:
+    if is_on("verify"):
+        return ["verify", *value_flags("strictness")]
+    if given("strictness"):
+        raise CannotJudgeError("The input `strictness` needs `verify: true`.")
+    return ["check"]
 
 
 def input_flags() -> list[str]:
     # Consent is asked once, on the pull request.
     agreed = is_on("allow-public") or environ["EVENT_NAME"] in ("push", "merge_group")
-    return value_flags("tree", "facts", "live-manifest") + (["--allow-public"] if agreed else [])
+    switches = {"--allow-public": agreed, "--every-app": is_on("every-app")}
+    return value_flags("tree", "facts", "live-manifest") + [flag for flag, on in switches.items() if on]
 
 
 def value_flags(*names: str) -> list[str]:
@@ -103,24 +130,31 @@ def pick_ref() -> str | None:
 def pull_request_base() -> str:
     head = commit_in("PULL_HEAD")
     # On pull_request_target the checkout is the base, which would pass by comparing nothing.
-    require_checked_out(head, "Set `ref` of actions/checkout to the pull request's `head.sha`.")
+    require_checked_out(head, CHECK_OUT_HEAD)
     # GitHub's merge commit may stand on a later base than the event names.
     if resolve("HEAD^2") == head:
-        return resolve("HEAD^1")
+        return fetched(resolve("HEAD^1"))
     return fetched(commit_in("PULL_BASE"))
 
 
 def push_base() -> str:
     before = commit_in("PUSH_BEFORE")
+    # The default branch cannot be compared with itself.
+    default = "" if environ["EVENT_REF"] == f"refs/heads/{environ['DEFAULT_BRANCH']}" else default_branch()
     if before.strip("0") and is_behind_head(before):
-        return before
-    # A new branch, or a force push. The default branch cannot be compared with itself.
-    if environ["EVENT_REF"] != f"refs/heads/{environ['DEFAULT_BRANCH']}":
-        default = default_branch()
-        if default and merge_base(default):
-            return default
-    annotate("notice", "No earlier commit can be compared with, so every file counts as added.")
+        pushed = commits_since(fetched(before))
+        brings_default = default and pushed != commits_since(before, default)
+        return default if brings_default else before
+    # This is a new branch, or a force push.
+    if default and merge_base(default):
+        return default
+    if is_shallow():
+        fetch("--unshallow", resolve("HEAD"))
     return EMPTY_TREE
+
+
+def commits_since(*commits: str) -> set[str]:
+    return set(git("rev-list", "HEAD", "--not", *commits, "--", failure=CANNOT_FETCH).split())
 
 
 def require_checked_out(commit: str, fix: str) -> None:
@@ -144,10 +178,62 @@ def is_behind_head(commit: str) -> bool:
 
 
 def fetched(commit: str) -> str:
-    """The commit, once its merge base with HEAD is in the checkout."""
-    if not is_behind_head(commit) and (is_shallow() or not resolve(commit)):
-        fetch(*(["--unshallow"] if is_shallow() else []), commit)
+    """The commit, once the checkout has it and every commit that HEAD has beyond it."""
+    if not resolve(commit):
+        fetch(*(["--depth=1"] if is_shallow() else []), commit)
+    for deeper in DEEPER:
+        if not is_shallow() or holds_range(commit):
+            break
+        fetch(deeper, resolve("HEAD"), commit)
     return commit
+
+
+def holds_range(commit: str) -> bool:
+    """Whether a shallow checkout gives `commit..HEAD` as the whole history would.
+
+    A merge base is not enough. A cut on HEAD's side hides new commits, and one on the other side makes
+    old commits look new. So every cut must lie below all the commits that the range grows from.
+    """
+    listed = git("rev-list", "--boundary", f"{commit}..HEAD", "--", failure=CANNOT_FETCH).split()
+    starts = [line.removeprefix("-") for line in listed if line.startswith("-")]
+    floor = git("merge-base", "--octopus", *starts) if starts else ""
+    if not floor:
+        return not listed
+    return not git("rev-list", "--max-parents=0", "HEAD", commit, f"^{floor}", "--", failure=CANNOT_FETCH)
+
+
+def fetch_files(ref: str | None) -> None:
+    """Fills a partial clone, such as `sparse-checkout` makes, with the files that the guard may read.
+
+    Those are the App's folder in each commit that is judged or compared with, and the files that lie
+    directly in the folders above it, such as a workspace's lock file.
+    """
+    if git("config", "--bool", "remote.origin.promisor") != "true":
+        return
+    commits = [resolve("HEAD")]
+    if ref == EMPTY_TREE:
+        commits += commits_since()
+    elif ref:
+        commits += [ref, *git("rev-list", "--boundary", f"{ref}..HEAD", "--").replace("-", "").split()]
+    folder = PurePosixPath(git("rev-parse", "--show-prefix"))
+    # A clone may lack the trees too, and no path can be looked up without them.
+    fetch_missing(commits, "--no-walk", "--filter=blob:none")
+    fetch_missing([tree_name(each, above) for each in commits for above in folder.parents], "--filter=tree:1")
+    fetch_missing([tree_name(each, folder) for each in commits])
+
+
+def tree_name(commit: str, folder: PurePosixPath) -> str:
+    return f"{commit}:{'/'.join(folder.parts)}"
+
+
+def fetch_missing(names: list[str], *limits: str) -> None:
+    """Fetches, in one request, the objects under these commits or trees that the clone lacks."""
+    listing = ("rev-list", "--objects", "--no-object-names", "--missing=print", "--ignore-missing")
+    listed = git(*listing, *limits, "--stdin", lines=names, failure=CANNOT_FETCH).split()
+    if missing := [line.removeprefix("?") for line in listed if line.startswith("?")]:
+        # Told which commits the clone has, the remote would take it to have their files too.
+        unaided = ("-c", "fetch.negotiationAlgorithm=noop")
+        git(*unaided, *FETCH, "--filter=blob:none", "--stdin", lines=missing, failure=CANNOT_FETCH)
 
 
 def default_branch() -> str:
@@ -162,8 +248,7 @@ def default_branch() -> str:
 
 
 def fetch(*words: str) -> None:
-    quietly = ("--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc")
-    git("fetch", *quietly, "origin", *words, failure=CANNOT_FETCH)
+    git(*FETCH, *words, failure=CANNOT_FETCH)
 
 
 def resolve(name: str) -> str:
@@ -178,11 +263,12 @@ def is_shallow() -> bool:
     return git("rev-parse", "--is-shallow-repository") == "true"
 
 
-def git(*words: str, failure: str = "") -> str:
+def git(*words: str, lines: Sequence[str] = (), failure: str = "") -> str:
     """What git prints. When it fails: nothing, or an error if `failure` gives one."""
-    command = (*GIT, "-C", given("tree") or ".", *words)
+    call = (*GIT, "-C", given("tree") or ".", *words)
+    piped = os.fsencode("".join(f"{line}\n" for line in lines))
     try:
-        done = subprocess.run(command, capture_output=True, env={**environ, "GIT_TERMINAL_PROMPT": "0"})
+        done = subprocess.run(call, input=piped, capture_output=True, env={**environ, **GIT_SETTINGS})
     except FileNotFoundError:
         raise CannotJudgeError("git is not installed. Install it before actions/checkout.") from None
     if done.returncode == 0:

@@ -6,12 +6,17 @@ set -euo pipefail
 cd "$RUNNER_TEMP"
 unset PYTHONPATH PYTHONHOME
 
+# In a container the tool cache is not where this Python was built to look for libpython.
+# setup-python would say where it is, but only by changing the whole job's environment.
+export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+
 # One for each version of the action, so a job that judges several Apps installs once.
 venv="$RUNNER_TEMP/basemodo-guard-$(git hash-object --stdin <<<"$ACTION_PATH")"
 if [[ ! -e "$venv/ready" ]]; then
     "$PYTHON" -I -m venv --clear --without-pip "$venv"
     "$PYTHON" -I -m pip --python "$venv" install --quiet --disable-pip-version-check --no-compile \
-        --constraint "$ACTION_PATH/constraints.txt" "$ACTION_PATH"
+        --constraint "$ACTION_PATH/constraints.txt" "${ACTION_PATH}[cel]"
     touch "$venv/ready"
 fi
 echo "python=$venv/bin/python" >>"$GITHUB_OUTPUT"
+echo "library-path=$LD_LIBRARY_PATH" >>"$GITHUB_OUTPUT"

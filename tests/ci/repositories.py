@@ -75,10 +75,18 @@ class Repository:
         self.git("symbolic-ref", "HEAD", f"refs/heads/{name}")
         self.git("reset", "--hard")
 
-    def checkout(self, commit, shallow=True):
-        """A detached checkout over file://, of that commit alone or with every branch."""
+    def checkout(self, commit, shallow=True, sparse=None, without="blob:none"):
+        """A detached checkout over file://, of that commit alone or with every branch.
+
+        With `sparse` it is a partial clone, which has only that folder's files.
+        """
         work = Repository.create(self.path.with_name(f"work{len(list(self.path.parent.iterdir()))}"))
         work.git("remote", "add", "origin", self.path.as_uri())
-        work.git("fetch", "origin", commit, "--depth=1" if shallow else "+refs/heads/*:refs/remotes/origin/*")
+        wanted = [commit, "--depth=1" if shallow else "+refs/heads/*:refs/remotes/origin/*"]
+        if sparse:
+            self.git("config", "uploadpack.allowFilter", "true")
+            work.git("sparse-checkout", "set", sparse)
+            wanted.append(f"--filter={without}")
+        work.git("fetch", "origin", *wanted)
         work.git("checkout", "--detach", commit)
         return work

@@ -31,6 +31,35 @@ def test_annotations_are_placed_from_the_root_of_the_repository(origin):
     assert (step.status, step.files()) == (1, ["my apps/crm/pay.js"])
 
 
+def test_verify_refuses_a_broken_import_as_strictly_as_it_is_asked(origin):
+    context = pull_request(origin, {"server.js": 'import "./missing.js";\n'})
+    work = origin.checkout(origin.head)
+    assert check(work, context).status == 0
+    step = check(work, context, verify="true")
+    assert (step.status, step.files()) == (1, ["server.js"])
+    assert check(work, context, verify="true", strictness="relaxed").status == 0
+
+
+def test_every_app_judges_each_by_its_own_manifest(origin):
+    origin.commit({"apps/crm/basemodo.toml": MANIFEST, "apps/shop/basemodo.toml": MANIFEST})
+    context = pull_request(origin, {"apps/shop/basemodo.toml": OPENED, "tools/pay.js": STRIPE})
+    step = check(origin.checkout(origin.head), context, every_app="true", verify="true")
+    assert (step.status, step.files()) == (1, ["apps/shop/basemodo.toml", "tools/pay.js"]), step.log
+
+
+@pytest.mark.parametrize(("shallow", "without"), [(True, "blob:none"), (False, "tree:0")])
+def test_a_sparse_checkout_gets_the_files_of_its_app_and_no_others(origin, shallow, without):
+    origin.commit({"apps/crm/basemodo.toml": MANIFEST, "apps/crm/pay.js": "pay();\n", "art/big": "big"})
+    before = origin.commit({"apps/lock": "old"})
+    origin.commit({"apps/crm/pay.js": "pay(1);\n", "apps/lock": "new"})
+    origin.commit({"apps/crm/pay.js": STRIPE})
+    work = origin.checkout(origin.head, shallow, sparse="apps/crm", without=without)
+    step = check(work, push(origin, before), tree="apps/crm", verify="true")
+    assert (step.status, step.files()) == (1, ["apps/crm/pay.js"]), step.log
+    listed = work.git("rev-list", "--objects", "--missing=print", "--no-walk", before)
+    assert re.findall(r"^\?(.*)", listed, re.MULTILINE) == [origin.git("rev-parse", "HEAD:art/big")]
+
+
 def test_base_is_the_deploy_that_the_facts_are_held_against(origin):
     context = pull_request(origin, {"more.js": "more();\n"})
     work, facts = origin.checkout(origin.head), ROOT / "examples/facts.json"
@@ -45,6 +74,8 @@ def test_base_is_the_deploy_that_the_facts_are_held_against(origin):
     ("inputs", "cause"),
     [
         ({"allow_public": "no"}, "true or false"),
+        ({"strictness": "strict"}, "`verify: true`"),
+        ({"verify": "true", "strictness": "harsh"}, "--strictness"),
         ({"tree": "missing"}, "`tree`"),
         ({"facts": "--help"}, "--help"),
     ],
@@ -77,13 +108,31 @@ def test_it_installs_itself_and_runs_nothing_of_the_judged_repository(origin, so
     assert installed.status == 0, installed.log
     python = Path(installed.outputs["python"])
     assert python.is_relative_to(tmp_path / "runner temp")
-    step = run_step("check", work, context | {"steps.install.outputs.python": python}, PYTHONPATH=work.path)
+    assert work.run(python, "-I", "-c", "import cel_expr_python").status == 0
+    outputs = {f"steps.install.outputs.{name}": value for name, value in installed.outputs.items()}
+    step = run_step("check", work, context | outputs, PYTHONPATH=work.path)
     assert (step.status, step.files()) == (1, ["pay.js"])
     assert not ran.exists()
 
     # A second App in the same job does not install again.
     (source.path / "pyproject.toml").unlink()
     assert run_step("install", work, context).outputs == installed.outputs
+
+
+def test_both_steps_tell_python_where_its_library_is(origin, tmp_path):
+    python = tmp_path / "cache/bin/python"
+    python.parent.mkdir(parents=True)
+    # It starts only with its library, and all that it does is make the folder of a virtual environment.
+    python.write_text(
+        f'#!/bin/sh\n[ "$LD_LIBRARY_PATH" = "{tmp_path}/cache/lib:/the/jobs" ] || exit 127\n'
+        '[ "$3" != venv ] || mkdir "$6"\n'
+    )
+    python.chmod(0o755)
+    context = {"steps.python.outputs.python-path": python, "steps.install.outputs.python": python}
+    installed = run_step("install", origin, context, LD_LIBRARY_PATH="/the/jobs")
+    assert installed.status == 0, installed.log
+    context["steps.install.outputs.library-path"] = installed.outputs["library-path"]
+    assert run_step("check", origin, context).status == 0
 
 
 def test_the_manual_has_the_inputs_that_the_action_has():

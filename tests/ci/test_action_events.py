@@ -10,6 +10,12 @@ KEY = {"pay.js": f"// Pay\nconst key = '{STRIPE}';\n"}
 depths = pytest.mark.parametrize("shallow", [True, False], ids=["shallow", "full"])
 
 
+def pad(origin, commits):
+    for _ in range(commits):
+        origin.git("commit", "--allow-empty", "--message=Later")
+    return origin.head
+
+
 def refused(step):
     assert step.status == 1, step.log
     return step.files()
@@ -25,7 +31,55 @@ def test_a_pull_request_is_not_blamed_for_what_main_did_since(origin, shallow):
     assert "pay.js" in step.summary.replace("\\", "")
     assert STRIPE not in step.log + step.summary
     assert (work.head, work.git("status", "--porcelain")) == (origin.head, "")
-    assert work.git("rev-parse", "--is-shallow-repository") == str(shallow).lower()
+
+
+def test_a_long_history_is_not_fetched_whole(origin):
+    pad(origin, 60)
+    context = pull_request(origin, KEY)
+    work = origin.checkout(origin.head)
+    assert refused(check(work, context)) == ["pay.js"]
+    assert work.git("rev-parse", "--is-shallow-repository") == "true"
+
+
+@pytest.mark.parametrize("name", ["pull_request", "push"])
+def test_a_key_that_was_taken_out_deep_in_a_merged_branch_is_found(origin, name):
+    base = origin.head
+    origin.branch("topic")
+    origin.commit(KEY)
+    origin.commit({"pay.js": ""})
+    head = pad(origin, 3)
+    origin.git("checkout", "main")
+    origin.git("merge", "--no-ff", "--no-edit", head)
+    commits = {"pull_request.base.sha": base, "pull_request.head.sha": head}
+    step = check(origin.checkout(origin.head), event(name, origin.head, before=base, **commits))
+    assert (step.status, "secret_in_history" in step.log) == (1, True), step.log
+
+
+@depths
+@pytest.mark.parametrize("how", ["--ff-only", "--no-ff"])
+def test_a_push_is_not_blamed_for_what_the_default_branch_has(origin, shallow, how):
+    origin.branch("topic")
+    before = origin.commit({"more.js": ""}) if how == "--no-ff" else origin.head
+    origin.git("checkout", "main")
+    origin.commit({"later.js": STRIPE})
+    pad(origin, 3)
+    origin.git("checkout", "topic")
+    origin.git("merge", how, "--no-edit", "main")
+    step = check(origin.checkout(origin.head, shallow), push(origin, before, "topic"))
+    assert step.status == 0, step.log
+
+    origin.branch("other", before)
+    origin.commit(KEY)
+    origin.git("checkout", "topic")
+    origin.git("merge", "--no-edit", "other")
+    assert refused(check(origin.checkout(origin.head, shallow), push(origin, before, "topic"))) == ["pay.js"]
+
+
+def test_a_push_is_not_blamed_for_the_push_before_it(origin):
+    origin.branch("topic")
+    before = origin.commit({"earlier.js": STRIPE})
+    origin.commit(KEY)
+    assert refused(check(origin.checkout(origin.head), push(origin, before, "topic"))) == ["pay.js"]
 
 
 def test_pull_request_target_needs_the_pull_request_checked_out(origin):
@@ -51,8 +105,7 @@ def test_a_merge_group_is_judged_without_asking_for_consent_again(origin):
 def test_a_push_is_judged_from_its_first_commit(origin, later):
     before = origin.head
     origin.commit(KEY)
-    for _ in range(later):
-        origin.git("commit", "--allow-empty", "--message=Later")
+    pad(origin, later)
     assert refused(check(origin.checkout(origin.head), push(origin, before))) == ["pay.js"]
 
 

@@ -25,9 +25,46 @@ def pipeline(origin, **variables):
     return done.status, [name for name in ("old.js", "later.js", "pay.js") if name in text]
 
 
-def merge_request(origin, target="main", labels=""):
-    variables = {"IID": 1, "TARGET_BRANCH_NAME": target, "LABELS": labels}
-    return pipeline(origin, **{f"CI_MERGE_REQUEST_{name}": value for name, value in variables.items()})
+def merge_request(origin, target="main", labels="", **more):
+    """The pipeline runs in project 1, which is also the target unless PROJECT_ID says otherwise."""
+    variables = {"IID": 1, "PROJECT_ID": 1, "TARGET_BRANCH_NAME": target, "LABELS": labels, **more}
+    named = {f"CI_MERGE_REQUEST_{name}": value for name, value in variables.items()}
+    return pipeline(origin, CI_PROJECT_ID=1, **named)
+
+
+@pytest.mark.parametrize("readable", [True, False], ids=["public", "private"])
+def test_a_merge_request_from_a_fork_is_compared_with_the_parent(origin, tmp_path, readable):
+    base = origin.head
+    if readable:
+        origin.git("clone", "--bare", ".", str(tmp_path / "parent.git"))
+    origin.commit({"pay.js": STRIPE})
+    parent = {"PROJECT_ID": 2, "PROJECT_URL": (tmp_path / "parent").as_uri()}
+    assert merge_request(origin, **parent, DIFF_BASE_SHA="" if readable else base) == (1, ["pay.js"])
+
+
+@pytest.mark.parametrize("how", ["--ff-only", "--no-ff"])
+def test_a_push_is_not_blamed_for_what_the_default_branch_has(origin, how):
+    before = origin.head
+    origin.commit({"later.js": STRIPE})
+    origin.branch("topic", before)
+    origin.git("merge", how, "--no-edit", "main")
+    pushed = {"CI_COMMIT_BRANCH": "topic", "CI_COMMIT_BEFORE_SHA": before}
+    assert pipeline(origin, **pushed) == (0, [])
+    origin.commit({"pay.js": STRIPE})
+    assert pipeline(origin, **pushed) == (1, ["pay.js"])
+
+
+def test_a_push_is_verified_and_not_blamed_for_the_push_before_it(origin):
+    origin.branch("topic")
+    before = origin.commit({"later.js": STRIPE})
+    origin.commit({"pay.js": 'import "./missing.js";\n'})
+    assert pipeline(origin, CI_COMMIT_BRANCH="topic", CI_COMMIT_BEFORE_SHA=before) == (1, ["pay.js"])
+
+
+def test_a_branch_with_no_common_history_judges_every_file(origin):
+    origin.git("switch", "--orphan", "pages")
+    origin.commit({"pay.js": STRIPE})
+    assert pipeline(origin, CI_COMMIT_BRANCH="pages") == (1, ["pay.js"])
 
 
 @pytest.mark.parametrize("target", ["release", *HOSTILE])

@@ -38,6 +38,14 @@ def test_the_hook_stands_between_a_key_and_a_commit(origin, source, tmp_path):
     assert (refused.status, "secret_in_code" in refused.err) == (1, True), refused.err
     assert commit({"apps/crm/pay.js": "pay();\n", "outside.js": STRIPE}).status == 0
 
+    broken = {"apps/crm/pay.js": 'import "./missing.js";\n'}
+    refused = commit(broken)
+    assert (refused.status, "missing.js" in refused.err) == (1, True), refused.err
+    repo["hooks"][0]["id"] = "basemodo-guard"
+    assert commit(broken).status == 0
+    [environment] = (tmp_path / "pre-commit").glob("*/py_env*")
+    assert origin.run(environment / "bin/python", "-c", "import cel_expr_python").status == 0
+
     del repo["hooks"][0]["args"]
     refused = commit({"pay.js": STRIPE})
     assert (refused.status, "pay.js:1" in refused.err) == (1, True)
