@@ -1,6 +1,7 @@
-"""Names the Secret that a key should become."""
+"""Words what a key is, and names the Secret that it should become."""
 
 import re
+from typing import Any
 
 from guard import Key
 
@@ -50,6 +51,24 @@ class SecretNames:
             self._uses[name] = count = self._uses.get(name, 0) + 1
             self._by_secret[key.secret] = name if count == 1 else f"{name}_{count}"
         return self._by_secret[key.secret]
+
+
+def describe(key: Key) -> str:
+    """The key's kind, and as much of it as may be shown."""
+    return f"{key.kind.title}{', in base64' if key.in_base64 else ''} ({key.shown})"
+
+
+def details(key: Key) -> dict[str, Any]:
+    encoding = "base64" if key.in_base64 else None if key.encoding == "utf-8" else key.encoding
+    return {"kind": key.kind.name, "encoding": encoding}
+
+
+def set_it(name: str, what: str = "it") -> str:
+    return f"Read it from the environment, and set {what} with `basemodo env set {name}` or ask the Owner to."
+
+
+def replace_it(name: str) -> str:
+    return f"Replace the key at its provider, and take it out of the code. {set_it(name, 'the new one')}"
 
 
 def _variable(before: bytes) -> str | None:

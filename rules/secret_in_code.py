@@ -20,11 +20,12 @@ from guard import (
     Topic,
 )
 
-from .key_advice import SecretNames
+from .key_advice import SecretNames, describe, details, replace_it, set_it
+from .key_origins import Origins
 
 # Seeking a key in the base takes a pass over a file, so only the first ones of each file are sought.
 _KEYS_TRACED = 10
-_DETAILS = {
+DETAILS = {
     "kind": "The kind of key; docs/key-kinds.md lists them.",
     "encoding": "`base64`, `utf-16-le` or `utf-16-be`, when the key is not stored as plain text.",
     "found_in": "`description` or `path`, when it is not in a file's content.",
@@ -41,16 +42,17 @@ SECRET_IN_CODE = Code(
     "or the description or a new path does. Nothing in the App's code silences it, only a waiver.",
     topic=Topic.KEY,
     page=PLATFORM_DOCS,
-    details=_DETAILS,
+    details=DETAILS,
     example=_writing('const stripe = new Stripe("sk_live_{alnum:24}");\n'),
 )
 EXISTING_SECRET = Code(
     "existing_secret",
-    "A file that the Change leaves alone holds a key. Where a policy makes this refuse, a request must "
-    "carry every file's body.",
+    "A file that the Change leaves alone holds a key. In a push, so does a file that is only renamed, if the "
+    "key refused at its old path too, and one whose key came with the branch that is being merged. Where a "
+    "policy makes this refuse, a request must carry every file's body.",
     topic=Topic.OLD_KEY,
     level=Level.WARN,
-    details=_DETAILS,
+    details=DETAILS,
     example={"base_tree": [{"path": "deploy.sh", "content": "TOKEN=ghp_{alnum:36}\n"}]},
 )
 PLACEHOLDER_KEY = Code(
@@ -59,7 +61,7 @@ PLACEHOLDER_KEY = Code(
     "a provider's published sample, or one line of a longer key in a comment; or it is marked by `your`, "
     "`example` or an ellipsis and is too short to be real without the mark.",
     level=Level.WARN,
-    details=_DETAILS,
+    details=DETAILS,
     example=_writing('const key = "sk_live_yourKey{alnum:4}";\n'),
 )
 POSSIBLE_SECRET = Code(
@@ -67,7 +69,7 @@ POSSIBLE_SECRET = Code(
     "A guess: a random-looking password or token, a URL with a password, or a Stripe test key.",
     topic=Topic.POSSIBLE_KEY,
     level=Level.WARN,
-    details=_DETAILS,
+    details=DETAILS,
     example=_writing('const stripe = new Stripe("sk_test_{alnum:24}");\n'),
 )
 SCAN_INCOMPLETE = Code(
@@ -87,13 +89,18 @@ class SecretInCode(Rule):
     codes = (SECRET_IN_CODE, EXISTING_SECRET, PLACEHOLDER_KEY, POSSIBLE_SECRET, SCAN_INCOMPLETE)
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        names = SecretNames()
+        names, origins = SecretNames(), Origins(proposal, as_refusal)
         yield from _in_description(proposal)
         yield from _in_new_paths(proposal)
         for path, data in proposal.written.items():
             keys, complete = proposal.keys.scan(data, path)
             if keys:
-                yield from _in_written_file(keys, path, proposal, names)
+                proposal.keys_found.update(key.secret for key in keys if key.certainty == "key")
+                old = origins.old_keys(keys, path)
+                yield from _in_written_file(
+                    [key for key in keys if key.start not in old], path, proposal, names
+                )
+                yield from (_existing(key, path, data, names) for key in keys if key.start in old)
             if not complete:
                 yield _incomplete(path, path)
         if proposal.levels[EXISTING_SECRET.name] is not Level.OFF:
@@ -106,8 +113,10 @@ class SecretInCode(Rule):
             if path not in changed:
                 searched += 1
                 keys, complete = proposal.keys.scan(data, path)
-                if keys:
-                    yield from (_existing(key, path, data, names) for key in keys if key.certainty == "key")
+                for key in keys:
+                    if key.certainty == "key":
+                        proposal.keys_found.add(key.secret)
+                        yield _existing(key, path, data, names)
                 if not complete:
                     unfinished.append(path)
         unsent = len(proposal.base) - searched - sum(path in proposal.base for path in changed)
@@ -127,12 +136,13 @@ def _in_description(proposal: Proposal) -> Iterator[Finding]:
     keys, complete = proposal.keys.scan(proposal.change.description.encode(errors="replace"))
     for key in keys:
         if key.certainty == "key":
+            proposal.keys_found.add(key.secret)
             yield SECRET_IN_CODE.finding(
-                f"The description, which becomes a commit message, holds {_describe(key)}.",
-                fix=f"Take it out of `description` (`--description`). {_set_it(key.kind.variable)}",
+                f"The description, which becomes a commit message, holds {describe(key)}.",
+                fix=f"Take it out of `description` (`--description`). {set_it(key.kind.variable)}",
                 subject=key.identity,
                 found_in="description",
-                **_details(key),
+                **details(key),
             )
     if not complete:
         yield _incomplete("The description")
@@ -145,14 +155,15 @@ def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
     for path in new if keys or not complete else ():
         keys, complete = proposal.keys.scan_path(path.encode())
         for key in keys:
+            proposal.keys_found.add(key.secret)
             yield SECRET_IN_CODE.finding(
-                f"A new file's path holds {_describe(key)}.",
-                fix=f"Give the file another name. {_set_it(key.kind.variable)}",
+                f"A new file's path holds {describe(key)}.",
+                fix=f"Give the file another name. {set_it(key.kind.variable)}",
                 path=path,
                 subject=f"path {key.identity}",
                 operation=proposal.last_operation[path],
                 found_in="path",
-                **_details(key),
+                **details(key),
             )
         if not complete:
             yield _incomplete("A new file's path", path)
@@ -164,19 +175,19 @@ def _in_written_file(
     data, warned = proposal.written[path], set()
     for count, key in enumerate(keys):
         if key.certainty == "key":
-            code, message = SECRET_IN_CODE, f"{path} holds {_describe(key)}."
-            fix = f"Take it out of the code. {_set_it(names.of(key, data))}"
+            code, message = SECRET_IN_CODE, f"{path} holds {describe(key)}."
+            fix = f"Take it out of the code. {set_it(names.of(key, data))}"
             if count < _KEYS_TRACED and _was_in_base(data[key.secret_start : key.end], path, proposal):
-                fix = f"The base already had it, so rotate it. {_replace_it(names.of(key, data))}"
+                fix = f"The base already had it, so rotate it. {replace_it(names.of(key, data))}"
         elif key.secret in warned:
             continue
         elif key.certainty == "placeholder":
             code, message = PLACEHOLDER_KEY, f"{path} holds a stand-in for {key.kind.title}."
-            real = _set_it(names.of(key, data), "the real one")
+            real = set_it(names.of(key, data), "the real one")
             fix = f"Shorten it, so that no scanner takes it for a key. {real}"
         else:
             code, message = POSSIBLE_SECRET, f"{path} may hold {key.kind.title}."
-            fix = f"If it is a secret, take it out of the code. {_set_it(names.of(key, data))}"
+            fix = f"If it is a secret, take it out of the code. {set_it(names.of(key, data))}"
         warned.add(key.secret)
         source = Source(data, key.start, key.encoding)
         finding = code.finding(
@@ -186,13 +197,20 @@ def _in_written_file(
             subject=key.identity,
             source=source,
             operation=proposal.last_operation[path],
-            **_details(key),
+            **details(key),
         )
-        if key.guessed_as:
-            finding = replace(
-                finding, formerly=POSSIBLE_SECRET.finding("", fix="", path=path, subject=key.guessed_as)
-            )
-        yield finding
+        yield replace(finding, formerly=as_guess(key, path)) if key.guessed_as else finding
+
+
+def as_guess(key: Key, path: str) -> Finding | None:
+    """The guess that an earlier release made of this key, whose waivers still hold."""
+    return POSSIBLE_SECRET.finding("", fix="", path=path, subject=key.guessed_as) if key.guessed_as else None
+
+
+def as_refusal(key: Key, path: str) -> Finding:
+    """The refusal of this key at a path, with only what a waiver looks at."""
+    finding = SECRET_IN_CODE.finding("", fix="", path=path, subject=key.identity)
+    return replace(finding, formerly=as_guess(key, path))
 
 
 def _was_in_base(written: bytes, path: str, proposal: Proposal) -> bool:
@@ -204,12 +222,12 @@ def _was_in_base(written: bytes, path: str, proposal: Proposal) -> bool:
 
 def _existing(key: Key, path: str, data: bytes, names: SecretNames) -> Finding:
     return EXISTING_SECRET.finding(
-        f"{path} already holds {_describe(key)}.",
-        fix=_replace_it(names.of(key, data)),
+        f"{path} already holds {describe(key)}.",
+        fix=replace_it(names.of(key, data)),
         path=path,
         subject=key.identity,
         source=Source(data, key.start, key.encoding),
-        **_details(key),
+        **details(key),
     )
 
 
@@ -219,23 +237,6 @@ def _incomplete(what: str, path: str = "") -> Finding:
         fix="Take out the keys and what imitates them; a test can make its own at run time.",
         path=path,
     )
-
-
-def _describe(key: Key) -> str:
-    return f"{key.kind.title}{', in base64' if key.in_base64 else ''} ({key.shown})"
-
-
-def _set_it(name: str, what: str = "it") -> str:
-    return f"Read it from the environment, and set {what} with `basemodo env set {name}` or ask the Owner to."
-
-
-def _replace_it(name: str) -> str:
-    return f"Replace the key at its provider, and take it out of the code. {_set_it(name, 'the new one')}"
-
-
-def _details(key: Key) -> dict[str, Any]:
-    encoding = "base64" if key.in_base64 else None if key.encoding == "utf-8" else key.encoding
-    return {"kind": key.kind.name, "encoding": encoding}
 
 
 def _files(count: int) -> str:

@@ -14,5 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     judging.require_one_judge(arguments)
+    if arguments.every_app:
+        from .every_app import judge_apps
+
+        return output.print_report(judge_apps(arguments), arguments)
     case = inputs.read_case(arguments)
     return output.print_report(judging.judge(case, arguments), arguments)

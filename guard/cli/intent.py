@@ -1,13 +1,14 @@
 """Declares what an actor is about to change, so that two learn of a clash before either does the work."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any
 
 from ..model.errors import InputError
 from . import control
 from .actions import Actions, Add, call_action
 from .flags import add_limit, one_of
-from .inputs import GIT_HELP, tree_of
+from .inputs import GIT_HELP, add_worktree_argument, tree_of
 
 _ON_ONE = {
     "get": "show one intent",
@@ -44,6 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             about = "a file that changes, from the App's root"
             add("paths", passed=False, nargs="*", metavar="PATH", help=about)
             add("--git", passed=False, metavar="REF", help=GIT_HELP)
+            add_worktree_argument(partial(add, passed=False))
         if name == "list":
             add("--all", action="store_true", dest="include_ended", help="the ended ones too, newest first")
         if name in ("declare", "get", "list", "check"):
@@ -68,10 +70,15 @@ def run(arguments: Namespace) -> int:
 
 
 def _changed(arguments: Namespace) -> list[str]:
-    if bool(arguments.paths) == (arguments.git is not None):
-        raise InputError("`intent check` takes either paths or --git REF.", "Give one of the two.")
+    if sum((bool(arguments.paths), arguments.git is not None, arguments.worktree is not None)) != 1:
+        raise InputError(
+            "`intent check` takes either paths, --git REF or --worktree.", "Give one of the three."
+        )
     if arguments.paths:
         return list(arguments.paths)
-    from ..sources.git import branch_paths
+    from ..sources.git import branch_paths, read_worktree
 
-    return branch_paths(tree_of(arguments), arguments.git)
+    if arguments.git is not None:
+        return branch_paths(tree_of(arguments), arguments.git)
+    difference = read_worktree(tree_of(arguments), arguments.worktree)
+    return sorted({*difference.changed, *difference.uncarried})

@@ -52,19 +52,24 @@ def require_one_judge(arguments: Namespace) -> None:
 
 
 def local_guard(arguments: Namespace, own: OwnPolicy | None = None) -> "Guard":
-    """The command's one guard. It is kept with the arguments, since a pipe gives its policy only once.
+    """The guard of a policy. It is kept with the arguments, since a pipe gives its policy only once.
 
     With --server it has the defaults, which serve to shape a Change's edits and to explain codes.
     """
     from ..engine.guard import Guard
 
-    if "guard" not in arguments:
-        is_local = getattr(arguments, "server", None) is None
+    own = own if uses_own_policy(arguments) else None
+    guards: dict[OwnPolicy | None, Guard] = vars(arguments).setdefault("guards", {})
+    if own not in guards:
         # A plugin's stray print must not end up in the command's output.
         with redirect_stdout(sys.stderr):
-            arguments.guard = Guard(_load_policy(arguments.policy, own if is_local else None))
-    guard: Guard = arguments.guard
-    return guard
+            guards[own] = Guard(_load_policy(arguments.policy, own))
+    return guards[own]
+
+
+def uses_own_policy(arguments: Namespace) -> bool:
+    """Whether the App's own guard.toml holds, and not a server's policy or the one that --policy names."""
+    return arguments.policy is None and getattr(arguments, "server", None) is None
 
 
 def rules_in_force(
@@ -126,23 +131,27 @@ def report_on(
         if found and not only_json
         else {}
     )
+    said, routine = _policy_notes(case, arguments)
+    routine = [mask(note) for note in (*case.routine, *routine)]
     skipped = [Skipped(entry.rule, mask(entry.reason)) for entry in case.skipped]
     return Report(
         replace(verdict, skipped=[*verdict.skipped, *skipped]),
         subject=mask(case.subject),
-        notes=[mask(note) for note in (*case.notes, *_policy_notes(case, arguments))],
+        notes=[*(mask(note) for note in (*case.notes, *said)), *routine],
+        routine=routine,
         fixed_codes={name for name, code in codes.items() if code.fixed},
         meanings={name: code.meaning for name, code in codes.items()},
         root=mask(case.root),
     )
 
 
-def _policy_notes(case: Case, arguments: Namespace) -> list[str]:
+def _policy_notes(case: Case, arguments: Namespace) -> tuple[list[str], list[str]]:
+    """Which policy held: as a note if that may surprise, and otherwise as a routine one."""
     if case.policy is None or arguments.policy is not None:
-        return []
+        return [], []
     if arguments.server is not None:
-        return [f"The server's policy was used, not {case.policy.name}."]
-    return [f"The policy is {case.policy.name}."]
+        return [f"The server's policy was used, not {case.policy.name}."], []
+    return [], [f"The policy is {case.policy.name}."]
 
 
 def _ask_engine(case: Case, arguments: Namespace) -> Verdict:

@@ -29,6 +29,7 @@ COMMANDS = {
     "receipt": "show what one verdict was",
     "claims": "hold a summary against a receipt",
     "memory": "keep and find notes on an App's files, and learn from past verdicts",
+    "baseline": "print waivers for the keys that are in the App already",
     "operations": "print a branch as the operations of one Change",
     "serve": "answer Check calls over gRPC",
     "health": "ask a server whether it is serving",
@@ -38,7 +39,7 @@ COMMANDS = {
 }
 COULD_NOT_JUDGE = 2
 INTERRUPTED = 130
-_SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget")
+_SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget", "baseline")
 _M_ARENA_MAX = -8
 
 
@@ -58,6 +59,13 @@ class _Parser(ArgumentParser):
         return parsed, stray
 
     def print_help(self, file: object = None) -> None:
+        # The groups below list every flag, so the usage line names only what must be given.
+        needed = [action for action in self._actions if action.required or not action.option_strings]
+        usage = self._get_formatter()
+        usage.add_usage(None, needed, [], prefix="")
+        self.usage = (
+            usage.format_help().strip().replace(self.prog, f"{self.prog} [options]", 1).replace("%", "%%")
+        )
         write(sys.stdout, self.format_help())
         raise _AnsweredError
 

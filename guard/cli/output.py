@@ -4,6 +4,7 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
+from dataclasses import replace
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
@@ -16,6 +17,7 @@ from .flags import one_of
 from .streams import style_of, write
 
 _REPORTING = ("check", "verify")
+_FOR_PEOPLE = ("text", "github", "markdown")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -23,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", **one_of(FORMATS), default="text", metavar="NAME", help=f"one of {', '.join(FORMATS)}")
     add("--json", action="store_const", dest="format", const="json", help="the same as --format json")
     add("--output", metavar="FILE", help="write the report there, and print the text one")
+    add("--verbose", action="store_true", help="also say what every pre-flight skips and assumes")
 
 
 def asked_in(words: list[str]) -> Namespace:
@@ -58,10 +61,12 @@ def withdraw_earlier_report(words: list[str], arguments: Namespace) -> None:
 
 def print_report(report: Report, arguments: Namespace) -> int:
     """Prints the report as the arguments ask, and gives the exit status."""
+    for_people = replace(report, verbose=arguments.verbose)
+    report = for_people if arguments.format in _FOR_PEOPLE else report
     if _to_file(arguments):
         save(arguments.output, _format(arguments).render(report))
     if _to_file(arguments) or arguments.format == "text":
-        write(sys.stdout, text.render(report, style_of(sys.stdout)))
+        write(sys.stdout, text.render(for_people, style_of(sys.stdout)))
     else:
         if arguments.format == "json":
             # The document is a Verdict, which has no field for notes.

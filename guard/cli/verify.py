@@ -1,15 +1,16 @@
 """Judges a Change as `check` does, and holds it to the patch contract: it may not break the App's code."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..reports.report import Report
+from ..sources.case import Case
 from . import check, control, inputs, judging, output
 from .flags import add_limit
 
 if TYPE_CHECKING:
-    from ..contract.answer import Contract, Forecast
+    from ..contract.answer import Contract, Forecast, Verification
 
 _UNKNOWN_NAMED = 5
 
@@ -27,7 +28,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     judging.require_one_judge(arguments)
-    case = inputs.read_case(arguments)
+    if arguments.every_app:
+        from .every_app import judge_apps
+
+        return output.print_report(judge_apps(arguments, verified), arguments)
+    return output.print_report(verified(inputs.read_case(arguments), arguments), arguments)
+
+
+def verified(case: Case, arguments: Namespace) -> Report:
+    """Verifies a case, in this process or on a server."""
     # Only the verdict is printed, so the files need not come back.
     request = replace(
         case.request, return_content=False, actor=control.actor_of(arguments, case.request.actor)
@@ -45,36 +54,62 @@ def run(arguments: Namespace) -> int:
         from ..control.receipts.document import to_json
 
         output.save(arguments.receipt, to_json(answer.receipt), "--receipt")
-    kept = [f"The receipt is {answer.receipt_id}."] if answer.receipt_id else []
-    case = replace(case, notes=[*case.notes, *_notes(answer.contract), *kept])
+    notes, routine = _notes(answer)
+    case = replace(case, notes=[*case.notes, *notes], routine=[*case.routine, *routine])
     report = judging.report_on(case, answer.verdict, arguments, answer.contract.strictness)
     beside = {"contract": answer.contract, "deploy": answer.deploy, "receipt_id": answer.receipt_id}
     verdict = answer.verdict
     listed = {finding.fingerprint for finding in (*verdict.refusals, *verdict.warnings, *verdict.waived)}
     old_causes = [cause for cause in answer.deploy.causes if cause.fingerprint not in listed]
-    report = replace(report, beside=beside, forecast=forecast_line(answer.deploy), old_causes=old_causes)
-    return output.print_report(report, arguments)
+    # The fix of an old cause would be repeated on every commit, so a passing run only points to it.
+    is_brief = bool(old_causes) and verdict.allowed and not arguments.verbose
+    return replace(
+        report,
+        beside=beside,
+        forecast=forecast_line(answer.deploy, arguments.verbose) + " See --verbose." * is_brief,
+        is_forecast_clear=not answer.deploy.forecast,
+        old_causes=() if is_brief else old_causes,
+    )
 
 
-def forecast_line(deploy: "Forecast") -> str:
-    """Says in a line or two how the Deploy would go."""
+def forecast_line(deploy: "Forecast", verbose: bool = True) -> str:
+    """Says in a line or two how the Deploy would go. Only `verbose` adds what was not checked."""
+    if not deploy.forecast and not deploy.runtime and not verbose:
+        return ""
     runtime = f"As {deploy.runtime}, it" if deploy.runtime else "It"
     if not deploy.forecast:
-        unchecked = f" Not checked: {' '.join(deploy.unchecked)}" if deploy.unchecked else ""
+        unchecked = f" Not checked: {' '.join(deploy.unchecked)}" if deploy.unchecked and verbose else ""
         return f"{runtime} has no known cause to fail.{unchecked}"
     first, more = deploy.causes[0], len(deploy.causes) + deploy.causes_left_out - 1
     place = f" at {first.path}{f':{first.line}' if first.line else ''}" if first.path else ""
     others = f", and {more:,} more" if more else ""
-    return f"{runtime} would fail with {deploy.forecast}: {first.code}{place}{others}."
+    cause = "" if first.code == deploy.forecast else f": {first.code}"
+    return f"{runtime} would fail with {deploy.forecast}{cause}{place}{others}."
 
 
-def _notes(contract: "Contract") -> Iterator[str]:
-    named = contract.unknown.items[:_UNKNOWN_NAMED]
-    yield from (f"Unknown to the contract: {each.path}: {each.reason.rstrip('.')}." for each in named)
+def _notes(answer: "Verification") -> tuple[list[str], list[str]]:
+    """The notes on this Change, and those that any Change of this App would have."""
+    contract, changed = answer.contract, {file.path for file in answer.verdict.files}
+    notes: list[str] = []
+    routine: list[str] = []
+    named = sorted(contract.unknown.items, key=lambda each: each.path not in changed)[:_UNKNOWN_NAMED]
+    for each in named:
+        note = f"Unknown to the contract: {each.path}: {each.reason.rstrip('.')}."
+        (notes if each.path in changed else routine).append(note)
     if more := contract.unknown.total - len(named):
-        yield f"{more:,} more files are unknown to the contract; --json lists them."
+        routine.append(f"{more:,} more files are unknown to the contract; --json lists them.")
+    routine.append(_standing(contract, answer.verdict.allowed))
+    if answer.receipt_id:
+        notes.append(f"The receipt is {answer.receipt_id}.")
+    return notes, routine
+
+
+def _standing(contract: "Contract", is_allowed: bool) -> str:
     profile = f", for a Change of {contract.profile}" if contract.profile else ""
     lists = {"introduced": contract.introduced, "resolved": contract.resolved, "existing": contract.existing}
     lists |= {"external": contract.external} if contract.external.total else {}
     counts = ", ".join(f"{findings.total:,} {name}" for name, findings in lists.items())
-    yield f"The contract is {contract.status} at {contract.strictness}{profile}: {counts}."
+    # "Accepted" just above "refused" would read as a contradiction.
+    is_moot = contract.status == "accepted" and not is_allowed
+    status = "has no part in the refusal" if is_moot else f"is {contract.status}"
+    return f"The contract {status} at {contract.strictness}{profile}: {counts}."

@@ -26,7 +26,7 @@ class Judgement:
     def __init__(self, ruleset: RuleSet, proposal: Proposal) -> None:
         require_facts(proposal.request, proposal)
         self.ruleset = ruleset
-        proposal.keys.own = ruleset.own_keys
+        proposal._ruleset, proposal.keys.own = ruleset, ruleset.own_keys
         self.tally = Tally(ruleset, proposal)
         self.halt: Halt | None = None
         self._proposal = proposal

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from ..apply.arguments import read_change
 from ..apply.draft import Draft, Fault, Step
@@ -13,10 +14,13 @@ from ..model.change import Operation
 from ..model.lazy import lazy
 from ..model.request import Request
 from ..model.tree import File, Tree
-from ..model.verdict import Level
+from ..model.verdict import Finding, Level
 from ..toml import Mistake
 from .validation import validate, validate_files
 from .watch import Watch
+
+if TYPE_CHECKING:
+    from .ruleset import RuleSet
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +57,23 @@ class Proposal:
         # The manifest rule sets these from the policy, before any rule reads `manifest_mistakes`.
         self.extra_manifest_keys: Sequence[str] = ()
         self._live_manifest = request.live_manifest.encode(errors="surrogatepass")
+        # The keys that the base or the result were found to hold, so that a later rule does not repeat them.
+        self.keys_found: set[bytes] = set()
+        self._ruleset: RuleSet | None = None
+
+    def would_refuse(self, finding: Finding) -> bool:
+        """Whether the policy's levels and waivers would let this finding refuse."""
+        waivers = self._ruleset.waivers if self._ruleset else ()
+        is_waived = any(waiver.covers(finding, self.app.id, self.now) for waiver in waivers)
+        return self.levels[finding.code] is Level.REFUSE and not is_waived
+
+    @property
+    def plugins(self) -> set[str]:
+        """The names of the plugins that the policy in force has loaded, those of detect-secrets too."""
+        layers = self._ruleset.layers[:1] if self._ruleset else ()
+        return {
+            name for each in layers for name in (*each.values.plugins, *each.values.detect_secrets_plugins)
+        }
 
     @lazy
     def _applied(self) -> tuple[Draft, list[Step]]:

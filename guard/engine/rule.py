@@ -54,6 +54,8 @@ class Code:
 
     A code that `forecasts` has two details with a meaning of their own. `fails` names the error with which
     the finding ends the Deploy, and a finding with `certain=False` at most warns.
+
+    A code that `follows` another takes that one's level and lock, unless the policy gives it a level.
     """
 
     name: str
@@ -69,6 +71,7 @@ class Code:
     example_policy: str = ""
     topic: Topic = Topic.OTHER
     forecasts: bool = False
+    follows: str = ""
 
     def level_at(self, strictness: Strictness) -> Level:
         """Its default level at a strictness of the contract."""

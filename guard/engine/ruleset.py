@@ -31,7 +31,10 @@ class LayerWaiver(NamedTuple):
     def covers(self, finding: Finding, app_id: str, now: datetime) -> bool:
         if finding.code in self.barred:
             return False
-        return any(each and self.waiver.covers(each, app_id, now) for each in (finding, finding.formerly))
+        former: Finding | None = finding
+        while former and not self.waiver.covers(former, app_id, now):
+            former = former.formerly
+        return former is not None
 
 
 @dataclass(frozen=True)
@@ -111,6 +114,12 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
     chosen |= {code: (level, place) for at, code, level in _levels_in(layer) if at not in void}
     levels = {**{rule.id: Level.REFUSE for rule in added}, **below.levels}
     levels |= {code: level for code, (level, _) in chosen.items() if code in codes}
+    locked = {**dict.fromkeys(values.locked, place), **below.locked}
+    for code in (code for code in codes.values() if code.follows in codes):
+        if code.name not in chosen:
+            levels[code.name] = levels[code.follows]
+        if code.follows in locked:
+            locked.setdefault(code.name, locked[code.follows])
     own = below.own_keys
     if values.keys:
         kinds = tuple((kind.name, kind.prefix, kind.body) for kind in values.keys)
@@ -128,7 +137,7 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
         own_keys=own,
         layers=(*below.layers, layer),
         waivers=(*below.waivers, *waivers),
-        locked={**dict.fromkeys(values.locked, place), **below.locked},
+        locked=locked,
         chosen=chosen,
         settings=settings,
         overruled=(*below.overruled, *((layer, location, code) for location, code in overruled)),

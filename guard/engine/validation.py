@@ -20,6 +20,7 @@ from ..model.request import (
     ChargeApproval,
     Deploy,
     DeployState,
+    History,
     LatestChanges,
     Plan,
     Request,
@@ -65,6 +66,10 @@ _REQUEST = _Fields(
     audit=_FLAG,
     return_content=_FLAG,
     latest_changes=(LatestChanges, NoneType),
+    history=(History, NoneType),
+)
+_HISTORY = _Fields(
+    History, messages=(dict, Mapping), files=(dict, Mapping), replaced=(dict, Mapping), merged=_SEQUENCE
 )
 _LATEST = _Fields(LatestChanges, files=(dict, Mapping), deleted=_SEQUENCE)
 _CHANGE = _Fields(
@@ -108,6 +113,8 @@ def validate(request: Request) -> None:
     _validate_app(request.app)
     if request.latest_changes is not None:
         _validate_latest(request.latest_changes)
+    if request.history is not None:
+        _validate_history(request.history)
     if not isinstance(request.change, str):
         _CHANGE.require(request.change, "change")
         for index, operation in enumerate(request.change.operations):
@@ -119,6 +126,22 @@ def validate_files(base: Mapping[str, File], change: Change) -> None:
     for operation in change.operations:
         if operation.path in base:
             _FILE.require(base[operation.path], "a file of base_tree")
+
+
+def _validate_history(history: History) -> None:
+    _HISTORY.require(history, "history")
+    texts = [
+        *history.messages,
+        *history.messages.values(),
+        *history.files,
+        *history.replaced,
+        *history.merged,
+    ]
+    _require_texts(texts, "history")
+    # A Tree makes its own files, and may have to read them first.
+    for files in (history.files, history.replaced):
+        for file in () if isinstance(files, Tree) else files.values():
+            _FILE.require(file, "a file of history")
 
 
 def _validate_latest(latest: LatestChanges) -> None:

@@ -118,6 +118,16 @@ class LatestChanges:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class History:
+    """What a branch's commits hold beside its result. Files go by `COMMIT:PATH`, the oldest first."""
+
+    messages: Mapping[str, str] = field(default_factory=dict)
+    files: Mapping[str, File] = field(default_factory=dict)
+    replaced: Mapping[str, File] = field(default_factory=dict)
+    merged: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Request:
     """A Change, and the facts that it is judged by. As a string, `change` is the tool's JSON arguments."""
 
@@ -132,3 +142,4 @@ class Request:
     audit: bool = False
     return_content: bool = False
     latest_changes: LatestChanges | None = None
+    history: History | None = None

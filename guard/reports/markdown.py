@@ -24,7 +24,7 @@ def render(report: Report) -> str:
         f"## Basemodo guard: {words.outcome(verdict)}\n",
         f"Judged {span(words.subject(report))}: {words.counts(verdict)}.\n",
     ]
-    found = list(words.findings(verdict))
+    found = list(words.findings(words.shown(report).verdict))
     room = _FINDINGS_BYTES
     for shown, (kind, finding) in enumerate(found):
         section = _section(_title(kind, finding), text.render_finding(kind, finding, report))
@@ -36,10 +36,8 @@ def render(report: Report) -> str:
     if report.forecast:
         causes = (text.render_finding("cause", cause, report) for cause in report.old_causes)
         parts.append(_section("Deploy", "\n".join([f"{PLAIN.escape(report.forecast)}\n", *causes])))
-    if verdict.skipped:
-        parts.append(_section("Skipped", text.render_skipped(report)))
-    if report.notes:
-        parts.append(_section("Notes", text.render_notes(report)))
+    endings = {"Skipped": text.render_skipped(report), "Notes": text.render_notes(report)}
+    parts += [_section(title, ending) for title, ending in endings.items() if ending]
     return "\n".join(parts)
 
 

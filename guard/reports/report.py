@@ -26,3 +26,8 @@ class Report:
     old_causes: Sequence[Finding] = ()
     # The fields that `verify` has beside the verdict's.
     beside: Mapping[str, object] = field(default_factory=dict)
+    # Unless `verbose`, a report for people leaves out the `routine` notes, and what every pre-flight skips.
+    verbose: bool = True
+    routine: Collection[str] = frozenset()
+    # Whether the forecast knows no cause for a failure.
+    is_forecast_clear: bool = False

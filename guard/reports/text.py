@@ -14,11 +14,18 @@ _CUT = "..."
 
 
 def render(report: Report, style: Style = PLAIN) -> str:
-    blocks = [render_finding(*found, report, style) for found in words.findings(report.verdict)]
+    found = words.findings(words.shown(report).verdict)
+    blocks = [render_finding(*each, report, style) for each in found]
     blocks += [render_finding("cause", cause, report, style) for cause in report.old_causes]
     ending = render_skipped(report, style) + render_notes(report, style)
-    ending += _join(style.wrap("deploy: ", report.forecast, BOLD) if report.forecast else ())
-    return "\n".join([*blocks, ending + _join(_summary(report, style))])
+    forecast = _join(style.wrap("deploy: ", report.forecast, BOLD) if report.forecast else ())
+    *subject, outcome = _summary(report, style)
+    if report.verbose or blocks:
+        return "\n".join([*blocks, ending + forecast + _join([*subject, outcome])])
+    # All is well, so one line at most stands above the outcome, unless this Change has something to note.
+    ending += "" if report.is_forecast_clear else forecast
+    fitting = (lines for lines in (forecast, _join(subject)) if lines.count("\n") == 1)
+    return (ending or next(fitting, "")) + _join([outcome])
 
 
 def render_error(error: GuardError, style: Style = PLAIN) -> str:
@@ -41,11 +48,12 @@ def render_finding(kind: str, finding: Finding, report: Report, style: Style = P
 
 
 def render_skipped(report: Report, style: Style = PLAIN) -> str:
-    return _join(line for why in words.skipped(report.verdict) for line in style.wrap("skipped: ", why, BOLD))
+    reasons = words.skipped(words.shown(report).verdict)
+    return _join(line for why in reasons for line in style.wrap("skipped: ", why, BOLD))
 
 
 def render_notes(report: Report, style: Style = PLAIN) -> str:
-    return _join(line for note in report.notes for line in style.wrap("note: ", note, BOLD))
+    return _join(line for note in words.shown(report).notes for line in style.wrap("note: ", note, BOLD))
 
 
 def _source(finding: Finding, margin: str, colour: str, style: Style) -> Iterator[str]:

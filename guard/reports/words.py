@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
-from ..model.verdict import Finding, Verdict
+from ..model.verdict import Finding, Skipped, Verdict
 from .report import Report
 
 _LONGEST_OPERATION = 1000
 _NO_FACT = "The request has no "
+_ALWAYS_SKIPPED = ("It binds a Change, not a push.", "An audit changes no file.")
 
 
 def findings(verdict: Verdict) -> Iterator[tuple[str, Finding]]:
@@ -15,6 +17,25 @@ def findings(verdict: Verdict) -> Iterator[tuple[str, Finding]]:
     yield from (("error", finding) for finding in verdict.refusals)
     yield from (("warning", finding) for finding in verdict.warnings)
     yield from (("waived", finding) for finding in verdict.waived)
+
+
+def shown(report: Report) -> Report:
+    """The report less what it would say of any Change. Count from the whole one.
+
+    That includes the waived findings in files that the Change leaves alone.
+    """
+    if report.verbose:
+        return report
+    verdict, changed = report.verdict, {"", *(file.path for file in report.verdict.files)}
+    waived = [finding for finding in verdict.waived if finding.path in changed]
+    entries = [entry for entry in verdict.skipped if not (verdict.preflight and is_routine(entry))]
+    notes = [note for note in report.notes if note not in report.routine]
+    return replace(report, verdict=replace(verdict, waived=waived, skipped=entries), notes=notes)
+
+
+def is_routine(entry: Skipped) -> bool:
+    """Whether every pre-flight of this kind skips it."""
+    return entry.reason in _ALWAYS_SKIPPED or _lacks_fact(entry)
 
 
 def place(finding: Finding) -> str:
@@ -54,8 +75,7 @@ def skipped(verdict: Verdict) -> Iterator[str]:
     rules: dict[str, dict[str, None]] = {}
     facts: dict[str, None] = {}
     for entry in verdict.skipped:
-        lacks_fact = entry.reason.startswith(_NO_FACT) and " " not in entry.reason.removeprefix(_NO_FACT)
-        if lacks_fact:
+        if lacks_fact := _lacks_fact(entry):
             facts[entry.reason.removeprefix(_NO_FACT).removesuffix(".")] = None
         rules.setdefault(_NO_FACT if lacks_fact else entry.reason, {})[entry.rule] = None
     for reason, names in rules.items():
@@ -88,6 +108,10 @@ def summary(report: Report) -> str:
 
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
+
+
+def _lacks_fact(entry: Skipped) -> bool:
+    return entry.reason.startswith(_NO_FACT) and " " not in entry.reason.removeprefix(_NO_FACT)
 
 
 def _if_short(operation: Mapping[str, object]) -> str | Mapping[str, object]:

@@ -12,6 +12,7 @@ def require_within(message: pb.CheckRequest, most: int) -> None:
     counts = {
         "files in base_tree": len(message.base_tree),
         "paths in latest_changes": len(message.latest_changes.files) + len(message.latest_changes.deleted),
+        "entries in history": sum(len(entries) for _, entries in message.history.ListFields()),
         "operations": len(message.change.operations),
     }
     for what, count in counts.items():

@@ -31,3 +31,5 @@ class Case:
     # This is the App's folder from the root of its repository, such as "" or "apps/crm".
     root: str = ""
     policy: OwnPolicy | None = None
+    # These are the notes that every such case has, which only `--verbose` shows.
+    routine: Sequence[str] = ()

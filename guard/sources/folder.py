@@ -17,6 +17,7 @@ from .progress import progress
 # The rule whose promise, that every file was searched, an unopened file breaks.
 _RULE = "secret_in_code"
 _NAMED = 50
+NO_FILES = Skipped(_RULE, "The folder has no file that a deploy would upload: it is empty, or all ignored.")
 # In case a file becomes a link or a pipe between being listed and being opened.
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -42,7 +43,7 @@ def read_folder(root: str) -> Folder:
                 files[path] = File(os.fsencode(Path(entry).readlink()), symlink=True)
                 unopened.append(f"{path} is a link, and was not followed.")
             elif entry.is_file(follow_symlinks=False):
-                files[path] = _read(entry.path)
+                files[path] = read_file(entry.path)
             else:
                 unopened.append(f"{path} is a pipe, socket or device, and was not opened.")
         surprises = list(_surprises(Path(root), files))
@@ -62,11 +63,7 @@ def _walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
             entries = list(listing)
         ignores = _with_files(ignores, (Path(entry) for entry in entries if entry.name in KINDS))
         for entry in entries:
-            # A request's paths are text. Other bytes become escapes, which no valid operation can name.
-            # So does a backslash that looks like one, or two files could share a path.
-            path = prefix + os.fsencode(entry.name).replace(b"\\x", b"\\x5cx").decode(
-                errors="backslashreplace"
-            )
+            path = prefix + listed_name(entry.name)
             is_folder = entry.is_dir(follow_symlinks=False)
             if entry.name == ".git" or path == ".basemodo" or ignores.exclude(entry.name, is_folder):
                 continue
@@ -74,6 +71,15 @@ def _walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 pending.append((f"{path}/", entry.path, ignores.inside(entry.name)))
             else:
                 yield path, entry
+
+
+def listed_name(name: str) -> str:
+    """A name on the disk as a request's path, which is text.
+
+    Other bytes become escapes, which no valid operation can name. So does a backslash that looks like one,
+    or two files could share a path.
+    """
+    return os.fsencode(name).replace(b"\\x", b"\\x5cx").decode(errors="backslashreplace")
 
 
 def _ignores_above(app: Path) -> Ignores:
@@ -90,7 +96,7 @@ def _ignores_above(app: Path) -> Ignores:
 def _with_files(ignores: Ignores, paths: Iterable[Path]) -> Ignores:
     for path in paths:
         if not path.is_symlink() and path.is_file():  # Nor does git follow a link to an ignore file.
-            ignores = ignores.with_file(path, _read(str(path)).data or b"")
+            ignores = ignores.with_file(path, read_file(str(path)).data or b"")
     return ignores
 
 
@@ -99,13 +105,12 @@ def _surprises(root: Path, files: dict[str, File]) -> Iterator[Skipped]:
     from ..manifest.read import MANIFEST  # Brings pydantic, which `--help` should not wait for.
 
     if not files:
-        yield Skipped(
-            _RULE, "The folder has no file that a deploy would upload: it is empty, or all ignored."
-        )
+        yield NO_FILES
     if MANIFEST not in files and (root / MANIFEST).is_file():
         yield Skipped("manifest", f"An ignore file leaves out {MANIFEST}, so a deploy would go without it.")
 
 
-def _read(path: str) -> File:
+def read_file(path: str) -> File:
+    """Reads an ordinary file, and follows no link."""
     with open(path, "rb", buffering=0, opener=lambda name, flags: os.open(name, flags | _CAREFULLY)) as file:
         return File(file.readall(), executable=bool(os.fstat(file.fileno()).st_mode & stat.S_IXUSR))

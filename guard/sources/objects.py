@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from threading import Thread
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Self
 
 from ..model.errors import InputError
 from ..model.tree import File, Tree
 from .progress import progress
 from .repository import FETCH_OBJECTS, Repository
 
-EXECUTABLE, SYMLINK, SUBMODULE, _ABSENT = "100755", "120000", "160000", "000000"
-_RAW = ("--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
+EXECUTABLE, SYMLINK, SUBMODULE, ABSENT = "100755", "120000", "160000", "000000"
+RAW = ("-r", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
 
 
 class Entry(NamedTuple):
@@ -30,30 +30,31 @@ class Entry(NamedTuple):
 def list_tree(repository: Repository, tree: str, root: str, only: str = "") -> dict[str, Entry]:
     """Lists the entries below `root`, or with `only` just those at that path."""
     entries = {}
-    for record in _records(repository, root, only, "ls-tree", "-r", "-z", tree):
+    for record in list_records(repository, root, only, "ls-tree", "-r", "-z", tree):
         about, _, path = record.partition("\t")
         mode, _, blob = about.split()
-        if inside := _inside(root, path):
+        if inside := path_inside(root, path):
             entries[inside] = Entry(mode, blob)
     return entries
 
 
 def list_changes(repository: Repository, base: str, tree: str | None, root: str) -> dict[str, Entry | None]:
     """Gives what `tree`, or without one the index, has at each path where it differs from `base`."""
+    words: tuple[str, ...]
     if tree is None:
-        _require_index(repository)
+        require_index(repository)
         # `git add --intent-to-add` stages nothing, and a commit would leave the file out.
-        words = ("diff-index", "--cached", "--ita-invisible-in-index", *_RAW, base)
+        words = ("diff-index", "--cached", "--ita-invisible-in-index", *RAW, base)
     else:
-        words = ("diff-tree", "-r", *_RAW, base, tree)
-    records = _records(repository, root, "", *words)
+        words = ("diff-tree", *RAW, base, tree)
+    records = list_records(repository, root, "", *words)
     changes = {}
     for about, path in zip(records[::2], records[1::2], strict=True):
         _, mode, _, blob, status = about.split()
         if status == "U":
             raise InputError(f"{path} has a merge conflict.", "Resolve it, and stage it with `git add`.")
-        if inside := _inside(root, path):
-            changes[inside] = None if mode == _ABSENT else Entry(mode, blob)
+        if inside := path_inside(root, path):
+            changes[inside] = None if mode == ABSENT else Entry(mode, blob)
     return changes
 
 
@@ -86,6 +87,11 @@ class GitTree(Tree):
             self._read = dict(self._stream())
         return self._read[path]
 
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """Only the files at the keys of `names`, each under its new name. Nothing is read."""
+        read = {names[path]: file for path, file in self._read.items() if path in names}
+        return type(self)(self._repository, {new: self._entries[old] for old, new in names.items()}, read)
+
     def bodies(self) -> Iterator[tuple[str, bytes]]:
         return ((path, file.data or b"") for path, file in self._stream())
 
@@ -100,19 +106,21 @@ class GitTree(Tree):
         next(rest, None)
 
 
-def _records(repository: Repository, root: str, only: str, *words: str) -> list[str]:
+def list_records(repository: Repository, root: str, only: str, *words: str, stdin: bytes = b"") -> list[str]:
+    """Runs git on the paths below `root`, and splits its output at each NUL."""
     within = f"{root}/{only}" if root else only
-    listed = repository.run(*words, "--", *filter(None, [within]))
+    listed = repository.run(*words, "--", *filter(None, [within]), stdin=stdin)
     return listed.decode(errors="surrogateescape").split("\0")[:-1]
 
 
-def _inside(root: str, path: str) -> str | None:
+def path_inside(root: str, path: str) -> str | None:
+    """A path of the repository as one of the App, or None if it is no part of the App."""
     prefix = f"{root}/" if root else ""
     inside = path.removeprefix(prefix)
     return inside if path.startswith(prefix) and inside.partition("/")[0] != ".basemodo" else None
 
 
-def _require_index(repository: Repository) -> None:
+def require_index(repository: Repository) -> None:
     """Raises if GIT_INDEX_FILE names no file. git would take it for an empty index, with nothing to find."""
     if (index := repository.env.get("GIT_INDEX_FILE")) is not None and not (repository.top / index).is_file():
         raise InputError(f"GIT_INDEX_FILE names `{index}`, which is no file.", "Run `unset GIT_INDEX_FILE`.")

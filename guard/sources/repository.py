@@ -41,13 +41,13 @@ class Repository:
                 "Install git (`apt-get install git`) and put it on PATH. `guard check --all` needs no git.",
             ) from None
 
-    def attempt(self, *words: str) -> "subprocess.CompletedProcess[bytes]":
-        with self.start(*words) as process:
-            out, said = process.communicate()
+    def attempt(self, *words: str, stdin: bytes = b"") -> "subprocess.CompletedProcess[bytes]":
+        with self.start(*words, stdin=PIPE if stdin else DEVNULL) as process:
+            out, said = process.communicate(stdin or None)
         return subprocess.CompletedProcess(words, process.returncode, out, said)
 
-    def run(self, *words: str) -> bytes:
-        done = self.attempt(*words)
+    def run(self, *words: str, stdin: bytes = b"") -> bytes:
+        done = self.attempt(*words, stdin=stdin)
         if done.returncode:
             raise InputError(f"`git {words[0]}` failed: {_complaint(done.stderr)}.", FETCH_OBJECTS)
         return done.stdout

@@ -25,12 +25,20 @@ def resolve(repository: Repository, ref: str) -> str | None:
     if _ID.fullmatch(ref) and not ref.strip("0"):
         return None
     if commit := _commit(repository, ref):
+        _require_one_meaning(repository, ref)
         return commit
     if ref == empty_tree(repository):
         return None
-    shallow = _is_shallow(repository)
+    shallow = is_shallow(repository)
     where = "this shallow clone" if shallow else "this repository"
     raise InputError(f"`{ref}` names no commit in {where}.", _how_to_get(ref, shallow))
+
+
+def merge_heads(repository: Repository) -> list[str]:
+    """The commits that are being merged into HEAD, if a merge is waiting for its commit."""
+    file = repository.top / (repository.ask("rev-parse", "--git-path", "MERGE_HEAD") or "")
+    listed = file.read_text(errors="replace").split() if file.is_file() else []
+    return [commit for commit in listed if _ID.fullmatch(commit)]
 
 
 def merge_base(repository: Repository, ref: str, theirs: str | None, ours: str | None) -> str | None:
@@ -38,7 +46,7 @@ def merge_base(repository: Repository, ref: str, theirs: str | None, ours: str |
         return None
     if base := repository.ask("merge-base", theirs, ours):
         return base
-    if _is_shallow(repository):
+    if is_shallow(repository):
         raise InputError(
             f"This shallow clone does not reach back to the merge base of HEAD and `{ref}`.",
             f"Run `{_UNSHALLOW}`.",
@@ -64,7 +72,23 @@ def _commit(repository: Repository, ref: str) -> str | None:
     return found if found and _ID.fullmatch(found) else None
 
 
-def _is_shallow(repository: Repository) -> bool:
+def _require_one_meaning(repository: Repository, ref: str) -> None:
+    """Raises if a tag and a branch share the name. git takes the tag, which any contributor may have made."""
+    name = re.split(r"[~^]|@\{", ref)[0]
+    if name == "HEAD" or _ID.fullmatch(name):
+        return
+    places = [f"refs/{kind}{name}" for kind in ("remotes/", "heads/", "tags/", "")]
+    listed = repository.ask("for-each-ref", "--format=%(refname) %(objectname) %(*objectname)", *places) or ""
+    targets = {full: ids[-1] for full, *ids in map(str.split, listed.splitlines()) if full in places}
+    if len(set(targets.values())) > 1:
+        meant = [place for place in places if place in targets]
+        raise InputError(
+            f"`{name}` is ambiguous: {' and '.join(meant)} name different commits.",
+            f"Give the full name, such as `{meant[0]}{ref.removeprefix(name)}`.",
+        )
+
+
+def is_shallow(repository: Repository) -> bool:
     return repository.ask("rev-parse", "--is-shallow-repository") == "true"
 
 

@@ -5,11 +5,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..model.errors import InputError
+from ..model.verdict import Skipped
 from .case import POLICY, OwnPolicy
-from .difference import MANIFEST, Difference
+from .difference import MANIFEST, SEARCH, Difference
 from .files import read_bytes
-from .folder import read_folder
+from .folder import NO_FILES, listed_name, read_folder
 from .names import as_text, stand_ins
+from .objects import read_files
+from .repository import find_repository
+from .worktree import ON_DISK, list_tracked, read_disk
 
 
 def read_base(tree: str) -> Difference:
@@ -18,8 +22,8 @@ def read_base(tree: str) -> Difference:
     return Difference(
         base=folder.files,
         subject=as_text(tree),
-        root=as_text(_root(Path(tree).resolve())),
-        policy=_policy(Path(tree, POLICY)),
+        root=as_text(_root(Path(tree).resolve()) or ""),
+        policy_in=lambda below: _policy(Path(tree, below, POLICY)),
         manifest=folder.files.get(MANIFEST),
         manifest_of="the folder",
         skipped=folder.skipped,
@@ -27,8 +31,10 @@ def read_base(tree: str) -> Difference:
 
 
 def read_all(tree: str) -> Difference:
-    """Reads the folder as if every file in it were added."""
+    """Reads the folder as if every file in it were added: what a deploy uploads, and what git tracks."""
     folder = read_base(tree)
+    if _root(Path(tree).resolve()) is not None:
+        folder = _with_tracked(folder, tree)
     if folder.manifest and folder.manifest.symlink:
         raise InputError(
             f"{MANIFEST} is a symbolic link, so what it opens cannot be judged.",
@@ -38,15 +44,43 @@ def read_all(tree: str) -> Difference:
     return replace(
         folder,
         base={},
+        is_audit=True,
         changed={names.get(path, path): file for path, file in folder.base.items() if not file.symlink},
         subject=f"every file in {folder.subject}",
         true_names={name: as_text(path) for path, name in names.items()},
     )
 
 
-def _root(folder: Path) -> str:
-    top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), folder)
-    return "/".join(folder.relative_to(top).parts)
+def _with_tracked(folder: Difference, tree: str) -> Difference:
+    """Adds the tracked files that an ignore file or a sparse checkout hides. They are in the repository."""
+    try:
+        repository, root = find_repository(tree)
+        tracked = list_tracked(repository, root)
+    except InputError as error:
+        why = f"Tracked files that an ignore file hides were not searched: {error.message}"
+        return replace(folder, skipped=[*folder.skipped, Skipped(SEARCH, why)])
+    hidden = {path: entry for path, entry in tracked.items() if listed_name(path) not in folder.base}
+    on_disk = {path: entry for path, entry in hidden.items() if _is_ordinary(repository.top / root / path)}
+    in_git = {path: entry for path, entry in hidden.items() if entry.id != ON_DISK and path not in on_disk}
+    files = read_disk(repository, root, on_disk)
+    files |= zip(in_git, read_files(repository, list(in_git.values())), strict=True)
+    skipped = [each for each in folder.skipped if not (files and each is NO_FILES)]
+    if gone := sorted(hidden.keys() - files.keys()):
+        why = f"Tracked files that are not on disk were not searched, such as {as_text(gone[0])}."
+        skipped.append(Skipped(SEARCH, why))
+    base = {**folder.base, **{listed_name(path): file for path, file in files.items()}}
+    return replace(folder, base=base, manifest=base.get(MANIFEST), skipped=skipped)
+
+
+def _is_ordinary(file: Path) -> bool:
+    """Whether it is a file, and no link leads to it."""
+    return file.is_file() and file.resolve() == file
+
+
+def _root(folder: Path) -> str | None:
+    """The folder's path in its repository, or None if it is in none."""
+    top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+    return "/".join(folder.relative_to(top).parts) if top else None
 
 
 def _policy(file: Path) -> OwnPolicy | None:

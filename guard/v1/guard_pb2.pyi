@@ -12,7 +12,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CheckRequest(_message.Message):
-    __slots__ = ("change", "change_json", "base_tree", "live_manifest", "app", "actor", "now", "preflight", "return_content", "push", "audit", "latest_changes")
+    __slots__ = ("change", "change_json", "base_tree", "live_manifest", "app", "actor", "now", "preflight", "return_content", "push", "audit", "latest_changes", "history")
     CHANGE_FIELD_NUMBER: _ClassVar[int]
     CHANGE_JSON_FIELD_NUMBER: _ClassVar[int]
     BASE_TREE_FIELD_NUMBER: _ClassVar[int]
@@ -25,6 +25,7 @@ class CheckRequest(_message.Message):
     PUSH_FIELD_NUMBER: _ClassVar[int]
     AUDIT_FIELD_NUMBER: _ClassVar[int]
     LATEST_CHANGES_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
     change: Change
     change_json: str
     base_tree: _containers.RepeatedCompositeFieldContainer[File]
@@ -37,7 +38,27 @@ class CheckRequest(_message.Message):
     push: bool
     audit: bool
     latest_changes: LatestChanges
-    def __init__(self, change: _Optional[_Union[Change, _Mapping]] = ..., change_json: _Optional[str] = ..., base_tree: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., live_manifest: _Optional[str] = ..., app: _Optional[_Union[App, _Mapping]] = ..., actor: _Optional[_Union[Actor, _Mapping]] = ..., now: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., preflight: _Optional[bool] = ..., return_content: _Optional[bool] = ..., push: _Optional[bool] = ..., audit: _Optional[bool] = ..., latest_changes: _Optional[_Union[LatestChanges, _Mapping]] = ...) -> None: ...
+    history: History
+    def __init__(self, change: _Optional[_Union[Change, _Mapping]] = ..., change_json: _Optional[str] = ..., base_tree: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., live_manifest: _Optional[str] = ..., app: _Optional[_Union[App, _Mapping]] = ..., actor: _Optional[_Union[Actor, _Mapping]] = ..., now: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., preflight: _Optional[bool] = ..., return_content: _Optional[bool] = ..., push: _Optional[bool] = ..., audit: _Optional[bool] = ..., latest_changes: _Optional[_Union[LatestChanges, _Mapping]] = ..., history: _Optional[_Union[History, _Mapping]] = ...) -> None: ...
+
+class History(_message.Message):
+    __slots__ = ("messages", "files", "replaced", "merged")
+    class Message(_message.Message):
+        __slots__ = ("commit", "text")
+        COMMIT_FIELD_NUMBER: _ClassVar[int]
+        TEXT_FIELD_NUMBER: _ClassVar[int]
+        commit: str
+        text: str
+        def __init__(self, commit: _Optional[str] = ..., text: _Optional[str] = ...) -> None: ...
+    MESSAGES_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    REPLACED_FIELD_NUMBER: _ClassVar[int]
+    MERGED_FIELD_NUMBER: _ClassVar[int]
+    messages: _containers.RepeatedCompositeFieldContainer[History.Message]
+    files: _containers.RepeatedCompositeFieldContainer[File]
+    replaced: _containers.RepeatedCompositeFieldContainer[File]
+    merged: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, messages: _Optional[_Iterable[_Union[History.Message, _Mapping]]] = ..., files: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., replaced: _Optional[_Iterable[_Union[File, _Mapping]]] = ..., merged: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class LatestChanges(_message.Message):
     __slots__ = ("files", "deleted")

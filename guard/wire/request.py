@@ -17,6 +17,7 @@ from ..model.request import (
     ChargeApproval,
     Deploy,
     DeployState,
+    History,
     LatestChanges,
     Plan,
     Request,
@@ -51,6 +52,16 @@ def request_from_proto(message: pb.CheckRequest) -> Request:
         audit=message.audit,
         return_content=message.return_content,
         latest_changes=_latest(message.latest_changes) if message.HasField("latest_changes") else None,
+        history=_history(message.history) if message.HasField("history") else None,
+    )
+
+
+def _history(message: pb.History) -> History:
+    return History(
+        messages={each.commit: each.text for each in message.messages},
+        files=BaseTree(message.files, "history.files"),
+        replaced=BaseTree(message.replaced, "history.replaced"),
+        merged=tuple(message.merged),
     )
 
 
@@ -137,6 +148,7 @@ def request_to_proto(request: Request) -> pb.CheckRequest:
             audit=request.audit,
             return_content=request.return_content,
             latest_changes=_latest_to_proto(latest) if latest else None,
+            history=_history_to_proto(request.history) if request.history else None,
         )
     # SystemError is what protobuf raises for a lone surrogate in the name of an enum's member.
     except (TypeError, ValueError, SystemError):
@@ -149,6 +161,12 @@ def request_to_proto(request: Request) -> pb.CheckRequest:
 
 def _latest_to_proto(latest: LatestChanges) -> pb.LatestChanges:
     return pb.LatestChanges(files=files_to_proto(latest.files), deleted=latest.deleted)
+
+
+def _history_to_proto(history: History) -> pb.History:
+    files, replaced = files_to_proto(history.files), files_to_proto(history.replaced)
+    messages = (pb.History.Message(commit=commit, text=text) for commit, text in history.messages.items())
+    return pb.History(messages=messages, files=files, replaced=replaced, merged=history.merged)
 
 
 def _change_to_proto(change: Change) -> pb.Change:

@@ -1,6 +1,5 @@
 """Change control: `guard blast` beside CodeClone, a second Change on a server, and growth with the App."""
 
-import random
 import tempfile
 import time
 import tracemalloc
@@ -13,6 +12,7 @@ from tree_sitter import Language, Parser
 from guard import Client, Control, File, Request
 from guard.testing import edit, request
 from tests.benchmarks import peers
+from tests.benchmarks.apps import linked_app, vite_files
 from tests.benchmarks.command import costs
 from tests.benchmarks.packages import Package
 from tests.benchmarks.servers import GUARD, running
@@ -20,8 +20,6 @@ from tests.benchmarks.table import print_table
 from tests.benchmarks.workloads import MB
 
 RICH = Package("pypi", "rich", "14.3.3")
-# Published TypeScript of the size that Apps' files have.
-RXJS = Package("npm", "rxjs", "7.8.1")
 FILES = 1000
 SERVERS = 5
 LATER_CHANGES = 5
@@ -32,8 +30,10 @@ def run() -> None:
         print("`guard blast` on rich's source, as a whole process: medians.\n", flush=True)
         print_table([_beside_codeclone(Path(name, "rich"))])
         print("Verify on a running server: medians.\n", flush=True)
-        app = _app(FILES)
-        print_table([_second_change("sources alone", app), _second_change("built by Vite", app | _vite(app))])
+        app = linked_app(FILES)
+        print_table(
+            [_second_change("sources alone", app), _second_change("built by Vite", app | vite_files(app))]
+        )
         print("`guard blast --depth transitive` as the App grows: medians.\n", flush=True)
         print_table(_growth(Path(name)))
 
@@ -51,37 +51,6 @@ def _beside_codeclone(folder: Path) -> dict[str, str]:
         "CodeClone ms": f"{theirs.seconds * 1000:,.0f}",
         "time ratio": f"{ours.seconds / theirs.seconds:.2f}",
         "guard MB": f"{ours.peak / MB:.0f}",
-    }
-
-
-def _app(size: int) -> dict[str, bytes]:
-    """Copies of a real library, each with its own bytes, and modules that tie them into one graph."""
-    library = {
-        path.removeprefix("package/src/"): data
-        for path, data in RXJS.files()
-        if path.startswith("package/src/") and path.endswith(".ts")
-    }
-    copies, chance = size // len(library), random.Random(0)
-    files = {
-        f"src/lib{copy}/{path}": b"// Copy %d of %d\n%b" % (copy, copies, data)
-        for copy in range(copies)
-        for path, data in library.items()
-    }
-    for index in range(size - len(files)):
-        uses = [f"./lib{index % copies}", *(f"./m{n}" for n in chance.sample(range(index), min(index, 3)))]
-        lines = [f'import * as u{n} from "{name}";\n' for n, name in enumerate(uses)]
-        files[f"src/m{index}.ts"] = "".join([*lines, f"export const value = {index};\n"]).encode()
-    return files
-
-
-def _vite(app: dict[str, bytes]) -> dict[str, bytes]:
-    """The files that make a Deploy load the App, so that the forecast must look into it."""
-    modules = [path for path in app if path.startswith("src/m") or path.endswith("/index.ts")]
-    return {
-        "package.json": b'{"scripts": {"build": "vite build"}, "devDependencies": {"vite": "^7.0.0"}}',
-        "tsconfig.json": b'{"include": ["src"]}',
-        "index.html": b'<script type="module" src="/src/entry.ts"></script>',
-        "src/entry.ts": "".join(f'import "/{path}";\n' for path in modules).encode(),
     }
 
 
@@ -129,7 +98,7 @@ def _verify(client: Client, change: Request) -> float:
 
 def _growth(folder: Path) -> list[dict[str, str]]:
     """The App of one file shows what starting costs, which is taken off before the others are compared."""
-    apps = [{"src/m0.ts": b"export const value = 0;\n"}, _app(FILES), _app(10 * FILES)]
+    apps = [{"src/m0.ts": b"export const value = 0;\n"}, linked_app(FILES), linked_app(10 * FILES)]
     trees = [peers.lay(folder / str(len(app)), app.items()) for app in apps]
     commands = [[GUARD[0], "blast", "src/m0.ts", "--tree", tree, "--depth", "transitive"] for tree in trees]
     start, small, _ = measured = costs(commands, rounds=3)

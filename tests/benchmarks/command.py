@@ -11,13 +11,15 @@ from statistics import median
 from typing import NamedTuple
 
 from tests.benchmarks import corpus, peers
+from tests.benchmarks.apps import linked_app, vite_files
 from tests.benchmarks.packages import CACHE
 from tests.benchmarks.servers import GUARD
 from tests.benchmarks.table import print_table
 from tests.benchmarks.workloads import MANIFEST, MB, Workload, workloads
 
 ROUNDS = 9
-KINGFISHER_FLAGS = ("--no-validate", "--no-update-check", "--git-history", "none", "--quiet")
+COMMITS = 200
+KINGFISHER_FLAGS = ("--no-validate", "--no-update-check", "--quiet")
 # Kingfisher's status when it has findings, which is as much a finished scan as 0.
 FOUND_SOMETHING = 200
 # A child's peak memory starts at its parent's, and this one holds the corpus: a small one goes between.
@@ -47,7 +49,13 @@ def run() -> None:
             )
             for copies in (1, 10)
         ]
+        rows.append(_row(f"{COMMITS} commits, 5,000 files", *_long_branch(by_name["tree"], folder / "r1")))
+        on_disk, staged = _on_disk(folder / "small")
     print_table(rows)
+    print(
+        f"On an App of 300 files, verify --worktree takes {on_disk.seconds * 1000:,.0f} ms: "
+        f"{on_disk.seconds / staged.seconds:.2f} times check --staged.\n"
+    )
 
 
 def costs(commands: Sequence[Sequence[object]], rounds: int = ROUNDS) -> list[Cost]:
@@ -90,13 +98,37 @@ def _branch(workload: Workload, repository: Path, copies: int) -> list[Cost]:
     return costs([ours, _kingfisher(repository)], rounds=ROUNDS if copies == 1 else 3)
 
 
+def _long_branch(workload: Workload, repository: Path) -> list[Cost]:
+    """Adds commits to the branch, each of which edits three of a hundred files. Kingfisher reads them too."""
+    for number in range(COMMITS - 1):
+        edited = (workload.sent[(number + offset) % 100] for offset in (0, 33, 66))
+        peers.lay(repository / "c0", ((path, data + b"\n" * (number + 2)) for path, data in edited))
+        _git(repository, f"commit -qam Step{number}")
+    ours = [GUARD[0], "check", "--git", "main", "--tree", repository]
+    return costs([ours, _kingfisher(repository, history="full")])
+
+
+def _on_disk(repository: Path) -> list[Cost]:
+    """An App of 300 files of TypeScript that Vite builds, with one staged edit."""
+    files = linked_app(296)
+    files |= vite_files(files)
+    peers.lay(repository, files.items())
+    for words in ("init -q -b main", "add -A", "commit -qm First"):
+        _git(repository, words)
+    path = next(path for path in files if path.endswith("/map.ts"))
+    peers.lay(repository, [(path, files[path] + b"export const added = 1;\n")])
+    _git(repository, "add -A")
+    modes = (("verify", "--worktree"), ("check", "--staged"))
+    return costs([[GUARD[0], *mode, "--tree", repository] for mode in modes])
+
+
 def _git(repository: Path, words: str) -> None:
     settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]
     subprocess.run(["git", *settings, *words.split()], cwd=repository, check=True, capture_output=True)
 
 
-def _kingfisher(folder: Path) -> list[object]:
-    return [peers.program("kingfisher"), "scan", folder, *KINGFISHER_FLAGS]
+def _kingfisher(folder: Path, history: str = "none") -> list[object]:
+    return [peers.program("kingfisher"), "scan", folder, "--git-history", history, *KINGFISHER_FLAGS]
 
 
 def _row(name: str, ours: Cost, theirs: Cost) -> dict[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from posixpath import splitext
 
-from ...ignore import KINDS, Ignores
+from ...ignore import Ignores
 from ...model.errors import InputError
 from ...model.lazy import lazy
 from .layout import Layout, join, parent, upwards
@@ -25,7 +25,7 @@ BUILT = unknown("may be made by the build")
 
 
 class Absences:
-    """Tells a missing file from one that may be built, linked or left out by an ignore file.
+    """Tells a missing file from one that may be built, linked or ignored by git.
 
     `compiled_from` maps the suffix of a compiler's output to the suffix of its source.
     """
@@ -49,7 +49,7 @@ class Absences:
         if any(self._layout.files[path].symlink for path in links):
             return unknown("leads through a symbolic link")
         if self._is_ignored(wanted, suffixes):
-            return unknown("names a file that the App's ignore files may leave out")
+            return unknown("names a file that git ignores, which the build may make")
         return MISSING
 
     @lazy
@@ -65,7 +65,10 @@ class Absences:
         return {above for folder in self._submodules for above in upwards(folder[:_MAX_PATH])}
 
     def _is_ignored(self, wanted: str, suffixes: tuple[str, ...]) -> bool:
-        """Whether the App's ignore files may leave the file out. They may if one cannot be read."""
+        """Whether git may ignore the file, as it may if a .gitignore cannot be read.
+
+        The other kinds of ignore file do not count. What they keep out of a Deploy is missing there too.
+        """
         *folders, name = wanted.split("/")
         folder, ignores = "", self._inside("", Ignores())
         for step in folders:
@@ -83,10 +86,10 @@ class Absences:
         return any(ignores.exclude(each, is_folder=False) for each in names)
 
     def _inside(self, folder: str, ignores: Ignores) -> Ignores | None:
-        """Adds the folder's own ignore files to those above it. None if one cannot be read."""
+        """Adds the folder's own .gitignore to those above it. None if it cannot be read."""
         if folder not in self._ignores:
             self._ignores[folder] = None
-            for path in filter(None, (self._layout.find(join(folder, kind)) for kind in KINDS)):
+            if path := self._layout.find(join(folder, ".gitignore")):
                 if (data := self._layout.data(path)) is None:
                     return None
                 try:

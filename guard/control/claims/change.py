@@ -39,7 +39,7 @@ def no_secrets(evidence: Evidence) -> Fact:
     fact = "The guard found no key in the files that the Change writes."
     if old := _about(evidence, Topic.OLD_KEY):
         fact += f" Others hold one: {some(finding.path for finding in old)}."
-    return _unless(_unfinished_search(evidence) or evidence.gap(keys), fact)
+    return _unless(_unfinished_search(evidence) or evidence.gap(keys - evidence.followers), fact)
 
 
 def opens_no_paths(evidence: Evidence) -> Fact:

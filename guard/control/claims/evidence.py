@@ -22,6 +22,8 @@ class Evidence:
         self.receipt = receipt
         self.changed = [file.path for file in receipt.files]
         self.codes_about = ruleset.codes_about
+        # These codes only extend another one, and an older receipt does not know them.
+        self.followers = {name for name, code in ruleset.codes.items() if code.follows}
         self.not_of_the_code = {rule.id for rule in ruleset.rules if not rule.judges_code}
         contract = [rule for rule in contract_rules(ruleset.rules) if not rule.needs_store]
         self.contract_codes = {code.name for rule in contract for code in rule.codes}

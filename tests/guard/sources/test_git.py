@@ -53,7 +53,7 @@ def test_a_branch_is_judged_from_its_merge_base_and_from_objects(repo):
         {"a.txt": "DELETED", "año.txt": "ADDED", "src/b.txt": "MODIFIED"},
     )
     assert done.json["files"][2]["executable"]
-    assert "commits in between" in unsearched(done)
+    assert "`--worktree` judges them" in done.err
 
 
 @pytest.mark.parametrize("more", [(), ("--as-change",)])

@@ -1,0 +1,81 @@
+"""Prints a waiver for each key that the App holds already, ready to add to its guard.toml."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from typing import TYPE_CHECKING
+
+from ..model.change import Change
+from ..model.request import Request
+from ..model.verdict import Finding
+from ..reports.style import PLAIN
+from ..sources.difference import SEARCH, Difference
+from . import inputs, judging
+from .streams import write
+
+if TYPE_CHECKING:
+    from ..engine.ruleset import RuleSet
+
+_ROTATE = (
+    "A waiver does not make a key safe. Rotate each real one, and say in `reason` why the rest may stay.\n"
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = (
+        "Add them with `guard baseline >> guard.toml`. What the policy waives already is left out."
+    )
+    parser.add_argument("--tree", metavar="DIR", help=inputs.TREE_HELP)
+    judging.add_policy_argument(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from ..keys.mask import mask
+    from ..sources.working import read_all
+
+    folder = read_all(inputs.tree_of(arguments))
+    ruleset = judging.rules_in_force(arguments, folder.policy)
+    with redirect_stdout(sys.stderr):
+        waivers = sorted({(each.path, _waiver(each)) for each in _unwaived(folder, ruleset)})
+    write(sys.stdout, "".join(waiver for _, waiver in waivers))
+    write(sys.stderr, "".join(f"skipped: {PLAIN.escape(mask(each.reason))}\n" for each in folder.skipped))
+    write(sys.stderr, _ROTATE if waivers else "There is nothing to waive.\n")
+    return 0
+
+
+def _unwaived(folder: Difference, ruleset: "RuleSet") -> Iterator[Finding]:
+    """Every finding of the search for keys, where a verdict would list only the first of each code.
+
+    A key has one code when its file changes and another when it does not, so each file is judged both ways.
+    """
+    from ..engine import runner
+    from ..engine.proposal import Proposal
+    from ..engine.publish import Publisher
+    from ..engine.tally import effect_of
+    from ..sources.to_operations import as_push
+
+    files = {path: file for path, file in folder.changed.items() if file}
+    for base, operations in (({}, as_push(folder)), (files, [])):
+        proposal = Proposal(
+            Request(change=Change(operations), base_tree=base, preflight=True), ruleset.levels
+        )
+        proposal.keys.own = ruleset.own_keys
+        found = [
+            each
+            for rule in ruleset.running
+            for each in (runner.check(rule, proposal) if rule.id == SEARCH else ())
+            if isinstance(each, Finding)
+            and not ruleset.codes[each.code].fixed
+            and effect_of(each, ruleset, proposal)[0].reaches_caller
+        ]
+        yield from Publisher(proposal).findings(found)
+
+
+def _waiver(finding: Finding) -> str:
+    reason = PLAIN.escape(f"In the baseline: {finding.details.get('kind', 'a key')} in {finding.path}")
+    return (
+        f'\n[[waivers]]\ncode = "{finding.code}"\nfingerprint = "{finding.fingerprint}"\n'
+        f"reason = {json.dumps(reason, ensure_ascii=False)}\n"
+    )

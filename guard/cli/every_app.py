@@ -1,0 +1,103 @@
+"""--every-app: judges each App in a folder that changed, and searches the rest for keys."""
+
+from argparse import Namespace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from ..keys.mask import mask
+from ..model.errors import InputError
+from ..model.verdict import Finding
+from ..reports.merge import merged
+from ..reports.report import Report
+from ..sources import apps
+from ..sources.case import Case
+from ..sources.difference import MANIFEST, SEARCH, Difference
+from . import inputs, judging
+
+Judge = Callable[[Case, Namespace], Report]
+
+_OF_ONE_APP = ("request", "facts", "live_manifest", "app", "base", "approval")
+_OF_ONE_RECEIPT = ("intent", "receipt", "idempotency_key")
+# The whole folder is judged by these rules too, with the paths that its policy means.
+_JUDGED_ABOVE = (SEARCH, "protected_paths")
+_NESTED, _LOCK_FILE = "nested_manifest", "lockfile_stale"
+
+
+def judge_apps(arguments: Namespace, verify: Judge | None = None) -> Report:
+    """One report on the whole folder and on each App in it, with paths from the folder."""
+    _require_no_single_app(arguments)
+    whole = inputs.read_difference(arguments)
+    found = apps.find_apps(whole)
+    parts = {app: apps.of_app(whole, app) for app in found}
+    is_app = not found or MANIFEST in apps.result_paths(whole)
+    # An App with a policy of its own answers for its own keys, unless it is part of another App.
+    rest = whole if is_app else apps.without(whole, [app for app in found if parts[app].policy])
+    judge = (verify if is_app else None) or judging.judge
+    top = judge(inputs.case_of_difference(arguments, rest, may_be_change=is_app), arguments)
+    workspaces = {app: apps.workspace_of(whole, app) for app in found} if verify else {}
+    reports = {"": _without(top, _NESTED)} | {
+        mask(app.folder): _judge_app(part, whole, arguments, verify, workspaces.get(app) is not None)
+        for app, part in parts.items()
+        if part.changed or part.uncarried or (part.policy and part.history and part.history.files)
+    }
+    # A workspace that is an App itself has had its lock file judged.
+    folders = {folder for folder in workspaces.values() if folder is not None} - ({""} if is_app else set())
+    installs = list(_judge_installs(sorted(folders), whole, arguments, verify)) if verify else []
+    return _summed_up(reports, installs, is_app)
+
+
+def _require_no_single_app(arguments: Namespace) -> None:
+    named = [name for name in _OF_ONE_RECEIPT if getattr(arguments, name, None)]
+    if flags := inputs.given(arguments, (*_OF_ONE_APP, *named)):
+        raise InputError(
+            f"--every-app cannot go with {', '.join(flags)}, which is about one App.",
+            "Leave one out. --tree DIR names a single App.",
+        )
+
+
+def _judge_app(
+    part: Difference, whole: Difference, arguments: Namespace, verify: Judge | None, in_workspace: bool
+) -> Report:
+    left_out = [_NESTED, *[_LOCK_FILE] * in_workspace]
+    if part.policy is None:
+        part = replace(part, policy_in=whole.policy_in, history=None)
+        left_out += _JUDGED_ABOVE
+    case = inputs.case_of_difference(arguments, part)
+    case = replace(case, skipped=() if SEARCH in left_out else case.skipped)
+    return _without((verify or judging.judge)(case, arguments), *left_out)
+
+
+def _judge_installs(
+    folders: Sequence[str], whole: Difference, arguments: Namespace, verify: Judge
+) -> Iterator[tuple[str, Report]]:
+    """Holds each workspace's lock file against its members' lists of packages, and judges nothing else."""
+    for folder in folders:
+        if (part := apps.of_install(whole, folder)).changed:
+            report = verify(inputs.case_of_difference(arguments, part, may_be_change=False), arguments)
+            report = _keeping(report, lambda finding: finding.rule == _LOCK_FILE)
+            yield mask(folder), replace(report, notes=(), forecast="", old_causes=())
+
+
+def _summed_up(reports: dict[str, Report], installs: list[tuple[str, Report]], is_app: bool) -> Report:
+    report = merged([*reports.items(), *installs])
+    judged = {folder or ".": each for folder, each in reports.items() if folder or is_app}
+    listed = [
+        {"folder": folder, "allowed": each.verdict.allowed, **each.beside} for folder, each in judged.items()
+    ]
+    note = f"The Apps that were judged: {', '.join(judged) or 'none, since none changed'}."
+    return replace(
+        report, beside={"apps": listed}, notes=[*report.notes, note], routine={*report.routine, note}
+    )
+
+
+def _without(report: Report, *rules: str) -> Report:
+    return _keeping(report, lambda finding: finding.rule not in rules)
+
+
+def _keeping(report: Report, is_kept: Callable[[Finding], bool]) -> Report:
+    verdict = report.verdict
+    refusals, warnings, waived = (
+        list(filter(is_kept, each)) for each in (verdict.refusals, verdict.warnings, verdict.waived)
+    )
+    verdict = replace(verdict, allowed=not refusals, refusals=refusals, warnings=warnings, waived=waived)
+    return replace(report, verdict=verdict)
