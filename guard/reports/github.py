@@ -29,7 +29,7 @@ def render_error(error: GuardError) -> str:
 
 def _annotations(kind: str, report: Report) -> str:
     """Annotates the findings of a kind. If they are too many, the last annotation points to the log."""
-    found = [finding for its_kind, finding in words.findings(report.verdict) if its_kind == kind]
+    found = [finding for its_kind, finding in words.findings(words.shown(report).verdict) if its_kind == kind]
     room = _SHOWN if len(found) <= _SHOWN else _SHOWN - 1
     said = [_annotation(kind, finding, report) for finding in found[:room]]
     if rest := found[room:]:

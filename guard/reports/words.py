@@ -9,7 +9,11 @@ from .report import Report
 
 _LONGEST_OPERATION = 1000
 _NO_FACT = "The request has no "
-_ALWAYS_SKIPPED = ("It binds a Change, not a push.", "An audit changes no file.")
+_ALWAYS_SKIPPED = (
+    "It binds a Change, not a push.",
+    "An audit changes no file.",
+    "Of the unchanged files that load",
+)
 
 
 def findings(verdict: Verdict) -> Iterator[tuple[str, Finding]]:
@@ -35,7 +39,7 @@ def shown(report: Report) -> Report:
 
 def is_routine(entry: Skipped) -> bool:
     """Whether every pre-flight of this kind skips it."""
-    return entry.reason in _ALWAYS_SKIPPED or _lacks_fact(entry)
+    return entry.reason.startswith(_ALWAYS_SKIPPED) or _lacks_fact(entry)
 
 
 def place(finding: Finding) -> str:
