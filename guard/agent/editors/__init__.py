@@ -1,0 +1,1 @@
+"""The guard inside an editor: its events, the answers that it takes, and its settings."""

@@ -1,0 +1,105 @@
+"""What each editor's settings need, for it to start the guard's server and to call its hook."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+from .settings_file import SettingsFile
+
+_SERVER = "guard"
+_HOOK = {"type": "command", "command": "guard hook"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Editor:
+    """Where an editor keeps a project's servers and hooks, and the entry that each of its events gets."""
+
+    servers_file: str
+    servers_key: str = "mcpServers"
+    hooks_file: str
+    hooks: Mapping[str, Mapping[str, object]]
+    beside_hooks: Mapping[str, object] = field(default_factory=dict)
+    next: str
+
+
+EDITORS = {
+    "claude": Editor(
+        servers_file=".mcp.json",
+        hooks_file=".claude/settings.json",
+        hooks={
+            "PreToolUse": {
+                "matcher": "^(Write|Edit|MultiEdit|NotebookEdit|mcp__.+__change)$",
+                "hooks": [_HOOK],
+            },
+            "Stop": {"hooks": [_HOOK]},
+        },
+        next="Restart Claude Code in this folder, and approve the project's server when it asks.",
+    ),
+    "cursor": Editor(
+        servers_file=".cursor/mcp.json",
+        hooks_file=".cursor/hooks.json",
+        hooks={
+            "preToolUse": {**_HOOK, "matcher": "^(Write|Delete|MCP:(.+:)?change)$"},
+            "stop": {**_HOOK, "loop_limit": 1},
+        },
+        beside_hooks={"version": 1},
+        next="Open this folder in Cursor as a trusted workspace, and turn the server on if it is off.",
+    ),
+    "codex": Editor(
+        servers_file=".codex/config.toml",
+        servers_key="mcp_servers",
+        hooks_file=".codex/hooks.json",
+        hooks={
+            "PreToolUse": {"matcher": "^(apply_patch|mcp__.+__change)$", "hooks": [_HOOK]},
+            "Stop": {"hooks": [_HOOK]},
+        },
+        next="Start Codex in this folder, trust the project, and then trust the hooks with /hooks.",
+    ),
+}
+
+
+def install(editor: Editor, folder: Path) -> list[str]:
+    """Adds what is missing, and says what became of each file. Neither is written unless both can be read."""
+    servers, hooks = SettingsFile(folder, editor.servers_file), SettingsFile(folder, editor.hooks_file)
+    added = {servers: _add_server(servers, editor), hooks: _add_hooks(hooks, editor)}
+    for file, data in [(file, file.rendered()) for file in added if added[file]]:
+        file.save(data)
+    return [
+        f"Added the {what} to {file.name}." if added[file] else f"{file.name} has the {what} already."
+        for file, what in ((servers, f"server `{_SERVER}`"), (hooks, "hooks"))
+    ]
+
+
+def _add_server(file: SettingsFile, editor: Editor) -> bool:
+    """An entry that is there may have been given flags or a full path, so it stays as it is."""
+    servers = file.part(file.values, editor.servers_key, {})
+    if _SERVER in servers or any(_runs(entry, "mcp") for entry in servers.values()):
+        return False
+    file.add_table(editor.servers_key, _SERVER, {"command": "guard", "args": ["mcp"]})
+    return True
+
+
+def _add_hooks(file: SettingsFile, editor: Editor) -> bool:
+    for key, value in editor.beside_hooks.items():
+        file.values.setdefault(key, value)
+    hooks, added = file.part(file.values, "hooks", {}), False
+    for event, entry in editor.hooks.items():
+        entries = file.part(hooks, event, [])
+        if not _runs(entries, "hook"):
+            entries.append(entry)
+            added = True
+    return added
+
+
+def _runs(entry: object, command: str) -> bool:
+    """Whether an entry, or one inside it, runs this command of the guard's by any path and with any flags."""
+    if isinstance(entry, list):
+        return any(_runs(each, command) for each in entry)
+    if not isinstance(entry, dict):
+        return False
+    words = re.findall(r"[\w.-]+", f"{entry.get('command')} {entry.get('args')}")
+    return bool({("guard", command), ("guard.exe", command)} & {*pairwise(words)}) or _runs(
+        entry.get("hooks"), command
+    )
