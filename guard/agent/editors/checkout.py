@@ -1,0 +1,54 @@
+"""What the check before a write asks of the App's folder: its policy, and what git ignores."""
+
+import os
+from pathlib import Path
+
+from ...ignore import Ignores
+from ...sources import revisions
+from ...sources.case import POLICY, OwnPolicy
+from ...sources.files import read_bytes
+from ...sources.objects import list_tree, read_files
+from ...sources.repository import Repository, find_repository
+
+
+class Checkout:
+    """An App's folder, in a repository or not."""
+
+    def __init__(self, tree: str) -> None:
+        self.folder = Path(os.path.realpath(tree))
+        in_git = any(os.path.lexists(each / ".git") for each in (self.folder, *self.folder.parents))
+        self._repository: Repository | None = None
+        if in_git:
+            self._repository, self._root = find_repository(tree)
+
+    def path_of(self, file: Path) -> str | None:
+        """The file's path from the App's root. None if it is not one of the App's files."""
+        parts = file.relative_to(self.folder).parts if file.is_relative_to(self.folder) else ()
+        return "/".join(parts) if parts and ".git" not in parts else None
+
+    def policy(self) -> OwnPolicy | None:
+        """Reads the policy as HEAD has it, so that an agent cannot waive its own key."""
+        if self._repository is None:
+            file = self.folder / POLICY
+            return OwnPolicy(POLICY, read_bytes(str(file))) if file.is_file() else None
+        head = revisions.head(self._repository)
+        entry = head and list_tree(self._repository, head, self._root, POLICY).get(POLICY)
+        if not entry:
+            return None
+        files = list(read_files(self._repository, [entry])) if entry.is_file else []
+        return OwnPolicy(f"{POLICY} as HEAD has it", files[0].data if files else None)
+
+    def ignores(self, file: Path) -> bool:
+        """Whether git ignores the file, which it does not do with one that it tracks."""
+        if self._repository is not None:
+            asked = self._repository.attempt("--no-literal-pathspecs", "check-ignore", "-q", "--", str(file))
+            return asked.returncode == 0
+        ignores, folder = Ignores(), self.folder
+        for name in file.relative_to(folder).parts:
+            if (patterns := folder / ".gitignore").is_file():
+                ignores = ignores.with_file(patterns, read_bytes(str(patterns)))
+            folder /= name
+            if ignores.exclude(name, is_folder=folder != file):
+                return True
+            ignores = ignores.inside(name)
+        return False

@@ -1,0 +1,92 @@
+"""Finds who holds which paths. A SQLite store is read directly, since SQLAlchemy is slow to import."""
+
+import json
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from ...cli.identity import actor_id_of, app_of
+from ...cli.store import store_of
+from ...control.intents.holdings import Holdings
+from ...control.intents.intent import Intent, IntentState
+from ...control.intents.scope import Scope
+from ...model.errors import StoreError
+from ...model.page import MAX_LIMIT
+from ...model.request import Actor, Role
+
+_WAIT_SECONDS = 5
+_COLUMNS = (
+    "id",
+    "number",
+    "actor_id",
+    "purpose",
+    "ttl_seconds",
+    "lease_seconds",
+    "declared_at",
+    "expires_at",
+    "lease_ends_at",
+)
+
+
+def holdings_of(arguments: Namespace) -> Holdings | None:
+    """The App's active intents. None without a store, and none is made."""
+    store = store_of(arguments, create=False)
+    if store is None and arguments.server is None:
+        return None
+    app, actor = app_of(arguments), actor_id_of(arguments)
+    if store is None or "://" in store:
+        return Holdings(actor, list(_through_control(arguments, app, actor)))
+    return Holdings(actor, _from_file(Path(store), app)) if Path(store).exists() else None
+
+
+def _from_file(file: Path, app: str) -> list[Intent]:
+    import sqlite3
+
+    query = f"SELECT allow, {', '.join(_COLUMNS)} FROM guard_intents WHERE app_id = ? AND state = ?"
+    try:
+        # A read-only connection would leave the files of the write-ahead log behind.
+        uri = f"{file.absolute().as_uri()}?mode=rw"
+        with closing(sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS)) as connection:
+            rows = connection.execute(query, (app, IntentState.ACTIVE.value)).fetchall()
+    except sqlite3.Error as error:
+        fix = "`guard intent list` says what is wrong with it."
+        raise StoreError(f"The store {file} cannot be read: {error}.", fix) from None
+    stored = (
+        Intent(
+            state=IntentState.ACTIVE, scope=Scope(json.loads(allow)), **dict(zip(_COLUMNS, row, strict=True))
+        )
+        for allow, *row in rows
+    )
+    return [intent for intent in stored if intent.at(time.time()).state is IntentState.ACTIVE]
+
+
+def _through_control(arguments: Namespace, app: str, actor_id: str) -> Iterator[Intent]:
+    """Gives other actors' active intents, without their times, which the store has already applied."""
+    from ...cli.control import opened
+
+    actor = actor_of(arguments, actor_id)
+    with opened(arguments) as control:
+        for each in control.intents.list(app, actor, limit=MAX_LIMIT).items:
+            if each.state is not IntentState.ACTIVE or each.actor_id == actor_id:
+                continue
+            whole = (
+                control.intents.get(app, actor, each.id, limit=MAX_LIMIT) if each.allow.truncated else each
+            )
+            yield Intent(
+                id=each.id,
+                number=0,
+                actor_id=each.actor_id,
+                purpose=each.purpose,
+                state=each.state,
+                scope=Scope(whole.allow.items),
+                ttl_seconds=each.ttl_seconds,
+                lease_seconds=each.lease_seconds,
+                declared_at=0,
+                expires_at=0,
+            )
+
+
+def actor_of(arguments: Namespace, actor_id: str) -> Actor:
+    return Actor(actor_id, Role(arguments.role.upper()) if arguments.role else None)

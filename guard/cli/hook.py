@@ -1,0 +1,114 @@
+"""Answers an editor's event from standard input: before a write, before a Change, and at a stop.
+
+Editors read exit 2 as "block", and a stop that is always blocked never ends. So no failure is left to `main`.
+"""
+
+import json
+import re
+import sys
+from argparse import ArgumentParser, Namespace
+from contextlib import redirect_stdout
+
+from ..agent.editors.answers import Answer, Refusal, in_editors_form, objection
+from ..agent.editors.events import Event, read_event
+from ..agent.editors.writes import writes_of
+from ..model.errors import InputError
+from ..sources.files import STANDARD_INPUT, read_bytes
+from . import agent_flags, judging
+from .main import _explain
+from .streams import write
+
+_WARNS, _BLOCKS = 1, 2
+_NAMES_A_TOOL = re.compile(rb'(?<!\\)"tool_(name|input)"')
+_HOLDS_A_KEY = (
+    "The guard could not judge this call, and it holds a key, so it is denied. Take the key out of the code: "
+    "a key is a Secret, set with `basemodo env set`."
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = "`guard init` tells an editor to call it. It prints nothing unless something is wrong."
+    agent_flags.add_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    data = b""
+    try:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise InputError(
+                "No event is piped to standard input.", "`guard init` sets an editor up to do so."
+            )
+        data = read_bytes(STANDARD_INPUT)
+        event = read_event(data)
+    except Exception as error:
+        blocks = bool(_NAMES_A_TOOL.search(data)) and _holds_key(data)
+        write(sys.stderr, f"{_HOLDS_A_KEY if blocks else 'The guard judged nothing.'} {_explain(error)}\n")
+        return _BLOCKS if blocks else _WARNS
+    # A plugin's stray print must not end up in the answer.
+    with redirect_stdout(sys.stderr):
+        answer = _answer_or_fail_safely(event, arguments)
+    if answer.notice and event.is_cursors:
+        write(sys.stderr, f"{answer.notice}\n")
+    if form := in_editors_form(event, answer):
+        write(sys.stdout, f"{json.dumps(form)}\n")
+    return 0
+
+
+def _answer_or_fail_safely(event: Event, arguments: Namespace) -> Answer:
+    try:
+        return _answer(event, arguments)
+    except (Exception, SystemExit) as error:
+        notice = f"The guard judged nothing. {_explain(error)}"
+    has_key = event.is_before_tool and _holds_key(json.dumps(event.fields.get("tool_input")).encode())
+    return Answer(_HOLDS_A_KEY if has_key else "", notice)
+
+
+def _answer(event: Event, arguments: Namespace) -> Answer:
+    if not (event.is_stop or event.is_before_tool):
+        return Answer()
+    judging.require_one_judge(arguments)
+    if arguments.tree is None:
+        arguments.tree = str(event.app_folder)
+    if event.is_stop:
+        return _at_stop(event, arguments)
+    if event.is_change_tool:
+        opening = "The guard denied this Change. Mend each finding, then send it again."
+        return Answer(objection(opening, _verify(arguments, event.input)))
+    return _before_write(event, arguments)
+
+
+def _before_write(event: Event, arguments: Namespace) -> Answer:
+    if not (writes := writes_of(event)):
+        return Answer()
+    from ..agent.editors.before_write import WriteCheck
+    from ..keys.mask import mask
+
+    check = WriteCheck(arguments)
+    opening = "The guard denied this write, and nothing was written. Mend each finding, then write again."
+    return Answer(objection(opening, check.refusals(writes)), " ".join(map(mask, check.troubles)))
+
+
+def _at_stop(event: Event, arguments: Namespace) -> Answer:
+    refusals = _verify(arguments)
+    if event.may_send_back or not refusals:
+        opening = "The guard refuses the files on disk. Mend each finding, or tell the person why it stays."
+        return Answer(objection(opening, refusals))
+    codes = ", ".join(dict.fromkeys(each.code for each in refusals))
+    return Answer(
+        notice=f"The guard still refuses the files on disk ({codes}): run `guard verify --worktree`."
+    )
+
+
+def _verify(arguments: Namespace, change: dict[str, object] | None = None) -> list[Refusal]:
+    from ..agent.desk import Desk  # It brings the whole contract, which a write must not wait for.
+
+    return [each for each in Desk(arguments).verify(change).findings if each.refuses]
+
+
+def _holds_key(json_text: bytes) -> bool:
+    """The last resort, which needs no policy, store or git. An escape before a key would hide its start."""
+    from ..keys.search import KeySearch
+
+    unescaped = re.sub(rb"\\+[nrt]", b"\n", json_text)
+    keys, complete = KeySearch().scan(re.sub(rb'\\+"', b'"', unescaped))
+    return not complete or any(key.certainty == "key" for key in keys)
