@@ -15,7 +15,7 @@ from ..agent.editors.writes import writes_of
 from ..model.errors import InputError
 from ..sources.files import STANDARD_INPUT, read_bytes
 from . import agent_flags, judging
-from .main import _explain
+from .main import explain
 from .streams import write
 
 _WARNS, _BLOCKS = 1, 2
@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
         event = read_event(data)
     except Exception as error:
         blocks = bool(_NAMES_A_TOOL.search(data)) and _holds_key(data)
-        write(sys.stderr, f"{_HOLDS_A_KEY if blocks else 'The guard judged nothing.'} {_explain(error)}\n")
+        write(sys.stderr, f"{_HOLDS_A_KEY if blocks else 'The guard judged nothing.'} {explain(error)}\n")
         return _BLOCKS if blocks else _WARNS
     # A plugin's stray print must not end up in the answer.
     with redirect_stdout(sys.stderr):
@@ -58,7 +58,7 @@ def _answer_or_fail_safely(event: Event, arguments: Namespace) -> Answer:
     try:
         return _answer(event, arguments)
     except (Exception, SystemExit) as error:
-        notice = f"The guard judged nothing. {_explain(error)}"
+        notice = f"The guard judged nothing. {explain(error)}"
     has_key = event.is_before_tool and _holds_key(json.dumps(event.fields.get("tool_input")).encode())
     return Answer(_HOLDS_A_KEY if has_key else "", notice)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ...cli import judging, remote
-from ...cli.identity import actor_id_of
+from ...cli.control import actor_of
 from ...engine.guard import Guard, rules_for
 from ...engine.rule import Rule, Topic
 from ...engine.ruleset import RuleSet
@@ -19,7 +19,7 @@ from ...model.verdict import Finding, Strictness
 from ...sources.names import stand_ins
 from .checkout import Checkout
 from .few_rules import CONFLICTS, ELIDED, INTENTS, contract_rule, refusals, rules_about
-from .holders import actor_of, holdings_of
+from .holders import holdings_of
 from .writes import Write
 
 
@@ -90,7 +90,7 @@ class WriteCheck:
         arguments = self._arguments
         if arguments.server is None:
             return refusals(ruleset, rules, request, self._strictness)
-        request = replace(request, actor=actor_of(arguments, actor_id_of(arguments)))
+        request = replace(request, actor=actor_of(arguments))
         with remote.connect(arguments) as client:
             verdict = client.control.verify(request, strictness=self._strictness).verdict
         return [each for each in verdict.refusals if any(each.rule == rule.id for rule in rules)]

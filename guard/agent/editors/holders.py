@@ -4,17 +4,17 @@ import json
 import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from ...cli.control import actor_of, opened
 from ...cli.identity import actor_id_of, app_of
 from ...cli.store import store_of
 from ...control.intents.holdings import Holdings
 from ...control.intents.intent import Intent, IntentState
 from ...control.intents.scope import Scope
-from ...model.errors import StoreError
+from ...model.errors import NoStoreError, StoreError
 from ...model.page import MAX_LIMIT
-from ...model.request import Actor, Role
 
 _WAIT_SECONDS = 5
 _COLUMNS = (
@@ -36,9 +36,12 @@ def holdings_of(arguments: Namespace) -> Holdings | None:
     if store is None and arguments.server is None:
         return None
     app, actor = app_of(arguments), actor_id_of(arguments)
-    if store is None or "://" in store:
-        return Holdings(actor, list(_through_control(arguments, app, actor)))
-    return Holdings(actor, _from_file(Path(store), app)) if Path(store).exists() else None
+    if store is not None and "://" not in store:
+        return Holdings(actor, _from_file(Path(store), app)) if Path(store).exists() else None
+    # A server may have no store, and has no default App.
+    with suppress(NoStoreError):
+        return Holdings(actor, list(_through_control(arguments, app))) if app else None
+    return None
 
 
 def _from_file(file: Path, app: str) -> list[Intent]:
@@ -62,14 +65,12 @@ def _from_file(file: Path, app: str) -> list[Intent]:
     return [intent for intent in stored if intent.at(time.time()).state is IntentState.ACTIVE]
 
 
-def _through_control(arguments: Namespace, app: str, actor_id: str) -> Iterator[Intent]:
+def _through_control(arguments: Namespace, app: str) -> Iterator[Intent]:
     """Gives other actors' active intents, without their times, which the store has already applied."""
-    from ...cli.control import opened
-
-    actor = actor_of(arguments, actor_id)
+    actor = actor_of(arguments)
     with opened(arguments) as control:
         for each in control.intents.list(app, actor, limit=MAX_LIMIT).items:
-            if each.state is not IntentState.ACTIVE or each.actor_id == actor_id:
+            if each.state is not IntentState.ACTIVE or each.actor_id == actor.id:
                 continue
             whole = (
                 control.intents.get(app, actor, each.id, limit=MAX_LIMIT) if each.allow.truncated else each
@@ -86,7 +87,3 @@ def _through_control(arguments: Namespace, app: str, actor_id: str) -> Iterator[
                 declared_at=0,
                 expires_at=0,
             )
-
-
-def actor_of(arguments: Namespace, actor_id: str) -> Actor:
-    return Actor(actor_id, Role(arguments.role.upper()) if arguments.role else None)

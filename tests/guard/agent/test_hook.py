@@ -212,9 +212,15 @@ def test_a_server_has_the_policy_and_the_intents(app, tmp_path):
     with Control(store=str(tmp_path / "s.db")) as control:
         control.intents.declare("shop", Actor("ann"), "Tidy", ["db/"])
     with serve("--policy", tmp_path / "policy.toml", "--store", tmp_path / "s.db") as server:
-        flags = ("--server", server.address, "--role", "editor")
+        flags = ("--server", server.address, "--role", "editor", "--app", "shop")
         assert codes(write(app, "db/a.js", STRIPE, *flags)) == ["intent_conflict", "protected_path"]
         assert write(app, "early.js", 'import "./not-yet.js";\n', *flags) == {}
+
+
+def test_a_server_without_a_store_is_no_trouble(app):
+    with serve() as server:
+        for named in ((), ("--app", "shop")):
+            assert write(app, "a.js", "a", "--server", server.address, "--role", "editor", *named) == {}
 
 
 def test_a_write_waits_for_no_slow_import(app, tmp_path):
