@@ -1,6 +1,7 @@
 """Says what a change to some files would reach: their dependents, processes and tests."""
 
 import os
+import posixpath
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -18,7 +19,7 @@ from .streams import write
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a file that is about to change, or a folder of them")
+    add("paths", nargs="+", metavar="PATH", help="a file that is about to change or be written, or a folder")
     add("--tree", metavar="DIR", help=TREE_HELP)
     add("--depth", **one_of(Depth), default="direct", help="of the dependents (default: direct)")
     add(
@@ -41,15 +42,17 @@ def run(arguments: Namespace) -> int:
     folder = control.read_tree(arguments)
     files = sorted(folder.base)
     with control.opened(arguments, folder.policy) as opened:
+        app = App(id=arguments.app or "")
+        actor, intent = control.who_asks(opened, arguments, app)
         radius = opened.blast(
             [_from_root(path, tree_of(arguments), files) for path in arguments.paths],
             folder.base,
             depth=Depth(arguments.depth),
             include=_sections(arguments),
             limit=arguments.limit,
-            app=App(id=arguments.app or ""),
-            actor=control.actor_of(arguments),
-            intent=arguments.intent,
+            app=app,
+            actor=actor,
+            intent=intent,
         )
     if arguments.format == "mermaid":
         write(sys.stdout, mermaid.render(radius))
@@ -59,13 +62,19 @@ def run(arguments: Namespace) -> int:
 
 
 def _from_root(typed: str, tree: str, files: Sequence[str]) -> str:
-    """A path is from the App's root. Failing that, it is as the shell completes it: from where we are."""
-    if not typed or files_named(typed, files):
+    """A path is from the App's root if it or its folder is there, and else as the shell completes it."""
+    if not typed or files_named(typed, files) or _is_in_known_folder(typed, files):
         return typed
     path = Path(os.path.abspath(typed.replace("\\", "/")))  # noqa: PTH100  Its own link is not followed.
     root = Path(tree).resolve()
     above = (folder for folder in (*reversed(path.parents), path) if os.path.realpath(folder) == str(root))
     return next((path.relative_to(folder).as_posix() for folder in above), typed)
+
+
+def _is_in_known_folder(typed: str, files: Sequence[str]) -> bool:
+    """Whether it is a new file in one of the App's folders, and no file where we are."""
+    folder = posixpath.dirname(posixpath.normpath(typed.replace("\\", "/")))
+    return bool(folder and files_named(folder, files)) and not os.path.lexists(typed)
 
 
 def _sections(arguments: Namespace) -> list[Section]:

@@ -29,6 +29,12 @@ def scripts_of(code: Codebase, folder: str) -> dict[str, str]:
     return {name: command for name, command in named if isinstance(command, str)}
 
 
+def packages_of(code: Codebase, folder: str) -> set[str]:
+    """The packages that the folder's package.json lists, for development or not."""
+    lists = map(_package(code, folder).get, ("dependencies", "devDependencies"))
+    return {name for listed in lists if isinstance(listed, dict) for name in listed}
+
+
 def _package(code: Codebase, folder: str) -> dict[str, Any]:
     try:
         values = json.loads(text_of(code, _join(folder, "package.json")))

@@ -1,9 +1,11 @@
 """The files that a rule would refuse a Change to, and those that are only worth reading first."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
+from posixpath import dirname
 
-from ..code.roles import why_review
+from ..code.roles import Profile, profile_of, why_review
 from ..contract.review import Review
 from ..contract.rule import survey_base
 from ..engine import runner
@@ -18,29 +20,65 @@ from ..model.verdict import Finding, Level
 # From a path to why it may not be touched.
 Barred = Callable[[str], str | None]
 
-
-def do_not_touch(ruleset: RuleSet, review: Review, barred: Barred | None) -> dict[str, str]:
-    """The files that the policy or an intent bars, each with the reason."""
-    others = {path: reason for path in review.base if barred and (reason := barred(path))}
-    return others | _protected(ruleset, review)
+# The reasons that `why_review` gives stand for the kinds of file.
+_INSTRUCTIONS, _LOCK, _MIGRATION = map(why_review, ("AGENTS.md", "uv.lock", "migrations/1.sql"))
+_SCHEMA = re.compile(r"(?:^|[/.])(?:schema|models?|entity|entities)[/.]", re.IGNORECASE)
 
 
-def review_context(ruleset: RuleSet, review: Review) -> dict[str, str]:
-    """The files that are worth reading before an edit, each with the reason."""
+def do_not_touch(
+    ruleset: RuleSet, review: Review, barred: Barred | None, unwritten: Collection[str]
+) -> dict[str, str]:
+    """The files that the policy or an intent bars, each with the reason, be they written yet or not."""
+    others = {path: reason for path in (*review.base, *unwritten) if barred and (reason := barred(path))}
+    return others | _protected(ruleset, review, unwritten)
+
+
+def review_context(
+    ruleset: RuleSet,
+    review: Review,
+    origins: Collection[str],
+    near: Collection[str],
+    loads: Mapping[str, str],
+) -> dict[str, str]:
+    """The files that are worth reading before an edit of the origins, each with the reasons.
+
+    Findings count only in the `near` files. `loads` has the reasons that concern how an origin is loaded.
+    """
     codes = defaultdict(set)
     for finding in survey_base(ruleset, review, in_full=False):
-        codes[finding.path].add(finding.code)
-    reasons = {}
-    for path in review.base:
-        known = f"has findings: {', '.join(sorted(codes[path]))}" if path in codes else None
-        if reason := "; ".join(filter(None, (why_review(path), known))):
-            reasons[path] = reason
-    return reasons
+        if finding.path in near:
+            codes[finding.path].add(finding.code)
+    findings = {path: f"has findings: {', '.join(sorted(found))}" for path, found in codes.items()}
+    kinds = (_bearing_on(origins, review.base), loads, findings)
+    paths = {path for kind in kinds for path in kind}
+    return {path: "; ".join(kind[path] for kind in kinds if path in kind) for path in paths}
 
 
-def _protected(ruleset: RuleSet, review: Review) -> dict[str, str]:
+def _bearing_on(origins: Collection[str], files: Collection[str]) -> dict[str, str]:
+    """The origins that play a special part, and the instructions, lock files and migrations for them."""
+    folders = {dirname(path) for path in origins}
+    listing = {dirname(path) for path in origins if profile_of([path]) is Profile.DEPENDENCIES}
+    reasons = {path: reason for path in origins if (reason := why_review(path))}
+    shapes_data = _MIGRATION in reasons.values() or any(map(_SCHEMA.search, origins))
+
+    def bears(path: str, reason: str) -> bool:
+        if reason == _INSTRUCTIONS:
+            return _any_within(folders, dirname(path))
+        if reason == _LOCK:
+            return _any_within(listing, dirname(path))
+        return reason == _MIGRATION and shapes_data and path.endswith((".sql", ".py", ".js", ".ts", ".rb"))
+
+    return reasons | {path: reason for path in files if (reason := why_review(path)) and bears(path, reason)}
+
+
+def _any_within(folders: Collection[str], top: str) -> bool:
+    return any(not top or f"{folder}/".startswith(f"{top}/") for folder in folders)
+
+
+def _protected(ruleset: RuleSet, review: Review, unwritten: Collection[str]) -> dict[str, str]:
     """Asks the rules themselves about a Change that touches every file, so that the two cannot disagree."""
-    change = Change([Operation("delete", path) for path in review.base])
+    writes = [Operation("write", path, content="") for path in unwritten]
+    change = Change([*(Operation("delete", path) for path in review.base), *writes])
     request = Request(change=change, base_tree=review.base, app=review.app, now=review.now, preflight=True)
     proposal, barring = (
         Proposal(request, ruleset.levels, review.watch),

@@ -5,11 +5,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 
+from ..apply.paths import path_mistake
 from ..model.errors import RequestError
 
 _OUTSIDE = re.compile(r"/|[A-Za-z]:/|\.\.(?:/|\Z)")
 # Comparing takes time by a name's length, and nobody types a longer one.
 _COMPARED = 200
+_MOST_SLIPS = 2
 
 
 def origins_of(typed: Iterable[str], files: Collection[str]) -> list[str]:
@@ -25,6 +27,17 @@ def origins_of(typed: Iterable[str], files: Collection[str]) -> list[str]:
     if not found:
         raise RequestError("No path was given.", "Name at least one of the App's files or folders.")
     return sorted(found)
+
+
+def unwritten_of(typed: Iterable[str], files: Collection[str]) -> dict[str, str | None]:
+    """Maps each path that names nothing, but could be written, to the one that it may be a typo of."""
+    ordered = sorted(files)
+    absent = {path_in_app(path) for path in typed if not files_named(path, ordered)} - {"."}
+    return {
+        path: _meant(path, ordered)
+        for path in sorted(absent)
+        if path.isprintable() and not path_mistake(path)
+    }
 
 
 def files_named(typed: str, ordered: Sequence[str]) -> Sequence[str]:
@@ -63,6 +76,18 @@ def _not_there(typed: str, files: Sequence[str]) -> RequestError:
         f"The nearest is `{_nearest(path, files)}`. A file that is ignored, or not written yet, "
         "is no part of the App.",
     )
+
+
+def _meant(path: str, files: Sequence[str]) -> str | None:
+    """Gives the nearest file or folder, if the path lacks only its folders or is a slip or two from it."""
+    from rapidfuzz.distance.OSA import distance
+
+    if not files:
+        return None
+    nearest = _nearest(path, files)
+    typed, other = path.lower(), nearest.lower()
+    is_close = distance(typed, other, score_cutoff=_MOST_SLIPS) <= _MOST_SLIPS
+    return nearest if is_close or other.endswith(f"/{typed}") else None
 
 
 def _nearest(path: str, files: Sequence[str]) -> str:

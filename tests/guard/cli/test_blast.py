@@ -71,9 +71,7 @@ def test_paths_as_a_shell_completes_them(shop):
     assert guard("blast", shop, "--tree", shop, "--json").json["origins"]["total"] == len(SHOP)
 
 
-@pytest.mark.parametrize(
-    ("typed", "said"), [("shop/src/bd.ts", "`src/db.ts`"), ("../a.ts", "outside the App"), ("", "is empty")]
-)
+@pytest.mark.parametrize(("typed", "said"), [("../a.ts", "outside the App"), ("", "is empty")])
 def test_a_path_that_is_not_the_apps_is_an_error(shop, typed, said):
     done = guard("blast", typed, "--tree", "shop", cwd=shop.parent)
     assert (done.status, done.out) == (2, "")
@@ -93,10 +91,16 @@ def test_a_server_prints_the_same(tmp_path, served, form, words):
     assert guard(*command, "--server", address) == here
 
 
-def test_a_servers_error_names_the_nearest_too(shop, served):
+def test_a_server_points_out_a_typo_too(shop, served):
     done = guard("blast", "src/oders.ts", "--server", served[0], "--format", "json", cwd=shop)
-    assert done.status == 2
-    assert "`src/orders.ts`" in str(done.json["error"])
+    assert done.status == 0
+    assert "`src/orders.ts`" in done.json["unknown"]["items"][0]["reason"]
+
+
+@pytest.mark.parametrize("typed", ["src/new.ts", "new.ts"])
+def test_a_new_file_is_found_from_the_root_or_from_where_we_are(shop, typed):
+    done = guard("blast", typed, "--tree", "..", "--json", cwd=shop / "src")
+    assert done.json["origins"]["items"] == ["src/new.ts"]
 
 
 def test_a_client_gets_the_same_objects(served):

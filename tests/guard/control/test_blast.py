@@ -104,14 +104,33 @@ def test_do_not_touch_is_what_a_check_refuses(policy, barred):
     ]
     assert paths_of(radius.do_not_touch) == barred
     assert sorted(refused) == sorted(barred)
-    assert ("migrations/1.sql" in paths_of(radius.review_context)) == ("migrations/1.sql" not in barred)
+    context = blast("migrations/1.sql", policy=policy, app=App(id=APP.id)).review_context
+    assert ("migrations/1.sql" in paths_of(context)) == ("migrations/1.sql" not in barred)
 
 
-def test_review_context_has_known_findings_nearest_first():
-    radius = blast("src/db.ts", tree={**SHOP, "src/old.ts": 'import "./db";\nimport "./gone";\n'})
-    assert paths_of(radius.review_context)[0] == "src/old.ts"
+def test_review_context_has_the_findings_of_neighbours_only():
+    broken = {"src/old.ts": 'import "./db";\nimport "./gone";\n', "src/far.ts": 'import "./gone";\n'}
+    radius = blast("src/db.ts", tree=SHOP | broken)
+    assert paths_of(radius.review_context) == ["src/old.ts", "AGENTS.md"]
     assert "broken_import" in radius.review_context.items[0].reason
-    assert {"basemodo.toml", "migrations/1.sql", "AGENTS.md"} <= {*paths_of(radius.review_context)}
+
+
+@pytest.mark.parametrize(
+    ("path", "context"),
+    [
+        ("src/orders.ts", []),
+        ("src/server.ts", ["src/server.ts", "basemodo.toml"]),
+        ("src/schema.ts", ["migrations/1.sql"]),
+        ("migrations/2.sql", ["migrations/2.sql", "migrations/1.sql"]),
+        ("package.json", ["pnpm-lock.yaml"]),
+        ("tests/orders.test.ts", ["tests/AGENTS.md"]),
+    ],
+)
+def test_review_context_is_what_bears_on_the_path(path, context):
+    more = ["src/schema.ts", "migrations/README", "pnpm-lock.yaml", "tests/AGENTS.md", "test/AGENTS.md"]
+    tree = SHOP | dict.fromkeys(more, "") | {"package.json": "{}"}
+    del tree["AGENTS.md"]
+    assert paths_of(blast(path, tree=tree).review_context) == context
 
 
 def test_a_kind_that_is_not_read_is_unknown_but_its_importers_are_listed():
@@ -120,7 +139,7 @@ def test_a_kind_that_is_not_read_is_unknown_but_its_importers_are_listed():
     assert (radius.level, radius.direct_dependents.items) == ("unknown", ["src/page.ts"])
     assert paths_of(radius.unknown) == ["src/a.svg"]
     assert blast("src/a.svg", "src/db.ts", tree=tree).level == "medium"
-    assert blast("AGENTS.md", "src/server.ts", tree=tree).level == "unknown"
+    assert blast("AGENTS.md", "tests/orders.test.ts", tree=tree).level == "unknown"
 
 
 def test_components_pages_and_style_sheets_are_dependents():
@@ -138,7 +157,7 @@ def test_components_pages_and_style_sheets_are_dependents():
     "body", [File(), "import {{{ from", "x;" * 2_000_000], ids=["unsent", "broken", "huge"]
 )
 def test_low_is_not_said_in_silence_beside_a_file_that_was_not_read(body):
-    radius = blast("src/server.ts", tree={**SHOP, "src/other.ts": body}, include=[Section.TESTS])
+    radius = blast("tests/orders.test.ts", tree={**SHOP, "src/other.ts": body}, include=[Section.TESTS])
     assert (radius.level, paths_of(radius.unknown)) == ("low", ["src/other.ts"])
     assert "unknown" in radius.next
 
@@ -179,10 +198,8 @@ def test_a_folder_is_its_files(typed):
 @pytest.mark.parametrize(
     ("paths", "options", "said"),
     [
-        (["src/oders.ts"], {}, "nearest is `src/orders.ts`"),
-        (["SRC/DB.TS"], {}, "nearest is `src/db.ts`"),
-        (["1.sql"], {}, "nearest is `migrations/1.sql`"),
-        (["migration"], {}, "nearest is `migrations`"),
+        ([".git/config"], {}, "no file or folder"),
+        (["a\0.ts"], {}, "no file or folder"),
         (["../shop/src/db.ts"], {}, "outside the App"),
         (["/src/db.ts"], {}, "outside the App"),
         (["C:\\src\\db.ts"], {}, "outside the App"),
