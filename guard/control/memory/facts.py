@@ -1,6 +1,8 @@
 """Makes notes of what the code itself shows. No note has a figure that an everyday edit would change."""
 
+import re
 from collections.abc import Iterator, Sequence
+from posixpath import splitext
 
 from ...code.codebase import Codebase
 from ...code.processes import processes
@@ -48,12 +50,21 @@ def unread(code: Codebase) -> list[str]:
 
 
 def _entry_points(code: Codebase) -> Iterator[_Fact]:
+    """Tells of the files that a command or its scripts name. No file says which pages a framework loads."""
     for process in processes(code):
-        for entry in process.entries:
-            text = (
-                f"The process {one_line(process.name)} starts from {one_line(entry)}, as {process.file} says."
-            )
+        name = one_line(process.name)
+        for entry in sorted(set(filter(None, process.named.values()))):
+            if _names(process.command, entry):
+                text = f"The process {name} starts from {one_line(entry)}, as {process.file} says."
+            else:
+                text = f"The command of the process {name}, in {process.file}, leads to {one_line(entry)}."
             yield NoteType.CONTRACT, text, (entry, process.file)
+
+
+def _names(command: str, path: str) -> bool:
+    """Whether the command itself names the file, by its path or as a module."""
+    words = {word.removeprefix("./") for word in re.findall(r"[\w@+./-]+", command)}
+    return bool(words & {path, splitext(path)[0].replace("/", ".")})
 
 
 def _open_paths(code: Codebase) -> Iterator[_Fact]:

@@ -34,8 +34,8 @@ class LeftOut:
 
     @property
     def advice(self) -> Sequence[str]:
-        drafts = f"`--drafts` adds drafts ({self.drafts:,})."
-        stale = f"`--stale` adds notes whose files changed or are gone ({self.stale:,})."
+        drafts = f"Drafts left out: {self.drafts:,}; `--drafts` shows them."
+        stale = f"Notes left out since their files changed or are gone: {self.stale:,}; `--stale` shows them."
         return [text for text, count in ((drafts, self.drafts), (stale, self.stale)) if count]
 
 

@@ -76,6 +76,16 @@ def test_drafts_and_stale_notes_are_counted_until_asked_for(memory, note):
     assert (texts(found), found.left_out) == (["fresh" * 40], LeftOut(drafts=1, stale=2))
     every = memory.relevant("shop", ANA, [CHARGE], tree=TREE, drafts=True, stale=True, detail="full")
     assert texts(every) == ["fresh" * 50, "stale by its other file", "stale", "draft"]
+    assert [(each.note.status, each.note.freshness) for each in every.notes.items] == [
+        ("approved", "fresh"),
+        ("approved", "stale"),
+        ("approved", "stale"),
+        ("draft", "fresh"),
+    ]
+    assert found.next == (
+        "Drafts left out: 1; `--drafts` shows them. "
+        "Notes left out since their files changed or are gone: 2; `--stale` shows them."
+    )
     assert not every.next
     for wrong in ({}, {"paths": ["../x"]}, {"paths": ["a\0"]}, {"intent": "int_0"}):
         with pytest.raises(GuardError):
@@ -133,6 +143,28 @@ def test_refresh_keeps_its_own_drafts_true(memory, note):
     assert [each.text for each in memory.refresh("shop", ANA, tree).added.items] == [entry.text]
 
 
+@pytest.mark.parametrize(
+    ("command", "drafted"),
+    [
+        ("next start", []),
+        ("flask run", []),
+        ("node dist/main.js", []),
+        ("gunicorn app:app", ["The process web starts from app.py, as Procfile says."]),
+        (
+            "./boot.sh",
+            [
+                "The command of the process web, in Procfile, leads to app.py.",
+                "The process web starts from boot.sh, as Procfile says.",
+            ],
+        ),
+    ],
+)
+def test_refresh_drafts_only_the_entry_files_that_a_file_names(memory, command, drafted):
+    tree = dict.fromkeys(["app/page.tsx", "middleware.ts", "src/main.ts", "app.py"], File(b""))
+    tree |= {"Procfile": File(f"web: {command}".encode()), "boot.sh": File(b"exec gunicorn app:app")}
+    assert [note.text for note in memory.refresh("shop", ANA, tree).added.items] == drafted
+
+
 def test_refresh_stores_no_key(memory, store_url):
     memory.refresh("shop", ANA, {"basemodo.toml": File(f'public_paths = ["/hooks/{STRIPE}"]'.encode())})
     [(text,)] = sql(store_url, "SELECT text FROM guard_notes")
@@ -152,6 +184,8 @@ def test_the_command_and_the_server(tmp_path):
         ):
             there = guard("memory", *words, *who, "--server", address)
             assert there.status == 0, there.err
-            assert there.json == guard("memory", *words, *who, "--store", store).json
+            here = guard("memory", *words, *who, "--store", store)
+            # A hint repeats the flags that were given, and so differs.
+            assert there.json | {"next": ""} == here.json | {"next": ""}
         with Client(address) as client:
             assert client.control.memory.relevant("shop", ANA, ["src/server.js"]).left_out.drafts >= 2
