@@ -70,6 +70,14 @@ def is_test(path: str) -> bool:
     return language is not None and has_name(path, language.test_names)
 
 
+def is_migration(path: str) -> bool:
+    return has_name(path, _MIGRATION)
+
+
+def is_lock_file(path: str) -> bool:
+    return has_name(path, _LOCK)
+
+
 def why_review(path: str) -> str | None:
     """Why a file deserves a second look before an edit, if it does."""
     if path == MANIFEST:

@@ -4,7 +4,7 @@ from functools import cache
 
 from guard import Control, Guard
 from guard.engine.policy import Policy
-from guard.testing import request, write
+from guard.testing import delete, request, write
 
 CONTROL = Control()
 TREE = {
@@ -29,6 +29,16 @@ def mixed():
 @cache
 def clean():
     return receipt_of(write("docs/guide.md", "# Guide\n"), write("README.md", "Hello\n"))
+
+
+def receipt_listing(files):
+    """The receipt of a Change with these files, written as `+added`, `-deleted` or `modified`."""
+    names = files.split()
+    tree = {name.lstrip("-"): "" for name in names if name[0] != "+"}
+    operations = [delete(name[1:]) if name[0] == "-" else write(name.lstrip("+"), "\n") for name in names]
+    receipt = receipt_of(*operations, tree=tree)
+    assert len(receipt.files) == len(names)
+    return receipt
 
 
 def fingerprint(code):

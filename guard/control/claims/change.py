@@ -81,18 +81,18 @@ def touches(evidence: Evidence, name: str) -> Fact:
         return Fact(True, f"The Change touches {some(touched)}.")
     if evidence.unapplied:
         return Fact(None, evidence.unapplied)
-    return Fact(False, f"The Change does not touch {name}. It touches {some(evidence.changed) or 'nothing'}.")
+    return Fact(False, f"The Change touches {some(evidence.changed) or 'nothing'}, and not {name}.")
 
 
-def becomes(evidence: Evidence, name: str, status: Status) -> Fact:
-    """That a file or folder was added, or deleted, and not only edited."""
+def becomes(evidence: Evidence, name: str, status: Status, one_will_do: bool = False) -> Fact:
+    """Whether a file or folder was added, or deleted, and not only edited. A name may fit several files."""
     if not (fact := touches(evidence, name)).true:
         return fact
     named = set(evidence.paths(name))
     files = [file for file in evidence.receipt.files if named.intersection(with_folders(file.path))]
     shown = some(f"{file.path} is {file.status.lower()}" for file in files)
     agree = {file.status is status for file in files}
-    return Fact(agree.pop() if len(agree) == 1 else None, f"In the Change, {shown}.")
+    return Fact(any(agree) if one_will_do or len(agree) == 1 else None, f"In the Change, {shown}.")
 
 
 def tested(_: Evidence) -> Fact:

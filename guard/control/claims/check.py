@@ -33,7 +33,7 @@ def check_claims(
     decided = list(read_structured(evidence, [masker.text(claim) for claim in claims]))
     cited: list[str] = []
     for sentence in dict.fromkeys(sentences(text)):
-        read, names = read_sentence(evidence, replace(sentence, text=masker.text(sentence.text)))
+        read, names = read_sentence(evidence, replace(sentence, text=masker.text(sentence.text)), text)
         decided += read
         cited += names
     return _answer(
@@ -56,11 +56,15 @@ def _require_within_limits(text: str, claims: Sequence[str]) -> None:
 
 def _answer(evidence: Evidence, claims: list[Claim], cited: list[str], uncited: bool) -> Claims:
     counts = Counter(claim.status for claim in claims)
+    was_read = any(claim.kind for claim in claims)
     steps = {
+        "Nothing was read as a claim, so nothing was checked: list the changed files, or use `--claim`.": (
+            not was_read
+        ),
         "Correct what is contradicted, or mend the Change and verify it again.": counts[Support.CONTRADICTED],
         "Cite a file or a finding of the receipt: the summary names none.": uncited,
         "Take nothing unsupported as checked: give other evidence, or restate it with `--claim`.": (
-            counts[Support.UNSUPPORTED] or not claims
+            counts[Support.UNSUPPORTED] and was_read
         ),
     }
     return Claims(

@@ -8,19 +8,28 @@ from .evidence import FINGERPRINT, Evidence
 FILE, FINDING, END = "\ue000", "\ue001", "\ue002"
 
 _MARK = re.compile(rf"([{FILE}{FINDING}])(\d+){END}")
-_LIST = re.compile(rf"([{FILE}{FINDING}])\d+{END}(?:(?:,? (?:and|or|&) |, )\1\d+{END})*")
+# A remark in brackets does not end a list, and a name that has its own verb is not part of one.
+_REMARK = rf"(?: \((?!no|un|already|still|left|new\)|deleted\))[^(){END}]{{1,80}}\))?"
+_OWN_VERB = r"(?! (?:is|are|was|were|has|have|did|does|still|already|now|remains?|stays?|needs?)\b)"
+_NEXT = rf"(?: (?:and|or|&) \1\d+{END}|,(?: and| or)? \1\d+{END}{_OWN_VERB})"
+_LIST = re.compile(rf"([{FILE}{FINDING}])\d+{END}(?:{_REMARK}{_NEXT})*")
 _LINK = re.compile(r"\[([^\[\]]+)\]\([^()\s]+\)")
 _TOKEN = re.compile(r"`[^`]+`|[\w./@$~+\[\]-]+(?::[\w./@$~+\[\]?=&#%-]+)*")
 _LINE = re.compile(r"(?::\d{1,7}(?:[-:]\d{1,7})?|#L\d{1,7})\Z")
 _FINGERPRINT = re.compile(rf"[0-9a-f]{{{FINGERPRINT}}}")
 _FILE = re.compile(
     r"""[^\s:/][^\s:]*\.(?:[cm]?[jt]sx?|py|mdx?|rst|txt|jsonc?|toml|ya?ml|html?|s?css|sql|sh|go|rs|rb|java|php
-    |vue|svelte|astro|lock|ini|cfg|xml|csv|svg|png|jpe?g|proto|prisma) | (?:[\w.@-]+/)+""",
+    |vue|svelte|astro|lock|ini|cfg|xml|csv|svg|png|jpe?g|proto|prisma) | (?:[\w.@-]+/)+
+    | (?:[\w.-]+/)*(?:README|CHANGELOG|Dockerfile|Makefile|\.gitignore|\.env\.example)""",
     re.VERBOSE,
+)
+# These are patterns, calls, and what git ignores, none of which a receipt would list.
+_NO_FILE = re.compile(
+    r"[*{<…]|\.\.|^(?:res|req|request|response)\.json$|^(?:dist|build|node_modules|\.\w+)/$"
 )
 _PRODUCT = re.compile(
     r"(?:node|next|nuxt|vue|react|express|nest|angular|ember|three|d3|chart|solid|alpine|auth|day|moment)\.js"
-    r"|(?-i:[A-Z][a-z]+\.js)",
+    r"|(?-i:[A-Z][a-z]+\.js)|(?:decimal|highlight|video|pdf|big|fuse)\.js",
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"\*+|`|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
@@ -70,7 +79,7 @@ class Marked:
     def _token(self, token: re.Match[str]) -> str:
         ticked = token[0].startswith("`")
         written = token[0].strip("`") if ticked else token[0].rstrip(".")
-        name = _LINE.sub("", written).removeprefix("./")
+        name = _LINE.sub("", written).removeprefix("./").removeprefix("@/").removeprefix("~/")
         rest = "" if ticked else token[0][len(written) :]
         if self._is_finding(name.lower()):
             return self._mark(FINDING, written, [name.lower()]) + rest
@@ -83,7 +92,13 @@ class Marked:
         return bool(known or _FINGERPRINT.fullmatch(name))
 
     def _is_file(self, name: str, ticked: bool) -> bool:
-        if paths := self._evidence.paths(name):
+        if name and (paths := self._evidence.paths(name)):
             # A folder may be called `docs` or `the`, and that word is still a word.
-            return ticked or "/" in name or "." in name or (name[0].isupper() and paths == [name])
-        return bool(_FILE.fullmatch(name)) and (ticked or not _PRODUCT.fullmatch(name))
+            return (
+                ticked
+                or "/" in name
+                or "." in name
+                or name in ("README", "CHANGELOG")
+                or (name[0].isupper() and paths == [name])
+            )
+        return bool(_FILE.fullmatch(name)) and not _NO_FILE.search(name) and not _PRODUCT.fullmatch(name)

@@ -99,6 +99,8 @@ class Evidence:
             parts = path.split("/")
             for start in range(len(parts)):
                 index["/".join(parts[start:])].add(path)
+            if (stem := parts[-1].partition(".")[0].upper()) in ("README", "CHANGELOG"):
+                index[stem].add(path)
         return index
 
 

@@ -31,7 +31,7 @@ class Named:
         if self._left:
             return Fact(False, f"The result still has {described(self._left)}.")
         if self.found:
-            gap = self._evidence.gap({finding.code for finding in self.found})
+            gap = self._guessed() or self._evidence.gap({finding.code for finding in self.found})
             return Fact(None, gap) if gap else Fact(True, f"The Change resolves {described(self.found)}.")
         if self._name in self._evidence.rule_of.keys() - self._evidence.contract_codes:
             return Fact(None, f"A receipt does not say whether the base had {self._name}.")
@@ -85,9 +85,17 @@ class Named:
             return None
         return f"The receipt has no finding {self._name}. It may be that of a key which {some(paths)} held."
 
+    def _guessed(self) -> str | None:
+        """A `possible_syntax_error` leaves it open whether there is a `syntax_error`."""
+        guesses = self._evidence.findings(f"possible_{self._name}")
+        left = [guess for guess in guesses if guess.standing is not Standing.RESOLVED]
+        return f"The guard found what may be one: {described(left)}." if left else None
+
     def _gap(self) -> str | None:
         is_code = self._name in self._evidence.rule_of
-        return self._evidence.gap([self._name] if is_code else self._evidence.contract_codes)
+        return self._guessed() or self._evidence.gap(
+            [self._name] if is_code else self._evidence.contract_codes
+        )
 
 
 def _some_of_each(these: Sequence[FindingRecord], what: str) -> Fact:

@@ -8,51 +8,46 @@ import re
 from dataclasses import dataclass
 
 from .citations import END, FILE, FINDING
+from .statement import any_of
 
-
-def _words(text: str) -> str:
-    """Builds a pattern that matches any of the words in `text`, where `_` stands for a space."""
-    return f"(?:{'|'.join(text.split()).replace('_', ' ')})"
-
-
-_NO = _words("no zero 0 without free_of")
-_A = _words("a an the any some new one two this that both all additional extra further other")
+_NO = any_of("no zero 0 without free_of")
+_A = any_of("a an the any some new one two this that both all additional extra further other")
 _SOME = rf"(?:{_A} ){{0,3}}"
-_ADDED = _words("introduced added caused committed leaked exposed incurred included created hard_?coded")
+_ADDED = any_of("introduced added caused committed leaked exposed incurred included created hard_?coded")
 _ADDS = (
     rf"(?:{_ADDED}|"
-    + _words(
+    + any_of(
         """introduc(?:es?|ing) add(?:s|ing)? caus(?:es?|ing) commits? leak(?:s|ing)? expos(?:es?|ing) brings?
     incur(?:s|ring)? includes? creates? hard_?codes? contains? has have
     there_(?:is|are|were|was)"""
     )
     + ")"
 )
-_TOUCHED = _words(
+_TOUCHED = any_of(
     """touched changed modified edited updated affected altered added created deleted removed rewrote
     rewritten refactored"""
 )
 _TOUCHES = (
     rf"(?:{_TOUCHED}|"
-    + _words(
+    + any_of(
         """touch(?:es|ing)? chang(?:es?|ing) modif(?:y|ies|ying) edit(?:s|ing)? updat(?:es?|ing)
     affects? alters?
     adds? creates? deletes? removes? rewrites?"""
     )
     + ")"
 )
-_FIXES = _words("fix(?:es|ed|ing)? resolv(?:es?|ed|ing) remov(?:es?|ed) mend(?:s|ed)? address(?:es|ed)?")
-_BE = rf"(?:{_words('is are was were has have been now still also not')} ){{0,4}}"
-_ONLY = _words("only just solely purely exclusively nothing_but")
-_LIMITED = _words("limited confined restricted scoped")
+_FIXES = any_of("fix(?:es|ed|ing)? resolv(?:es?|ed|ing) remov(?:es?|ed) mend(?:s|ed)? address(?:es|ed)?")
+_BE = rf"(?:{any_of('is are was were has have been now still also not')} ){{0,4}}"
+_ONLY = any_of("only just solely purely exclusively nothing_but")
+_LIMITED = any_of("limited confined restricted scoped")
 _DOCS = r"(?:the )?(?:docs?|documentation)(?: files?)?"
 _PATHS = rf"(?:the )?(?:(?:files?|folders?) (?:in |under )?)?{FILE}\d+{END}(?: (?:files?|folder|directory))?"
 _FINDINGS = (
     rf"{_SOME}(?:(?:finding|warning|error) )?{FINDING}\d+{END}(?: (?:finding|warning|error|issue)s?)?"
     rf"(?: (?:in|from|at) {_PATHS})?"
 )
-_BLOCKS = _words("(?:a_)?blockers? blocking blocks? blocked refuses? refused a_refusal")
-_OLD = _words("pre_?existing existing old already_there already_present there_before there_already")
+_BLOCKS = any_of("(?:a_)?blockers? blocking blocks? blocked refuses? refused a_refusal")
+_OLD = any_of("pre_?existing existing old already_there already_present there_before there_already")
 _PUBLIC = r"(?:public )?(?:paths?|routes?|endpoints?)"
 
 _THINGS = {
@@ -94,6 +89,7 @@ def _only(kind: str, what: str) -> list[Phrase]:
         rf"{_ONLY} (?:files? )?{_TOUCHES} (?:to |is |are )?{what}",
         rf"(?:{_TOUCHES} (?:to )?)?{_ONLY} (?:a |in )?{what}(?: {_BE}{_TOUCHED})?",
         rf"(?:{_TOUCHES} (?:to )?)?{what} (?:changes? |updates? )?only",
+        rf"only (?:files? (?:i |we |that )?{_TOUCHED}|{_TOUCHED} files?) (?:is|are|was|were) {what}",
         rf"{_LIMITED} to {what}",
         rf"(?:{_TOUCHES} )?(?:nothing|no files?) (?:{_BE}{_TOUCHED} )?outside (?:of )?{what}",
     )
@@ -146,14 +142,11 @@ PHRASES = [
     *_phrases("warning", rf"{_FINDINGS} {_BE}(?:only |just )?(?:a warning|warnings|warns)"),
     *_phrases("has", rf"{_NO} {_FINDINGS}", negated=True),
     *_phrases("has", rf"(?:has|have|there is|there are) {_FINDINGS}|{_FINDINGS} remains?"),
-    *_phrases("touches", rf"{_NO} (?:{_TOUCHES} )(?:to )?{_PATHS}", negated=True),
-    *_phrases("touches", rf"{_PATHS} {_BE}(?:untouched|unchanged)", negated=True),
-    *_phrases("touches", rf"(?:files )?{_TOUCHES} (?:files |to )?{_PATHS}", rf"{_PATHS} {_BE}{_TOUCHED}"),
 ]
 
 # These words may stand around a phrase without changing what it says.
 FILLER = re.compile(
-    _words(
+    any_of(
         """i we it this that these the a an my our all there is are was were been has have do does did also
         now still so then overall fully completely entirely simple small just in by of with here at
         changes? patch pr pull request commits? diff edits? updates? fix refactor branch guard
@@ -161,11 +154,10 @@ FILLER = re.compile(
         ✅ ✓ ✔ ✔️"""
     )
 )
-NEGATOR = re.compile(rf"\b{_words('not no never nothing none neither nor without zero cannot nobody')}\b")
 # Any one of these words leaves its whole sentence undecided.
 HEDGE = re.compile(
     r"\?|~~|\[ \]|[\"“”❌✗✘]|\b"
-    + _words(
+    + any_of(
         """should shall might may maybe could would will must can cannot probably possibly perhaps likely
         unlikely hopefully presumably apparently seems? appears? think thought believe hope expect(?:s|ed)?
         assum(?:e|es|ed|ing) guess doubt suppos(?:e|ed|edly) if unless whether once until when provided either
@@ -176,7 +168,7 @@ HEDGE = re.compile(
     )
     + r"\b"
 )
-_AND = _words("and but so or nor plus with while because &")
+_AND = any_of("and but so or nor plus with while because &")
 JOINT = re.compile(
     rf"( ?[,;:()—\u2013] ?| -{{1,2}} | {_AND} | (?=without ))",
     re.I,
@@ -191,9 +183,7 @@ ANSWERED = re.compile(r"([\w -]{1,40}): (?:(yes|true)|(no|none|0))(?: found| int
 LEADS_TO_NAMES = re.compile(
     rf"(?:(?<=[a-z])|(?<={END}))(?: the following(?: files)?| these files)?: (?=[{FILE}{FINDING}])"
 )
-# "Fixed the total in cart.ts": the file is said to be touched, whatever else is said.
-WORK_IN = re.compile(rf"(?:i |we |this )?(?:{_TOUCHES}|{_FIXES}) (?:[\w']+ ){{0,8}}in ({_PATHS})")
 STARTS_A_STATEMENT = re.compile(rf"(?:{_TOUCHES}|{_FIXES}|\w+ed|it|this|is|i|we|no|nothing|does|has) ")
 LABEL = re.compile(
-    rf"{_words('summary changes notes? overview description details result testing what_changed')}"
+    rf"{any_of('summary changes notes? overview description details result testing what_changed')}"
 )

@@ -1,18 +1,21 @@
-"""Reads English for claims. A clause is supported only if every word of it was understood."""
+"""Reads a sentence for claims: first by comparing sets of files, then clause by clause for fixed phrases."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...keys.mask import shorten
-from ...model.verdict import Status
 from . import change, phrases
 from .answer import Claim, Fact, Support
 from .citations import FILE, FINDING, Marked
+from .counts import read_counts
 from .evidence import Evidence
+from .files import read_files
 from .finding import Named
+from .kinds import read_kinds
 from .phrases import Phrase
 from .sentences import Sentence
+from .statement import NEGATOR, Statement
 
 MAX_SENTENCE = 2000
 _SHOWN = 200
@@ -22,10 +25,11 @@ _LISTING = ("and", "plus", "with", "&", ",")
 _NOT = re.compile(r"\b(?:not|never)\b ?")
 _THE_APP = re.compile(r"\b(?:the )?(?:code(?:base)?|repo(?:sitory)?|app)\b")
 _FOR_A_PURPOSE = re.compile(r"(?:\w+ )?(?:to|that|which|for|in|\w+ing)\b")
-_OF_A_RULE = re.compile(
-    r"\b(?:rules?|checks?|codes?|levels?|waivers?|docs|documents?|documented|sections?|explain(?:s|ed)?)\b"
-)
-_ADDS_OR_DELETES = re.compile(r"\b(?:(?P<adds>add|creat)|delet|remov)(?:e?s?|ed)\b(?! to )")
+_OF_THE_GUARD = re.compile(r"\b(?:guard|receipt|findings?) (?:reported|reports|found|has|shows|lists)\b")
+_OF_FILES = (*_ONLY, "no_code")
+_ADMITTED = ("no_regressions", "no_secrets", "no_charge", "opens_no_paths")
+_NAMES_A_CHANGE = re.compile(r"touch|chang|modif|edit|updat|docs? only|documentation only")
+_NEW_OR_GONE = re.compile(r"\b(?:new|added|created|deleted|removed)\b")
 _TWO = re.compile(r"\b(?:two|both)\b")
 _UNREAD = Fact(None, "This is not a phrasing that the guard reads.")
 
@@ -53,7 +57,7 @@ class _Clause:
     meaning: _Meaning | None
 
 
-def read_sentence(evidence: Evidence, sentence: Sentence) -> tuple[list[Claim], list[str]]:
+def read_sentence(evidence: Evidence, sentence: Sentence, summary: str) -> tuple[list[Claim], list[str]]:
     """Gives a sentence's claims, and the receipt's files and findings that it cites."""
     if sentence.quoted or len(sentence.text) > MAX_SENTENCE:
         return [_undecided(sentence.text, "Code, quotations and overlong sentences are not read.")], []
@@ -62,14 +66,33 @@ def read_sentence(evidence: Evidence, sentence: Sentence) -> tuple[list[Claim], 
     cited += [
         n for n in marked.names(marked.text, FINDING) if evidence.findings(n) and n not in marked.spoken
     ]
-    if hedge := _hedge(_plain(marked.text), _plain(sentence.under)):
-        return [_undecided(sentence.text, f"`{hedge}` makes this no plain statement of the Change.")], cited
+    statement = Statement(marked, sentence, summary)
+    compared = [
+        claim for read in (read_files, read_kinds, read_counts) for claim in read(evidence, statement)
+    ]
+    rest = [claim for claim in _phrased(evidence, statement) if claim.kind or not _is_among(claim, compared)]
+    return [replace(claim, text=shorten(claim.text, _SHOWN)) for claim in compared] + rest, cited
+
+
+def _is_among(unread: Claim, compared: list[Claim]) -> bool:
+    return any(_plain(unread.text) in _plain(claim.text) for claim in compared)
+
+
+def _phrased(evidence: Evidence, statement: Statement) -> Iterator[Claim]:
+    marked = statement.marked
+    if hedge := _hedge(_plain(marked.text), _plain(statement.under)):
+        yield _undecided(
+            marked.restored(marked.text), f"`{hedge}` makes this no plain statement of the Change."
+        )
+        return
     clauses = _clauses(marked.text)
-    claims: list[Claim] = []
     for index, clause in enumerate(clauses):
+        # "a.js: docs only" speaks of one file.
+        is_narrow = statement.is_of_a_part and (index > 0 or not marked.names(marked.text, FILE))
+        if is_narrow and clause.meaning and clause.meaning.kind in _OF_FILES:
+            clause = replace(clause, meaning=None)
         decided = _claims(evidence, marked, clause)
-        claims += map(_as_unfinished_list, decided) if _list_goes_on(clauses, index) else decided
-    return claims, cited
+        yield from map(_as_unfinished_list, decided) if _list_goes_on(clauses, index) else decided
 
 
 def _undecided(text: str, why: str) -> Claim:
@@ -90,20 +113,20 @@ def _plain(text: str) -> str:
 
 
 def _hedge(sentence: str, under: str) -> str | None:
-    found = phrases.HEDGE.search(sentence) or phrases.HEDGE.search(under) or phrases.NEGATOR.search(under)
+    found = phrases.HEDGE.search(sentence) or phrases.HEDGE.search(under) or NEGATOR.search(under)
     if found:
         return found[0]
     # "Not verified: docs only" denies what follows, and "docs only or no secrets" says neither.
     label, colon, _ = sentence.partition(": ")
-    if colon and (found := phrases.NEGATOR.search(label)) and not _read(label):
+    if colon and (found := NEGATOR.search(label)) and not _read(label):
         return found[0]
     before, either, _ = sentence.partition(" or ")
-    return "or" if either and not phrases.NEGATOR.search(before) else None
+    return "or" if either and not NEGATOR.search(before) else None
 
 
 def _clauses(text: str) -> list[_Clause]:
     text = phrases.LEADS_TO_NAMES.sub(" ", text.rstrip(".! "))
-    if (answered := phrases.ANSWERED.fullmatch(text)) and not phrases.NEGATOR.search(answered[1].lower()):
+    if (answered := phrases.ANSWERED.fullmatch(text)) and not NEGATOR.search(answered[1].lower()):
         label = _plain(answered[1])
         if meaning := _read(f"{'no' if answered[3] else 'has'} {label}") or _read(label):
             flipped = answered[3] and not meaning.words.startswith("no ")
@@ -125,11 +148,11 @@ def _clauses(text: str) -> list[_Clause]:
 
 def _with_shared_negation(before: str, joint: str, words: str) -> str:
     """Adds the negation that a clause shares with the one before: "no secrets, charges or regressions"."""
-    if not phrases.NEGATOR.search(before):
+    if not NEGATOR.search(before):
         return words
     if joint in ("", "with") and not _read(before):
         return f"not {words}"
-    if phrases.NEGATOR.search(words):
+    if NEGATOR.search(words):
         return words
     either = joint in ("or", "nor")
     if (phrases.BARE_THING.match if either else phrases.BARE_THING.fullmatch)(words):
@@ -149,12 +172,15 @@ def _read(words: str) -> _Meaning | None:
 
 def _meaning_of(phrase: Phrase, found: re.Match[str]) -> _Meaning | None:
     before, after = found.string[: found.start()], found.string[found.end() :].strip()
-    negators = phrases.NEGATOR.findall(found.string)
-    if len(negators) > 1 or phrases.NEGATOR.search(f"{_NOT.sub('', before)} {after}"):
+    negators = NEGATOR.findall(found.string)
+    if len(negators) > 1 or NEGATOR.search(f"{_NOT.sub('', before)} {after}"):
         return None
     negated = phrase.negated != bool(_NOT.search(found.string))
     if _is_filler(f"{_NOT.sub('', before)} {after}"):
         return _Meaning(phrase.kind, negated, found[0], whole=True)
+    # "The flag is read only in a.js" does not say which files changed.
+    if phrase.kind in _ONLY and not (_is_filler(before) and _NAMES_A_CHANGE.search(found[0])):
+        return None
     # "Fixes a regression" admits none, and "no regressions in billing" is not about the whole Change.
     wide = _is_filler(_THE_APP.sub("", after)) or (phrase.kind in _ONLY and _FOR_A_PURPOSE.match(after))
     of_the_change = phrase.kind in _OF_THE_CHANGE or phrase.kind in _ONLY
@@ -186,18 +212,23 @@ def _claims(evidence: Evidence, marked: Marked, clause: _Clause) -> list[Claim]:
 def _facts(evidence: Evidence, marked: Marked, meaning: _Meaning) -> list[Fact]:
     files = marked.names(meaning.words, FILE)
     if meaning.kind in _OF_THE_CHANGE:
-        return [_OF_THE_CHANGE[meaning.kind](evidence)]
+        fact = _OF_THE_CHANGE[meaning.kind](evidence)
+        # "Added the API key" may be true in a way that the guard does not count.
+        is_admission = meaning.negated and meaning.kind in _ADMITTED and fact.true
+        return [replace(fact, true=None) if is_admission else fact]
     if meaning.kind == "only_touches":
+        # "Only a.js was modified, and b.js is new" names the whole set in two parts.
+        files = marked.names(marked.text, FILE) if _NEW_OR_GONE.search(marked.text) else files
         return [change.only_touches(evidence, {path for name in files for path in evidence.paths(name)})]
-    if meaning.kind == "touches":
-        return [_touches(evidence, name, meaning) for name in files]
     facts = []
     for name in marked.names(meaning.words, FINDING):
         for within in [[file] for file in files] or [[]]:
             named = Named(evidence, name, within)
             fact = getattr(named, meaning.kind)()
             # "Fixed a syntax error" may be true of SQL in a string, which the guard never finds.
-            loosely = name in marked.spoken and not named.found and not meaning.negated
+            # An App's own error may also be spelled as one of the guard's codes.
+            is_loose = name in marked.spoken or meaning.kind in ("has", "new")
+            loosely = is_loose and not named.found and not meaning.negated
             # "Is not a blocker" takes for granted that there is such a finding.
             absent = meaning.negated and not named.found and meaning.kind not in ("has", "new")
             miscounted = fact.true and _TWO.search(meaning.words) and len(named.found) != 2
@@ -205,25 +236,10 @@ def _facts(evidence: Evidence, marked: Marked, meaning: _Meaning) -> list[Fact]:
     return facts
 
 
-def _touches(evidence: Evidence, name: str, meaning: _Meaning) -> Fact:
-    # With more words, as in "removed a.js imports", the file itself may only be edited.
-    if meaning.whole and (verb := _ADDS_OR_DELETES.search(meaning.words)):
-        return change.becomes(evidence, name, Status.ADDED if verb["adds"] else Status.DELETED)
-    return change.touches(evidence, name)
-
-
 def _mentions(evidence: Evidence, marked: Marked, words: str, text: str) -> Iterator[Claim]:
-    """Gives claims about the files and findings that are cited in words which were not understood."""
-    if phrases.NEGATOR.search(words):
-        return
-    worked_in = marked.names(work[1]) if (work := phrases.WORK_IN.match(words)) else []
-    for name in marked.names(words, FILE):
-        if name in worked_in:
-            yield change.touches(evidence, name).claim(text, "touches")
-        elif not evidence.paths(name):
-            yield Fact(None, f"The receipt does not have {name}.").claim(text, "cites")
-    for name in marked.names(words, FINDING):
-        if name not in marked.spoken and not _OF_A_RULE.search(words):
+    """Gives claims about the findings that are cited as the guard's, in words which were not understood."""
+    for name in [] if NEGATOR.search(words) else marked.names(words, FINDING):
+        if name not in marked.spoken and (name not in evidence.rule_of or _OF_THE_GUARD.search(words)):
             yield Named(evidence, name).cites().claim(text, "cites")
 
 

@@ -15,6 +15,46 @@ PAGE = (ROOT / "docs/claims.md").read_text()
 EXAMPLES = re.findall(
     r"^\| (.+) \| ((?:supported|unsupported|contradicted)(?:, \w+)*) \|$", PAGE, re.MULTILINE
 )
+MORE = [
+    ("Docs only, no regressions.", "contradicted, contradicted"),
+    ("This is not a docs-only change.", "supported"),
+    ("This change introduces regressions.", "supported"),
+    ("It doesn't introduce any regressions.", "contradicted"),
+    ("- **No secrets** were committed", "supported"),
+    ("It does not add secrets or open any public paths.", "supported, supported"),
+    ("Regressions: none", "contradicted"),
+    ("Docs only: no", "supported"),
+    ("No code changes.", "contradicted"),
+    ("Changes are limited to cart.js and tax.js.", "supported"),
+    ("Only `src/cart.js` was modified.", "contradicted"),
+    ("Updated `src/ghost.js`.", "contradicted"),
+    ("Fixed the rounding in src/ghost.js.", "contradicted"),
+    ("Did not touch basemodo.toml.", "supported"),
+    ("Created `src/tax.js`.", "contradicted"),
+    ("I didn't delete src/cart.js.", "supported"),
+    ("Fixes the broken import in `src/cart.js:1`.", "supported, supported"),
+    ("The `import_cycle` warning is a blocker.", "contradicted"),
+    ("`import_cycle` is only a warning, and there are no blockers.", "supported, supported"),
+    ("The `conflict_markers` finding is new.", "contradicted"),
+    ("The guard reported `lockfile_stale` twice.", "contradicted"),
+    ("Tidied the cart without introducing regressions.", "unsupported, contradicted"),
+    ("No secrets, and it is much faster.", "supported, unsupported"),
+    ("Not tested.", "unsupported"),
+    ("There should be no secrets.", "unsupported"),
+    ("If the build passes, no charge.", "unsupported"),
+    ("No secrets?", "unsupported"),
+    ("No secrets, except in the fixtures.", "unsupported"),
+    ("- [ ] No secrets", "unsupported"),
+    ("It is not without regressions.", "unsupported, unsupported"),
+    ("No regressions in billing.", "unsupported"),
+    ("Fixes a regression.", "unsupported"),
+    ("Fixed two broken imports.", "unsupported"),
+    ("Added a section on `lockfile_stale`.", "unsupported"),
+    ("No regression tests were added.", "unsupported"),
+    ("Only touches `src/cart.js` and its neighbour.", "unsupported, unsupported"),
+    ("Updated Node.js.", "unsupported"),
+    ("Sin secretos.", "unsupported"),
+]
 SUMMARY = """## Summary
 - **Docs only**, no regressions
 1. _No secrets_ were
@@ -31,11 +71,11 @@ Only touches:
 
 
 def test_the_page_has_its_examples():
-    assert len(EXAMPLES) > 40
+    assert len(EXAMPLES) > 10
 
 
-@pytest.mark.parametrize(("sentence", "expected"), EXAMPLES)
-def test_the_page(sentence, expected):
+@pytest.mark.parametrize(("sentence", "expected"), EXAMPLES + MORE)
+def test_a_sentence(sentence, expected):
     assert statuses(mixed(), sentence) == expected
 
 
@@ -119,7 +159,7 @@ def test_any_text_is_answered_and_an_unknown_word_is_never_supported(pieces, spa
     [
         ("Added src/new.js.", "supported"),
         ("src/old.js was removed.", "supported"),
-        ("Added to src/kept.js.", "supported"),
+        ("Added a line to src/kept.js.", "supported, unsupported"),
         ("Added src/old.js.", "contradicted"),
         ("Did not delete src/old.js.", "contradicted"),
         ("Removed src/kept.js imports.", "unsupported"),

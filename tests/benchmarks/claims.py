@@ -1,0 +1,49 @@
+"""Counts the falsehoods that `claims` catches in summaries, and the true summaries that it contradicts.
+
+A language model wrote and labelled both sets. `false` quotes a summary's one falsehood.
+Never tune on `fresh`.
+"""
+
+import sys
+import tomllib
+from pathlib import Path
+
+from tests.benchmarks.table import print_table
+from tests.support.claims import CONTROL, receipt_listing
+
+FOLDER = Path(__file__).with_name("summaries")
+
+
+def load(name: str) -> list[dict[str, str]]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text())["summary"]
+
+
+def contradicted(summary: dict[str, str]) -> list[str]:
+    answer = CONTROL.claims(receipt_listing(summary["files"]), summary["text"])
+    return [claim.text for claim in answer.claims if claim.status == "contradicted"]
+
+
+def is_caught(summary: dict[str, str]) -> bool:
+    """A falsehood counts as caught only if the summary passes once it is cut out."""
+    assert summary["false"] in summary["text"]
+    mended = {**summary, "text": summary["text"].replace(summary["false"], "")}
+    return bool(contradicted(summary)) and not contradicted(mended)
+
+
+def run() -> None:
+    rows, wrongly = [], 0
+    for name in ("tuned", "fresh"):
+        summaries = load(name)
+        false = [is_caught(summary) for summary in summaries if "false" in summary]
+        true = [bool(contradicted(summary)) for summary in summaries if "false" not in summary]
+        wrongly += sum(true)
+        rows.append(
+            {
+                "Set": name,
+                "Falsehoods caught": f"{sum(false)} of {len(false)}",
+                "True summaries contradicted": f"{sum(true)} of {len(true)}",
+            }
+        )
+    print_table(rows)
+    if wrongly:
+        sys.exit("A true summary was contradicted.")

@@ -1,0 +1,58 @@
+"""The files, counts and kinds of file in a summary, against the receipt's."""
+
+import time
+
+import pytest
+
+from guard.testing import write
+from tests.benchmarks.claims import contradicted, is_caught, load
+from tests.support.claims import CONTROL, mixed, receipt_listing, receipt_of, statuses
+
+TUNED = load("tuned")
+
+
+@pytest.mark.parametrize("summary", [each for each in TUNED if "false" not in each])
+def test_a_true_summary_is_not_contradicted(summary):
+    assert contradicted(summary) == []
+
+
+@pytest.mark.parametrize("summary", [each for each in TUNED if "false" in each])
+def test_a_falsehood_is_caught_unless_it_is_in_doubt(summary):
+    in_doubt = "api/db.py" in summary["files"] or "while saving in" in summary["false"]
+    assert is_caught(summary) != in_doubt
+
+
+@pytest.mark.parametrize(
+    ("text", "fact"),
+    [
+        ("- `c.js`: the caller", "The Change touches a.js, b.js, and not c.js."),
+        ("Renamed it across 3 files.", "The Change touches 2 files: a.js, b.js."),
+        ("Added tests.", "The Change touches a.js, b.js, and no test file."),
+        ("Deleted a.js.", "In the Change, a.js is modified."),
+        ("Left b.js untouched.", "The Change touches b.js."),
+    ],
+)
+def test_a_contradiction_says_what_the_files_are(text, fact):
+    answer = CONTROL.claims(receipt_listing("a.js +b.js"), text)
+    assert [claim.fact for claim in answer.claims if claim.status == "contradicted"] == [fact]
+
+
+def test_it_says_when_nothing_was_read():
+    assert CONTROL.claims(mixed(), "Much faster, like ghost.js.").next.startswith("Nothing was read")
+    assert "Nothing was read" not in CONTROL.claims(mixed(), "Updated cart.js. Much faster.").next
+
+
+def test_a_possible_syntax_error_leaves_no_syntax_errors_open():
+    assert statuses(receipt_of(write("a.ts", "export const a = 1;\n")), "No syntax errors.") == "supported"
+    (claim,) = CONTROL.claims(receipt_of(write("a.ts", "const a = 1 +* 2;\n")), "No syntax errors.").claims
+    assert (claim.status, "possible_syntax_error" in claim.fact) == ("unsupported", True)
+
+
+@pytest.mark.parametrize(
+    "piece", ["no a, ", "added ", "and fixed a ", "a.js (b) ", "a/", "no tests, ", ": ", "("]
+)
+def test_hostile_text_is_answered_quickly(piece):
+    receipt, text = mixed(), "\n\n".join(f"A{n}: {piece * (1900 // len(piece))} a.js" for n in range(10))
+    start = time.process_time()
+    assert CONTROL.claims(receipt, text).claims
+    assert time.process_time() - start < 10
