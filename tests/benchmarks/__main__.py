@@ -7,6 +7,7 @@ import sys
 from tests.benchmarks import (
     blast,
     check,
+    claims,
     command,
     contract,
     false_refusals,
@@ -38,6 +39,7 @@ SECTIONS = {
     "contract": contract.run,
     "deploys": score.run,
     "syntax": syntax.run,
+    "claims": claims.run,
     "blast": blast.run,
     "store": store.run,
     "memory": memory.run,

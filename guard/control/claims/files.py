@@ -86,7 +86,8 @@ _NOT_A_LIST_OF_CHANGES = has_word(
     testing tested related relevant references? context notes? findings? found issues? problems? causes?
     risks? caveats? limitations? remain(?:s|ing)? left kept unchanged untouched unaffected skipped deferred
     scope still callers? consumers? used uses? usage depends? affects impact(?:ed)? how why where flow see
-    key entry outputs? existing results? open questions? worth noticed observations? generates? produces? writes"""
+    key entry outputs? existing results? open questions? worth noticed observations?
+    generates? produces? writes"""
 )
 _NOT_A_CHANGE = has_word(
     """unchanged untouched unmodified unaffected already still left kept as[-_]is read reviewed checked
