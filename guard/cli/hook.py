@@ -7,9 +7,11 @@ import json
 import re
 import sys
 from argparse import ArgumentParser, Namespace
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
 
 from ..agent.editors.answers import Answer, Refusal, in_editors_form, objection
+from ..agent.editors.checkout import Checkout
 from ..agent.editors.events import Event, read_event
 from ..agent.editors.writes import writes_of
 from ..model.errors import InputError
@@ -80,10 +82,13 @@ def _answer(event: Event, arguments: Namespace) -> Answer:
 def _before_write(event: Event, arguments: Namespace) -> Answer:
     if not (writes := writes_of(event)):
         return Answer()
-    from ..agent.editors.before_write import WriteCheck
-    from ..keys.mask import mask
+    # git answers while the engine is being imported.
+    with ThreadPoolExecutor(1) as pool:
+        checkout = pool.submit(Checkout, arguments.tree)
+        from ..agent.editors.before_write import WriteCheck
+        from ..keys.mask import mask
 
-    check = WriteCheck(arguments)
+    check = WriteCheck(arguments, checkout.result())
     opening = "The guard denied this write, and nothing was written. Mend each finding, then write again."
     return Answer(objection(opening, check.refusals(writes)), " ".join(map(mask, check.troubles)))
 

@@ -29,13 +29,14 @@ def run() -> None:
         with Control(store=str(folder / "store.db")) as control:
             control.intents.declare("app", Actor("other"), "Tidy up", [held], lease_seconds=600)
         rows = [
-            _row(folder, path, files[path].decode() + "export const added = 1;\n", denied=path == held)
-            for path in (free, held)
+            _row("adds a line", folder, free, files[free].decode() + "export const added = 1;\n"),
+            _row("changes a line", folder, free, " " + files[free].decode()),
+            _row("denied: it is held", folder, held, " " + files[held].decode(), denied=True),
         ]
     print_table(rows)
 
 
-def _row(folder: Path, path: str, content: str, denied: bool) -> dict[str, str]:
+def _row(name: str, folder: Path, path: str, content: str, denied: bool = False) -> dict[str, str]:
     app, event, change = folder / "app", folder / "event.json", folder / "change.json"
     call = {"tool_name": "Write", "tool_input": {"file_path": str(app / path), "content": content}}
     event.write_text(json.dumps({"hook_event_name": "PreToolUse", "cwd": str(app), **call}))
@@ -47,7 +48,7 @@ def _row(folder: Path, path: str, content: str, denied: bool) -> dict[str, str]:
         raise AssertionError(f"The hook answered {said!r} for {path}.")
     ours, checked = costs([hook, check], ROUNDS)
     return {
-        "write": "denied: the file is held" if denied else "let through",
+        "write": name,
         "hook ms": f"{ours.seconds * 1000:,.0f}",
         "check ms": f"{checked.seconds * 1000:,.0f}",
         "time ratio": f"{ours.seconds / checked.seconds:.2f}",

@@ -30,12 +30,12 @@ class WriteCheck:
     it, and `troubles` says so.
     """
 
-    def __init__(self, arguments: Namespace) -> None:
+    def __init__(self, arguments: Namespace, checkout: Checkout) -> None:
         self.troubles: list[str] = []
         self._arguments = arguments
         self._app = App(id=arguments.app or "")
         self._strictness = Strictness(arguments.strictness)
-        self._checkout = Checkout(arguments.tree)
+        self._checkout = checkout
 
     def refusals(self, writes: Iterable[Write]) -> list[Finding]:
         """The masked findings that deny the call."""
@@ -52,7 +52,7 @@ class WriteCheck:
 
     def _ruleset(self) -> RuleSet:
         try:
-            return judging.rules_in_force(self._arguments, self._checkout.policy(), app=self._app)
+            return judging.rules_in_force(self._arguments, self._checkout.policy, app=self._app)
         except GuardError as error:
             self.troubles.append(f"The guard judged this write by its default policy. {error}")
             return rules_for(Guard(), None)
@@ -110,7 +110,8 @@ def _of_the_contract(write: Write) -> Iterator[Rule]:
     """Each takes time to load, so it is left out where it could find nothing."""
     if write.before == write.after:
         return
-    if write.before and write.after:
+    # Nothing is elided where every line stays.
+    if write.after and Counter((write.before or b"").splitlines()) - Counter(write.after.splitlines()):
         yield contract_rule(*ELIDED)
     if b"<<<<<<<" in (write.after or b""):
         yield contract_rule(*CONFLICTS)

@@ -7,6 +7,7 @@ from ...ignore import Ignores
 from ...sources import revisions
 from ...sources.case import POLICY, OwnPolicy
 from ...sources.files import read_bytes
+from ...sources.layout import top_of
 from ...sources.objects import list_tree, read_files
 from ...sources.repository import Repository, find_repository
 
@@ -16,17 +17,17 @@ class Checkout:
 
     def __init__(self, tree: str) -> None:
         self.folder = Path(os.path.realpath(tree))
-        in_git = any(os.path.lexists(each / ".git") for each in (self.folder, *self.folder.parents))
         self._repository: Repository | None = None
-        if in_git:
+        if top_of(self.folder):
             self._repository, self._root = find_repository(tree)
+        self.policy = self._read_policy()
 
     def path_of(self, file: Path) -> str | None:
         """The file's path from the App's root. None if it is not one of the App's files."""
         parts = file.relative_to(self.folder).parts if file.is_relative_to(self.folder) else ()
         return "/".join(parts) if parts and ".git" not in parts else None
 
-    def policy(self) -> OwnPolicy | None:
+    def _read_policy(self) -> OwnPolicy | None:
         """Reads the policy as HEAD has it, so that an agent cannot waive its own key."""
         if self._repository is None:
             file = self.folder / POLICY

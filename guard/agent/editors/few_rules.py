@@ -1,12 +1,13 @@
 """Runs the few rules whose findings no later write can put right, under the policy's levels and waivers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
 
 from ...contract.review import Review
+from ...contract.rule import ContractRule
 from ...control.intents.holdings import Holdings
 from ...engine import runner
 from ...engine.judgement import Judgement
@@ -63,7 +64,14 @@ def refusals(
         found = [
             replace(each, rule=rule.id)
             for rule in rules
-            for each in runner.check(rule, review)
+            for each in _outputs(rule, review)
             if isinstance(each, Finding) and effect_of(each, ruleset, review)[0] is Level.REFUSE
         ]
         return judgement.publish(found)
+
+
+def _outputs(rule: Rule, review: Review) -> Iterator[object]:
+    """A rule that surveys no tree is only asked to inspect, which spares loading the readers of code."""
+    if isinstance(rule, ContractRule) and type(rule).survey is ContractRule.survey:
+        return runner.outputs(rule, review, partial(rule.inspect, review))
+    return runner.check(rule, review)
