@@ -1,4 +1,4 @@
-"""The manual's whole cycle, run as it is written."""
+"""The manual's scripts, run as they are written."""
 
 import os
 import re
@@ -11,7 +11,7 @@ import pytest
 from tests.support.command import ROOT
 
 
-@pytest.mark.parametrize("page", ["change-control.md", "memory.md"])
+@pytest.mark.parametrize("page", ["agents.md", "memory.md"])
 def test_the_script_on_a_page_runs(page, tmp_path):
     if missing := [program for program in ("bash", "git", "jq") if not shutil.which(program)]:
         pytest.skip(f"{missing[0]} is not installed")

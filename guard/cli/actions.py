@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any, Literal
 
-from . import control
+from . import control, identity
 from .store import names_store
 
 Add = Callable[..., None]
@@ -45,7 +45,7 @@ def call_action(part: str, arguments: Namespace, **extra: object) -> Any:
         given["tree"] = folder.base
     with control.opened(arguments, folder.policy if folder else None, create_store=True) as opened:
         method = getattr(getattr(opened, part), arguments.method)
-        return method(arguments.app or "", control.actor_of(arguments), **given, **extra)
+        return method(identity.app_of(arguments), control.actor_of(arguments), **given, **extra)
 
 
 def _reads_tree(arguments: Namespace) -> bool:

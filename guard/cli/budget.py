@@ -21,11 +21,12 @@ def run(arguments: Namespace) -> int:
     case = inputs.case_of(arguments, inputs.facts_of(arguments), control.read_tree(arguments))
     request = case.request
     with control.opened(arguments, case.policy) as opened:
+        actor, intent = control.who_asks(opened, arguments, request.app, request.actor)
         budget = opened.budget(
             request.base_tree,
             app=request.app,
-            actor=control.actor_of(arguments, request.actor),
-            intent=arguments.intent,
+            actor=actor,
+            intent=intent,
             live_manifest=request.live_manifest,
             strictness=arguments.strictness,
             now=request.now,

@@ -7,14 +7,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
-from ..model.errors import InputError
+from ..control.access import may_change
+from ..model.errors import GuardError, InputError
+from ..model.page import MAX_LIMIT
 from ..model.plain import plain
-from ..model.request import Actor, Role
+from ..model.request import Actor, App, Role
 from ..model.verdict import Strictness
 from ..reports import json, outline
 from ..sources.case import OwnPolicy
 from ..sources.difference import Difference
-from . import inputs, judging, remote
+from . import identity, inputs, judging, remote
 from .flags import one_of
 from .store import store_of
 from .streams import style_of, write
@@ -25,6 +27,10 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: ArgumentParser) -> None:
     judging.add_arguments(parser)
+    add_json_argument(parser)
+
+
+def add_json_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_const", dest="format", const="json", help="print JSON")
 
 
@@ -32,11 +38,11 @@ def add_store_arguments(parser: ArgumentParser, app_and_tree: bool = True) -> No
     """Without `app_and_tree`, for a command that has those two flags already."""
     add = parser.add_argument_group("whose records, and where").add_argument
     if app_and_tree:
-        add("--app", metavar="ID", help="the App's id")
+        add("--app", metavar="ID", help="the App's id (default: GUARD_APP, else the main worktree's name)")
         add(
             "--tree", metavar="DIR", help="the App's folder, whose .guard/ has the default store (default: .)"
         )
-    add("--actor", metavar="ID", help="who asks")
+    add("--actor", metavar="ID", help="who asks (default: GUARD_ACTOR, else git's user or the login name)")
     add("--role", **one_of(Role), help="their role; a server needs it")
     add("--store", metavar="URL", help="a SQLite file, or postgresql://… (also GUARD_STORE)")
 
@@ -44,17 +50,41 @@ def add_store_arguments(parser: ArgumentParser, app_and_tree: bool = True) -> No
 def add_intent_arguments(parser: ArgumentParser) -> None:
     """For a command that has --app and --tree, and uses a store if there is one."""
     add_store_arguments(parser, app_and_tree=False)
-    parser.add_argument("--intent", default="", metavar="ID", help="the actor's intent")
+    parser.add_argument(
+        "--intent", default="", metavar="ID", help="the actor's intent (default: their one active one)"
+    )
 
 
-def actor_of(arguments: Namespace, known: Actor | None = None) -> Actor:
-    """From the flags, and from what the facts or the request say."""
+def actor_of(arguments: Namespace, known: Actor | None = None, *, is_needed: bool = True) -> Actor:
+    """From the flags, and from what the facts or the request say. If it `is_needed`, the id has a default."""
     known, role = known or Actor(), Role(arguments.role.upper()) if arguments.role else None
     if (known.id and arguments.actor not in (None, known.id)) or (
         known.role and role not in (None, known.role)
     ):
         raise InputError("--actor or --role contradicts the facts' `actor`.", "Leave the flag out.")
-    return Actor(known.id or arguments.actor or "", known.role or role, known.agent)
+    named = known.id or arguments.actor or (identity.actor_id_of(arguments) if is_needed else "")
+    return Actor(named, known.role or role, known.agent)
+
+
+def who_asks(
+    control: "Control", arguments: Namespace, app: App, known: Actor | None = None
+) -> tuple[Actor, str]:
+    """The actor and their intent, for a call that uses a store only if there is one."""
+    is_local = arguments.server is None
+    has_store = store_of(arguments, create=False) is not None if is_local else bool(app.id)
+    is_whole = getattr(arguments, "request", None) is not None
+    actor = actor_of(arguments, known, is_needed=has_store and not is_whole)
+    if arguments.intent or is_whole or not has_store or not may_change(actor):
+        return actor, arguments.intent
+    try:
+        listed = control.intents.list(app.id or identity.app_of(arguments), actor, limit=MAX_LIMIT).items
+    except GuardError:
+        # A server may have no store, or may want a role. If that matters, the call itself says so.
+        if is_local:
+            raise
+        return actor, ""
+    own = [each.id for each in listed if each.edit_allowed]
+    return actor, own[0] if len(own) == 1 else ""
 
 
 def add_strictness_argument(parser: ArgumentParser) -> None:
@@ -79,14 +109,25 @@ def opened(
     model = _embedding_model(arguments)
     store = store_of(arguments, create_store)
     # A plugin's stray print must not end up in the answer.
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), _with_runnable_hints(arguments):
         if arguments.server is None:
             guard = judging.local_guard(arguments, own_policy)
-            with Control(guard, store=store, embedding_model=model) as control:
+            has_default = store and arguments.app is None and getattr(arguments, "request", None) is None
+            store_app = identity.app_of(arguments) if has_default else ""
+            with Control(guard, store=store, embedding_model=model, store_app=store_app) as control:
                 yield control
         else:
             with remote.connect(arguments) as client:
                 yield client.control
+
+
+@contextmanager
+def _with_runnable_hints(arguments: Namespace) -> Iterator[None]:
+    try:
+        yield
+    except GuardError as error:
+        error.fix = identity.runnable(error.fix, arguments)
+        raise
 
 
 def _embedding_model(arguments: Namespace) -> str | None:
@@ -98,7 +139,7 @@ def _embedding_model(arguments: Namespace) -> str | None:
 
 
 def print_answer(answer: object, arguments: Namespace) -> None:
-    document = plain(answer)
+    document = _document(answer, arguments)
     as_json = arguments.format == "json"
     write(sys.stdout, json.dump(document) if as_json else outline.render(document, style_of(sys.stdout)))
 
@@ -107,9 +148,16 @@ def print_outcome(answer: Any, arguments: Namespace, messages: Mapping[str, str]
     """Gives the exit status. An answer with a `code` is a refusal, which `docs` may name as `{code}`."""
     code = getattr(answer, "code", "")
     if code and arguments.format == "json":
-        message = messages.get(code, "It was refused.")
-        error = {"code": code, "message": message, "fix": answer.next, "docs": docs.format(code=code)}
-        write(sys.stdout, json.dump({**plain(answer), "error": error}))
+        document, message = _document(answer, arguments), messages.get(code, "It was refused.")
+        error = {"code": code, "message": message, "fix": document["next"], "docs": docs.format(code=code)}
+        write(sys.stdout, json.dump({**document, "error": error}))
     else:
         print_answer(answer, arguments)
     return 1 if code else 0
+
+
+def _document(answer: object, arguments: Namespace) -> Any:
+    document = plain(answer)
+    if "next" in document:
+        document["next"] = identity.runnable(document["next"], arguments)
+    return document

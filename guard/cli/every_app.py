@@ -26,6 +26,8 @@ _NESTED, _LOCK_FILE = "nested_manifest", "lockfile_stale"
 def judge_apps(arguments: Namespace, verify: Judge | None = None) -> Report:
     """One report on the whole folder and on each App in it, with paths from the folder."""
     _require_no_single_app(arguments)
+    # A store's intents and receipts are about one App, so none is opened.
+    arguments = Namespace(**{name: value for name, value in vars(arguments).items() if name != "store"})
     whole = inputs.read_difference(arguments)
     found = apps.find_apps(whole)
     parts = {app: apps.of_app(whole, app) for app in found}

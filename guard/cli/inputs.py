@@ -173,7 +173,7 @@ def case_of(arguments: Namespace, request: Request, source: Difference, notes: S
     request = replace(request, base_tree=source.base, live_manifest=live, preflight=True)
     skipped = [*source.skipped, *_large_files(source)]
     return Case(
-        request, source.subject, [*notes, *source.notes], skipped, source.root, source.policy, routine
+        request, source.subject, [*notes, *source.notes], skipped, source.root, source.policy, routine, source
     )
 
 

@@ -2,17 +2,21 @@
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
+from ..agent.ledger import Ledger
 from ..model.errors import InputError
 from . import control
 from .actions import Actions, Add, call_action
 from .flags import add_limit, one_of
 from .inputs import GIT_HELP, add_worktree_argument, tree_of
+from .store import names_store
 
 _ON_ONE = {
     "get": "show one intent",
     "check": "hold changed files against its scope",
+    "widen": "let it allow more paths",
     "renew": "restart its lease",
     "promote": "make a queued one active, if it is its turn",
     "recover": "take over a lapsed one",
@@ -36,11 +40,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 done, 1 refused or outside the scope, 2 could not tell."
     actions = Actions(parser)
     for name, summary in _ACTIONS.items():
-        add = actions.add(name, summary, tree="if named" if name == "declare" else None)
+        add = actions.add(name, summary, tree="if named" if name in ("declare", "widen") else None)
         if name in _ON_ONE:
             add("intent_id", metavar="ID", help="the intent's id")
         if name == "declare":
             _add_declaration(add)
+        if name == "widen":
+            about = "a file that will change too, or a folder ending in /"
+            add("--allow", required=True, nargs="+", action="extend", metavar="PATH", help=about)
         if name == "check":
             about = "a file that changes, from the App's root"
             add("paths", passed=False, nargs="*", metavar="PATH", help=about)
@@ -48,7 +55,7 @@ def add_arguments(parser: ArgumentParser) -> None:
             add_worktree_argument(partial(add, passed=False))
         if name == "list":
             add("--all", action="store_true", dest="include_ended", help="the ended ones too, newest first")
-        if name in ("declare", "get", "list", "check"):
+        if name in ("declare", "widen", "get", "list", "check"):
             add_limit(add)
 
 
@@ -66,6 +73,13 @@ def _add_declaration(add: Add) -> None:
 def run(arguments: Namespace) -> int:
     extra = {"paths": _changed(arguments)} if arguments.method == "check" else {}
     answer = call_action("intents", arguments, **extra)
+    if (
+        arguments.method == "declare"
+        and answer.id
+        and arguments.server is None
+        and not names_store(arguments)
+    ):
+        Ledger(Path(tree_of(arguments))).begin(answer.id)
     return control.print_outcome(answer, arguments, _REFUSED, "docs/rules.md#{code}")
 
 

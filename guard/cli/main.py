@@ -23,6 +23,11 @@ from .streams import write
 COMMANDS = {
     "check": "judge a Change, here or on a server",
     "verify": "check, and hold the Change to the patch contract",
+    "init": "add the guard's tools and hooks to an editor's settings",
+    "mcp": "serve change control to an agent, as MCP tools over stdio",
+    "hook": "answer an editor's event, read from standard input",
+    "start": "declare a change, and learn what depends on its files",
+    "finish": "verify the files on disk, check a summary, and clear the intent",
     "blast": "say what a change to some files would reach",
     "budget": "say how much room the next Change has",
     "intent": "declare what you are about to change, and see who else is",
@@ -39,7 +44,7 @@ COMMANDS = {
 }
 COULD_NOT_JUDGE = 2
 INTERRUPTED = 130
-_SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget", "baseline")
+_SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget", "baseline", "hook", "start", "finish")
 _M_ARENA_MAX = -8
 
 
@@ -89,7 +94,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         status, failure = INTERRUPTED, GuardError("Interrupted.", "Nothing was judged. Run it again.")
     except (Exception, SystemExit) as error:
-        failure = _explain(error)
+        failure = explain(error)
     with suppress(OSError):
         # From the words, since a usage error leaves no parsed arguments.
         print_error(failure, asked_in(words))
@@ -131,7 +136,7 @@ def _without_passwords(message: str) -> str:
     return re.sub(r"(?i)(password=)('[^']*'|\S+)", r"\1[password]", message)
 
 
-def _explain(error: BaseException) -> GuardError:
+def explain(error: BaseException) -> GuardError:
     """Turns any failure into a masked error that is safe to show."""
     if isinstance(error, GuardError):
         try:
@@ -158,6 +163,8 @@ def _tune_process(command: str) -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     if command == "serve":
         _share_freed_memory()
+        return
+    if command == "mcp":
         return
     # Imports make many objects and no garbage, and what is left at the end needs no collecting.
     gc.set_threshold(100_000)

@@ -12,7 +12,7 @@ from ..model.plain import plain
 from ..reports.json import dump
 from ..reports.receipt import render
 from ..sources.files import STANDARD_INPUT, name_of, read_bytes
-from . import control
+from . import control, identity
 from .flags import one_of
 from .store import store_of
 from .streams import write
@@ -40,7 +40,7 @@ def read_receipt(arguments: Namespace, name: str) -> Receipt:
     if arguments.server is None:
         _require_store(arguments, name)
     with control.opened(arguments) as opened:
-        return opened.receipts.get(arguments.app or "", control.actor_of(arguments), name)
+        return opened.receipts.get(identity.app_of(arguments), control.actor_of(arguments), name)
 
 
 def _is_file(name: str) -> bool:

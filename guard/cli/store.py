@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..model.errors import InputError
 from ..sources.difference import MANIFEST
+from ..sources.layout import place_of
 from .inputs import tree_of
 
 FOLDER = ".guard"
@@ -13,7 +14,7 @@ _FILE = "store.db"
 
 
 def store_of(arguments: Namespace, create: bool) -> str | None:
-    """Picks the store: --store, else GUARD_STORE, else the App's folder's. A server has its own."""
+    """Picks the store: --store, else GUARD_STORE, else the default one. A server has its own."""
     named: str | None = getattr(arguments, "store", None)
     if arguments.server is not None and named is not None:
         raise InputError("--store cannot go with --server: the server has its own store.", "Leave one out.")
@@ -47,16 +48,34 @@ def _refuse_a_second_store(here: Path) -> None:
 
 
 def _default(app: Path, create: bool) -> str | None:
-    folder = app / FOLDER
-    file, ignore = folder / _FILE, folder / ".gitignore"
-    if any(path.is_symlink() for path in (folder, file, ignore)):
-        raise InputError(f"{folder} is a link or holds one, and links are not followed.", "Use --store.")
-    if file.exists() or not create:
-        return str(file) if file.exists() else None
+    """The store in the App's folder, if it has one. Otherwise the one that all of its worktrees share."""
+    homes = [app]
+    if (place := place_of(app)) and (place.main is None or place.main / place.below != app.resolve()):
+        # The main worktree may be on a branch that lacks the App's folder.
+        homes.append(place.common / "guard" / place.below)
+        homes += [place.main / place.below] if place.main and (place.main / place.below).is_dir() else []
+    elif place and (place.common / "guard" / place.below / FOLDER / _FILE).exists():
+        homes.append(place.common / "guard" / place.below)
+    for home in homes:
+        if (file := _own_folder(home) / _FILE).exists():
+            return str(file)
+    return str(make_own_folder(homes[-1], with_parents=homes[-1] != app) / _FILE) if create else None
+
+
+def make_own_folder(home: Path, with_parents: bool = False) -> Path:
+    """Makes the guard's folder in `home`, which git and a Deploy leave out."""
+    folder = _own_folder(home)
     try:
-        folder.mkdir(exist_ok=True)
-        ignore.write_text("*\n")
+        folder.mkdir(exist_ok=True, parents=with_parents)
+        (folder / ".gitignore").write_text("*\n")
     except OSError as error:
         fix = "Name the App's folder with --tree DIR, or a store with --store."
         raise InputError(f"Cannot make {folder}: {error.strerror}.", fix) from None
-    return str(file)
+    return folder
+
+
+def _own_folder(home: Path) -> Path:
+    folder = home / FOLDER
+    if any(path.is_symlink() for path in (folder, folder / _FILE, folder / ".gitignore")):
+        raise InputError(f"{folder} is a link or holds one, and links are not followed.", "Use --store.")
+    return folder

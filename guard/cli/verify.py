@@ -2,15 +2,20 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..agent.ledger import Ledger
+from ..agent.sharing import Asker, own_part
+from ..model.request import Actor
 from ..reports.report import Report
 from ..sources.case import Case
-from . import check, control, inputs, judging, output
+from . import check, control, identity, inputs, judging, output
 from .flags import add_limit
 
 if TYPE_CHECKING:
     from ..contract.answer import Contract, Forecast, Verification
+    from ..control.facade import Control
 
 _UNKNOWN_NAMED = 5
 
@@ -37,16 +42,16 @@ def run(arguments: Namespace) -> int:
 
 def verified(case: Case, arguments: Namespace) -> Report:
     """Verifies a case, in this process or on a server."""
-    # Only the verdict is printed, so the files need not come back.
-    request = replace(
-        case.request, return_content=False, actor=control.actor_of(arguments, case.request.actor)
-    )
     with control.opened(arguments, case.policy) as opened:
+        actor, intent = control.who_asks(opened, arguments, case.request.app, case.request.actor)
+        if arguments.worktree is not None and not arguments.every_app:
+            case = _own_part(case, opened, arguments, actor, intent)
         answer = opened.verify(
-            request,
+            # Only the verdict is printed, so the files need not come back.
+            replace(case.request, return_content=False, actor=actor),
             strictness=arguments.strictness,
             limit=arguments.limit,
-            intent=arguments.intent,
+            intent=intent,
             idempotency_key=arguments.idempotency_key,
             return_receipt=arguments.receipt is not None,
         )
@@ -56,6 +61,8 @@ def verified(case: Case, arguments: Namespace) -> Report:
         output.save(arguments.receipt, to_json(answer.receipt), "--receipt")
     notes, routine = _notes(answer)
     case = replace(case, notes=[*case.notes, *notes], routine=[*case.routine, *routine])
+    refusals = [replace(each, fix=identity.runnable(each.fix, arguments)) for each in answer.verdict.refusals]
+    answer = replace(answer, verdict=replace(answer.verdict, refusals=refusals))
     report = judging.report_on(case, answer.verdict, arguments, answer.contract.strictness)
     beside = {"contract": answer.contract, "deploy": answer.deploy, "receipt_id": answer.receipt_id}
     verdict = answer.verdict
@@ -70,6 +77,15 @@ def verified(case: Case, arguments: Namespace) -> Report:
         is_forecast_clear=not answer.deploy.forecast,
         old_causes=() if is_brief else old_causes,
     )
+
+
+def _own_part(case: Case, opened: "Control", arguments: Namespace, actor: Actor, intent: str) -> Case:
+    """Leaves out what other work changed in a folder that several agents share."""
+    ledger = Ledger(Path(inputs.tree_of(arguments)))
+    if not (actor.id and case.source and ledger.entries):
+        return case
+    asker = Asker(opened, case.request.app.id or identity.app_of(arguments), actor)
+    return inputs.case_of_difference(arguments, own_part(case.source, ledger, asker, intent))
 
 
 def forecast_line(deploy: "Forecast", verbose: bool = True) -> str:

@@ -49,8 +49,13 @@ class Control:
         store: "str | Store | None" = None,
         require_role: bool = False,
         embedding_model: str | None = None,
+        store_app: str = "",
     ) -> None:
-        """`store` is a file's path or a URL. Without `require_role`, an actor with no role is an Owner."""
+        """`store` is a file's path or a URL. Without `require_role`, an actor with no role is an Owner.
+
+        `store_app` names the store's App for a call without `app.id`. It chooses no waiver and no layer.
+        """
+        self._store_app = store_app
         self.guard = guard or Guard()
         self._embedding_model = embedding_model
         self._access = Access(store, require_role)
@@ -98,7 +103,7 @@ class Control:
         require_limit(limit)
         strictness = self._at_least_the_floor(strictness, request.app)
         ruleset = self._ruleset(strictness, request.app)
-        holdings = self._holdings(request.app, request.actor, intent, wanted=bool(request.app.id))
+        holdings = self._holdings(request.app, request.actor, intent, wanted=True)
         with masking_own_keys(ruleset.own_keys):
             review = Review(request, ruleset.levels, watch, holdings)
             judgement = Judgement(ruleset, review)
@@ -132,7 +137,7 @@ class Control:
         """What a change to these files would reach."""
         if not may_change(actor):
             raise stranger()
-        holdings = self._holdings(app, actor, intent, wanted=bool(app.id and actor.id))
+        holdings = self._holdings(app, actor, intent, wanted=bool(actor.id))
         ruleset, review = self._review(tree, app, watch)
         sections = [choice(Section, section) for section in include]
         barred = holdings.barred if holdings else None
@@ -159,7 +164,7 @@ class Control:
         nothing = Request(
             change=Change(), live_manifest=live_manifest, app=app, actor=actor, now=now, preflight=True
         )
-        holdings = self._holdings(app, actor, intent, wanted=bool(app.id and actor.id))
+        holdings = self._holdings(app, actor, intent, wanted=bool(actor.id))
         review = Review(replace(nothing, base_tree=tree), ruleset.levels, watch, holdings)
         return budget(ruleset, review, strictness, self.guard.check(nothing).verdict)
 
@@ -174,17 +179,23 @@ class Control:
 
     def _review(self, tree: Mapping[str, File], app: App, watch: Watch | None) -> tuple[RuleSet, Review]:
         """A tree as it stands, under the policy."""
+        app = replace(app, id="") if app.id == self._store_app else app
         ruleset = self._ruleset(Strictness.CI, app)
         request = Request(change=Change(), base_tree=tree, app=app, preflight=True)
         return ruleset, Review(request, ruleset.levels, watch)
 
     def _holdings(self, app: App, actor: Actor, intent: str, wanted: bool) -> "Holdings | None":
         """Who holds which files. None without a store, and for a stranger, of whom nothing is stored."""
-        if not (may_change(actor) and (intent or (wanted and self._access.has_store))):
+        app_id = app.id or self._store_app
+        if not (may_change(actor) and (intent or (wanted and app_id and self._access.has_store))):
             return None
         from .intents.holdings import holdings
 
-        return holdings(self._access, app.id, actor, intent)
+        held = holdings(self._access, app_id, actor, intent)
+        if held.is_active:
+            # Using an intent shows that its holder is still at work.
+            self.intents.renew(app_id, actor, intent)
+        return held
 
     def _at_least_the_floor(self, asked: Strictness, app: App) -> Strictness:
         floor = rules_for(self.guard, app).min_strictness

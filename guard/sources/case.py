@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from ..model.request import Request
 from ..model.verdict import Skipped
+
+if TYPE_CHECKING:
+    from .difference import Difference
 
 POLICY = "guard.toml"
 
@@ -33,3 +37,4 @@ class Case:
     policy: OwnPolicy | None = None
     # These are the notes that every such case has, which only `--verbose` shows.
     routine: Sequence[str] = ()
+    source: "Difference | None" = field(default=None, repr=False)

@@ -12,6 +12,7 @@ from ..model.errors import InputError
 from ..model.tree import File
 from ..model.verdict import Skipped
 from .files import unreadable
+from .layout import top_of
 from .progress import progress
 
 # The rule whose promise, that every file was searched, an unopened file breaks.
@@ -84,8 +85,7 @@ def listed_name(name: str) -> str:
 
 def _ignores_above(app: Path) -> Ignores:
     """Those from the root of the App's repository, if it has one. They never leave out its folder itself."""
-    # In a worktree or a submodule, `.git` is a file.
-    folder = next((folder for folder in (app, *app.parents) if os.path.lexists(folder / ".git")), app)
+    folder = top_of(app) or app
     ignores = Ignores()
     for name in app.relative_to(folder).parts:
         ignores = _with_files(ignores, (folder / kind for kind in INHERITED)).inside(name)

@@ -15,6 +15,7 @@ from .commits import read_history
 from .difference import MANIFEST, SEARCH, Difference
 from .names import as_text, stand_ins
 from .objects import SUBMODULE, SYMLINK, Entry, GitTree, list_tree, read_files
+from .repository import find_repository
 from .sides import Sides, of_branch, of_index
 from .worktree import ON_DISK, read_disk
 
@@ -37,6 +38,11 @@ def read_staged(tree: str) -> Difference:
 def read_worktree(tree: str, ref: str) -> Difference:
     """Reads what the files on disk change since the merge base of HEAD and `ref`."""
     return _compare(of_branch(tree, ref, on_disk=True))
+
+
+def head_of(tree: str) -> str:
+    """The id of HEAD's commit. It is empty before the first one."""
+    return revisions.head(find_repository(tree)[0]) or ""
 
 
 def branch_paths(tree: str, ref: str) -> list[str]:

@@ -10,6 +10,7 @@ from .case import POLICY, OwnPolicy
 from .difference import MANIFEST, SEARCH, Difference
 from .files import read_bytes
 from .folder import NO_FILES, listed_name, read_folder
+from .layout import top_of
 from .names import as_text, stand_ins
 from .objects import read_files
 from .repository import find_repository
@@ -79,7 +80,7 @@ def _is_ordinary(file: Path) -> bool:
 
 def _root(folder: Path) -> str | None:
     """The folder's path in its repository, or None if it is in none."""
-    top = next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+    top = top_of(folder)
     return "/".join(folder.relative_to(top).parts) if top else None
 
 

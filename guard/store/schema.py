@@ -42,6 +42,7 @@ intents = Table(
     Column("expires_at", Double, nullable=False),
     Column("lease_ends_at", Double),
     Column("closed_at", Double),
+    Column("closed_by", Text),
     Index("guard_intents_by_state", "app_id", "state"),
     Index("guard_intents_by_number", "app_id", "number", unique=True),
 )

@@ -87,6 +87,11 @@ class ControlServiceStub:
                 request_serializer=guard_dot_v1_dot_intents__pb2.CheckIntentRequest.SerializeToString,
                 response_deserializer=guard_dot_v1_dot_intents__pb2.CheckIntentResponse.FromString,
                 _registered_method=True)
+        self.WidenIntent = channel.unary_unary(
+                '/guard.v1.ControlService/WidenIntent',
+                request_serializer=guard_dot_v1_dot_intents__pb2.WidenIntentRequest.SerializeToString,
+                response_deserializer=guard_dot_v1_dot_intents__pb2.WidenIntentResponse.FromString,
+                _registered_method=True)
         self.RenewIntent = channel.unary_unary(
                 '/guard.v1.ControlService/RenewIntent',
                 request_serializer=guard_dot_v1_dot_intents__pb2.RenewIntentRequest.SerializeToString,
@@ -291,6 +296,13 @@ class ControlServiceServicer:
 
     def CheckIntent(self, request, context):
         """Holds changed files against an intent's scope. It changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WidenIntent(self, request, context):
+        """Adds paths to an intent, which keeps its id and its history.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -536,6 +548,11 @@ def add_ControlServiceServicer_to_server(servicer, server):
                     servicer.CheckIntent,
                     request_deserializer=guard_dot_v1_dot_intents__pb2.CheckIntentRequest.FromString,
                     response_serializer=guard_dot_v1_dot_intents__pb2.CheckIntentResponse.SerializeToString,
+            ),
+            'WidenIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.WidenIntent,
+                    request_deserializer=guard_dot_v1_dot_intents__pb2.WidenIntentRequest.FromString,
+                    response_serializer=guard_dot_v1_dot_intents__pb2.WidenIntentResponse.SerializeToString,
             ),
             'RenewIntent': grpc.unary_unary_rpc_method_handler(
                     servicer.RenewIntent,
@@ -882,6 +899,33 @@ class ControlService:
             '/guard.v1.ControlService/CheckIntent',
             guard_dot_v1_dot_intents__pb2.CheckIntentRequest.SerializeToString,
             guard_dot_v1_dot_intents__pb2.CheckIntentResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WidenIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/guard.v1.ControlService/WidenIntent',
+            guard_dot_v1_dot_intents__pb2.WidenIntentRequest.SerializeToString,
+            guard_dot_v1_dot_intents__pb2.WidenIntentResponse.FromString,
             options,
             channel_credentials,
             insecure,

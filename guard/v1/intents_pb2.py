@@ -26,7 +26,7 @@ from guard.v1 import guard_pb2 as guard_dot_v1_dot_guard__pb2
 from guard.v1 import intent_pb2 as guard_dot_v1_dot_intent__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16guard/v1/intents.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x15guard/v1/intent.proto\"\xb1\x03\n\x14\x44\x65\x63lareIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07purpose\x18\x03 \x01(\t\x12\r\n\x05\x61llow\x18\x04 \x03(\t\x12\x0f\n\x07related\x18\x05 \x03(\t\x12\x0e\n\x06\x66orbid\x18\x06 \x03(\t\x12\x1c\n\x04tree\x18\x07 \x03(\x0b\x32\x0e.guard.v1.File\x12>\n\x0bon_conflict\x18\x08 \x01(\x0e\x32).guard.v1.DeclareIntentRequest.OnConflict\x12\x18\n\x0bttl_seconds\x18\t \x01(\rH\x00\x88\x01\x01\x12\x1a\n\rlease_seconds\x18\n \x01(\rH\x01\x88\x01\x01\x12\x12\n\x05limit\x18\x0b \x01(\rH\x02\x88\x01\x01\x12\x12\n\nempty_tree\x18\x0c \x01(\x08\"@\n\nOnConflict\x12\x1b\n\x17ON_CONFLICT_UNSPECIFIED\x10\x00\x12\n\n\x06REFUSE\x10\x01\x12\t\n\x05QUEUE\x10\x02\x42\x0e\n\x0c_ttl_secondsB\x10\n\x0e_lease_secondsB\x08\n\x06_limit\"?\n\x15\x44\x65\x63lareIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"s\n\x10GetIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x11GetIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"y\n\x12ListIntentsRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x15\n\rinclude_ended\x18\x03 \x01(\x08\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"<\n\x13ListIntentsResponse\x12%\n\x07intents\x18\x01 \x01(\x0b\x32\x14.guard.v1.IntentList\"\x84\x01\n\x12\x43heckIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\x12\r\n\x05paths\x18\x04 \x03(\t\x12\x12\n\x05limit\x18\x05 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x13\x43heckIntentResponse\x12$\n\x05\x63heck\x18\x01 \x01(\x0b\x32\x15.guard.v1.IntentCheck\"W\n\x12RenewIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"=\n\x13RenewIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"Y\n\x14PromoteIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"?\n\x15PromoteIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"Y\n\x14RecoverIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"?\n\x15RecoverIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"W\n\x12\x43learIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"=\n\x13\x43learIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"W\n\x12ResetIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"=\n\x13ResetIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"B\n\x10GcIntentsRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\">\n\x11GcIntentsResponse\x12)\n\x07\x64ropped\x18\x01 \x01(\x0b\x32\x18.guard.v1.DroppedIntentsb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16guard/v1/intents.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x15guard/v1/intent.proto\"\xb1\x03\n\x14\x44\x65\x63lareIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x0f\n\x07purpose\x18\x03 \x01(\t\x12\r\n\x05\x61llow\x18\x04 \x03(\t\x12\x0f\n\x07related\x18\x05 \x03(\t\x12\x0e\n\x06\x66orbid\x18\x06 \x03(\t\x12\x1c\n\x04tree\x18\x07 \x03(\x0b\x32\x0e.guard.v1.File\x12>\n\x0bon_conflict\x18\x08 \x01(\x0e\x32).guard.v1.DeclareIntentRequest.OnConflict\x12\x18\n\x0bttl_seconds\x18\t \x01(\rH\x00\x88\x01\x01\x12\x1a\n\rlease_seconds\x18\n \x01(\rH\x01\x88\x01\x01\x12\x12\n\x05limit\x18\x0b \x01(\rH\x02\x88\x01\x01\x12\x12\n\nempty_tree\x18\x0c \x01(\x08\"@\n\nOnConflict\x12\x1b\n\x17ON_CONFLICT_UNSPECIFIED\x10\x00\x12\n\n\x06REFUSE\x10\x01\x12\t\n\x05QUEUE\x10\x02\x42\x0e\n\x0c_ttl_secondsB\x10\n\x0e_lease_secondsB\x08\n\x06_limit\"?\n\x15\x44\x65\x63lareIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"s\n\x10GetIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x11GetIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"y\n\x12ListIntentsRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x15\n\rinclude_ended\x18\x03 \x01(\x08\x12\x12\n\x05limit\x18\x04 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\"<\n\x13ListIntentsResponse\x12%\n\x07intents\x18\x01 \x01(\x0b\x32\x14.guard.v1.IntentList\"\x84\x01\n\x12\x43heckIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\x12\r\n\x05paths\x18\x04 \x03(\t\x12\x12\n\x05limit\x18\x05 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_limit\";\n\x13\x43heckIntentResponse\x12$\n\x05\x63heck\x18\x01 \x01(\x0b\x32\x15.guard.v1.IntentCheck\"\xb6\x01\n\x12WidenIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\x12\r\n\x05\x61llow\x18\x04 \x03(\t\x12\x1c\n\x04tree\x18\x05 \x03(\x0b\x32\x0e.guard.v1.File\x12\x12\n\x05limit\x18\x06 \x01(\rH\x00\x88\x01\x01\x12\x12\n\nempty_tree\x18\x07 \x01(\x08\x42\x08\n\x06_limit\"=\n\x13WidenIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"W\n\x12RenewIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"=\n\x13RenewIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"Y\n\x14PromoteIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"?\n\x15PromoteIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"Y\n\x14RecoverIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"?\n\x15RecoverIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"W\n\x12\x43learIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"=\n\x13\x43learIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"W\n\x12ResetIntentRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x11\n\tintent_id\x18\x03 \x01(\t\"=\n\x13ResetIntentResponse\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.guard.v1.IntentStatus\"B\n\x10GcIntentsRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\">\n\x11GcIntentsResponse\x12)\n\x07\x64ropped\x18\x01 \x01(\x0b\x32\x18.guard.v1.DroppedIntentsb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -51,28 +51,32 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHECKINTENTREQUEST']._serialized_end=1078
   _globals['_CHECKINTENTRESPONSE']._serialized_start=1080
   _globals['_CHECKINTENTRESPONSE']._serialized_end=1139
-  _globals['_RENEWINTENTREQUEST']._serialized_start=1141
-  _globals['_RENEWINTENTREQUEST']._serialized_end=1228
-  _globals['_RENEWINTENTRESPONSE']._serialized_start=1230
-  _globals['_RENEWINTENTRESPONSE']._serialized_end=1291
-  _globals['_PROMOTEINTENTREQUEST']._serialized_start=1293
-  _globals['_PROMOTEINTENTREQUEST']._serialized_end=1382
-  _globals['_PROMOTEINTENTRESPONSE']._serialized_start=1384
-  _globals['_PROMOTEINTENTRESPONSE']._serialized_end=1447
-  _globals['_RECOVERINTENTREQUEST']._serialized_start=1449
-  _globals['_RECOVERINTENTREQUEST']._serialized_end=1538
-  _globals['_RECOVERINTENTRESPONSE']._serialized_start=1540
-  _globals['_RECOVERINTENTRESPONSE']._serialized_end=1603
-  _globals['_CLEARINTENTREQUEST']._serialized_start=1605
-  _globals['_CLEARINTENTREQUEST']._serialized_end=1692
-  _globals['_CLEARINTENTRESPONSE']._serialized_start=1694
-  _globals['_CLEARINTENTRESPONSE']._serialized_end=1755
-  _globals['_RESETINTENTREQUEST']._serialized_start=1757
-  _globals['_RESETINTENTREQUEST']._serialized_end=1844
-  _globals['_RESETINTENTRESPONSE']._serialized_start=1846
-  _globals['_RESETINTENTRESPONSE']._serialized_end=1907
-  _globals['_GCINTENTSREQUEST']._serialized_start=1909
-  _globals['_GCINTENTSREQUEST']._serialized_end=1975
-  _globals['_GCINTENTSRESPONSE']._serialized_start=1977
-  _globals['_GCINTENTSRESPONSE']._serialized_end=2039
+  _globals['_WIDENINTENTREQUEST']._serialized_start=1142
+  _globals['_WIDENINTENTREQUEST']._serialized_end=1324
+  _globals['_WIDENINTENTRESPONSE']._serialized_start=1326
+  _globals['_WIDENINTENTRESPONSE']._serialized_end=1387
+  _globals['_RENEWINTENTREQUEST']._serialized_start=1389
+  _globals['_RENEWINTENTREQUEST']._serialized_end=1476
+  _globals['_RENEWINTENTRESPONSE']._serialized_start=1478
+  _globals['_RENEWINTENTRESPONSE']._serialized_end=1539
+  _globals['_PROMOTEINTENTREQUEST']._serialized_start=1541
+  _globals['_PROMOTEINTENTREQUEST']._serialized_end=1630
+  _globals['_PROMOTEINTENTRESPONSE']._serialized_start=1632
+  _globals['_PROMOTEINTENTRESPONSE']._serialized_end=1695
+  _globals['_RECOVERINTENTREQUEST']._serialized_start=1697
+  _globals['_RECOVERINTENTREQUEST']._serialized_end=1786
+  _globals['_RECOVERINTENTRESPONSE']._serialized_start=1788
+  _globals['_RECOVERINTENTRESPONSE']._serialized_end=1851
+  _globals['_CLEARINTENTREQUEST']._serialized_start=1853
+  _globals['_CLEARINTENTREQUEST']._serialized_end=1940
+  _globals['_CLEARINTENTRESPONSE']._serialized_start=1942
+  _globals['_CLEARINTENTRESPONSE']._serialized_end=2003
+  _globals['_RESETINTENTREQUEST']._serialized_start=2005
+  _globals['_RESETINTENTREQUEST']._serialized_end=2092
+  _globals['_RESETINTENTRESPONSE']._serialized_start=2094
+  _globals['_RESETINTENTRESPONSE']._serialized_end=2155
+  _globals['_GCINTENTSREQUEST']._serialized_start=2157
+  _globals['_GCINTENTSREQUEST']._serialized_end=2223
+  _globals['_GCINTENTSRESPONSE']._serialized_start=2225
+  _globals['_GCINTENTSRESPONSE']._serialized_end=2287
 # @@protoc_insertion_point(module_scope)

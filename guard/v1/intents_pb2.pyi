@@ -107,6 +107,30 @@ class CheckIntentResponse(_message.Message):
     check: _intent_pb2.IntentCheck
     def __init__(self, check: _Optional[_Union[_intent_pb2.IntentCheck, _Mapping]] = ...) -> None: ...
 
+class WidenIntentRequest(_message.Message):
+    __slots__ = ("app_id", "actor", "intent_id", "allow", "tree", "limit", "empty_tree")
+    APP_ID_FIELD_NUMBER: _ClassVar[int]
+    ACTOR_FIELD_NUMBER: _ClassVar[int]
+    INTENT_ID_FIELD_NUMBER: _ClassVar[int]
+    ALLOW_FIELD_NUMBER: _ClassVar[int]
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    EMPTY_TREE_FIELD_NUMBER: _ClassVar[int]
+    app_id: str
+    actor: _guard_pb2.Actor
+    intent_id: str
+    allow: _containers.RepeatedScalarFieldContainer[str]
+    tree: _containers.RepeatedCompositeFieldContainer[_guard_pb2.File]
+    limit: int
+    empty_tree: bool
+    def __init__(self, app_id: _Optional[str] = ..., actor: _Optional[_Union[_guard_pb2.Actor, _Mapping]] = ..., intent_id: _Optional[str] = ..., allow: _Optional[_Iterable[str]] = ..., tree: _Optional[_Iterable[_Union[_guard_pb2.File, _Mapping]]] = ..., limit: _Optional[int] = ..., empty_tree: _Optional[bool] = ...) -> None: ...
+
+class WidenIntentResponse(_message.Message):
+    __slots__ = ("intent",)
+    INTENT_FIELD_NUMBER: _ClassVar[int]
+    intent: _intent_pb2.IntentStatus
+    def __init__(self, intent: _Optional[_Union[_intent_pb2.IntentStatus, _Mapping]] = ...) -> None: ...
+
 class RenewIntentRequest(_message.Message):
     __slots__ = ("app_id", "actor", "intent_id")
     APP_ID_FIELD_NUMBER: _ClassVar[int]

@@ -27,6 +27,7 @@ _METHODS = {
     "GetIntent": "intents.calls:Intents.get",
     "ListIntents": "intents.calls:Intents.list",
     "CheckIntent": "intents.calls:Intents.check",
+    "WidenIntent": "intents.calls:Intents.widen",
     "RenewIntent": "intents.calls:Intents.renew",
     "PromoteIntent": "intents.calls:Intents.promote",
     "RecoverIntent": "intents.calls:Intents.recover",

@@ -1,5 +1,6 @@
 """Whose files a Change may touch."""
 
+import shlex
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, Finding, Review, Skipped
@@ -44,7 +45,7 @@ class Intents(ContractRule):
             if other := review.holdings.holder(path):
                 yield INTENT_CONFLICT.finding(
                     f'{path} is under the active intent {other.id} of {other.actor_id}: "{other.purpose}".',
-                    fix="Leave it out, or take your turn with `guard intent declare --on-conflict queue`.",
+                    fix=f"Leave it out, or wait until that intent ends (`guard intent get {other.id}`).",
                     path=path,
                     subject=other.id,
                     operation=review.last_operation[path],
@@ -66,10 +67,15 @@ def _against_own(review: Review, intent: str, state: str) -> Iterator[Finding]:
     for path in sorted({*scope.unexpected, *forbidden}):
         yield OUTSIDE_SCOPE.finding(
             f"The intent {intent} {'forbids' if path in forbidden else 'does not allow'} {path}.",
-            fix=f"Leave it out, or run `guard intent clear {intent}` and declare one that allows it.",
+            fix="Leave it out." if path in forbidden else _widen(intent, path),
             path=path,
             operation=review.last_operation[path],
             quotes_app=True,
             intent=intent,
             forbidden=path in forbidden,
         )
+
+
+def _widen(intent: str, path: str) -> str:
+    command = shlex.join(["guard", "intent", "widen", intent, f"--allow={path}"])
+    return f"Leave it out, or widen the intent: `start_change` with `intent_id` (`{command}`)."

@@ -7,9 +7,7 @@ from .intent import Intent, IntentState
 from .scope import ScopeStatus
 from .status import CONFLICT, NOT_ACTIVE, OUTSIDE_SCOPE, IntentCheck, conflict
 
-_OUTSIDE = (
-    "Undo the changes to the unexpected and forbidden files, or clear the intent and declare a wider one."
-)
+_OUTSIDE = "Undo the changes to the unexpected and forbidden files, or widen the intent."
 _HELD = "Another actor holds the files under `conflicts`. Leave them alone until that intent ends."
 
 

@@ -21,6 +21,8 @@ class Holdings:
     active: Sequence[Intent]
     own: Intent | None = None
     before: frozenset[str] | None = None
+    # The App under whose name the store keeps these intents.
+    app_id: str = ""
 
     @property
     def is_active(self) -> bool:
@@ -49,11 +51,10 @@ class Holdings:
 
 def holdings(access: Access, app_id: str, actor: Actor, intent_id: str) -> Holdings:
     """Reads the App's active intents and the one that `intent_id` names. An empty id names none."""
-    from .rows import Rows  # SQLAlchemy is slow to import, and a Verify without a store needs none.
+    from .rows import reading  # SQLAlchemy is slow to import, and a Verify without a store needs none.
 
-    with access.reading(app_id, actor) as connection:
-        rows = Rows(connection, app_id, access.now())
+    with reading(access, app_id, actor) as rows:
         active = [intent for intent in rows.open if intent.state is IntentState.ACTIVE]
         if not intent_id:
-            return Holdings(actor.id, active)
-        return Holdings(actor.id, active, rows.get(intent_id), rows.before(intent_id))
+            return Holdings(actor.id, active, app_id=app_id)
+        return Holdings(actor.id, active, rows.get(intent_id), rows.before(intent_id), app_id)

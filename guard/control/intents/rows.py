@@ -1,6 +1,7 @@
 """Reads and writes intents in the store. A decision reads only the open ones."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import Any
 
@@ -8,8 +9,9 @@ from sqlalchemy import ColumnElement, Connection, Select, func, select
 
 from ...model.errors import NotFoundError
 from ...model.lazy import lazy
+from ...model.request import Actor
 from ...store.schema import intents
-from ..access import require_id
+from ..access import Access, require_id
 from .intent import OPEN, Intent, IntentState
 from .scope import Scope
 
@@ -60,12 +62,17 @@ class Rows:
     def settle(self) -> None:
         """Stores each lapse and expiry, or a replica with a slow clock would see the intent as active."""
         for stored in self._stored_open:
-            if (current := stored.at(self.now)).state is not stored.state:
+            if (current := stored.at(self.now)) is not stored:
                 self.save(current)
 
+    @property
+    def has_cuts(self) -> bool:
+        """Whether some end had to be cut to its limit. Until that is stored, it recedes as time goes on."""
+        pairs = ((stored, stored.at(self.now)) for stored in self._stored_open)
+        return any(now is not stored and now.state is stored.state for stored, now in pairs)
+
     def add(self, intent: Intent, before: Sequence[str] | None) -> None:
-        scope = {name: list(getattr(intent.scope, name)) for name in _SCOPE}
-        values = {"app_id": self._app_id, "before": before, **scope, **_columns(intent)}
+        values = {"app_id": self._app_id, "before": before, **_columns(intent)}
         self._connection.execute(intents.insert(), values)
 
     def save(self, intent: Intent) -> Intent:
@@ -98,5 +105,27 @@ class Rows:
         ]
 
 
+@contextmanager
+def reading(access: Access, app_id: str, actor: Actor) -> Iterator[Rows]:
+    """The App's rows, to read. It writes only after a clock was wrong."""
+    with access.reading(app_id, actor) as connection:
+        yield (rows := Rows(connection, app_id, access.now()))
+        has_cuts = rows.has_cuts
+    if has_cuts:
+        with deciding(access, app_id, actor):
+            pass
+
+
+@contextmanager
+def deciding(access: Access, app_id: str, actor: Actor) -> Iterator[Rows]:
+    """The App's rows, in a transaction that no other writer of the App overlaps."""
+    with access.writing(app_id, actor) as connection:
+        # The clock is read with the lock held, since the wait for it can be long.
+        rows = Rows(connection, app_id, access.now())
+        rows.settle()
+        yield rows
+
+
 def _columns(intent: Intent) -> dict[str, Any]:
-    return {"state": intent.state.value, **{name: getattr(intent, name) for name in _PLAIN}}
+    scope = {name: list(getattr(intent.scope, name)) for name in _SCOPE}
+    return {"state": intent.state.value, **scope, **{name: getattr(intent, name) for name in _PLAIN}}

@@ -60,7 +60,7 @@ def make_receipt(judgement: Judgement, review: Review, answer: Verification, cre
         result_digest=digests.result,
         policy_digest=verdict.policy_digest,
         # Masked apart from the Change, whose author could otherwise have a piece of an id taken for a key's.
-        app_id=_prose(mask(review.app.id)),
+        app_id=_prose(mask(review.holdings.app_id if review.holdings else review.app.id)),
         actor_id=_prose(mask(review.actor.id)),
         role=str(review.actor.role or ""),
         base=texts.prose(change.base),

@@ -18,7 +18,7 @@ def names(folder):
 
 def test_the_default_is_in_the_apps_folder_and_ignores_itself(tmp_path):
     assert guard(*DECLARE, cwd=tmp_path).status == 0
-    assert names(tmp_path) == [".guard", ".guard/.gitignore", ".guard/store.db"]
+    assert names(tmp_path)[:4] == [".guard", ".guard/.gitignore", ".guard/store.db", ".guard/work"]
     assert (tmp_path / ".guard" / ".gitignore").read_text() == "*\n"
 
 

@@ -105,6 +105,12 @@ def test_the_notes_are_read_and_found(store_url, clock):
     assert sql(store_url, "SELECT length(vector) FROM guard_note_vectors") == [(384 * 4,)]
 
 
+def test_who_cleared_an_intent_is_read(store_url, clock):
+    with restored("0003", store_url, clock) as control:
+        [intent] = control.intents.list(APP.id, BEN, include_ended=True).items
+    assert (intent.allow.items, "ana cleared it" in intent.next) == (["src/a.ts", "test/"], True)
+
+
 def test_each_version_has_its_fixture():
     assert sorted(folder.name for folder in FIXTURES.glob("*/")) == list(VERSIONS)
 

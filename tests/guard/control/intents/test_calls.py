@@ -5,7 +5,7 @@ from sqlalchemy import select
 
 from guard import AccessError, Actor, Control, File, NotFoundError, RequestError, Role
 from guard.control.access import Access
-from guard.control.intents import calls
+from guard.control.intents import decisions
 from guard.control.intents.holdings import holdings
 from guard.store import schema
 from guard.store.database import Store
@@ -147,9 +147,9 @@ def test_gc_drops_the_expired_and_the_long_closed(intents, declare, clock):
 
 
 def test_open_intents_are_bounded(intents, declare, monkeypatch):
-    monkeypatch.setattr(calls, "MAX_OPEN", 1)
+    monkeypatch.setattr(decisions, "MAX_OPEN", 1)
     first = declare(ANN, "a")
-    with pytest.raises(RequestError, match="intent clear"):
+    with pytest.raises(RequestError, match="intent list"):
         declare(ANN, "b")
     intents.clear("app", ANN, first.id)
     assert declare(ANN, "b").edit_allowed
@@ -206,3 +206,22 @@ def test_no_key_is_stored(store_url):
             stored = connection.execute(select(schema.intents)).one()
     assert stored.purpose.startswith("Rotate ")
     assert STRIPE[8:] not in str(stored)
+
+
+def test_a_lease_from_a_clock_that_was_ahead_holds_nobody_up(intents, declare, clock):
+    clock.seconds += 86_400
+    first = declare(ANN, "a.js")
+    clock.seconds -= 86_400
+    seen = intents.get("app", BOB, first.id)
+    assert (seen.lease_seconds_left, seen.ttl_seconds_left) == (300, 3600)
+    clock.seconds += 300
+    assert declare(BOB, "a.js").edit_allowed
+
+
+def test_widening_waits_for_whoever_is_ahead(intents, declare):
+    mine = declare(ANN, "a.js")
+    declare(BOB, "b.js")
+    refused = intents.widen("app", ANN, mine.id, ["b.js", "c.js"])
+    assert (refused.code, refused.state, refused.allow.items) == ("intent_conflict", "active", ["a.js"])
+    assert intents.widen("app", ANN, mine.id, ["c.js"]).edit_allowed
+    assert declare(BOB, "c.js").code == "intent_conflict"

@@ -1,0 +1,218 @@
+"""A task in two calls: start it, and finish it. The MCP tools, the commands and the hooks all work here."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from ..cli import control, identity, inputs
+from ..cli.store import store_of
+from ..cli.verify import forecast_line
+from ..contract.answer import Verification
+from ..control.boundary import masked
+from ..control.intents.intent import IntentState
+from ..control.memory.note import Detail, NoteType
+from ..model.errors import InputError
+from ..model.request import Actor, App, Request
+from ..reports.words import is_routine
+from ..sources.case import Case, OwnPolicy
+from ..sources.git import head_of, read_worktree
+from ..sources.operations import change_json
+from .briefing import briefing, few, not_started, note_line, notes_on
+from .ledger import Ledger
+from .results import UNTRUSTED, Finished, Problem, Remembered, Started, Verified
+from .sharing import Asker, own_part
+
+LEASE_SECONDS = 600
+_SHOWN = 5
+_MAX_FINDINGS = 15
+_MAX_FILES = 40
+_NOT_CHECKED = "No tests, types or build were run."
+_NOTHING = "Nothing has changed on disk under this intent, so there is nothing to finish."
+
+
+class Desk:
+    """One actor's work in one folder. `arguments` are those of `agent_flags`."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments = arguments
+        self.tree = inputs.tree_of(arguments)
+
+    @contextmanager
+    def asking(self, policy: OwnPolicy | None = None, create_store: bool = True) -> Iterator[Asker]:
+        """Opens change control for this desk's App and actor."""
+        actor = control.actor_of(self.arguments, Actor(agent=True))
+        with control.opened(self.arguments, policy, create_store) as opened:
+            yield Asker(opened, identity.app_of(self.arguments), actor)
+
+    def start(self, purpose: str, paths: Sequence[str], intent_id: str = "") -> Started:
+        """Declares an intent, or widens one, and says what depends on the paths."""
+        folder = control.read_tree(self.arguments)
+        with self.asking(folder.policy) as asker:
+            opened, whose = asker.control, (asker.app_id, asker.actor)
+            if intent_id:
+                _take_up(asker, intent_id)
+                status = opened.intents.widen(*whose, intent_id, paths, tree=folder.base)
+            else:
+                status = opened.intents.declare(
+                    *whose, purpose, paths, tree=folder.base, lease_seconds=LEASE_SECONDS
+                )
+            if status.code:
+                return not_started(status, asker.actor)
+            if not intent_id:
+                Ledger(Path(self.tree)).begin(status.id)
+            return masked(briefing(status, asker, paths, folder.base))
+
+    def verify(self, operations: object = None, intent_id: str = "") -> Verified:
+        """Verifies the files on disk, or the `change` tool's operations against them."""
+        case, answer, _ = self.verification(operations, intent_id)
+        skipped = [each.reason for each in (*answer.verdict.skipped, *case.skipped) if not is_routine(each)]
+        findings, more = _problems(answer)
+        return masked(
+            Verified(
+                allowed=answer.verdict.allowed,
+                findings=findings,
+                forecast=forecast_line(answer.deploy, verbose=False),
+                not_checked=" ".join([_NOT_CHECKED, *few(skipped, 2), *case.notes]),
+                next=more,
+                untrusted=UNTRUSTED if findings else "",
+            )
+        )
+
+    def finish(self, summary: str, intent_id: str = "", note: str = "") -> Finished:
+        """Verifies the files on disk and the summary, and clears the intent if both hold."""
+        if not summary.strip():
+            raise InputError("The summary is empty.", "Say in a sentence or two what changed.")
+        case, answer, intent_id = self.verification(None, intent_id, needs_intent=True)
+        assert answer.receipt
+        assert case.source
+        changed = case.source.changed
+        files = few((f"{each.path} ({each.status.lower()})" for each in answer.verdict.files), _MAX_FILES)
+        if not changed and answer.verdict.allowed:
+            return masked(Finished(False, "", [], next=" ".join([_NOTHING, *case.source.notes])))
+        findings, more = _problems(answer)
+        with self.asking(case.policy) as asker:
+            claims = asker.control.claims(answer.receipt, summary).claims
+            wrong = [f'"{each.text}": {each.fact}' for each in claims if each.status == "contradicted"]
+            is_done = answer.verdict.allowed and not wrong
+            steps = [more, *case.source.notes]
+            if is_done:
+                steps += [self._draft(asker, note, list(changed)[:_SHOWN]).next] if note.strip() else []
+                asker.control.intents.clear(asker.app_id, asker.actor, intent_id)
+                Ledger(Path(self.tree)).finish(intent_id, changed)
+            else:
+                steps.insert(
+                    0, f"Mend {'the summary' if answer.verdict.allowed else 'that'}, and finish again."
+                )
+        steps += [forecast_line(answer.deploy)] if answer.deploy.forecast else []
+        said = " ".join(filter(None, steps))
+        return masked(
+            Finished(is_done, answer.receipt_id, files, findings, wrong, said, UNTRUSTED * bool(findings))
+        )
+
+    def remember(self, query: str = "", paths: Sequence[str] = (), add: str = "") -> Remembered:
+        """Finds notes by their words or their files, or drafts one."""
+        if bool(query) == bool(paths) or (add and not paths):
+            raise InputError(
+                "`memory` takes `query`, or `paths`, or `add` with `paths`.", "Give one of those."
+            )
+        folder = control.read_tree(self.arguments)
+        with self.asking(folder.policy) as asker:
+            memory, whose = asker.control.memory, (asker.app_id, asker.actor)
+            if add:
+                return self._draft(asker, add, paths)
+            if query:
+                found = memory.search(
+                    *whose, query, tree=folder.base, detail=Detail.FULL, limit=2 * _SHOWN
+                ).notes
+                lines = few(map(note_line, found.items), 2 * _SHOWN, found.total)
+            else:
+                lines = notes_on(asker, paths, folder.base, Detail.FULL)
+        return Remembered(lines, "" if lines else "No note matches.", UNTRUSTED * bool(lines))
+
+    def verification(
+        self, operations: object, intent_id: str, *, needs_intent: bool = False, ref: str = ""
+    ) -> tuple[Case, Verification, str]:
+        """What was judged, the whole answer, and the intent that applied."""
+        has_store = self.arguments.server is not None or store_of(self.arguments, create=False) is not None
+        ledger = Ledger(Path(self.tree))
+        with self.asking(create_store=False) as asker:
+            intent_id = intent_id or (_own_intent(asker, ledger) if has_store and asker.app_id else "")
+            if (needs_intent and not intent_id) or (intent_id and not has_store):
+                raise InputError("No one intent is open here.", "Start the change first, or name its intent.")
+            if intent_id:
+                _take_up(asker, intent_id)
+            if operations is None:
+                case = self._on_disk(asker, ledger if has_store else None, intent_id, ref)
+            else:
+                case = self._of_operations(operations)
+        with self.asking(case.policy, create_store=False) as asker:
+            request = replace(case.request, actor=asker.actor)
+            strictness = self.arguments.strictness
+            return (
+                case,
+                asker.control.verify(request, strictness=strictness, intent=intent_id, return_receipt=True),
+                intent_id,
+            )
+
+    def _on_disk(self, asker: Asker, ledger: Ledger | None, intent_id: str, ref: str) -> Case:
+        difference = now = read_worktree(self.tree, ref or "HEAD")
+        began = ledger.entries[intent_id].head if ledger and intent_id in ledger.entries else ""
+        if began and not ref and began != head_of(self.tree):
+            # An agent may commit before it finishes. If its start is gone from the repository, HEAD must do.
+            with suppress(InputError):
+                difference = read_worktree(self.tree, began)
+        if ledger and (intent_id or ledger.entries):
+            committed = difference.changed.keys() - now.changed.keys()
+            difference = own_part(difference, ledger, asker, intent_id, committed)
+        return inputs.case_of_difference(self.arguments, difference)
+
+    def _of_operations(self, operations: object) -> Case:
+        flags = {"description": "A Change that is not sent yet"} if isinstance(operations, list) else {}
+        change = change_json(json.dumps(operations).encode(), "`operations`", flags)
+        request = Request(change=change, app=App(id=self.arguments.app or ""))
+        return inputs.case_of(self.arguments, request, control.read_tree(self.arguments))
+
+    def _draft(self, asker: Asker, text: str, paths: Sequence[str]) -> Remembered:
+        tree = control.read_tree(self.arguments).base
+        noted = asker.control.memory.add(asker.app_id, asker.actor, text, paths, NoteType.NOTE, tree=tree)
+        said = (
+            f"The note was not kept. {noted.next}"
+            if noted.code
+            else f"Drafted {noted.id}; a person can approve it."
+        )
+        return Remembered([], said)
+
+
+def _own_intent(asker: Asker, ledger: Ledger) -> str:
+    """The actor's one intent that began in this folder, if they have just one."""
+    own = [
+        each for each in asker.open_intents() if each.actor_id == asker.actor.id and each.id in ledger.entries
+    ]
+    own = [each for each in own if each.edit_allowed] or [
+        each for each in own if each.state == IntentState.LAPSED
+    ]
+    return own[0].id if len(own) == 1 else ""
+
+
+def _take_up(asker: Asker, intent_id: str) -> None:
+    """Restarts the actor's intent if it ran out while they worked, and nobody has taken its files."""
+    intents, whose = asker.control.intents, (asker.app_id, asker.actor)
+    status = intents.get(*whose, intent_id)
+    if status.actor_id == asker.actor.id and status.state in (IntentState.LAPSED, IntentState.EXPIRED):
+        intents.reset(*whose, intent_id)
+
+
+def _problems(answer: Verification) -> tuple[list[Problem], str]:
+    """The refusals and the warnings on this Change, and a sentence on those that did not fit."""
+    verdict, changed = answer.verdict, {"", *(file.path for file in answer.verdict.files)}
+    found = [Problem.of(each, refuses=True) for each in verdict.refusals]
+    found += [
+        Problem.of(each, refuses=False)
+        for each in verdict.warnings
+        if each.code != "existing_secret" or each.path in changed
+    ]
+    more = len(found) - _MAX_FINDINGS
+    return found[:_MAX_FINDINGS], f"{more:,} more findings come once these are mended." if more > 0 else ""

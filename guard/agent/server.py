@@ -1,0 +1,71 @@
+"""An MCP server whose definitions and answers are short, and whose errors say what to do."""
+
+import json
+from asyncio import Lock
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
+from pydantic import ValidationError
+
+from ..cli.main import explain
+from ..keys.mask import mask
+
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+# Such a tool adds to the guard's own records, and never touches the App's files.
+RECORDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+REMOVES = ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
+
+
+class Server(MCPServer[None]):
+    """Answers one call at a time, since all of them read one folder and share its intent."""
+
+    _turn = Lock()
+
+    async def list_tools(self) -> list[Tool]:
+        tools = await super().list_tools()
+        for tool in tools:
+            tool.description = " ".join((tool.description or "").split())
+            tool.input_schema, tool.output_schema = _short(tool.input_schema), _short(tool.output_schema)
+        return tools
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        try:
+            async with self._turn:
+                return await super().call_tool(name, arguments, context)
+        except ToolError as error:
+            return CallToolResult(content=[TextContent(type="text", text=_said(error))], is_error=True)
+
+
+def answer(document: dict[str, Any]) -> CallToolResult:
+    """The document as structured content, and as the same JSON in text, without spaces."""
+    text = json.dumps(document, separators=(",", ":"), ensure_ascii=False)
+    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=document)
+
+
+def _said(error: ToolError) -> str:
+    """The SDK's own words would quote the arguments, in which a key may be cut beyond recognition."""
+    cause = error.__cause__
+    if isinstance(cause, ValidationError):
+        faults = (f"`{each['loc'][0]}`: {each['msg']}" for each in cause.errors() if each["loc"])
+        return mask(f"{'; '.join(dict.fromkeys(faults))}. Call it again as its schema says.")
+    if cause is None:
+        return mask(str(error))
+    failure = explain(cause)
+    return f"{failure.message} {failure.fix}"
+
+
+def _short(schema: Any) -> Any:
+    """A schema less its titles and its empty defaults, which tell a model nothing."""
+    if isinstance(schema, list):
+        return [_short(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    if len(choices := schema.get("anyOf", ())) == 2 and choices[1] == {"type": "null"}:
+        return _short({**choices[0], **{key: value for key, value in schema.items() if key != "anyOf"}})
+    return {
+        key: _short(value)
+        for key, value in schema.items()
+        if not (key == "title" and isinstance(value, str)) and not (key == "default" and not value)
+    }

@@ -1,0 +1,47 @@
+"""Finds a repository's main worktree from the files that git leaves, which is quicker than asking git."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Place(NamedTuple):
+    """A folder in a repository. `common` is the git folder that all of the repository's worktrees share."""
+
+    below: Path
+    common: Path
+    # A bare repository has no main worktree.
+    main: Path | None
+
+    @property
+    def name(self) -> str:
+        """What every worktree calls this folder: `shop`, or `shop/apps/web`."""
+        bare = (
+            self.common.parent.name
+            if self.common.name.startswith(".")
+            else self.common.name.removesuffix(".git")
+        )
+        return Path(self.main.name if self.main else bare, self.below).as_posix()
+
+
+def top_of(folder: Path) -> Path | None:
+    """The top of the worktree that holds a folder. In a linked one or a submodule, `.git` is a file."""
+    return next((each for each in (folder, *folder.parents) if os.path.lexists(each / ".git")), None)
+
+
+def place_of(folder: Path) -> Place | None:
+    """Where a folder is in its repository, or None if it is in none."""
+    folder = folder.resolve()
+    if (top := top_of(folder)) is None:
+        return None
+    own = _pointed_to(top / ".git", "gitdir:") or top / ".git"
+    if (common := _pointed_to(own / "commondir")) is None:
+        return Place(folder.relative_to(top), own, top)
+    return Place(folder.relative_to(top), common, common.parent if common.name == ".git" else None)
+
+
+def _pointed_to(file: Path, prefix: str = "") -> Path | None:
+    try:
+        return (file.parent / os.fsdecode(file.read_bytes()).removeprefix(prefix).strip()).resolve()
+    except (OSError, ValueError):
+        return None

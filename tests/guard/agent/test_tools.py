@@ -1,0 +1,154 @@
+"""`guard mcp`, driven by the SDK's own client."""
+
+import asyncio
+import json
+import sys
+from argparse import ArgumentParser
+from typing import get_args
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from guard.agent import advanced
+from guard.agent.desk import Desk
+from guard.agent.tools import server_for
+from guard.cli import agent_flags
+from tests.support.agents import APP
+from tests.support.git import commit, lay, needs_git
+from tests.support.keys import STRIPE
+
+pytestmark = needs_git
+
+
+@pytest.fixture
+def app(tmp_path):
+    commit(tmp_path / "shop", APP)
+    return tmp_path / "shop"
+
+
+class Agent:
+    """Calls the tools of a server in this process."""
+
+    def __init__(self, folder, *flags):
+        agent_flags.add_arguments(parser := ArgumentParser())
+        self.server = server_for(Desk(parser.parse_args(["--tree", str(folder), *flags])), advanced=True)
+
+    def ask(self, tool, **arguments):
+        async def call():
+            async with Client(self.server) as client:
+                return await client.call_tool(tool, arguments)
+
+        return asyncio.run(call())
+
+    def __call__(self, tool, **arguments):
+        answer = self.ask(tool, **arguments)
+        assert not answer.is_error, answer.content
+        assert json.loads(answer.content[0].text) == answer.structured_content
+        return answer.structured_content
+
+    def error(self, tool, **arguments):
+        answer = self.ask(tool, **arguments)
+        assert answer.is_error
+        return answer.content[0].text
+
+
+def test_a_task_over_stdio(app):
+    async def task():
+        process = StdioServerParameters(command=sys.executable, args=["-m", "guard", "mcp"], cwd=str(app))
+        async with Client(process) as client:
+            tools = (await client.list_tools()).tools
+            started = await client.call_tool("start_change", {"purpose": "Raise it", "paths": ["shop.js"]})
+            lay(app, {"shop.js": "export const price = 6;\n"})
+            finished = await client.call_tool("finish_change", {"summary": "Only `shop.js` changed."})
+            return tools, started.structured_content, finished.structured_content
+
+    tools, started, finished = asyncio.run(task())
+    assert [tool.name for tool in tools] == ["start_change", "verify_change", "finish_change", "memory"]
+    assert all(tool.output_schema and tool.annotations.destructive_hint is False for tool in tools)
+    assert not {"root", "tree", "app", "actor"} & {
+        name for tool in tools for name in tool.input_schema["properties"]
+    }
+    assert started["importers"] == {"shop.js": ["main.js: price", "shop.test.js: price"]}
+    assert (started["tests"], "untrusted" in started) == (["shop.test.js"], True)
+    assert (finished["finished"], finished["files"]) == (True, ["shop.js (modified)"])
+
+
+def test_a_failed_edit_comes_back_mended_and_a_key_does_not_come_back(app):
+    near_miss = {
+        "op": "edit",
+        "path": "shop.js",
+        "passage": "const  price = 5;",
+        "replacement": "const  price = 6;",
+    }
+    agent = Agent(app)
+    (finding,) = agent("verify_change", operations=[near_miss])["findings"]
+    assert agent("verify_change", operations=[finding["suggestion"]])["allowed"]
+    leaky = agent("verify_change", operations=[{"op": "write", "path": "k.js", "content": f'"{STRIPE}"'}])
+    assert [each["code"] for each in leaky["findings"]] == ["secret_in_code"]
+    assert STRIPE[-12:] not in json.dumps(leaky) + agent.error("start_change", purpose=1, paths=STRIPE)
+    assert not (app / ".guard").exists()
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "said"),
+    [
+        ("start_change", {"purpose": "x", "paths": ["../x"]}, "from the App's root"),
+        ("start_change", {"paths": ["a"]}, "`purpose`"),
+        ("finish_change", {"summary": "Done."}, "Start the change first"),
+        ("verify_change", {"intent_id": "int_0"}, "Start the change first"),
+        ("memory", {}, "Give one of those"),
+    ],
+)
+def test_an_error_says_what_to_do(app, tool, arguments, said):
+    assert said in Agent(app).error(tool, **arguments)
+
+
+def test_a_note_outlives_an_edit_and_is_marked(app):
+    agent = Agent(app)
+    assert "Drafted" in agent("memory", add="Prices are in cents.", paths=["shop.js"])["next"]
+    lay(app, {"shop.js": "export const price = 600;\n"})
+    note = ["[draft, stale] shop.js: Prices are in cents."]
+    assert agent("start_change", purpose="Round", paths=["shop.js"])["notes"] == note
+    assert agent("memory", query="cents")["notes"] == agent("memory", paths=["shop.js"])["notes"] == note
+
+
+@pytest.mark.parametrize("action", ["clear", "reset_workspace", "renew"])
+def test_no_tool_ends_anothers_live_intent(app, action):
+    held = Agent(app, "--actor", "a")("start_change", purpose="Price", paths=["shop.js"])["intent_id"]
+    assert "is a's" in Agent(app, "--actor", "b").error("manage_change_intent", action=action, intent_id=held)
+
+
+def test_every_action_and_mode_of_the_advanced_tools_answers(app):
+    agent = Agent(app)
+    intent = agent(
+        "manage_change_intent", action="declare", purpose="Price", scope={"allowed_files": ["shop.js"]}
+    )["id"]
+    lay(app, {"shop.js": "export const price = 6;\n"})
+    assert agent("get_blast_radius", files=["shop.js"])["level"] == "medium"
+    assert agent("check_patch_contract", mode="budget")["edit_allowed"]
+    assert (
+        agent("check_patch_contract", mode="verify", strictness="strict")["contract"]["strictness"]
+        == "strict"
+    )
+    receipt = agent("create_review_receipt", intent_id=intent)["receipt_id"]
+    assert agent("validate_review_claims", text="Only `main.js` changed.")["contradicted"] == 1
+    drafted = {"text": "Prices are whole.", "paths": ["shop.js"], "receipt_id": receipt}
+    for action in set(get_args(advanced.MemoryAction)) - {"promote_experience", "record_candidate"}:
+        assert agent("manage_engineering_memory", action=action, **drafted)
+    note = agent("manage_engineering_memory", action="record_candidate", **drafted)["id"]
+    found = agent("get_relevant_memory", intent_id=intent, symbols=["price"], include_drafts=True)
+    assert note in json.dumps(found["notes"])
+    assert note in json.dumps(found["symbols"])
+    for mode in get_args(advanced.QueryMode):
+        record = note if mode == "get" else intent
+        assert agent(
+            "query_engineering_memory",
+            mode=mode,
+            query="prices",
+            record_id=record,
+            path="shop.js",
+            symbol="price",
+        )
+    for action in sorted(set(get_args(advanced.IntentAction)) - {"declare"}, key="clear".__eq__):
+        last = agent("manage_change_intent", action=action, intent_id=intent)
+    assert last["state"] == "closed"
