@@ -1,7 +1,7 @@
 """Counts the falsehoods that `claims` catches in summaries, and the true summaries that it contradicts.
 
 A language model wrote and labelled both sets. `false` quotes a summary's one falsehood.
-Never tune on `fresh`.
+The estimate is the first run of `fresh`, which docs/accuracy.md records.
 """
 
 import sys

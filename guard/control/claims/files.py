@@ -73,14 +73,13 @@ _ITEM = pattern(
 )
 _FATE = pattern(r"\W+(?P<verb>new|added|created|deleted|removed)(?: file)?(?:\.?$|[:),])")
 
-# What is "added to" or "fixed in" a file may only point at it, or only show there.
+# What is "added to" a file may only point at it.
 _POINTS = has_word(
     """links? references? imports? calls? paths? pointers? redirects? alias(?:es)? dependenc(?:y|ies)
     access requests? routes? output writes? logs? similar next fallbacks?"""
 )
-_SHOWS = has_word(
-    "tests? errors? crash(?:es)? failures? failing warnings? exceptions? build imports? by cause"
-)
+# Any other fault may show in one file and be fixed in another.
+_FIXED_IN_PLACE = has_word("typos? spelling wording comments? docstrings? links? formatting indentation")
 _NOT_A_LIST_OF_CHANGES = has_word(
     """read review(?:ed)? look(?:ed)? check(?:ed)? inspected examined audited verified verification ran run
     testing tested related relevant references? context notes? findings? found issues? problems? causes?
@@ -95,7 +94,7 @@ _NOT_A_CHANGE = has_word(
     skipped none n/a should could might would todo no not"""
 )
 _SURELY_NO_CHANGE = has_word(f"{SAME} already no_(?:changes?|edits?) not_{TOUCH} should could needs_to")
-_OF_CHANGES = has_word(f"{CHANGES} changes? edits? files? did done summary")
+_OF_CHANGES = has_word(f"{CHANGES} changes? edits? did done summary")
 _ENDS_IN_LINK = pattern(rf"\b{LINK}\W*$")
 _REPORTS = pattern(rf"\W+{CHANGES}\b")
 # An App has many files with each of these names, so the name alone does not say which was left alone.
@@ -174,7 +173,7 @@ def _is_the_place(statement: Statement, found: re.Match[str]) -> bool:
         return False
     if verb == "implemented" and re.search("interface|spec|design|plan|schema", what):
         return False
-    if verb.startswith("fix") and _SHOWS.search(what + found.string[found.end() :]):
+    if verb.startswith("fix") and not _FIXED_IN_PLACE.search(what):
         return False
     if found["aim"]:
         tests = all(map(MAY_BE_TEST.search, statement.names(found["files"])))

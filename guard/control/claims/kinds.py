@@ -64,7 +64,8 @@ _NOT_DONE = [
     clause(rf"{_NOUN}: (?P<words>)(?:added|wrote|\d+ new|new) (?!no)"),
     clause(
         rf"(?:there {WAS}|(?:adds|added|needs|requires) )?no {_OTHERS}(?:new )?{_NOUN}(?: changes?)?{_ALSO}"
-        rf"(?: {WAS}(?:added|written|needed|required|necessary|introduced|included|made|{TOUCH}))?{STOP}"
+        rf"(?: {WAS}(?:added|written|needed|required|necessary|introduced|included|made|{TOUCH}))?"
+        rf"(?: for this(?: change)?)?{STOP}"
     ),
     clause(
         rf"{DID_NOT} (?:add(?:ed|ing)?|write|written|need|require|{TOUCH}) "

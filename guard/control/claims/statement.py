@@ -64,7 +64,7 @@ _EXCEPT = has_word(
     "except apart aside besides beyond other_than otherwise but_for (?<=[,;]_)only (?<=but_)only"
 )
 _PART = pattern(rf"\W*(?:{FILES}|(?:in|for|on|within|inside|under|outside) )")
-_SELF = r"(?:(?:I|we)(?: have)? |(?:this|the) (?:change|PR|patch|commit|diff|fix) )"
+_SELF = r"(?:(?:I|we)(?: have)? |(?:this|the) (?:change|PR|patch|commit|diff|fix|refactor) )"
 _ADVERB = any_of("also then just finally additionally deliberately intentionally simply")
 _OPENING = rf"(?:^[^\w{FILE}]{{0,4}}|(?<=[,;:—\u2013] )|(?<=\()|(?<= - )|\b(?:and|but|so|then|plus) )"
 _OWN_VOICE = pattern(rf"\W*(?:[^:]{{1,40}}: )?(?:{_ADVERB},? )?(?:{_SELF}|{CHANGES} |\w+ed |left |kept |no )")
