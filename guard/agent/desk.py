@@ -104,7 +104,9 @@ class Desk:
                 Ledger(Path(self.tree)).finish(intent_id, changed)
             else:
                 steps.insert(
-                    0, f"Mend {'the summary' if answer.verdict.allowed else 'that'}, and finish again."
+                    0,
+                    f"Mend {'or reword the summary' if answer.verdict.allowed else 'that'}, and "
+                    "finish again.",
                 )
         steps += [forecast_line(answer.deploy)] if answer.deploy.forecast else []
         said = " ".join(filter(None, steps))

@@ -86,7 +86,8 @@ class _Version(Action):
 def main(argv: Sequence[str] | None = None) -> int:
     """Exits 0 when allowed, 1 when refused, and 2 when it could not judge."""
     words = list(sys.argv[1:] if argv is None else argv)
-    status = COULD_NOT_JUDGE
+    # An editor reads a hook's exit 2 as "block", so a wrong flag would keep its agent from ever stopping.
+    status = 1 if words[:1] == ["hook"] else COULD_NOT_JUDGE
     try:
         if argv is None:
             _tune_process(words[0] if words else "")

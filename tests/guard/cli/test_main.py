@@ -114,3 +114,7 @@ def test_a_choice_may_be_typed_in_any_letter_case(words):
     done = guard(*words)
     assert done.out
     assert done == guard(*map(str.lower, words))
+
+
+def test_a_wrong_flag_does_not_make_the_hook_block():
+    assert guard("hook", "--wrong").status == 1
