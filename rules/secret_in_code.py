@@ -129,7 +129,10 @@ class SecretInCode(Rule):
         elif unfinished:
             yield self.skipped(f"The search did not finish in {_files(len(unfinished))}: {unfinished[0]}.")
         if unsent:
-            yield self.skipped(f"No body was sent for {_files(unsent)}.")
+            yield self.skipped(
+                f"The Change was searched in full. Older keys were not sought in {_files(unsent)}, "
+                "since it does not need their bodies."
+            )
 
 
 def _in_description(proposal: Proposal) -> Iterator[Finding]:

@@ -60,17 +60,21 @@ class Triggers:
         """For each trigger that occurs, the stretches in which its keys may start."""
         found: dict[Cue, list[Stretch]] = {}
         # Most files are one chunk, and clean.
-        if len(data) <= _CHUNK and not self._scan(data):
+        if len(data) <= _CHUNK and not (hits := self._scan(data)):
             return found
         view = memoryview(data)
         for chunk in range(0, len(data), _CHUNK):
-            if not (hits := self._scan(view[chunk : chunk + _CHUNK + _REACH])):
+            limit = min(chunk + _CHUNK, len(data))
+            if len(data) > _CHUNK and not (hits := self._scan(view[chunk : limit + _REACH])):
                 continue
             first = chunk + max(min(offset for _, offset in hits) - _REACH, 0)
-            for start in range(first, min(chunk + _CHUNK, len(data)), _SLICE):
+            for start in range(first, limit, _SLICE):
                 end = start + _SLICE + _REACH
                 for trigger, offset in self._scan(view[start:end]):
                     _extend(found.setdefault(self._cues[trigger], []), max(start + offset - _REACH, 0), end)
+                # A trigger is usually alone, and one pass over the rest is quicker than its slices.
+                if start == first and not self._scan(view[start + _SLICE : limit + _REACH]):
+                    break
         return found
 
     def _scan(self, data: bytes | memoryview) -> list[tuple[int, int]]:

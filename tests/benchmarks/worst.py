@@ -60,6 +60,7 @@ def _cases() -> dict[str, tuple[Iterable[Operation], dict]]:
         "failing edits of two random letters": edits(
             two_letters, lambda n: "".join(chance.choices("ab", k=40))
         ),
+        "failing edits of periodic text": edits("ab" * (SIZE // 2), lambda n: f"{'ab' * 400}ba{'ab' * 4}"),
         "one failing passage of 2 MB": ([edit("big.js", source * 4 + "?", "")], {"big.js": source * 20}),
         "2,000 missing files among 100,000": (
             [delete(f"src/gone{n % 100}.js") for n in range(1000)]

@@ -72,7 +72,8 @@ def test_files_left_alone_are_searched_for_keys_only():
     assert verdict.allowed
     assert [(finding.code, finding.path) for finding in verdict.warnings] == [("existing_secret", "k")]
     assert [skipped.reason for skipped in verdict.skipped] == [
-        "No body was sent for 1 file that the Change leaves alone."
+        "The Change was searched in full. Older keys were not sought in 1 file that the Change leaves alone, "
+        "since it does not need their bodies."
     ]
 
 
