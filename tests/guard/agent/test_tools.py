@@ -9,7 +9,7 @@ from typing import get_args
 import pytest
 from mcp import Client, StdioServerParameters
 
-from guard.agent import advanced
+from guard.agent import advanced, memory_steps
 from guard.agent.desk import Desk
 from guard.agent.tools import server_for
 from guard.cli import agent_flags
@@ -133,13 +133,13 @@ def test_every_action_and_mode_of_the_advanced_tools_answers(app):
     receipt = agent("create_review_receipt", intent_id=intent)["receipt_id"]
     assert agent("validate_review_claims", text="Only `main.js` changed.")["contradicted"] == 1
     drafted = {"text": "Prices are whole.", "paths": ["shop.js"], "receipt_id": receipt}
-    for action in set(get_args(advanced.MemoryAction)) - {"promote_experience", "record_candidate"}:
+    for action in set(get_args(memory_steps.MemoryAction)) - {"promote_experience", "record_candidate"}:
         assert agent("manage_engineering_memory", action=action, **drafted)
     note = agent("manage_engineering_memory", action="record_candidate", **drafted)["id"]
     found = agent("get_relevant_memory", intent_id=intent, symbols=["price"], include_drafts=True)
     assert note in json.dumps(found["notes"])
     assert note in json.dumps(found["symbols"])
-    for mode in get_args(advanced.QueryMode):
+    for mode in get_args(memory_steps.QueryMode):
         record = note if mode == "get" else intent
         assert agent(
             "query_engineering_memory",
