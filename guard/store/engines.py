@@ -2,22 +2,27 @@
 
 import os
 import re
-import sqlite3
 from pathlib import Path
 from stat import S_ISREG
+from urllib.parse import unquote
 
-from sqlalchemy import URL, Engine, NullPool, create_engine, make_url
+from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from ..model.errors import InputError, StoreError, WrongStoreError
+from .sqlite import sqlite_engine
 
-WAIT_SECONDS = 20
+MAX_CONNECTIONS = 15
 _FORMS = "Give a file's path, sqlite:///PATH, or postgresql://USER:PASSWORD@HOST/DATABASE."
 # A failure to connect has no SQLSTATE in libpq. One that is not listed here counts as temporary.
 _LASTING = re.compile(
     r"file is not a database|authentication failed|no password supplied|no pg_hba.conf entry"
     r'|(database|role) ".*" does not exist|invalid (connection option|.* value|port number)'
 )
+_SEVERAL_HOSTS = re.compile(
+    r"(?P<before>[\w+]+://(?:[^@]*@)?)(?P<hosts>[^/?@,]*,[^/?@]*)(?P<after>[/?][^@]*)?"
+)
+_HOST = re.compile(r"(?:\[(?P<ipv6>[^]]+)\]|(?P<name>[^:]+))(?::(?P<port>[0-9]+))?")
 
 
 def parse(text: str) -> URL:
@@ -28,8 +33,7 @@ def parse(text: str) -> URL:
         return _file(text)
     try:
         # A URL that was read from a file often ends in a newline.
-        url = make_url(text.strip())
-        (url.host or "").encode("idna")
+        url = _url(text.strip())
     except (ArgumentError, ValueError):
         raise InputError("The store's URL cannot be read.", _FORMS) from None
     backend = url.get_backend_name().lower()
@@ -43,6 +47,25 @@ def parse(text: str) -> URL:
     return url.set(drivername="postgresql+psycopg")
 
 
+def _url(text: str) -> URL:
+    """Also reads libpq's HOST:PORT,HOST:PORT, which SQLAlchemy takes only as two lists in the query."""
+    if not (several := _SEVERAL_HOSTS.fullmatch(text)) or text.lower().startswith("sqlite"):
+        url = make_url(text)
+        (url.host or "").encode("idna")
+        return url
+    hosts, ports = zip(*map(_host_and_port, several["hosts"].split(",")), strict=True)
+    url = make_url(several["before"] + (several["after"] or ""))
+    return url.update_query_dict({"host": ",".join(hosts), "port": ",".join(ports)})
+
+
+def _host_and_port(text: str) -> tuple[str, str]:
+    if not (found := _HOST.fullmatch(text)):
+        raise ValueError
+    host = unquote(found["ipv6"] or found["name"])
+    host.encode("idna")
+    return host, found["port"] or ""
+
+
 def _file(path: str) -> URL:
     if path == ":memory:" or "\0" in path:
         raise InputError("The store's path names no file.", _FORMS)
@@ -52,12 +75,14 @@ def _file(path: str) -> URL:
 def name_of(url: URL) -> str:
     if url.drivername == "sqlite":
         return url.database or ""
-    return URL.create("postgresql", host=url.host, port=url.port, database=url.database).render_as_string()
+    host = url.host or ",".join(url.normalized_query.get("host", ()))
+    return URL.create("postgresql", host=host, port=url.port, database=url.database).render_as_string()
 
 
 def explain(error: Exception, url: URL) -> StoreError:
     # Only the driver's first line is shown, since SQLAlchemy's own text would add the statement.
-    cause = (str(getattr(error, "orig", None) or type(error).__name__).splitlines() or [""])[0]
+    said = error if isinstance(error, TimeoutError) else getattr(error, "orig", None)
+    cause = (str(said or type(error).__name__).splitlines() or [""])[0]
     lasting = _LASTING.search(cause)
     for password in filter(None, (url.password, *url.normalized_query.get("password", ()))):
         cause = cause.replace(password, "[password]")
@@ -84,7 +109,7 @@ def require_file(url: URL) -> None:
 
 def engine_for(url: URL, mode: str = "rw") -> Engine:
     """Makes the engine for a store. `mode` is the mode in which SQLite opens its file."""
-    return _sqlite(url, mode) if url.drivername == "sqlite" else _postgresql(url)
+    return sqlite_engine(url.database or "", mode) if url.drivername == "sqlite" else _postgresql(url)
 
 
 def engine_for_inspection(url: URL) -> Engine:
@@ -97,28 +122,11 @@ def engine_for_inspection(url: URL) -> Engine:
     return engine_for(url, "ro" if logged and Path(url.database or "").exists() else "rwc")
 
 
-def _sqlite(url: URL, mode: str) -> Engine:
-    """Opens the file for each transaction: one held open would go on taking writes after it was deleted."""
-    uri = f"{Path(url.database or '').as_uri()}?mode={mode}"
-
-    def connect() -> sqlite3.Connection:
-        # Without an isolation level the driver begins no transaction of its own, and leaves that to us.
-        return sqlite3.connect(uri, uri=True, timeout=WAIT_SECONDS, isolation_level=None)
-
-    return create_engine("sqlite://", creator=connect, poolclass=NullPool, hide_parameters=True)
-
-
 def _postgresql(url: URL) -> Engine:
-    limits = {"connect_timeout": "5", "tcp_user_timeout": f"{WAIT_SECONDS * 1000}", "client_encoding": "utf8"}
     try:
-        return create_engine(
-            url.update_query_dict({name: value for name, value in limits.items() if name not in url.query}),
-            # A writer must see what the one before it committed while it waited for the lock.
-            isolation_level="READ COMMITTED",
-            pool_pre_ping=True,
-            pool_timeout=WAIT_SECONDS,
-            hide_parameters=True,
-        )
+        from .postgresql import postgresql_engine
+
+        return postgresql_engine(url, MAX_CONNECTIONS)
     except ArgumentError:
         raise InputError("The store's URL cannot be read.", _FORMS) from None
     except ImportError:

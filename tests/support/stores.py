@@ -3,11 +3,13 @@
 import multiprocessing
 import os
 import shutil
+import signal
+import socket
 import subprocess
 import tempfile
 import traceback
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psycopg
@@ -15,7 +17,7 @@ import pytest
 from sqlalchemy import text
 
 from guard.store.engines import engine_for, parse
-from tests.support.server import PATIENCE_SECONDS, free_address
+from tests.support.server import PATIENCE_SECONDS, eventually, free_address
 
 PASSWORD = "never-shown-7"
 
@@ -45,7 +47,8 @@ class Postgres:
 
     def start(self):
         host, _, port = self.address.partition(":")
-        options = f"-h {host} -p {port} -k '' -c max_connections=200"
+        # No test cuts the power, and a write that was not synced outlives a process's crash.
+        options = f"-h {host} -p {port} -k '' -c max_connections=200 -c fsync=off"
         self._run("pg_ctl", "-D", "data", "-l", "log", "-o", options, "--wait", "start")
 
     def stop(self):
@@ -59,6 +62,40 @@ class Postgres:
             yield
         finally:
             self.start()
+
+    @contextmanager
+    def frozen(self):
+        """Stops this server's processes. The kernel still accepts connections, and takes their bytes."""
+        leader = int((self.folder / "data/postmaster.pid").read_text().split()[0])
+        stopped = [leader]
+        try:
+            os.kill(leader, signal.SIGSTOP)
+            children = subprocess.run(["pgrep", "-P", str(leader)], capture_output=True, check=True)
+            stopped += map(int, children.stdout.split())
+            _signal(stopped, signal.SIGSTOP)
+            yield
+        finally:
+            _signal(stopped, signal.SIGCONT)
+
+    @contextmanager
+    def behind_pgbouncer(self):
+        """The address of a PgBouncer in transaction mode, whose clients all share one session."""
+        if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+            pytest.skip("pgbouncer is not installed")
+        address = free_address()
+        (host, port), theirs = address.split(":"), self.address.split(":")[1]
+        (self.folder / "users").write_text(f'"guard" "{PASSWORD}"\n')
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={host} port={theirs}\n"
+            f"[pgbouncer]\nlisten_addr = {host}\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = scram-sha-256\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        with subprocess.Popen([program, "-q", "pgbouncer.ini"], cwd=self.folder, user=self._user) as process:
+            try:
+                eventually(lambda: _listens(host, int(port)))
+                yield address
+            finally:
+                process.kill()
 
     def url(self, database):
         return f"postgresql://guard:{PASSWORD}@{self.address}/{database}"
@@ -82,6 +119,17 @@ class Postgres:
     def _run(self, program, *words):
         command = [self.bin / program, *words]
         subprocess.run(command, cwd=self.folder, user=self._user, capture_output=True, timeout=60, check=True)
+
+
+def _signal(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
+
+
+def _listens(host, port):
+    with socket.socket() as probe:
+        return probe.connect_ex((host, port)) == 0
 
 
 def sql(url, *statements):

@@ -4,16 +4,19 @@ import shutil
 import sqlite3
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
+from uuid import uuid4
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
+from guard import Actor, Control
 from guard.model.errors import GuardError, InputError, StoreError, WrongStoreError
 from guard.server.settings import Settings
 from guard.store.database import Store
+from guard.store.engines import parse
 from guard.store.schema import metadata, note_terms
 from guard.store.versions import VERSION_TABLE, VERSIONS
 from tests.support.command import guard
@@ -122,6 +125,31 @@ def test_a_path_is_taken_as_it_is(name, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == [name]
 
 
+def test_a_url_of_several_hosts_reaches_the_one_that_is_up(postgres):
+    url = postgres.new_database()
+    several = url.replace(postgres.address, f"{free_address()},{postgres.address}")
+    Store(f"{several}?target_session_attrs=read-write").prepare()
+    assert sql(url, "SELECT * FROM guard_intents") == []
+    assert "127.0.0.1,127.0.0.1" in Store(several).name
+    assert parse("postgres://u:a,b@[::1]:1,localhost/db").query == {"host": "::1,localhost", "port": "1,"}
+
+
+def test_pgbouncer_in_transaction_mode(postgres):
+    url, actor = postgres.new_database(), Actor("ana")
+    with postgres.behind_pgbouncer() as address, ExitStack() as stack:
+        pooled = url.replace(postgres.address, address)
+        for control in [stack.enter_context(Control(store=pooled)) for _ in range(2)]:
+            # psycopg would prepare a statement at its sixth use, under the same name in each client.
+            for _ in range(8):
+                control.intents.declare("app", actor, "Edit", [uuid4().hex])
+    assert sql(url, "SELECT count(*) FROM guard_intents") == [(16,)]
+
+
+def test_sqlite_syncs_its_folder_after_a_commit(tmp_path):
+    extra = 3
+    assert sql(str(tmp_path / "store.db"), "PRAGMA synchronous") == [(extra,)]
+
+
 def test_a_url_as_people_save_it(postgres):
     url = postgres.new_database()
     Store(url.replace("postgresql", "Postgres", 1) + "\r\n").prepare()
@@ -141,6 +169,9 @@ def test_a_url_as_people_save_it(postgres):
         "postgresql://u:x@{}@127.0.0.1/db",
         "postgresql://u:{}@127.0.0.1:port/db",
         "postgresql://u:{}@127..1/db",
+        "postgresql://u:x,{}/db",
+        "postgresql://u:x,x@{}@127.0.0.1/db",
+        "postgresql://u:{}@127.0.0.1:1,127.0.0.1:port/db",
         "postgresql://127.0.0.1:1/db?password=x@{}",
         "host=127.0.0.1 PASSWORD={}",
     ],
