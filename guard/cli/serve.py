@@ -10,7 +10,7 @@ from ..model.errors import InputError
 from ..server.settings import Settings, flag
 
 _TOPICS = {
-    "serving": ("listen", "workers", "policy"),
+    "serving": ("listen", "workers", "services", "policy"),
     "TLS and callers": ("tls_cert", "tls_key", "tls_client_ca", "token_file", "insecure"),
     "monitoring": ("decision_log", "metrics_listen"),
     "the store": ("store", "embedding_model"),

@@ -17,6 +17,8 @@ from .status import Status, explain
 
 MAX_RETRIES = 4  # gRPC makes five attempts at most, whatever it is told.
 MAX_TIMEOUT_SECONDS = 86_400
+# A silent connection is pinged after this long, and is left if the answer takes as long again.
+PING_SECONDS = 10
 
 
 class Connection:
@@ -117,6 +119,7 @@ def _seconds(timeout: float) -> float:
 
 
 def _options(address: str) -> list[tuple[str, int | str]]:
+    ping_ms = int(PING_SECONDS * 1000)
     return [
         # The limit on requests is the server's to set, and `written` is as large as the edited files.
         ("grpc.max_send_message_length", -1),
@@ -125,6 +128,12 @@ def _options(address: str) -> list[tuple[str, int | str]]:
         # By default a server that has come back goes unnoticed for up to two minutes.
         ("grpc.initial_reconnect_backoff_ms", 100),
         ("grpc.max_reconnect_backoff_ms", 1000),
+        ("grpc.keepalive_time_ms", ping_ms),
+        ("grpc.keepalive_timeout_ms", ping_ms),
+        ("grpc.http2.ping_timeout_ms", ping_ms),
+        # A connection that stalls between calls is then left before a call needs it.
+        ("grpc.keepalive_permit_without_calls", 1),
+        ("grpc.http2.max_pings_without_data", 0),
     ]
 
 

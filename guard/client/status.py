@@ -22,7 +22,7 @@ _FIXES = {
     "the bodies of files that no edit reads, or raise the server's limit.",
     "UNAUTHENTICATED": "Give the token that the server was started with (`--token-file`, `token=`).",
     "PERMISSION_DENIED": "Ask whoever runs the server, or the proxy before it, for access.",
-    "UNIMPLEMENTED": "Check that the address is a guard's, of this version.",
+    "UNIMPLEMENTED": "Check that the address is a guard's, of this version, whose --services include this.",
     "CANCELLED": "The server stopped, or the client was closed. Try again.",
 }
 

@@ -1,58 +1,46 @@
-"""Bounds the calls in flight, and the time that a caller may take to send a request.
+"""Bounds the calls in flight, and hands their requests and answers to `SlowCallers`.
 
 gRPC's own bound counts health checks too, and lets a silent caller keep its place for ever.
 """
 
-import logging
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import grpc
 
+from .control import NAME as CONTROL
 from .health import is_health
+from .slow_callers import SlowCallers
 
-# Health has slots of its own, so that a busy server is not taken for a dead one.
 _HEALTH_SLOTS = 64
 _THREADS_TO_REFUSE = 4
-_SWEEP_SECONDS = 0.5
-
-_log = logging.getLogger("guard.server")
 
 
 class Admission(grpc.ServerInterceptor):
-    def __init__(self, max_calls: int, max_read_seconds: float) -> None:
-        self.threads = max_calls + _HEALTH_SLOTS + _THREADS_TO_REFUSE
-        self._slots, self._health_slots = _Slots(max_calls), _Slots(_HEALTH_SLOTS)
-        self._max_read_seconds = max_read_seconds
-        self._reading_since: dict[grpc.ServicerContext, float] = {}
+    """Gives health and change control slots of their own.
+
+    So a busy server is not taken for a dead one, and calls that wait for the store keep out no Check.
+    """
+
+    def __init__(self, max_calls: int, slow_callers: SlowCallers) -> None:
+        self.threads = 2 * max_calls + _HEALTH_SLOTS + _THREADS_TO_REFUSE
+        self._slots, self._control_slots = _Slots(max_calls), _Slots(max_calls)
+        self._health_slots = _Slots(_HEALTH_SLOTS)
+        self._slow_callers = slow_callers
         self._handlers: dict[str, Any] = {}
 
     def intercept_service(self, continuation: Callable[[Any], Any], details: grpc.HandlerCallDetails) -> Any:
         method = details.method
         if method not in self._handlers and (handler := continuation(details)):
-            slots = self._health_slots if is_health(method) else self._slots
-            self._handlers[method] = self._admitting(handler, slots)
+            self._handlers[method] = self._admitting(handler, self._slots_for(method))
         return self._handlers.get(method)
 
-    @contextmanager
-    def sweeping(self) -> Iterator[None]:
-        """Cancels the calls that are slow to send, from one thread, since a timer for each costs more."""
-        done = threading.Event()
-        threading.Thread(target=self._sweep, args=(done,), name="sweep", daemon=True).start()
-        try:
-            yield
-        finally:
-            done.set()
-
-    def _sweep(self, done: threading.Event) -> None:
-        while not done.wait(_SWEEP_SECONDS):
-            for context, since in self._reading_since.copy().items():
-                if time.monotonic() - since > self._max_read_seconds:
-                    _log.warning("Cancelled a call from %s: past --max-read-seconds.", context.peer())
-                    context.cancel()
+    def _slots_for(self, method: str) -> "_Slots":
+        if is_health(method):
+            return self._health_slots
+        return self._control_slots if method.startswith(f"/{CONTROL}/") else self._slots
 
     def _admitting(self, handler: Any, slots: "_Slots") -> Any:
         """Makes a handler take its request as a stream, or gRPC would read it before there is a slot."""
@@ -61,11 +49,17 @@ class Admission(grpc.ServerInterceptor):
 
         def answer(requests: Iterator[Any], context: grpc.ServicerContext, *send: Any) -> Any:
             with slots.taken(context):
-                return behave(read(requests, context), context, *send)
+                response = behave(read(requests, context), context, *send)
+                # Only the guard's own services answer in bytes. Health's answers are tiny.
+                if isinstance(response, bytes):
+                    self._slow_callers.answered(context, len(response))
+                return response
 
         def stream(requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
             with slots.taken(context):
-                yield from behave(read(requests, context), context)
+                for response in behave(read(requests, context), context):
+                    with self._slow_callers.waiting_for(context):
+                        yield response
 
         codecs = handler.request_deserializer, handler.response_serializer
         if not handler.response_streaming:
@@ -77,11 +71,8 @@ class Admission(grpc.ServerInterceptor):
         return grpc.stream_stream_rpc_method_handler(answer, *codecs)
 
     def _next(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Any:
-        self._reading_since[context] = time.monotonic()
-        try:
+        with self._slow_callers.waiting_for(context):
             return next(requests, None)
-        finally:
-            del self._reading_since[context]
 
     def _each(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
         while (request := self._next(requests, context)) is not None:

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import grpc
 from google.protobuf.message import Message
 
+from ..store.waits import within
 from ..wire.control import RPCS, SERVICE, Rpc
-from .counts import require_files_within, require_within
+from .counts import require_lists_within
 from .observability import Recorder
+from .parsing import parse
 from .service import Service, with_change_read
 from .settings import Settings
 from .status import method_handler, watch_of
@@ -32,31 +34,34 @@ class ControlService:
         self._settings = settings
         self._store = store
         self._latest: Control | None = None
+        self.rpcs = [rpc for rpc in RPCS if settings.serves(rpc.attributes[0])]
 
     def add_to(self, server: grpc.Server) -> None:
-        methods = {rpc.name: method_handler(partial(self._answer, rpc)) for rpc in RPCS}
+        methods = {rpc.name: method_handler(partial(self._answer, rpc)) for rpc in self.rpcs}
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(NAME, methods)])
 
     def _answer(self, rpc: Rpc, data: bytes, context: grpc.ServicerContext) -> Message:
         started, watch = time.perf_counter(), watch_of(context)
         watch.raise_if_cancelled()
-        message: Any = rpc.new_request().FromString(data)
-        require_files_within(len(getattr(message, "tree", ())), self._settings.max_files)
-        if hasattr(message, "request"):
-            require_within(message.request, self._settings.max_files)
-        arguments = rpc.request_from_proto(message)
+        arguments = self._arguments(rpc, data)
         if "request" in arguments:
             arguments["request"] = with_change_read(arguments["request"])
         if "watch" in rpc.parameters:
             arguments["watch"] = watch
         method: Any = reduce(getattr, rpc.attributes, self._control())
-        answer = method(**arguments)
+        with within(lambda: context.time_remaining() if context.is_active() else 0):
+            answer = method(**arguments)
         response = rpc.response_to_proto(answer)
         if "request" in arguments:
             self._recorder.judged(
                 rpc.name, arguments["request"], answer.verdict, time.perf_counter() - started, watch
             )
         return response
+
+    def _arguments(self, rpc: Rpc, data: bytes) -> dict[str, Any]:
+        message = parse(type(rpc.new_request()), data, self._settings.max_files)
+        require_lists_within(message, self._settings.max_files)
+        return rpc.request_from_proto(message)
 
     def _control(self) -> "Control":
         from ..control.facade import Control

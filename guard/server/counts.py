@@ -1,11 +1,19 @@
 """Turns away a request with too many parts, before an object is built for each."""
 
+from collections.abc import Iterator
+
+from google.protobuf.message import Message
+
 from ..v1 import guard_pb2 as pb
 from .status import LimitError
 
 MAX_FILES = 100_000
-# An operation has at most seven fields.
-_FIELDS = 8
+# One emoji makes Python keep four bytes for each character, in the text and again in what is read from it.
+MAX_JSON_CHARACTERS = 64_000_000
+# An operation has at most seven fields, and most have three. Each takes up to 400 bytes to parse.
+_FIELDS, _USUAL_FIELDS = 8, 3
+_NO_MARKS = bytes(set(range(256)) - set(b'",:[{'))
+_CHUNK = 65_536
 
 
 def require_within(message: pb.CheckRequest, most: int) -> None:
@@ -17,20 +25,33 @@ def require_within(message: pb.CheckRequest, most: int) -> None:
     }
     for what, count in counts.items():
         if count > most:
-            raise _past(f"{count:,} {what}", most)
+            raise past(f"{count:,} {what}", most)
+    app = message.app
+    facts = max(len(app.deploys), len(app.recent_changes), len(app.secrets.names))
     # Not held to a lower limit, which is meant for files.
-    if (facts := max(len(message.app.deploys), len(message.app.recent_changes))) > max(most, MAX_FILES):
-        raise _past(f"{facts:,} deploys or recent Changes", max(most, MAX_FILES))
-    if _holds_more(message.change_json, most):
-        raise _past("too many operations or values in change_json", most)
+    if facts > max(most, MAX_FILES):
+        raise past(f"{facts:,} deploys, recent Changes or Secrets", max(most, MAX_FILES))
+    if len(text := message.change_json) > MAX_JSON_CHARACTERS:
+        size = f"change_json has {len(text):,} characters; the limit is {MAX_JSON_CHARACTERS:,}."
+        raise LimitError(size, "Send a smaller Change.")
+    if _holds_more(text, most):
+        raise past("too many operations or values in change_json", most)
 
 
-def require_files_within(count: int, most: int) -> None:
-    if count > most:
-        raise _past(f"{count:,} files in tree", most)
+def require_lists_within(message: Message, max_files: int) -> None:
+    """Bounds each list in a request of change control."""
+    for field, value in message.ListFields():
+        if field.is_repeated:
+            most = max_files if field.name == "tree" else max(max_files, MAX_FILES)
+            if len(value) > most:
+                raise past(f"{len(value):,} items in {field.name}", most)
+        elif isinstance(value, pb.CheckRequest):
+            require_within(value, max_files)
+        elif isinstance(value, Message):
+            require_lists_within(value, max_files)
 
 
-def _past(what: str, most: int) -> LimitError:
+def past(what: str, most: int) -> LimitError:
     return LimitError(
         f"The request has {what}; the limit is {most:,}.", "Send fewer, or raise the server's --max-files."
     )
@@ -40,12 +61,20 @@ def _holds_more(text: str, most: int) -> bool:
     """Whether the JSON has too many items. It counts punctuation, since parsing could take gigabytes."""
     if len(text) <= most or sum(map(text.count, ",[{")) <= most:
         return False
-    fields = _FIELDS * (most + 1)
-    # Without its escapes, the text alternates between structure and strings at each quote.
-    pieces = text.replace("\\\\", "").replace('\\"', "").split('"', 4 * fields)
-    if len(pieces) > 4 * fields:
-        return True
-    commas, colons, lists, objects = map("".join(pieces[::2]).count, ",:[{")
+    commas, colons, lists, objects = map(b"".join(_structure(text)).count, b",:[{")
     # A list or an object has one member more than it has commas, and an object's members have colons.
     items = commas + lists + objects - colons
-    return items > most or max(commas, lists + objects) > fields
+    fields = min(_FIELDS * (most + 1), _USUAL_FIELDS * max(most, MAX_FILES) + _FIELDS)
+    # Beside its operations, a Change has one object and one list.
+    return items > most or lists + objects > most + 2 or commas > fields
+
+
+def _structure(text: str) -> Iterator[bytes]:
+    """Gives the punctuation that is outside strings, a piece at a time."""
+    # Without its escapes, the text alternates between structure and strings at each quote.
+    marks = text.encode().replace(b"\\\\", b"").replace(b'\\"', b"").translate(None, _NO_MARKS)
+    quotes = 0
+    for at in range(0, len(marks), _CHUNK):
+        pieces = marks[at : at + _CHUNK].split(b'"')
+        yield b"".join(pieces[quotes % 2 :: 2])
+        quotes += len(pieces) - 1

@@ -4,13 +4,14 @@ import gc
 import logging
 import socket
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..engine.guard import Guard
-from ..engine.policy import Policy, later_layers
+from ..engine.policy import Layer, Policy, later_layers
 from ..keys.mask import mask
 from ..keys.search import prepare
 from ..model.errors import GuardError, InputError, StoreError, WrongStoreError
@@ -19,7 +20,7 @@ from .listen import require_safe, reserved
 from .observability import Observability
 from .settings import Settings
 from .signals import asks_to_stop, catching
-from .worker import Setup, answering
+from .worker import Setup, answering, limit_the_exit
 from .workers import Workers
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ _log = logging.getLogger("guard.server")
 
 
 def serve(settings: Settings) -> None:
-    """Serves until SIGTERM or SIGINT, and returns when the calls in flight are done. For the main thread."""
+    """Serves until SIGTERM or SIGINT, and then drains. It is for the main thread, and may end the process."""
     _log_to_stderr()
     with catching() as signals:
         guard = _load(settings)
@@ -66,8 +67,10 @@ def _serve_alone(guard: Guard, setup: Setup, signals: socket.socket) -> None:
     with answering(guard, setup, setup.settings.listen) as worker:
         _announce(setup, worker.address)
         while not asks_to_stop(signals):
-            with _reloaded(setup) as reloaded:
+            with _reloaded(setup, guard) as reloaded:
                 worker.reload(reloaded)
+            guard = reloaded or guard
+        limit_the_exit()
 
 
 def _serve_with_workers(guard: Guard, setup: Setup, signals: socket.socket) -> None:
@@ -75,8 +78,9 @@ def _serve_with_workers(guard: Guard, setup: Setup, signals: socket.socket) -> N
         _announce(setup, address)
         workers.tend(signals)
         while not asks_to_stop(signals):
-            with _reloaded(setup) as reloaded:
+            with _reloaded(setup, guard) as reloaded:
                 workers.reload(reloaded)
+            guard = reloaded or guard
             workers.tend(signals)
 
 
@@ -90,11 +94,12 @@ def _load(settings: Settings) -> Guard:
 
 
 @contextmanager
-def _reloaded(setup: Setup) -> Iterator[Guard | None]:
+def _reloaded(setup: Setup, last_good: Guard) -> Iterator[Guard | None]:
     """Gives a new guard, or None to keep the last good one. It logs which, once the workers are told."""
     try:
         _require_rereadable(setup.settings.policy)
         guard = _load(setup.settings)
+        _require_none_emptied(last_good.policy, guard.policy)
     except BaseException as error:
         yield None
         setup.observability.reloaded(worked=False)
@@ -109,12 +114,31 @@ def _reloaded(setup: Setup) -> Iterator[Guard | None]:
 
 def _contents(policy: Policy) -> str:
     """Counts what a policy holds, for the log."""
-    layers = [policy.values, *(layer.values for layer in later_layers(policy).values())]
+    layers = [layer.values for layer in _layers(policy).values()]
     counts = {"files": len(layers)} | {
         name: sum(len(getattr(values, name)) for values in layers)
         for name in ("levels", "custom", "keys", "waivers", "plugins")
     }
     return ", ".join(f"{name} {count}" for name, count in counts.items())
+
+
+def _layers(policy: Policy) -> dict[str, Layer]:
+    return {policy.place: policy, **later_layers(policy)}
+
+
+def _require_none_emptied(before: Policy, after: Policy) -> None:
+    """A file that is written in place is empty for a moment, and would then read as the default policy."""
+    earlier = _layers(before)
+    for place, layer in _layers(after).items():
+        if _is_empty(layer) and place in earlier and not _is_empty(earlier[place]):
+            raise InputError(
+                mask(f"{layer._name} is empty, and was not before."),
+                "Send SIGHUP again once it is written. If it is meant to say nothing, put a comment in it.",
+            )
+
+
+def _is_empty(layer: Layer) -> bool:
+    return not layer._data.removeprefix(BOM_UTF8).strip()
 
 
 def _require_rereadable(path: str | None) -> None:

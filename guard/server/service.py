@@ -12,6 +12,7 @@ from ..v1 import guard_pb2 as pb
 from ..wire import request_from_proto, response_to_proto, rules_to_proto
 from .counts import MAX_FILES, require_within
 from .observability import Recorder
+from .parsing import parse
 from .status import method_handler, watch_of
 
 NAME: str = pb.DESCRIPTOR.services_by_name["GuardService"].full_name
@@ -25,23 +26,28 @@ class Service:
         self._recorder = recorder or Recorder()
         self._max_files = max_files
 
-    def add_to(self, server: grpc.Server) -> None:
-        methods = {"Check": method_handler(self._check), "ListRules": method_handler(self._list_rules)}
+    def add_to(self, server: grpc.Server, with_check: bool = True) -> None:
+        methods = {"ListRules": method_handler(self._list_rules)}
+        if with_check:
+            methods["Check"] = method_handler(self._check)
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(NAME, methods)])
 
     def _check(self, data: bytes, context: grpc.ServicerContext) -> pb.CheckResponse:
         started, watch = time.perf_counter(), watch_of(context)
         watch.raise_if_cancelled()
-        message = pb.CheckRequest.FromString(data)
-        require_within(message, self._max_files)
-        request = with_change_read(request_from_proto(message))
+        request = with_change_read(self._request(data))
         response = self.guard.check(request, watch)
         answer = response_to_proto(response)
         self._recorder.judged("Check", request, response.verdict, time.perf_counter() - started, watch)
         return answer
 
+    def _request(self, data: bytes) -> Request:
+        message = parse(pb.CheckRequest, data, self._max_files)
+        require_within(message, self._max_files)
+        return request_from_proto(message)
+
     def _list_rules(self, data: bytes, _: grpc.ServicerContext) -> pb.ListRulesResponse:
-        pb.ListRulesRequest.FromString(data)
+        parse(pb.ListRulesRequest, data, self._max_files)
         guard = self.guard
         return rules_to_proto(guard.list_rules(), guard.policy_digest)
 

@@ -12,6 +12,7 @@ _PREFIX = "GUARD_"
 # Kubernetes sets these for every Service whose name starts with "guard".
 _KUBERNETES = re.compile(r"_(PORT|SERVICE)(_|$)")
 _YES, _NO = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+SERVICES = ("check", "verify", "blast", "budget", "claims", "intents", "receipts", "memory")
 
 
 def _text(value: str) -> str:
@@ -25,6 +26,13 @@ def _switch(value: str) -> bool:
     if value.strip().lower() not in _YES + _NO:
         raise ValueError("Give true or false.")
     return value.strip().lower() in _YES
+
+
+def _services(value: str) -> tuple[str, ...]:
+    names = tuple(name.strip().lower() for name in value.split(","))
+    if not set(names) <= set(SERVICES):
+        raise ValueError(f"Give some of {', '.join(SERVICES)}, with commas between them.")
+    return names
 
 
 def _up_to(most: int) -> Callable[[str], int]:
@@ -51,6 +59,9 @@ _COUNT = _up_to(2**31 - 1)
 class Settings:
     listen: str = _setting("127.0.0.1:50051", "ADDRESS", "HOST:PORT or unix:PATH; port 0 takes a free port")
     workers: int = _setting(1, "N", "processes that answer calls", _up_to(256))
+    services: tuple[str, ...] | None = _setting(
+        None, "NAMES", "serve only these, as in check,verify", _services
+    )
     policy: str | None = _setting(None, "FILE", "the policy to judge by, read again on SIGHUP")
     tls_cert: str | None = _setting(None, "FILE", "the server's certificate chain, in PEM")
     tls_key: str | None = _setting(None, "FILE", "its private key, in PEM")
@@ -63,14 +74,19 @@ class Settings:
     embedding_model: str | None = _setting(None, "MODEL", "a hub name or a folder, for semantic searches")
     max_request_bytes: int = _setting(128 * 1024 * 1024, "N", "the largest request", _COUNT)
     max_files: int = _setting(100_000, "N", "the most files in a request", _COUNT)
-    max_calls: int = _setting(32, "N", "the most calls in flight in each worker", _up_to(10_000))
-    max_read_seconds: int = _setting(30, "N", "how long a caller may take to send its request", _COUNT)
+    max_calls: int = _setting(
+        32, "N", "a worker's most Checks in flight, and most other calls", _up_to(10_000)
+    )
+    max_read_seconds: int = _setting(30, "N", "a caller's time to send a request, or read an answer", _COUNT)
 
     def __post_init__(self) -> None:
         if bool(self.tls_cert) != bool(self.tls_key):
             raise InputError("TLS needs both --tls-cert and --tls-key.", "Give the one that is missing.")
         if self.tls_client_ca and not self.tls_cert:
             raise InputError("--tls-client-ca needs TLS.", "Give --tls-cert and --tls-key too.")
+
+    def serves(self, service: str) -> bool:
+        return self.services is None or service in self.services
 
     @classmethod
     def read(cls, flags: Mapping[str, str | None], environment: Mapping[str, str]) -> Self:

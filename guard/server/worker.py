@@ -1,5 +1,7 @@
 """One process that answers calls: its services, what a call passes on the way to them, and its drain."""
 
+import os
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -21,12 +23,16 @@ from .listen import bind
 from .observability import Observability, Recorder
 from .service import NAME, Service
 from .settings import Settings
+from .slow_callers import SlowCallers
 
 if TYPE_CHECKING:
     from ..store.database import Store
 
-# Within the 30 seconds after which Kubernetes kills a process.
 DRAIN_SECONDS = 25
+# This leaves time to flush the traces, within the 30 seconds after which Kubernetes kills a process.
+EXIT_SECONDS = DRAIN_SECONDS + 4
+# It is half of the time between our clients' pings. By default gRPC hangs up on more than one in 5 minutes.
+MIN_PING_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -56,25 +62,27 @@ class Worker:
 def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
     """Starts answering calls. On the way out, health says NOT_SERVING and calls in flight finish."""
     settings, token = setup.settings, setup.credentials.token
-    admission = Admission(settings.max_calls, settings.max_read_seconds)
+    slow_callers = SlowCallers(settings.max_calls, settings.max_read_seconds)
+    admission = Admission(settings.max_calls, slow_callers)
     threads = ThreadPoolExecutor(admission.threads, thread_name_prefix="guard")
     options = [
         ("grpc.max_receive_message_length", settings.max_request_bytes),
         # On by default, which lets a second server, with another policy, take half of the calls in silence.
         ("grpc.so_reuseport", int(settings.workers > 1)),
+        ("grpc.keepalive_permit_without_calls", 1),
+        ("grpc.http2.min_ping_interval_without_data_ms", int(MIN_PING_SECONDS * 1000)),
     ]
-    with setup.observability.in_worker() as recorder, admission.sweeping():
+    with setup.observability.in_worker() as recorder, slow_callers.sweeping():
         # In this order, a call that is turned away is counted, and one without the token takes no slot.
         interceptors = [recorder.interceptor, *([Bearer(token)] if token else []), admission]
         server = grpc.server(threads, interceptors=interceptors, options=options)
         service = Service(guard, recorder, max_files=settings.max_files)
-        # A service named here gets health, reflection, the token and the limits.
-        services: dict[str, Service | ControlService] = {
-            NAME: service,
-            control.NAME: ControlService(service, recorder, settings, setup.store),
-        }
-        for each in services.values():
-            each.add_to(server)
+        service.add_to(server, with_check=settings.serves("check"))
+        # A service named here gets health and reflection.
+        services = [NAME]
+        if (change_control := ControlService(service, recorder, settings, setup.store)).rpcs:
+            change_control.add_to(server)
+            services.append(control.NAME)
         health = Health(*services)
         health_pb2_grpc.add_HealthServicer_to_server(health, server)
         reflection.enable_server_reflection([*services, HEALTH, reflection.SERVICE_NAME], server)
@@ -84,5 +92,12 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
             yield Worker(address, service, recorder)
         finally:
             health.enter_graceful_shutdown()
-            server.stop(DRAIN_SECONDS).wait()
+            server.stop(DRAIN_SECONDS).wait(DRAIN_SECONDS + 0.5)
             threads.shutdown(wait=False, cancel_futures=True)
+
+
+def limit_the_exit() -> None:
+    """Ends the process in EXIT_SECONDS. Python would wait for ever for a thread that does not return."""
+    timer = threading.Timer(EXIT_SECONDS, os._exit, [0])
+    timer.daemon = True
+    timer.start()

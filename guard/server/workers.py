@@ -14,12 +14,11 @@ from ..engine.guard import Guard
 from ..engine.policy import Policy
 from ..model.errors import GuardError
 from .signals import asks_to_stop, catching, held_back
-from .worker import DRAIN_SECONDS, Setup, answering
+from .worker import EXIT_SECONDS, Setup, Worker, answering, limit_the_exit
 
 _FIRST_PAUSE_SECONDS = 0.1
 # A worker that has lived as long as this is no part of a crash loop.
 _LONGEST_PAUSE_SECONDS = 10.0
-_EXIT_SECONDS = DRAIN_SECONDS + 3
 
 _log = logging.getLogger("guard.server")
 
@@ -112,7 +111,7 @@ class Workers:
     def _stop(self) -> None:
         for pipe in self._children:
             pipe.close()
-        deadline = time.monotonic() + _EXIT_SECONDS
+        deadline = time.monotonic() + EXIT_SECONDS
         for child in self._children.values():
             self._reap(child.process, deadline - time.monotonic())
 
@@ -131,17 +130,25 @@ class Workers:
         with suppress(EOFError, ConnectionError), catching() as signals:
             try:
                 with answering(self._guard, self._setup, self._address) as worker:
-                    pipe.send(None)
-                    while True:
-                        ready = wait([signals, pipe])
-                        if signals in ready and asks_to_stop(signals):
-                            return
-                        if pipe in ready:
-                            policy: Policy | None = pipe.recv()
-                            worker.reload(_guard_for(policy) if policy else None)
+                    _obey(worker, pipe, signals)
             except GuardError as error:
                 # Also for a policy that it cannot take on: its replacement inherits the parent's.
                 pipe.send(error)
+
+
+def _obey(worker: Worker, pipe: Connection, signals: socket.socket) -> None:
+    """Says that the worker is ready, and gives it each new policy, until it must stop."""
+    try:
+        pipe.send(None)
+        while True:
+            ready = wait([signals, pipe])
+            if signals in ready and asks_to_stop(signals):
+                return
+            if pipe in ready:
+                policy: Policy | None = pipe.recv()
+                worker.reload(_guard_for(policy) if policy else None)
+    finally:
+        limit_the_exit()
 
 
 def _guard_for(policy: Policy) -> Guard:

@@ -7,11 +7,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
+from operator import gt
 from pathlib import Path
 
 import pytest
 
-from guard import Client, ServerError
+from guard import Client, File, RequestError, ServerError
 from guard.testing import codes, request, write
 from tests.support.command import ROOT
 from tests.support.keys import STRIPE
@@ -39,8 +40,18 @@ class Balancer:
         return [replica.log.read_text().count("policy_digest") for replica in self.replicas]
 
 
+@pytest.fixture(scope="module")
+def balancer(tmp_path_factory):
+    """For the tests that leave both replicas alive."""
+    yield from balancing(tmp_path_factory.mktemp("nginx"))
+
+
 @pytest.fixture
-def balancer(tmp_path):
+def doomed(tmp_path):
+    yield from balancing(tmp_path)
+
+
+def balancing(tmp_path):
     tls = certificates(tmp_path, names="DNS:guard.internal,IP:127.0.0.1")
     (tmp_path / "token").write_text(TOKEN)
     flags = (*tls.flags(), "--token-file", tmp_path / "token", "--decision-log", "-")
@@ -84,12 +95,21 @@ def judge(client, number, padding=0):
 
 
 def test_one_connection_reaches_both_replicas_and_needs_the_token(balancer):
+    before = balancer.verdicts()
     with balancer.client() as client:
         for number in range(20):
             judge(client, number)
-    eventually(lambda: sum(balancer.verdicts()) == 20)
-    assert all(balancer.verdicts())
+    eventually(lambda: sum(balancer.verdicts()) == sum(before) + 20)
+    assert all(map(gt, balancer.verdicts(), before))
     with balancer.client("wrong") as client, pytest.raises(ServerError, match="UNAUTHENTICATED"):
+        judge(client, 0)
+
+
+def test_long_errors_take_no_replica_out(balancer):
+    with balancer.client() as client:
+        for _ in range(3):
+            with pytest.raises(RequestError, match="😀" * 300):
+                client.control.blast(["../" + "😀" * 600], {"a.js": File(b"")})
         judge(client, 0)
 
 
@@ -101,7 +121,7 @@ def test_a_request_passes_up_to_the_guards_own_limit(balancer):
         judge(client, 0)
 
 
-def test_a_replica_killed_under_load_costs_no_call(balancer):
+def test_a_replica_killed_under_load_costs_no_call(doomed):
     done = threading.Event()
 
     def call(client, padding):
@@ -113,24 +133,24 @@ def test_a_replica_killed_under_load_costs_no_call(balancer):
     def load_until(condition):
         eventually(lambda: condition() or any(caller.done() for caller in callers))
 
-    with balancer.client(retries=4) as client, ThreadPoolExecutor(8) as pool:
+    with doomed.client(retries=4) as client, ThreadPoolExecutor(8) as pool:
         # nginx can send a small request again by itself. A large one is left to the client.
         callers = [pool.submit(call, client, padding) for padding in (0, 2 * MIB) * 4]
         try:
-            load_until(lambda: min(balancer.verdicts()) >= 20)
-            balancer.replicas[0].process.kill()
-            before = balancer.verdicts()[1]
-            load_until(lambda: balancer.verdicts()[1] >= before + 100)
+            load_until(lambda: min(doomed.verdicts()) >= 20)
+            doomed.replicas[0].process.kill()
+            before = doomed.verdicts()[1]
+            load_until(lambda: doomed.verdicts()[1] >= before + 100)
         finally:
             done.set()
         for caller in callers:
             caller.result()
-    assert f"grpcs://{balancer.replicas[0].address}" in (balancer.ca.parent / "error.log").read_text()
+    assert f"grpcs://{doomed.replicas[0].address}" in (doomed.ca.parent / "error.log").read_text()
 
 
-def test_nginx_steps_round_a_dead_replica_and_says_when_none_is_left(balancer):
-    first, second = (replica.process for replica in balancer.replicas)
-    with balancer.client(retries=0) as client:
+def test_nginx_steps_round_a_dead_replica_and_says_when_none_is_left(doomed):
+    first, second = (replica.process for replica in doomed.replicas)
+    with doomed.client(retries=0) as client:
         first.kill()
         first.wait()
         for number in range(4):

@@ -35,6 +35,14 @@ def serve(*arguments: object, env: Mapping[str, str] | None = None) -> AbstractC
     return start([*COMMAND, "--listen", "127.0.0.1:0", *map(str, arguments)], env)
 
 
+def serve_patched(patch: str, *arguments: object, env: Mapping[str, str] | None = None):
+    """Like `serve`, after the Python in `patch` has run in the server's process."""
+    program = f"{patch}\nimport runpy; runpy.run_module('guard', run_name='__main__')"
+    return start(
+        [sys.executable, "-c", program, "serve", "--listen", "127.0.0.1:0", *map(str, arguments)], env
+    )
+
+
 @contextmanager
 def start(command: list[str], env: Mapping[str, str] | None = None) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("wb") as output:
@@ -56,9 +64,9 @@ def free_address() -> str:
         return f"127.0.0.1:{free.getsockname()[1]}"
 
 
-def channel(address: str, tls: grpc.ChannelCredentials | None = None) -> grpc.Channel:
+def channel(address: str, tls: grpc.ChannelCredentials | None = None, options=()) -> grpc.Channel:
     """For calls that guard.Client does not make. Each has a connection of its own."""
-    options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1)]
+    options = [("grpc.enable_http_proxy", 0), ("grpc.use_local_subchannel_pool", 1), *options]
     return grpc.secure_channel(address, tls, options) if tls else grpc.insecure_channel(address, options)
 
 

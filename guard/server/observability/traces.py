@@ -40,12 +40,13 @@ class Traces:
     def span(self, method: str, context: grpc.ServicerContext) -> AbstractContextManager[object]:
         # Not `tracestate`, which is free text and would be exported as it came.
         parent = {key: value for key, value in context.invocation_metadata() if key == "traceparent"}
-        service, _, name = method.rpartition("/")
+        current = {"rpc.system.name": "grpc", "rpc.method": method}
+        deprecated = {"rpc.system": "grpc", "rpc.service": method.rpartition("/")[0]}
         return self._tracer.start_as_current_span(
             method,
             _PROPAGATOR.extract(parent),
             trace.SpanKind.SERVER,
-            {"rpc.system": "grpc", "rpc.service": service, "rpc.method": name},
+            current | deprecated,
             record_exception=False,
             set_status_on_exception=False,
         )
@@ -61,8 +62,10 @@ class Traces:
 
     def answered(self, code: grpc.StatusCode) -> None:
         span = trace.get_current_span()
-        span.set_attribute("rpc.grpc.status_code", code.value[0])
+        # The second is deprecated.
+        span.set_attributes({"rpc.status_code": code.name, "rpc.grpc.status_code": code.value[0]})
         if code.name in _FAULTS:
+            span.set_attribute("error.type", code.name)
             span.set_status(trace.StatusCode.ERROR, code.name)
 
     def close(self) -> None:

@@ -1,10 +1,16 @@
-"""The bounds on calls in flight and on the time to send a request."""
+"""The bounds on calls in flight on the time to send a request, and on unread answers."""
 
 from contextlib import ExitStack
 
+import grpc
+import pytest
+
 from guard import Guard
+from guard.server import slow_callers
 from guard.server.serve import running
 from guard.server.settings import Settings
+from guard.testing import request, write
+from guard.wire import request_to_proto
 from tests.support.server import CHECK, channel, eventually, held, serving, status
 
 
@@ -29,6 +35,30 @@ def test_a_caller_that_sends_nothing_loses_its_slot(caplog):
         assert call.exception(30).code().name == "CANCELLED"
         assert "--max-read-seconds" in caplog.text
         eventually(lambda: status(open_channel) == "OK")
+
+
+@pytest.mark.parametrize(
+    ("seconds", "lost", "why"), [(60, 3, "answers are unread"), (0.2, 5, "--max-read-seconds")]
+)
+def test_answers_that_nobody_reads_are_dropped_and_keep_nobody_out(seconds, lost, why, monkeypatch, caplog):
+    monkeypatch.setattr(slow_callers, "MAX_UNREAD_BYTES", 0 if lost == 3 else 2**30)
+    data = request_to_proto(request(write("a", "a line\n" * 40_000), return_content=True)).SerializeToString()
+    # A stream's answer is read only on demand, and this window takes no more than its start.
+    small_window = [("grpc.http2.bdp_probe", 0), ("grpc.http2.lookahead_bytes", 1024)]
+    with (
+        running(Guard(), "127.0.0.1:0", max_calls=2, max_read_seconds=seconds) as address,
+        channel(address, options=small_window) as open_channel,
+    ):
+        calls = []
+        for _ in range(5):
+            calls.append(open_channel.unary_stream(CHECK)(data, timeout=60))
+            calls[-1].initial_metadata()
+        eventually(lambda: caplog.text.count(why) >= lost)
+        for call in calls[:lost]:
+            with pytest.raises(grpc.RpcError, match="CANCELLED"):
+                next(call)
+        assert all(len(next(call)) > 280_000 for call in calls[lost:])
+        assert status(open_channel) == "OK"
 
 
 def test_a_call_without_a_request_and_an_unknown_method_are_errors():

@@ -9,11 +9,13 @@ import pytest
 from guard import Actor, Client, Control, File, Guard, RequestError, Role, ServerError
 from guard.model.plain import plain
 from guard.server.serve import running
+from guard.server.settings import SERVICES, Settings
 from guard.testing import APP, NOW, delete, request, write
 from guard.v1 import control_pb2, control_pb2_grpc
 from guard.wire import request_to_proto
-from guard.wire.control import RPCS
+from guard.wire.control import RPCS, SERVICE
 from tests.support.command import guard
+from tests.support.server import CHECK, channel, status
 from tests.support.stores import sql
 
 TREE = {"a.js": File(b'import "./b.js";\nimport "./gone.js";\n'), "b.js": File(b""), "unsent.py": File()}
@@ -94,6 +96,21 @@ def test_budget(remote, facts):
     assert remote.budget(TREE, **facts) == Control().budget(TREE, **facts)
 
 
+@pytest.mark.parametrize(
+    ("services", "served"),
+    [("check", {"Check"}), ("Check, verify", {"Check", "Verify"}), ("receipts", {"GetReceipt"})],
+)
+def test_only_the_named_services_are_served(services, served):
+    assert {"check", *(rpc.attributes[0] for rpc in RPCS)} == set(SERVICES)
+    methods = {"Check": CHECK} | {rpc.name: f"/{SERVICE.full_name}/{rpc.name}" for rpc in RPCS}
+    chosen = Settings.read({"services": services}, {}).services
+    with running(Guard(), "127.0.0.1:0", services=chosen) as address, channel(address) as open_channel:
+        assert {name for name in methods if status(open_channel, methods[name]) != "UNIMPLEMENTED"} == served
+        with Client(address) as client:
+            assert client.is_serving()
+            assert client.list_rules()
+
+
 def test_the_command_asks_the_server(address):
     words = ("verify", "examples/changes/rename.json", "--tree", "examples/shop", "--json")
     assert guard(*words, "--server", address).json["contract"] == guard(*words).json["contract"]
@@ -114,8 +131,9 @@ def test_mistakes_and_limits_are_errors(remote):
     [({}, "request"), ({"request": request_to_proto(request(write("a"))), "strictness": 9}, "strictness")],
 )
 def test_a_generated_client_is_told_which_field_is_wrong(address, fields, named):
-    channel = grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)])
-    with channel, pytest.raises(grpc.RpcError) as caught:
-        control_pb2_grpc.ControlServiceStub(channel).Verify(control_pb2.VerifyRequest(**fields), timeout=30)
+    with channel(address) as open_channel, pytest.raises(grpc.RpcError) as caught:
+        control_pb2_grpc.ControlServiceStub(open_channel).Verify(
+            control_pb2.VerifyRequest(**fields), timeout=30
+        )
     assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
     assert named in caught.value.details()

@@ -10,11 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guard import Code, File, Guard, Rule
-from guard.server import service
-from guard.server.counts import MAX_FILES, require_within
+from guard.server import counts, service
+from guard.server.counts import MAX_FILES, require_lists_within, require_within
 from guard.server.status import LimitError
 from guard.testing import request, write
 from guard.v1 import guard_pb2 as pb
+from guard.v1.claims_pb2 import CheckClaimsRequest
 from guard.wire import request_to_proto
 from tests.support.watched import CHECK, check, eventually, free_address, total, watched
 
@@ -51,15 +52,28 @@ def test_a_change_that_is_merely_too_large_gets_its_verdict():
             assert "change_too_large" in [finding.code for finding in check(channel, each).refusals]
 
 
-@pytest.mark.parametrize("item", ["{},", "1,", '"",', '"a":1,', "[", ":,"])
+@pytest.mark.parametrize("item", ["{},", "1,", '"",', '"a":1,', "[", ":,", '"a":{"a":1},'])
 def test_a_flood_of_json_is_not_parsed(item):
     with pytest.raises(LimitError, match="change_json"):
-        require_within(pb.CheckRequest(change_json='{"operations":[' + item * 2_000_000), MAX_FILES)
+        require_within(pb.CheckRequest(change_json='{"operations":[' + item * 1_000_000), MAX_FILES)
 
 
 def test_facts_are_bounded_too():
-    with pytest.raises(LimitError, match="deploys"):
-        require_within(pb.CheckRequest(app={"deploys": [{}] * (MAX_FILES + 1)}), MAX_FILES)
+    for app in ({"deploys": [{}] * (MAX_FILES + 1)}, {"secrets": {"names": [""] * (MAX_FILES + 1)}}):
+        with pytest.raises(LimitError, match="deploys"):
+            require_within(pb.CheckRequest(app=app), MAX_FILES)
+
+
+def test_a_list_deep_in_a_request_of_change_control_is_bounded():
+    message = CheckClaimsRequest(receipt={"not_known": [""] * (MAX_FILES + 1)})
+    with pytest.raises(LimitError, match="not_known"):
+        require_lists_within(message, MAX_FILES)
+
+
+def test_the_length_of_change_json_is_bounded(monkeypatch):
+    monkeypatch.setattr(counts, "MAX_JSON_CHARACTERS", 10)
+    with pytest.raises(LimitError, match="11 characters"):
+        require_within(pb.CheckRequest(change_json=" " * 11), MAX_FILES)
 
 
 @settings(derandomize=True, deadline=None)

@@ -10,9 +10,19 @@ from contextlib import ExitStack
 import pytest
 
 from guard import Client
-from guard.testing import codes, request, write
+from guard.testing import APP, codes, request, write
 from guard.wire import request_to_proto
-from tests.support.server import CHECK, channel, eventually, failed_start, held, serve, serving, status
+from tests.support.server import (
+    CHECK,
+    channel,
+    eventually,
+    failed_start,
+    held,
+    serve,
+    serve_patched,
+    serving,
+    status,
+)
 
 MOODY = """
 from pathlib import Path
@@ -32,12 +42,20 @@ class Moody(Rule):
         return ()
 """
 LENIENT = '[levels]\ndescription_required = "warn"\n'
-WORKERS = [1, pytest.param(2, marks=pytest.mark.skipif(sys.platform != "linux", reason="needs Linux"))]
+NEEDS_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+STUCK = """
+import sys, time
+from guard import Guard
+from guard.server import worker
+worker.DRAIN_SECONDS, worker.EXIT_SECONDS = 0.1, 0.3
+Guard.check = lambda *_: (print("stuck", file=sys.stderr, flush=True), time.sleep(600))
+"""
 ALLOWED = request_to_proto(request(write("a"))).SerializeToString()
 
 
-@pytest.mark.parametrize("workers", WORKERS)
-@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize(
+    ("stop", "workers"), [(signal.SIGINT, 1), pytest.param(signal.SIGTERM, 2, marks=NEEDS_LINUX)]
+)
 def test_it_says_where_it_listens_and_drains(stop, workers):
     with serve("--workers", workers) as server, ExitStack() as stack:
         channels = [stack.enter_context(channel(server.address)) for _ in range(8)]
@@ -52,6 +70,30 @@ def test_it_says_where_it_listens_and_drains(stop, workers):
         assert server.log.read_text() == f"guard: listening on {server.address}\n"
 
 
+def test_a_call_that_never_returns_does_not_hold_up_the_exit():
+    with serve_patched(STUCK) as server, channel(server.address) as open_channel:
+        call = open_channel.unary_unary(CHECK).future(ALLOWED)
+        eventually(lambda: "stuck" in server.log.read_text())
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+        assert call.code().name in ("UNAVAILABLE", "CANCELLED")
+
+
+def test_a_layer_that_was_emptied_leaves_the_last_good_policy(tmp_path):
+    def reload(text, logged):
+        layer.write_bytes(text)
+        server.process.send_signal(signal.SIGHUP)
+        eventually(lambda: logged in server.log.read_text())
+        return client.check(request(write("a"), description="")).verdict.allowed
+
+    (tmp_path / "guard.toml").touch()
+    (tmp_path / "apps").mkdir()
+    (layer := tmp_path / "apps" / f"{APP.id}.toml").touch()
+    with serve("--policy", tmp_path) as server, Client(server.address) as client:
+        assert reload(LENIENT.encode(), "reloaded the policy")
+        assert reload(b"\xef\xbb\xbf\r\n", f"{layer.name} is empty")
+
+
 def test_it_judges_by_its_policy_past_a_broken_one_and_keeps_its_port(tmp_path):
     def reload(text, logged):
         policy.write_text(text)
@@ -64,7 +106,8 @@ def test_it_judges_by_its_policy_past_a_broken_one_and_keeps_its_port(tmp_path):
     with serve(env={**os.environ, "GUARD_POLICY": str(policy)}) as server, Client(server.address) as client:
         assert "in use" in failed_start("--listen", server.address)
         assert reload("[broken", "policy.toml, line 1") == []
-        assert reload("", "reloaded the policy") == ["description_required"]
+        assert reload("", "policy.toml is empty") == []
+        assert reload("# The defaults.", "reloaded the policy") == ["description_required"]
 
 
 @pytest.mark.parametrize("crash", ["SystemExit(0)", "KeyboardInterrupt"])

@@ -30,6 +30,7 @@ def test_the_variables_of_other_programs_are_left_alone():
     [
         *(("WORKERS", value, "GUARD_WORKERS cannot be") for value in ("0", "-1", "two", "1.5", "257", "")),
         ("MAX_REQUEST_BYTES", str(2**31), "from 1 to 2147483647"),
+        *(("SERVICES", value, "Give some of check, verify") for value in ("chek", "check,", "")),
         ("INSECURE", "flase", "true or false"),
         ("TOKEN_FILE", "", "GUARD_TOKEN_FILE cannot be ''"),
         ("TOKENFILE", "token", "Did you mean GUARD_TOKEN_FILE"),
