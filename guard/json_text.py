@@ -50,6 +50,10 @@ def load(data: bytes, name: str) -> object:
             f"{name}, line {error.lineno}, column {error.colno}: not JSON ({error.msg.removesuffix(' at')}).",
             "Mend it there. JSON takes double quotes, and has no comments or trailing commas.",
         ) from None
+    except RecursionError:
+        raise InputError(f"{name}: the JSON is nested too deeply.", "Check what wrote it.") from None
+    except ValueError:
+        raise InputError(f"{name}: a number has too many digits.", "Check what wrote it.") from None
 
 
 def dump(value: object) -> str:

@@ -18,8 +18,10 @@ Location = tuple[str | int, ...]
 
 # tomlkit's time grows much faster than the dots in keys do, and real files have a handful.
 _MAX_DOTS = 500
-# tomli's time and memory are the square of the parts in a key.
-_LONG_KEY = re.compile(rb"(?m)^(?:[^.\n]*+\.){1000}")
+# These bound one call of tomli, whose time and memory are the square of the parts in a key.
+_MAX_KEY_DOTS, _MAX_SQUARES = 64, 200_000
+_KEY_PART = rb"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_DOTTED_KEY = rb"[\n{,\[](%b(?:\.%b)++)" % (_KEY_PART, _KEY_PART)
 _EXPECTED = {
     "string_type": "text, in quotes",
     "bool_type": "true or false, without quotes",
@@ -116,8 +118,11 @@ def parse_toml(data: bytes) -> dict[str, Any]:
 
 
 def has_long_key(data: bytes) -> bool:
-    """Whether a key may have so many parts that parsing it would take too long."""
-    return bool(_LONG_KEY.search(data))
+    """Whether the keys may have so many parts that parsing them would take too long."""
+    if data.count(b".") <= _MAX_KEY_DOTS:
+        return False
+    dots = [key.count(b".") for key in re.findall(_DOTTED_KEY, b"\n" + data.removeprefix(b"\xef\xbb\xbf"))]
+    return max(dots, default=0) > _MAX_KEY_DOTS or sum(count**2 for count in dots) > _MAX_SQUARES
 
 
 def _syntax_fix(data: bytes) -> str:

@@ -4,18 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ..apply.draft import Draft
 from ..manifest.read import ManifestFile, manifest_of
 from ..model.lazy import lazy
 from ..model.tree import File
+from ..toml import has_long_key
 from .cycles import groups, shortest
 from .deploy.recipe import Recipe, detect
 from .languages.table import is_read, is_source, language_of
 from .read import analyse, read
-from .reading import Reading, SyntaxFault
+from .reading import Reading, SyntaxFault, TooHardError
 from .resolve.layout import Layout
-from .resolve.resolver import Edge, Links, TreeResolver, decides_imports, shared_answers
+from .resolve.resolver import Edge, Links, TreeResolver, shared_answers
 from .unknown import unknown_files
+from .work import PER_BASE_BYTE, PER_BASE_FILE, Work, active, spend
 
 if TYPE_CHECKING:
     from .deploy.loading import Loading
@@ -25,26 +26,34 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_TOML = (".toml", "uv.lock", "poetry.lock")
 _NO_LINKS = Links("", (), ())
 
 
 class Codebase:
     """Answers questions about the code in one tree, and reads each file only when a question needs it.
 
-    `go_on` is called before each piece of work, and may raise to cancel it.
+    `go_on` is called before each piece of work, and may raise to cancel it. The tree shares one budget of
+    work with those that `after` gives. A file that is past it is `unknown`.
     """
 
     def __init__(self, files: Mapping[str, File], go_on: Callable[[], object] = bool) -> None:
         self.files = files
         self.unsent: set[str] = set()
-        self._raise_if_cancelled = go_on
+        self._work = active() or Work(go_on)
+        if not active():
+            self._work.grants.append(self._grant)
+        # The files of which some reading was ended for taking too much work.
+        self._too_hard: set[str] = set()
         self._readings: dict[str, Reading | None] = {}
         self._startups: dict[frozenset[str], Startup] = {}
         self._links: dict[str, Links] = {}
 
     def after(self, changed: Mapping[str, File | None]) -> "Codebase":
         """The same code with these files written, or deleted where the value is None."""
-        return _ChangedCodebase(self, changed) if changed else self
+        from .changed import ChangedCodebase
+
+        return ChangedCodebase(self, changed) if changed else self
 
     @lazy
     def sources(self) -> Sequence[str]:
@@ -112,18 +121,43 @@ class Codebase:
             self._readings[path] = self._read(path)
         return self._readings[path]
 
-    def _analysis(self, path: str, reader: Callable[..., T], *settings: Hashable) -> T | None:
-        """What `reader(body, language, *settings)` finds in a file. None if the file is not read."""
+    @staticmethod
+    def spend(units: int) -> None:
+        """Charges the work of a rule, or of its parser, at about a unit a microsecond. That may end it."""
+        spend(units)
+
+    def is_too_hard(self, path: str) -> bool:
+        """Whether a reading of the file was ended for taking too much work, so that it may hide any fault."""
+        reading = self.reading(path)
+        return path in self._too_hard or (reading is not None and reading.is_too_hard)
+
+    def _analysis(
+        self, path: str, reader: Callable[..., T], *settings: Hashable, walks: bool = True
+    ) -> T | None:
+        """What `reader(body, language, *settings)` finds in a file. None if the file is not read.
+
+        A reader that `walks` the file's tree costs as much as its reading did. Any other only searches it.
+        """
         reading, data = self.reading(path), self.data(path)
         if reading is None or reading.unread or data is None:
             return None
-        self._raise_if_cancelled()
-        return analyse(reader, data, language_of(path), *settings)
+        # Most walks end at once in a tree that has an error.
+        price = reading.work // (2 if reading.fault else 1) if walks else len(data) // 16
+        with self._work:
+            found = analyse(reader, data, language_of(path), *settings, price=price)
+        if found is None:
+            self._too_hard.add(path)
+        return found
 
     def parsed(self, path: str, parser: Callable[[bytes], T]) -> T | None:
         """What `parser` makes of the file's `data`, or None. It is kept by content, so never change it."""
-        self._raise_if_cancelled()
-        return None if (data := self.data(path)) is None else analyse(parser, data)
+        if (data := self.data(path)) is None:
+            return None
+        with self._work:
+            found = analyse(_boxed, data, parser, path.endswith(_TOML), price=len(data) // 4)
+        if found is None:
+            self._too_hard.add(path)
+        return found[0] if found else None
 
     def faults(self, path: str, version: str = "") -> Sequence[SyntaxFault] | None:
         """All that some tool rejects in a file. `version` is that of Python. None if it is not read."""
@@ -200,9 +234,15 @@ class Codebase:
         return unknown_files(self, self._resolver)
 
     def _read(self, path: str) -> Reading | None:
-        self._raise_if_cancelled()
+        self._work.raise_if_cancelled()
+        while self._work.first:
+            self._work.first.pop()()
         data = self.data(path) if is_read(path) else None
-        return None if data is None else read(path, data)
+        with self._work:
+            return None if data is None else read(path, data)
+
+    def _grant(self) -> int:
+        return sum(PER_BASE_FILE + PER_BASE_BYTE * len(file.data or b"") for file in self.files.values())
 
     def _links_of(self, path: str) -> Links:
         if path not in self._links:
@@ -213,16 +253,19 @@ class Codebase:
         reading = self.reading(path) if is_source(path) else None
         if reading is None or not reading.imports:
             return _NO_LINKS
-        return self._resolver.links(path, reading.imports, self.data(path) or b"")
+        try:
+            with self._work:
+                return self._resolver.links(path, reading.imports, self.data(path) or b"")
+        except TooHardError:
+            self._too_hard.add(path)
+            return _NO_LINKS
 
     @lazy
     def _resolver(self) -> TreeResolver:
         return self._new_resolver()
 
     def _new_resolver(self) -> TreeResolver:
-        return TreeResolver(
-            Layout(self.files), self.reading, self._raise_if_cancelled, answers=shared_answers(self.files)
-        )
+        return TreeResolver(Layout(self.files), self.reading, answers=shared_answers(self.files))
 
     @lazy
     def _importers(self) -> Mapping[str, list[str]]:
@@ -237,57 +280,9 @@ class Codebase:
         return {path: group for group in self.cycles for path in group}
 
 
-class _ChangedCodebase(Codebase):
-    """The code after a Change. It reuses the base's answers wherever the Change cannot affect them."""
-
-    def __init__(self, base: Codebase, changed: Mapping[str, File | None]) -> None:
-        files = Draft(base.files)
-        files.touched.update(changed)
-        super().__init__(files, base._raise_if_cancelled)
-        self._base = base
-        self._changed = changed
-
-    @lazy
-    def sources(self) -> Sequence[str]:
-        return self._with_changes(self._base.sources, is_source)
-
-    @lazy
-    def readable(self) -> Sequence[str]:
-        return self._with_changes(self._base.readable, is_read)
-
-    def _with_changes(self, paths: Sequence[str], is_wanted: Callable[[str], bool]) -> list[str]:
-        written = [path for path, file in self._changed.items() if file is not None and is_wanted(path)]
-        return sorted([path for path in paths if path not in self._changed] + written)
-
-    @lazy
-    def cycles(self) -> Sequence[tuple[str, ...]]:
-        base = self._base
-        if self._resolver is base._resolver and all(
-            self.loads(path).keys() == base.loads(path).keys() for path in self._changed
-        ):
-            return base.cycles
-        return groups(self.sources, self.loads)
-
-    def _read(self, path: str) -> Reading | None:
-        return super()._read(path) if path in self._changed else self._base.reading(path)
-
-    def _resolve(self, path: str) -> Links:
-        if path in self._changed or self._resolver is not self._base._resolver:
-            return super()._resolve(path)
-        return self._base._links_of(path)
-
-    @lazy
-    def _resolver(self) -> TreeResolver:
-        base = self._base
-        if all(self._is_plain_edit(path, file) for path, file in self._changed.items()):
-            return base._resolver
-        # Where files are deleted, the answers depend on the base too, and so are not shared.
-        if any(file is None for file in self._changed.values()):
-            return TreeResolver(Layout(self.files), self.reading, self._raise_if_cancelled, base._resolver)
-        return self._new_resolver()
-
-    def _is_plain_edit(self, path: str, file: File | None) -> bool:
-        """Whether the Change only edits this file, and so cannot alter where other files' imports lead."""
-        was = self._base.files.get(path)
-        is_edit = was is not None and file is not None and not was.symlink and not file.symlink
-        return is_edit and not decides_imports(path)
+def _boxed(data: bytes, parser: Callable[[bytes], T], is_toml: bool) -> tuple[T]:
+    """Tells a parser's own None from a body that is too hard, for which `load_toml` gives None too."""
+    found = parser(data)
+    if found is None and is_toml and has_long_key(data):
+        raise TooHardError
+    return (found,)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from .languages.javascript import NODE_SUFFIXES
 from .languages.python import DJANGO_SCRIPT, MODULE_SUFFIX
+from .work import spend
 
 MAX_COMMAND = 8192
 # A word with one of these endings is surely a file to start.
@@ -68,6 +69,7 @@ def steps(command: str) -> list[list[str]] | None:
     """Splits a command into the words of each simple command. None if it is too long or a quote is open."""
     if len(command) > MAX_COMMAND:
         return None
+    spend(20 + 2 * len(command))
     text = _COMMENT.sub("", command.replace("\r", "")).replace("\\\n", " ")
     lexer = shlex.shlex(text, posix=True, punctuation_chars=_SEPARATORS)
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t", True, ""
@@ -99,6 +101,7 @@ def unwrap(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
     """
     folder = ""
     while words:
+        spend(3 + len(words) // 100)
         tool, rest = posixpath.basename(words[0]), words[1:]
         if _ASSIGNMENT.match(words[0]):
             words = rest

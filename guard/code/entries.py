@@ -8,6 +8,7 @@ from typing import Any
 from .codebase import Codebase
 from .commands import Launch, launches, steps
 from .languages import javascript, python
+from .work import spend
 
 _MAX_COMMANDS = 50
 _OUTPUT = re.compile(r"(?<![^/])(?:dist|build|out|output|target|node_modules|venv|\.[^/]+)(?:/|\Z)")
@@ -26,6 +27,7 @@ def scripts_of(code: Codebase, folder: str) -> dict[str, str]:
     """The commands under `scripts` in the folder's package.json, by name."""
     scripts = _package(code, folder).get("scripts")
     named = scripts.items() if isinstance(scripts, dict) else ()
+    spend(len(named) // 4)
     return {name: command for name, command in named if isinstance(command, str)}
 
 
@@ -36,8 +38,13 @@ def packages_of(code: Codebase, folder: str) -> set[str]:
 
 
 def _package(code: Codebase, folder: str) -> dict[str, Any]:
+    path = _join(folder, "package.json")
+    return (code.script(path) and code.parsed(path, _object)) or {}
+
+
+def _object(data: bytes) -> dict[str, Any]:
     try:
-        values = json.loads(text_of(code, _join(folder, "package.json")))
+        values = json.loads(data.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError):
         return {}
     return values if isinstance(values, dict) else {}
@@ -80,6 +87,7 @@ class Trail:
         kind, name = launch.kind, launch.name
         if kind == "unknown" or not _PLAIN_PATH.fullmatch(folder):
             return False
+        spend(100 + len(self._code.files) // 2)
         if kind == "shell":
             return self.follow(name, folder, sure)
         if kind in ("script", "bun") and name in (scripts := scripts_of(self._code, folder)):
@@ -150,6 +158,7 @@ class Trail:
         """Whether a build may write it: git ignores it, or there is a build and no sign that it is source."""
         if path.endswith(javascript.TYPED_SUFFIXES):
             return False
+        spend(len(self._code.script(".gitignore")) // 16)
         ignored = {line.strip("/") for line in text_of(self._code, ".gitignore").split()}
         if ignored & {path, javascript.ALL_COMPILED, *path.split("/")}:
             return True

@@ -4,11 +4,13 @@ import json
 import re
 import shlex
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..manifest.read import MANIFEST
 from .codebase import Codebase
 from .entries import Trail, scripts_of
+from .reading import TooHardError
 
 _INSTRUCTION = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*+(FROM|CMD|ENTRYPOINT|WORKDIR|COPY|HEALTHCHECK)[ \t]++((?:\\\r?\n|.)*+)",
@@ -45,7 +47,8 @@ def processes(code: Codebase) -> list[Process]:
     found = []
     for name, command, file, offset in _commands(code):
         trail = Trail(code)
-        trail.follow("npm start" if file == "package.json" else command, ".", as_in_tree)
+        with suppress(TooHardError), code._work:
+            trail.follow("npm start" if file == "package.json" else command, ".", as_in_tree)
         entries, missing = tuple(sorted(trail.entries)), tuple(sorted(trail.missing))
         found.append(Process(name, command, file, offset, entries, missing, trail.named))
     return found

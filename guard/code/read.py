@@ -4,14 +4,19 @@ import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from .languages.table import language_of
 from .reading import TOO_HARD, Reading, TooHardError
+from .work import Work, active
 
 T = TypeVar("T")
 
 MAX_BYTES = 1024 * 1024
+# The most that one reading of a file may spend. Minified code takes about one unit for each byte.
+_SHARE, _SHARE_PER_BYTE = 400_000, 2
+# A closer look may parse a broken file several times.
+_SHARES_OF_A_LOOK = 3
 
 _TEXTS = (str, bytes)
 _GROUPS = (tuple, list, frozenset, dict)
@@ -25,22 +30,28 @@ class Cache:
 
     def __init__(self, capacity: int) -> None:
         self._room = capacity
-        self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._kept: OrderedDict[Hashable, tuple[Any, int, int]] = OrderedDict()
         self._lock = threading.Lock()
 
     def read(self, reader: Callable[..., T], data: bytes, *settings: Hashable) -> T:
-        """What `reader(data, *settings)` gives. An error is not kept: a busy machine may be its cause."""
+        """What `reader(data, *settings)` gives. A kept result costs the work that it cost at first.
+
+        An error is not kept: a busy machine may be its cause.
+        """
+        work = active() or Work()
         key = reader, hashlib.blake2b(data).digest(), settings
         with self._lock:
-            if key in self._kept:
+            if kept := self._kept.get(key):
                 self._kept.move_to_end(key)
-                kept: T = self._kept[key][0]
-                return kept
+        if kept:
+            work.spend(kept[2])
+            return cast(T, kept[0])
+        start = work.spent
         result = reader(data, *settings)
         weight = 1000 + _weight(result)
         with self._lock:
             if key not in self._kept:
-                self._kept[key] = result, weight
+                self._kept[key] = result, weight, work.spent - start
                 self._room -= weight
             while self._room < 0:
                 self._room += self._kept.popitem(last=False)[1][1]
@@ -59,18 +70,37 @@ def read(path: str, data: bytes) -> Reading | None:
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    return analyse(language.load_reader(), data) or Reading(unread=TOO_HARD)
+    return analyse(_priced, data, language.load_reader(), shares=1) or Reading(unread=TOO_HARD)
 
 
-def analyse(reader: Callable[..., T], data: bytes, *settings: Hashable) -> T | None:
+def _priced(data: bytes, reader: Callable[[bytes], Reading]) -> Reading:
+    work = active() or Work()
+    start = work.spent
+    work.spend(50 + len(data) // 16)
+    return reader(data)._replace(work=work.spent - start)
+
+
+def analyse(
+    reader: Callable[..., T],
+    data: bytes,
+    *settings: Hashable,
+    price: int = 0,
+    shares: int = _SHARES_OF_A_LOOK,
+) -> T | None:
     """What `reader(data, *settings)` gives, kept between calls. None if the body takes too much work.
 
+    A call pays once for it: the `price`, and what the reader spends.
     The result must be plain data that nobody changes: text, numbers, and tuples, sets and dicts of those.
     """
-    try:
-        return _CACHE.read(reader, data, *settings)
-    except TooHardError:
-        return None
+    work, key = active() or Work(), (reader, data, settings)
+    if key not in work.results:
+        try:
+            with work.share(price + shares * (_SHARE + _SHARE_PER_BYTE * len(data))):
+                work.spend(price)
+                work.results[key] = _CACHE.read(reader, data, *settings)
+        except TooHardError:
+            work.results[key] = None
+    return cast("T | None", work.results[key])
 
 
 def _weight(result: object) -> int:

@@ -20,7 +20,7 @@ TOO_HARD = "it takes too much work to parse"
 
 
 class TooHardError(Exception):
-    """A reader raises this when a file takes far more work than real source of its size does."""
+    """A reader raises this when its file's share of the work, or the call's whole budget, is used up."""
 
 
 class Import(NamedTuple):
@@ -81,6 +81,8 @@ class Reading(NamedTuple):
     unread: str = ""
     # Each package that compiles the file's styles, such as `sass`, with the offset at which it is called for.
     preprocessors: tuple[tuple[str, int], ...] = ()
+    # The units that reading it took. A closer look at the file is priced by them.
+    work: int = 0
 
     @property
     def is_too_hard(self) -> bool:

@@ -1,9 +1,11 @@
 """Says which files have imports that are not all known, and why."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from .languages.table import resolver_of
+from .reading import TOO_HARD, TooHardError
 from .resolve.layout import parent
 from .resolve.protocol import Resolver
 from .resolve.resolver import TreeResolver
@@ -19,8 +21,9 @@ def unknown_files(code: "Codebase", tree: TreeResolver) -> dict[str, str]:
     for path in code.sources:
         if resolver := resolver_of(path):
             folders[resolver].add(parent(path))
-    for resolver, its_folders in folders.items():
-        reasons.update(tree.of(resolver).faults(its_folders))
+    with suppress(TooHardError), code._work:
+        for resolver, its_folders in folders.items():
+            reasons.update(tree.of(resolver).faults(its_folders))
     return dict(sorted(reasons.items()))
 
 
@@ -35,4 +38,4 @@ def _doubt(code: "Codebase", path: str) -> str:
     for edge in code.unresolved(path):
         if edge.target.reason:
             return f'The import "{edge.subject}" {edge.target.reason}.'
-    return ""
+    return f"It is not read: {TOO_HARD}." if code.is_too_hard(path) else ""

@@ -19,6 +19,8 @@ def forecast_of(judgement: Judgement, review: Review, limit: int) -> Forecast:
     """The forecast, whoever is to blame for a cause. It lists at most `limit` causes, and at least one."""
     if judgement.halt or any(review.failures(*Fault)):
         return Forecast(unchecked=["Everything: not all of the Change's operations were applied."])
+    if review.is_over_budget:
+        return Forecast(unchecked=["Everything: the App's files take too much work to read."])
     recipe, causes = review.after.recipe, _causes(judgement.ruleset, review)
     shown = causes[: max(limit, 1)]
     return Forecast(

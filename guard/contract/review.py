@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from ..engine.proposal import Proposal
 from ..engine.watch import Watch
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
     from ..code.codebase import Codebase
     from ..control.intents.holdings import Holdings
 
+# The units of work for comparing, judging and listing one finding.
+_FINDING = 100
+
+T = TypeVar("T")
 Standing = Literal["introduced", "resolved", "existing", "external"]
 
 
@@ -48,6 +53,7 @@ class Review(Proposal):
     @lazy
     def after(self) -> "Codebase":
         """The code of the result."""
+        self.before._work.first.append(self._read_changed)
         return self.before.after(self.changed)
 
     @lazy
@@ -55,12 +61,38 @@ class Review(Proposal):
         """The files whose bodies are needed, and were not sent."""
         from ..code.needs import bodies_needed
 
-        return set(bodies_needed(self.before, self.after, self.changed))
+        return set(self.within_budget(lambda: bodies_needed(self.before, self.after, self.changed)))
 
     @lazy
     def compared(self) -> Mapping[Standing, list[Finding]]:
         """The findings that `compare` has been given so far, by how they stand to the Change."""
         return defaultdict(list)
+
+    @property
+    def is_over_budget(self) -> bool:
+        """Whether the budget of work for the App's files ran out, so that the contract is not verified."""
+        return self.before._work.is_used_up
+
+    def within_budget(self, task: Callable[[], Iterable[T]]) -> list[T]:
+        """What a task yields. Nothing if the budget runs out, since it may then have seen only one side."""
+        from ..code.reading import TooHardError
+
+        after = self.after
+        with suppress(TooHardError), after._work:
+            if not self.is_over_budget:
+                found = list(task())
+                return [] if self.is_over_budget else found
+        return []
+
+    def _read_changed(self) -> None:
+        """Reads the changed files, and gives up at once if the closer looks at them could not be paid."""
+        from ..code.reading import TooHardError
+
+        work = self.after._work
+        with suppress(TooHardError):
+            for path in self.changed:
+                self.after.reading(path)
+                work.require(work.spent_once * 3 // 2)
 
     def body(self, files: Mapping[str, File], path: str) -> bytes | None:
         """A file of `base` or `result`. None if there is none, or it has no body: that is `unverified`."""
@@ -79,6 +111,8 @@ class Review(Proposal):
     ) -> list[Finding]:
         """Lists a rule's findings under `compared`, and gives those that count against the Change."""
         old, new = ([f for f in side if self.levels[f.code] is not Level.OFF] for side in (before, after))
+        if old or new:
+            self.before.spend(_FINDING * (len(old) + len(new)))
         introduced, resolved, lasting = compare(old, new, self.changed, is_worse, likeness)
         standings: dict[Standing, list[Finding]] = {"introduced": introduced, "resolved": resolved}
         for was, now in lasting:

@@ -51,10 +51,14 @@ class ContractRule(Rule):
         # A plugin's rules run in `check` too, where there is no code to compare.
         if not isinstance(proposal, Review):
             return
-        yield from proposal.compare(self.id, *self.surveys(proposal), self.is_worse, self.likeness)
-        for found in self.inspect(proposal):
+        judge = partial(self._judge, proposal)
+        yield from proposal.within_budget(judge) if self.judges_code else judge()
+
+    def _judge(self, review: Review) -> Iterator[Finding | Skipped]:
+        yield from review.compare(self.id, *self.surveys(review), self.is_worse, self.likeness)
+        for found in self.inspect(review):
             if self.judges_code and isinstance(found, Finding):
-                yield from proposal.compare(self.id, (), [found])
+                yield from review.compare(self.id, (), [found])
             else:
                 yield found
 
@@ -71,7 +75,9 @@ def survey_base(ruleset: RuleSet, review: Review, *, in_full: bool = True) -> li
     """
 
     def survey(rule: ContractRule) -> Iterable[Finding]:
-        return rule.survey(review.before) if in_full else rule.surveys(review)[1]
+        return review.within_budget(
+            lambda: rule.survey(review.before) if in_full else rule.surveys(review)[1]
+        )
 
     return [
         found

@@ -1,6 +1,7 @@
 """Imports of the App's own files that lead nowhere."""
 
 import posixpath
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -49,11 +50,14 @@ class BrokenImport(ContractRule):
     def _missing(self, code: Codebase) -> Iterator[Finding]:
         for path in filter(code.unresolved, code.sources):
             # One finding for a module, however often it is imported and however many names are taken.
-            missing = {edge.subject: edge for edge in reversed(code.edges(path)) if edge.is_missing}
-            for subject, edge in sorted(missing.items(), key=lambda item: item[1].statement.offset):
+            missing = defaultdict(list)
+            for edge in code.unresolved(path):
+                if edge.is_missing:
+                    missing[edge.subject].append(edge)
+            for subject, same in missing.items():
+                edge = same[0]
                 deleted, other_case = edge.target.deleted, edge.target.other_case
                 cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
-                same = (each for each in code.edges(path) if each.is_missing and each.subject == subject)
                 loads = (load for each in same for load in code.loading.of_import(path, each.statement))
                 # The compiler is content with declarations.
                 errors = [load.error for load in loads if load.tool != "tsc" or not edge.target.files]
@@ -74,7 +78,9 @@ class BrokenImport(ContractRule):
     def check(self, proposal: Proposal) -> Iterator[Finding]:
         if isinstance(proposal, Review):
             is_new = partial(_is_another, proposal)
-            yield from proposal.compare(self.id, *self.surveys(proposal), is_new, self.likeness)
+            yield from proposal.within_budget(
+                lambda: proposal.compare(self.id, *self.surveys(proposal), is_new, self.likeness)
+            )
 
     def likeness(self, finding: Finding) -> object:
         return _destination(finding)
@@ -114,6 +120,7 @@ def _is_another(review: Review, before: Finding, after: Finding) -> bool:
     if before.path == after.path:
         return False
     old, new = review.before.data(before.path) or b"", review.after.data(after.path) or b""
+    review.after.spend((len(old) + len(new)) // 16)
     is_namesake = posixpath.basename(before.path) == posixpath.basename(after.path)
     if before.path not in review.after.files and (
         is_namesake or old.split() == new.split() or _destination(before) == _destination(after)

@@ -121,6 +121,7 @@ def _new_marks(review: Review) -> Iterator[Finding]:
     after = {path: _marks(path, review.written.get(path, b"")) for path in paths}
     if not any(after.values()):
         return
+    review.after.spend(100 * sum(map(len, after.values())))
     # Those that leave one file may come up in a new one: that is a move.
     spare: Counter[bytes] = Counter()
     added = []

@@ -42,6 +42,7 @@ class ConflictMarkers(ContractRule):
             data = code.data(path)
             if not data or b"<<<<<<<" not in data or b"\0" in data[:_GIT_SNIFFS]:
                 continue
+            code.spend(100 * data.count(b"<<<<<<<"))
             for offset in _conflicts(_without_fenced(data) if path.lower().endswith(_PROSE) else data):
                 yield CONFLICT_MARKERS.finding(
                     f"{path} still holds both sides of a merge conflict.",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Topic
+from guard import Code, ContractRule, Finding, Level, Review, Topic
 
 _NAMED = 5
 _LISTED = 20
@@ -10,7 +10,7 @@ _LISTED = 20
 CONTRACT_UNVERIFIED = Code(
     "contract_unverified",
     "The contract cannot be verified: the request lists files without bodies that are needed, or a changed "
-    "file takes too much work to parse.",
+    "file, or the Change as a whole, takes too much work to read.",
     topic=Topic.UNVERIFIED,
     relaxed=Level.WARN,
     details={"paths": f"The first {_LISTED} of the files.", "total": "How many there are."},
@@ -40,16 +40,24 @@ class ContractUnverified(ContractRule):
                 paths=paths[:_LISTED],
                 total=len(paths),
             )
+        # Asking what is unknown reads the rest of the App, which may use the budget up.
+        unknown = review.after.unknown
         for path in sorted(review.changed):
-            if _is_too_hard(review.after, path):
+            if review.after.is_too_hard(path) and not review.is_over_budget:
                 yield CONTRACT_UNVERIFIED.finding(
                     f"The Change cannot be verified, because {path} takes too much work to parse.",
                     fix="Look in it for text that is not code, or split it. Or else try again.",
                     path=path,
                 )
-
-
-def _is_too_hard(code: Codebase, path: str) -> bool:
-    """Whether a parse of the file was ended, be it the first or the one that looks for faults."""
-    reading = code.reading(path)
-    return reading is not None and (reading.is_too_hard if reading.unread else code.faults(path) is None)
+        if review.is_over_budget:
+            # It names no one file, so that a waiver for a file does not let the whole Change through unread.
+            paths = sorted(
+                review.changed, key=lambda path: (-len(review.after.data(path) or b""), path not in unknown)
+            )
+            yield CONTRACT_UNVERIFIED.finding(
+                "The Change cannot be verified, because the App takes too much work to read with it.",
+                fix="Look for generated text or very long settings, first in the largest files. Or else "
+                "split the Change.",
+                paths=paths[:_LISTED],
+                total=len(paths),
+            )

@@ -65,6 +65,7 @@ class DataLoss(ContractRule):
 def _found(code: Codebase, path: str) -> Iterator[Finding]:
     data = code.data(path) or b""
     if is_migration(path) and not is_down(path):
+        code.spend(len(data) // 4 + 100 * data.lower().count(b"drop"))
         yield from _drops(path, data)
     elif (b"sqlite" in data and b"BASEMODO_D" not in data) and code.reading(path) and not is_test(path):
         yield from _databases(code, path, data)

@@ -1,10 +1,11 @@
 """Tells the traits of the tool that loads a file, which decide what syntax the file may have."""
 
-import json
 import posixpath
 import re
 
 from guard import Codebase
+
+from .packages.node import json_object
 
 # From this version on, Node takes a file for a module if its syntax is that of one.
 _DETECTS_MODULES = 20
@@ -50,11 +51,7 @@ def _has_vite_8(code: Codebase) -> bool:
 
 
 def _package(code: Codebase, folder: str) -> dict[str, object] | None:
-    try:
-        package = json.loads(code.data(posixpath.join(folder, "package.json")) or b"")
-    except (ValueError, RecursionError):
-        return None
-    return package if isinstance(package, dict) else None
+    return code.parsed(posixpath.join(folder, "package.json"), json_object)
 
 
 def _has_plain_vite(code: Codebase) -> bool:
@@ -62,6 +59,7 @@ def _has_plain_vite(code: Codebase) -> bool:
     configs = [
         code.data(path) for path in code.sources if posixpath.basename(path).startswith("vite.config.")
     ]
+    code.spend(len(code.sources) + sum(len(config or b"") for config in configs) // 16)
     return code.recipe.runtime == "vite" and not any(
         config is None or _OWN_TRANSFORM.search(config) or any(map(_PLUGIN.match, _SOURCE.findall(config)))
         for config in configs

@@ -56,6 +56,8 @@ class MissingExport(PerFileRule):
         lacks = sorted(code.exports.lacks(path), key=lambda lack: (not lack.fails, not lack.certain))
         worst = {(lack.specifier, lack.name): lack for lack in reversed(lacks)}
         for count, lack in enumerate(sorted(worst.values(), key=lambda lack: (lack.offset, lack.name))):
+            compared = 20 * min(len(lack.offered), _COMPARED) + len(lack.offered) if count < _ADVISED else 0
+            code.spend(50 + compared)
             yield MISSING_EXPORT.finding(
                 _message(lack),
                 fix=_fix(lack) + (_advice(lack) if count < _ADVISED and lack.why == "absent" else ""),

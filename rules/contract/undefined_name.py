@@ -117,6 +117,7 @@ def _findings(code: Codebase, base: Codebase, faults: Iterable[NameFault]) -> It
 def _hint(code: Codebase, base: Codebase, fault: NameFault) -> str:
     """Says where the name is likely to come from. It is empty if the App gives no clue."""
     name, is_python = fault.name, fault.path.endswith(".py")
+    code.spend(len(base.data(fault.path) or b"") // 16)
     if line := _import_of(base.data(fault.path) or b"", name):
         return f"Put back the import that the file had: `{line}`."
     if name.encode() in _defined(base.data(fault.path) or b""):
@@ -125,6 +126,7 @@ def _hint(code: Codebase, base: Codebase, fault: NameFault) -> str:
         data = code.data(path) or b""
         if path == fault.path or path.endswith(".py") != is_python or name.encode() not in data:
             continue
+        code.spend(len(data) // 16)
         if name.encode() in _defined(data, only_exports=not is_python):
             return f"Import it from {path}, which defines it."
         line = _import_of(data, name)

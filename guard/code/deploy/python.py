@@ -36,7 +36,7 @@ def detect_python(code: Codebase) -> Recipe | None:
     """The recipe of an App with a list of Python packages. None without one."""
     if not any(name in code.files for name in (PROJECT, REQUIREMENTS, "uv.lock", "poetry.lock")):
         return None
-    project = load_toml(code.data(PROJECT)) if PROJECT in code.files else {}
+    project = code.parsed(PROJECT, load_toml) if PROJECT in code.files else {}
     manager = _manager(code, project)
     if not manager:
         return None

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..codebase import Codebase
 from ..resolve.layout import join, parent, table, texts
+from ..work import spend
 
 REQUIREMENTS = "requirements.txt"
 
@@ -33,6 +34,7 @@ class PackageList(NamedTuple):
 def read_list(code: Codebase, manager: str, project: dict[str, Any] | None) -> PackageList:
     """What this manager would install. `project` is the pyproject.toml, or None if that cannot be read."""
     read = list(_requirements(code) if manager == "pip" else _dependencies(project))
+    spend(10 * len(read))
     lines = [line for line in read if line and not _INERT.match(line)]
     named = list(_named(lines))
     extras = {(name, normalised(extra.strip())) for name, listed in named for extra in listed.split(",")}
@@ -65,7 +67,9 @@ def _named(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return (data or b"").decode("utf-8-sig", errors="replace").splitlines()
+    lines = (data or b"").decode("utf-8-sig", errors="replace").splitlines()
+    spend(len(lines))
+    return lines
 
 
 def _requirements(code: Codebase) -> Iterator[str | None]:
@@ -78,6 +82,7 @@ def _requirements(code: Codebase) -> Iterator[str | None]:
             return
         for line in _lines(data):
             if (include := _INCLUDE.match(line)) and (other := join(parent(path), include[1])) not in paths:
+                spend(len(paths) // 16)
                 paths.append(other)
             yield line
 

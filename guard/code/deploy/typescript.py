@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from typing import Any
 
 from ...patterns import matches
 from ..codebase import Codebase
 from ..resolve.layout import Layout, join, parent, table, texts
+from ..work import spend
 
 _CONFIG = "tsconfig.json"
 _MAX_CONFIGS = 16
@@ -38,6 +40,7 @@ def checked_files(code: Codebase, words: Sequence[str], folder: str) -> list[str
         references = settings.get("references") if is_build else None
         for entry in references if isinstance(references, list) else ():
             paths = (_config_at(join(parent(config), path)) for path in texts(table(entry).get("path")))
+            spend(len(configs) // 16)
             configs += [path for path in paths if path not in configs]
     return found
 
@@ -81,6 +84,7 @@ def _config_at(path: str) -> str:
 def _included(code: Codebase, layout: Layout, config: str) -> Iterator[str]:
     if not _inherited(layout, config, "compilerOptions", "noCheck")[1]:
         patterns = _patterns(layout, config)
+        spend(len(code.sources) * (10 + len(patterns) // 4))
         yield from (path for path in code.sources if matches(patterns, path))
 
 
@@ -104,7 +108,9 @@ def _patterns(layout: Layout, config: str) -> list[str]:
     shallow = [f"!{glob}/**" for glob in include if glob.endswith("/*") and "**" not in glob]
     left_out = [f"!{glob}{below}" for glob in exclude or () for below in ("", "/**")]
     hidden = [f"!**/{name.rstrip('/')}/**" for name in _NEVER_INCLUDED]
-    return [*include, *shallow, *left_out, *hidden, *(files or ())]
+    patterns = [*include, *shallow, *left_out, *hidden, *(files or ())]
+    spend(sum(map(len, patterns)))
+    return patterns
 
 
 def _chain(layout: Layout, config: str) -> Iterator[tuple[str, dict[str, Any] | None]]:
@@ -115,7 +121,8 @@ def _chain(layout: Layout, config: str) -> Iterator[tuple[str, dict[str, Any] | 
         yield path, settings
         names = (name for name in reversed(texts(table(settings).get("extends"))) if name.startswith("."))
         paths = (join(parent(path), name if name.endswith(".json") else f"{name}.json") for name in names)
-        chain += [each for each in paths if each not in chain]
+        chain += [each for each in islice(paths, _MAX_CONFIGS) if each not in chain]
+        spend(len(chain) + len(texts(table(settings).get("extends"))))
 
 
 def _extends_the_unknown(layout: Layout, config: str) -> bool:

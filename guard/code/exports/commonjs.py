@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..languages.grammar import text
-from ..reading import TooHardError
+from ..work import spend
 from .facts import Offer, Use
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-_MAX_MENTIONS = 2000
 _MAX_DEPTH = 30
 _FUNCTIONS = ("function_expression", "arrow_function", "function_declaration")
 _OF_OBJECTS = ("constructor", "hasOwnProperty", "toString", "valueOf")
@@ -77,9 +76,9 @@ def use_of_required(data: bytes, root: "Node", local: str, offset: int) -> Use:
 
 def _mentions(data: bytes, root: "Node", name: str) -> Iterator["Node"]:
     pattern = rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode())
-    for count, found in enumerate(re.finditer(pattern, data)):
-        if count > _MAX_MENTIONS:
-            raise TooHardError
+    spend(100 + len(data) // 50)
+    for found in re.finditer(pattern, data):
+        spend(20)
         node = root.descendant_for_byte_range(*found.span())
         if node and node.type.startswith(("identifier", "shorthand_property")):
             yield node

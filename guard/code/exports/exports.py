@@ -11,6 +11,7 @@ from ..deploy.typescript import keeps_unused_imports
 from ..resolve.layout import Layout, parent
 from ..resolve.resolver import Edge
 from ..resolve.target import Kind
+from ..work import spend
 from .facts import OPEN, Glance, Lack, Offer, Use
 from .glance import glance
 from .python import python_lack, served_lacks, source_of
@@ -18,7 +19,6 @@ from .python_offer import python_offer
 from .script_offer import script_offer
 from .scripts import script_lack
 
-_MAX_STARS = 500
 _NOTHING = Glance(frozenset(), frozenset(), {})
 _SCRIPT = re.compile(r"(?<!\.d)\.(?:[cm]?[jt]s|[jt]sx)\Z")
 # The names that a component's compiler adds to those of its script.
@@ -40,7 +40,7 @@ class Exports:
         self.names = cache(lambda module: self.of(module).values | self.of(module).types)
         self.uses: dict[str, dict[int, Use | None]] = defaultdict(dict)
         self.is_verbatim = keeps_unused_imports(code)
-        self._glance = cache(lambda path: code._analysis(path, glance) or _NOTHING)
+        self._glance = cache(lambda path: code._analysis(path, glance, walks=False) or _NOTHING)
         self._own = cache(self._read)
         self._stars = cache(self._find_stars)
         self._assigned = cache(self._assigned_by_importers)
@@ -48,6 +48,7 @@ class Exports:
     def taken(self, importer: str, module: str) -> frozenset[str]:
         """The names that one file takes from another. `*` stands for the whole module, or for any name."""
         names: set[str] = set()
+        spend(len(self.code.edges(importer)) // 4)
         for edge in self.code.edges(importer):
             if module not in edge.target.files:
                 continue
@@ -83,11 +84,14 @@ class Exports:
 
     def beside(self, path: str) -> set[str]:
         """The names, without suffixes, of the files and folders in this file's folder."""
-        return {name.partition(".")[0] for name in self.layout.names(parent(path)) or ()}
+        names = self.layout.names(parent(path)) or ()
+        spend(len(names) // 4)
+        return {name.partition(".")[0] for name in names}
 
     def namesakes(self, module: str, dotted: str) -> list[str]:
         """The other Python files that an absolute import might mean."""
         others = self._by_module_name.get(dotted.rpartition(".")[2], ())
+        spend(len(others) // 2)
         endings = tuple(f"/{dotted.replace('.', '/')}{end}" for end in (".py", "/__init__.py"))
         return [path for path in others if path != module and f"/{path}".endswith(endings)]
 
@@ -101,6 +105,7 @@ class Exports:
         names = self._glance(path).taken.get(edge.statement.offset)
         if names and (module := _script_of(edge)):
             plain = self._glance(module)
+            spend(len(names))
             for each in names:
                 if each.name in plain.values or each.name == "*":
                     continue
@@ -114,12 +119,15 @@ class Exports:
         waiting = [module]
         for path in waiting:
             for source in self._stars(path):
-                offer = self._own(source) if source and len(seen) < _MAX_STARS else OPEN
+                offer = self._own(source) if source else OPEN
                 if source is None or offer.is_open or offer.system == "commonjs":
                     return own._replace(is_open=True)
+                spend(1)
                 if source in seen:
                     continue
                 seen.add(source)
+                # Each name stays in memory for each module that passes it on.
+                spend(len(offer.values) + len(offer.types) + len(offer.listed or ()))
                 if offer.listed is not None:
                     values |= offer.listed
                     continue
@@ -156,6 +164,7 @@ class Exports:
         for path in self.code.importers(module):
             if "*" in self.taken(path, module):
                 data = self.code.data(path) or b""
+                spend(len(data) // 16)
                 names.update(name.decode() for name in _ASSIGNED.findall(data))
                 if any(b"".join(each).lower() in holders for each in _FILLED.findall(data)):
                     names.add("*")

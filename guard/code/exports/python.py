@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..resolve.layout import join, parent
 from ..resolve.resolver import Edge
 from ..resolve.target import Kind
+from ..work import spend
 from .facts import Lack
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ def python_lack(exports: "Exports", path: str, edge: Edge, module: str) -> Lack 
     is_in_stub = statement.erased and edge.target.files[1:]
     if module == path or is_in_stub or not _lacks(exports, module, edge.name):
         return None
+    spend(len(code.script(path)) // 1000)
     loads = code.loading.of_import(path, statement)
     # Which of two modules with one name is meant depends on how the file is run.
     may_differ = not statement.specifier.startswith(".") and (not loads or b"sys.path" in code.script(path))

@@ -110,7 +110,9 @@ def _use(exports: "Exports", path: str, statement: Import, taken: Taken) -> Use:
         return "reexport"
     is_required, known = statement.form == "require", exports.uses[path]
     if taken.offset not in known and len(known) < _MAX_SEARCHES:
-        known[taken.offset] = exports.code._analysis(path, _find_use, taken, statement.offset, is_required)
+        known[taken.offset] = exports.code._analysis(
+            path, _find_use, taken, statement.offset, is_required, walks=False
+        )
     return known.get(taken.offset) or ("loose" if is_required else "unused")
 
 

@@ -5,6 +5,7 @@ import re
 
 from ...toml import has_long_key, parse_toml
 from ..reading import Reading, SyntaxFault, TooHardError
+from ..work import spend
 from .brackets import Brackets, BrokenError
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
@@ -26,6 +27,7 @@ def read_json(data: bytes) -> Reading:
     """Reads JSON leniently, because many tools allow comments, trailing commas or one value on each line."""
     if _json_fault(data) is None:
         return Reading()
+    spend(len(data) // 3)
     plain = plain_json(data)
     fault = _json_fault(plain)
     if fault is None or not any(
@@ -46,12 +48,13 @@ def plain_json(data: bytes) -> bytes:
 
 def read_toml(data: bytes) -> Reading:
     """Reads TOML 1.1. Some tools are lenient, so a fault is sure only when something is left unclosed."""
+    spend(len(data) // 4 + 2 * sum(map(data.count, b",=[")))
     if has_long_key(data):
-        return Reading(unread="it has a line with a thousand dots")
+        raise TooHardError
     try:
         parse_toml(data)
     except RecursionError:
-        return Reading(unread="it is nested too deeply")
+        raise TooHardError from None
     except ValueError as error:
         what = str(error).rpartition(" (at ")[0]
         if what.startswith("Illegal character '\\n'"):
@@ -75,6 +78,7 @@ def read_strict_toml(data: bytes) -> Reading:
 
 
 def _json_fault(data: bytes) -> SyntaxFault | None:
+    spend(4 + len(data) // 16)
     # In Latin-1 an index is an offset in bytes, and JSON's own marks are all ASCII.
     text = data.replace(_BOM, b"   ", data.startswith(_BOM)).decode("latin-1")
     try:

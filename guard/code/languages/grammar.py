@@ -7,14 +7,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..reading import SyntaxFault, TooHardError
+from ..work import active, spend
 from .lag import in_known_words
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
 
 _CHUNK = 1024
-# A query takes time in the square of the loose tokens in an error node.
-_MAX_LOOSE_TOKENS = 3000
+# The units of work for one step of the parser, and for one node that a query captures.
+_STEP, _CAPTURE = 25, 6
+# This bounds the memory of one tree. A mebibyte of minified code takes 16,000 steps.
+_MAX_STEPS = 25_000
+# So many nodes of a call's first trees are kept, which spares each closer look a parse.
+_KEPT_NODES = 400_000
+# A subtree with fewer nodes than this is not looked into for its depth.
+_SHALLOW = 200
 
 
 class Grammar(NamedTuple):
@@ -47,7 +54,8 @@ class _Meter:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._steps = 20_000 + len(data) // 8
+        self._steps = _MAX_STEPS
+        self._error: Exception | None = None
         # A move of error recovery has no bounded cost, so processor time backs up the count.
         seconds = 0.5 + len(data) / 250_000
         self._deadline = time.thread_time() + seconds
@@ -55,9 +63,19 @@ class _Meter:
         self._earliest = time.monotonic() + seconds
 
     def spent(self, *_: object) -> bool:
-        """Counts one step, and returns whether the allowance is used up."""
-        self._steps -= 1
-        return self._steps < 0 or (time.monotonic() > self._earliest and time.thread_time() > self._deadline)
+        """Counts one step, and returns whether to stop. An error cannot pass through the parser."""
+        try:
+            spend(_STEP)
+            self._steps -= 1
+            if self._steps < 0 or (time.monotonic() > self._earliest and time.thread_time() > self._deadline):
+                raise TooHardError
+        except Exception as error:
+            self._error = self._error or error
+        return self._error is not None
+
+    def raise_if_stopped(self) -> None:
+        if self._error:
+            raise self._error
 
     def chunk(self, offset: int, _: object) -> bytes:
         return b"" if self.spent() else self._data[offset : offset + _CHUNK]
@@ -81,18 +99,31 @@ def _parse_within_bound(grammar: Grammar, data: bytes) -> "Node":
         root = Parser(_load(grammar)[0]).parse(meter.chunk, progress_callback=meter.spent).root_node
     except ValueError:
         raise TooHardError from None
-    if meter.spent():
-        raise TooHardError
+    finally:
+        meter.raise_if_stopped()
     return root
 
 
 def parse(grammar: Grammar, data: bytes) -> Parsed:
     """Parses a file and runs the grammar's query, or raises `TooHardError` if that takes too much work."""
     root = parse_tree(grammar, data)
+    spend(root.descendant_count * 2 // 3)
+    # Finding a node's parent takes a walk from the root.
+    spend(_depth(root) ** 2 // 10)
     errors = list(_errors(root))
-    loose = sum((node.child_count - node.named_child_count) ** 2 for node in errors)
-    nodes = captures(grammar, root) if loose <= _MAX_LOOSE_TOKENS**2 else []
-    return Parsed(root, nodes, _fault(errors) if errors else None)
+    # A query takes time in the square of the loose tokens in an error node.
+    spend(sum(10 + (node.child_count - node.named_child_count) ** 2 // 200 for node in errors))
+    parsed = Parsed(root, captures(grammar, root), _fault(errors) if errors else None)
+    work = active()
+    if work and grammar.module != "tree_sitter_python" and work.nodes + root.descendant_count <= _KEPT_NODES:
+        work.nodes += root.descendant_count
+        work.trees[grammar._replace(query=""), data] = root
+    return parsed
+
+
+def first_error(root: "Node") -> int:
+    """The offset of the first error in a tree that has one."""
+    return _fault(list(_errors(root))).offset
 
 
 def captures(grammar: Grammar, root: "Node") -> list[tuple["Node", str]]:
@@ -100,6 +131,7 @@ def captures(grammar: Grammar, root: "Node") -> list[tuple["Node", str]]:
     from tree_sitter import QueryCursor
 
     found = QueryCursor(_load(grammar)[1]).captures(root)
+    spend(_CAPTURE * sum(map(len, found.values())))
     nodes = [(node, name) for name, named in found.items() for node in named]
     return sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte))
 
@@ -114,6 +146,14 @@ def _load(grammar: Grammar) -> tuple["Language", "Query"]:
 
     language = Language(getattr(import_module(grammar.module), grammar.function)())
     return language, Query(language, grammar.query)
+
+
+def _depth(root: "Node") -> int:
+    """How deep the tree is, less at most `_SHALLOW` levels."""
+    depth, level = 0, [root]
+    while level := [child for node in level for child in node.children if child.descendant_count > _SHALLOW]:
+        depth += 1
+    return depth
 
 
 def _errors(root: "Node") -> Iterator["Node"]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..reading import SyntaxFault
-from .grammar import captures, parse, parse_tree, text
+from .grammar import captures, first_error, parse, parse_tree, text
 from .javascript_names import declared_twice, exported_twice
 from .trees import TSX, Script
 
@@ -43,7 +43,7 @@ def script_faults(data: bytes, script: Script, root: "Node") -> Iterator[SyntaxF
     """The faults in the script of a file. `data` is the whole file, which may hold several scripts."""
     if root.has_error:
         yield from _types_in_javascript(script)
-        yield from _missing_comma(script)
+        yield from _missing_comma(script, first_error(root))
         return
     has_jsx = script.grammar.function != "language_typescript"
     query = _QUERY + _JSX * has_jsx + _TYPED * script.is_typed
@@ -73,12 +73,16 @@ def _types_in_javascript(script: Script) -> Iterator[SyntaxFault]:
             yield SyntaxFault(node.start_byte, what, False, ("node", "bun", "vite without settings"))
 
 
-def _missing_comma(script: Script) -> Iterator[SyntaxFault]:
+def _missing_comma(script: Script, error: int) -> Iterator[SyntaxFault]:
     """Finds the line of a list before which one comma would make the whole script parse."""
-    data, error = script.data, parse(script.grammar, script.data).error
+    data = script.data
     starts = [found.end() for found in _INDENT.finditer(data)]
-    near = bisect(starts, error.offset if error else 0)
+    near = bisect(starts, error)
     for start in starts[max(0, near - 1) : near + 2]:
+        before = data[max(0, start - 200) : start].rstrip()
+        # Each try is a whole parse, and no comma is missing after one of these.
+        if before.endswith((b",", b";", b"{", b"(", b"[")) and b"//" not in before.rpartition(b"\n")[2]:
+            continue
         root = parse_tree(script.grammar, b"%b,%b" % (data[: start - 1], data[start:]))
         comma = None if root.has_error else root.descendant_for_byte_range(start - 1, start)
         if comma and comma.type == "," and comma.parent and comma.parent.type in _LISTS:

@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 
 from ..reading import SyntaxFault
+from ..work import spend
 from .brackets import Brackets, BrokenError
 
 _COMMENT = rb"(?://|<!--)[^\r\n]*+|/\*.*?\*/"
@@ -76,11 +77,11 @@ class _Lexer:
         self.at = 0
         self._last = b""
         self._wants_value = True
-        self._failed_regexes = 0
 
     def run(self) -> list[tuple[int, int]]:
         steps = {_TEMPLATE_MARK: self._template, _TAG_MARK: self._tag, _ELEMENT_MARK: self._element}
         while self.at < len(self._data) or self._open.innermost in steps:
+            spend(2)
             steps.get(self._open.innermost, self._code)()
         self._open.expect_none()
         if self._last in _NEVER_LAST:
@@ -126,13 +127,13 @@ class _Lexer:
 
     def _regex(self, token: bytes, start: int) -> bool:
         """Skips a regex literal if one starts here, and returns whether it did."""
-        # Each failure scans to the end of the line, and real code has next to none.
-        if token != b"/" or self._failed_regexes > 100:
+        if token != b"/":
             return False
         if match := _REGEX.match(self._data, start):
             self.at = match.end()
         else:
-            self._failed_regexes += 1
+            # A failure scans to the end of the line, and real code has next to none.
+            spend((len(self._data) - start) // 50)
         return bool(match)
 
     def _is_stray_tag(self, start: int) -> bool:

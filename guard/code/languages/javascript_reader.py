@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..reading import Erased, Form, Import, Reading
+from ..work import spend
 from .grammar import parse, text
 from .javascript_lexer import scan
 from .javascript_uses import ValueUses, bound_names, is_marked_type
@@ -72,6 +73,7 @@ def read_tsx(data: bytes) -> Reading:
 def read_script(script: Script, used_in: bytes = b"") -> Reading:
     """Reads a script. Each word of `used_in`, such as a template, counts as a use of that name."""
     data = script.data
+    spend(100)
     parsed = parse(_WITH_QUERY[script.grammar], data)
     uses = ValueUses(data, parsed.root, used_in) if script.is_typed else None
     outline = Outline(data, partial(_label, data))
@@ -214,9 +216,11 @@ def _first_literal(call: "Node") -> "Node | None":
     if not arguments or arguments.type != "arguments":
         return None
     first = arguments.named_child(0) if arguments.named_child_count else None
-    while first and first.is_extra:
-        first = first.next_named_sibling
+    if first and first.is_extra:
+        spend(arguments.child_count // 4)
+        first = next((each for each in arguments.named_children if not each.is_extra), None)
     if first and first.type == "template_string":
+        spend(first.child_count // 4)
         return None if any(part.type == "template_substitution" for part in first.children) else first
     return first if first and first.type == "string" else None
 

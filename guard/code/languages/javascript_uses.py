@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...model.lazy import lazy
+from ..work import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# Each step is one search of the text, or one move in the tree. Real files take a few for each import.
-_MAX_STEPS = 3000
+# The units of work for one move in the tree.
+_MOVE = 6
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 _PATHS = ("member_expression", "nested_identifier", "instantiation_expression", "subscript_expression")
 _NOT_VALUES = (
@@ -33,7 +34,6 @@ class ValueUses:
         self._data = data
         self._root = root
         self._elsewhere = elsewhere
-        self._steps = _MAX_STEPS
 
     def has(self, name: "Node") -> bool:
         """Whether the name that an import binds at this node is used as a value after it."""
@@ -43,7 +43,8 @@ class ValueUses:
         """Whether a name is used as a value after an offset."""
         if self._elsewhere and word in self._words_elsewhere:
             return True
-        while self._step() and (start := self._data.find(word, at)) >= 0:
+        while (start := self._data.find(word, at)) >= 0:
+            spend(_MOVE + (start - at) // 1000)
             at = start + len(word)
             node = self._root.descendant_for_byte_range(start, at)
             if node is None or node.byte_range != (start, at):
@@ -56,12 +57,14 @@ class ValueUses:
                 at = self._end_of_scope(node)
             elif self._is_value(holder):
                 return True
+        spend(_MOVE + (len(self._data) - at) // 1000)
         return False
 
     def _is_value(self, holder: "Node") -> bool:
         outer: Node | None = holder
         while outer and outer.type in _PATHS:
-            outer = outer.parent if self._step() else None
+            spend(_MOVE)
+            outer = outer.parent
         if outer and outer.type == "export_specifier":
             statement = outer.parent and outer.parent.parent
             if statement is None or statement.child_by_field_name("source"):
@@ -72,15 +75,12 @@ class ValueUses:
     def _end_of_scope(self, binding: "Node") -> int:
         """Where a local name that hides the imported one stops doing so."""
         node = binding.parent
-        while node and self._step():
+        while node:
+            spend(_MOVE)
             if node.type in _SCOPES or node.type.endswith("signature") or node.child_by_field_name("body"):
                 return node.end_byte
             node = node.parent
         return len(self._data)
-
-    def _step(self) -> bool:
-        self._steps -= 1
-        return self._steps >= 0
 
     @lazy
     def _words_elsewhere(self) -> frozenset[bytes]:

@@ -6,6 +6,8 @@ Each rewrite keeps the length of the text, so that a tree of the result fits the
 import re
 from collections.abc import Iterator
 
+from ..work import spend
+
 _RESERVED = rb"null|void|enum|function|catch|instanceof|delete|new|class|true|false"
 # Each has a pattern, and the byte that takes the place of each one in its first group.
 _REWRITES = [
@@ -38,6 +40,7 @@ _IMPORTED_TYPES = [
 
 def in_known_words(data: bytes) -> Iterator[bytes]:
     """Yields the texts to try in place of one that does not parse. The last may hide imports of types."""
+    spend(len(data) // 4)
     known = data
     for pattern, filler in _REWRITES:
         known = _fill(known, pattern, filler)

@@ -8,6 +8,7 @@ import re
 import sys
 
 from ..reading import SyntaxFault
+from ..work import spend
 from .python_lexer import formatted_strings
 from .trees import compile_python, parse_python
 
@@ -16,7 +17,7 @@ LATEST = 15
 
 _OURS = sys.version_info.minor
 _OLDEST = 7
-# The compiler takes time in the square of a call's keywords.
+# It bounds one call of the compiler, which takes time in the square of a call's keywords.
 _MAX_COMPILED = 128 * 1024
 
 _PARAMETERS = rb"[ \t]*+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])++\]"
@@ -106,6 +107,7 @@ def _is_sure(data: bytes, error: SyntaxError, minor: int) -> bool:
 
 
 def _compiler_fault(data: bytes, tree: ast.Module) -> SyntaxFault | None:
+    spend(data.count(b"=") ** 2 // 300)
     try:
         compile_python(tree)
     except SyntaxError as error:

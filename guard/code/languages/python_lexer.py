@@ -7,6 +7,7 @@ import re
 from contextlib import suppress
 
 from ..reading import SyntaxFault
+from ..work import spend
 from .brackets import Brackets, BrokenError
 
 _QUOTES = (b'"""', b"'''", b'"', b"'")
@@ -66,6 +67,7 @@ class _Lexer:
 
     def run(self) -> None:
         while self._at < len(self._data):
+            spend(2)
             if self._open.innermost in _QUOTES:
                 self._formatted()
             elif self._open.innermost == _SPEC:

@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from typing import TYPE_CHECKING
 
 from ..reading import Reading
+from ..work import spend
 from .django import named_modules
 from .grammar import Grammar, Parsed, parse, text
 from .outline import Outline
@@ -43,6 +44,8 @@ def read(data: bytes) -> Reading:
     """Reads a file with the grammar, and asks the interpreter and the lexer about anything doubtful."""
     # A BOM would indent the first line.
     parsed = parse(_GRAMMAR, b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data)
+    # The interpreter's own tree, which every closer look builds, takes far more time and memory.
+    spend(parsed.root.descendant_count * 2)
     outline = _outline(data, parsed)
     outline.imports += named_modules(data)
     # The interpreter is as slow as the grammar, so it is asked only where there is doubt.

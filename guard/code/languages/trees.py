@@ -1,14 +1,14 @@
 """Gives a file's whole syntax tree to the analyses that look deeper than its `Reading`.
 
-Several of them ask about one file in a row, so the last few trees are kept.
+Several of them ask about one file in a row, so a call keeps its latest tree.
 """
 
 import ast
 import threading
 import warnings
-from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
+from ..work import Work, active, paid_for
 from .grammar import Grammar, parse_tree
 from .language import Language
 
@@ -19,7 +19,6 @@ JAVASCRIPT = Grammar("tree_sitter_javascript", "language", "")
 TYPESCRIPT = Grammar("tree_sitter_typescript", "language_typescript", "")
 TSX = Grammar("tree_sitter_typescript", "language_tsx", "")
 
-_KEPT = 4
 _FILENAME = "<source of an App>"
 # In Python 3.11 all threads share the depth counter of `ast.parse`.
 _INTERPRETER = threading.Lock()
@@ -48,13 +47,18 @@ def as_tsx(data: bytes) -> Script:
     return Script(data, TSX)
 
 
-@lru_cache(maxsize=_KEPT)
 def script_tree(data: bytes, language: Language) -> tuple[Script, "Node"] | None:
     """A file's script and the root of its tree. None in a language without one. It may raise TooHardError."""
     if (extract := language.load_script()) is None:
         return None
-    script = extract(data)
-    return script, parse_tree(script.grammar, script.data)
+    work = active() or Work()
+    if work.latest[0] != (data, language):
+        # Whoever asks has paid by the file's reading, so that a kept tree costs the same as a new one.
+        with paid_for():
+            script = extract(data)
+            root = work.trees.get((script.grammar, script.data)) or parse_tree(script.grammar, script.data)
+        work.latest = (data, language), (script, root)
+    return cast("tuple[Script, Node]", work.latest[1])
 
 
 def parse_python(data: bytes, minor: int | None = None) -> ast.Module:

@@ -7,6 +7,7 @@ from typing import Any
 from ..codebase import Codebase
 from ..deploy.entry_points import Load
 from ..resolve.layout import join, parent
+from ..work import spend
 from .fault import MAX_FAULTS, NameFault, Reason
 from .python_steps import Step, function_steps, has_magic, module_steps
 
@@ -98,7 +99,7 @@ class _Run:
 
     def _execute(self, module: _Space, sure: bool) -> Work:
         steps = self._code._analysis(module.path, module_steps, self._is_lazy)
-        if steps is None:
+        if steps is None or steps is False:
             module.is_open = True
             for edge in self._code.edges(module.path):
                 yield from (self.load(file, False) for file in edge.target.files)
@@ -107,6 +108,7 @@ class _Run:
         module.is_done = True
 
     def _follow(self, steps: Sequence[Step], module: _Space, space: _Space, sure: bool) -> Work:
+        spend(len(steps))
         for step in steps:
             if step.in_main and not module.is_main:
                 continue
@@ -141,6 +143,7 @@ class _Run:
         link = None
         if step.member == "*":
             space.is_open |= source is None or self._is_open(source)
+            spend(len(source.names) // 6 if source else 0)
             space.names.update(dict.fromkeys(source.names if source else ()))
             # A package's `__all__` may name modules that nothing has imported yet.
             space.is_open |= bool(source and "__all__" in source.names)
@@ -153,6 +156,7 @@ class _Run:
         elif source and step.member:
             # The package may have a name of its own that hides the module.
             package = self._modules.get(join(parent(_dotless(source.path)), "__init__.py"))
+            spend(len(package.steps) // 6 if package else 0)
             is_hidden = package and any(step.member in (s.alias, s.name) for s in package.steps)
             link = None if is_hidden else (source, "")
         space.names[step.alias.partition(".")[0]] = link if step.sure else None
@@ -172,6 +176,7 @@ class _Run:
             if link and step.member and not link[1]:
                 self._take(link[0], step, module.path)
         elif not self._is_open(module) and (self.knows_order or space is module):
+            spend(len(module.steps) // 3)
             later = {each.kind for each in module.steps if _binds(each, step.name) and not each.in_main}
             reason: Reason = "early" if later - {"typing"} else "typing" if later else "undefined"
             self._note(module.path, step.name, step.line, reason)
@@ -180,12 +185,13 @@ class _Run:
         """Notes a member that a module which is still loading has yet to bind."""
         if source.is_done or step.member in source.names or (path, step.member) in self.faults:
             return
+        spend(len(source.steps) // 3)
         is_later = any(_binds(each, step.member) and each.kind != "typing" for each in source.steps)
         if is_later and self.knows_order and "__getattr__" not in source.names and not self._is_open(source):
             self._note(path, step.member, step.line, "cycle", source.path)
 
     def _is_open(self, module: _Space) -> bool:
-        module.is_open = module.is_open or has_magic(self._code.data(module.path) or b"")
+        module.is_open = module.is_open or bool(self._code.parsed(module.path, has_magic))
         return module.is_open
 
     def _note(self, path: str, name: str, line: int, reason: Reason, origin: str = "") -> None:

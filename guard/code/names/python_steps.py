@@ -47,10 +47,10 @@ def has_magic(data: bytes) -> bool:
     return _MAGIC.search(data) is not None
 
 
-def module_steps(data: bytes, _: object, is_lazy: bool) -> Sequence[Step] | None:
-    """The steps of the top level. `is_lazy` says that this Python does not evaluate annotations."""
+def module_steps(data: bytes, _: object, is_lazy: bool) -> Sequence[Step] | Literal[False]:
+    """The top level's steps, or False if unknown. With `is_lazy`, Python does not evaluate annotations."""
     if (tree := python_tree(data)) is None:
-        return None
+        return False
     walk = _Walk(is_lazy or _postpones(tree))
     for names in _GLOBAL.findall(data):
         walk.bind(re.findall(r"\w+", names.decode(errors="replace")))
@@ -126,11 +126,11 @@ class _Walk:
         self._plain = set(BUILTINS)
         self._in_main = self._may_have_left = False
 
-    def steps_of(self, body: Sequence[ast.stmt]) -> Sequence[Step] | None:
+    def steps_of(self, body: Sequence[ast.stmt]) -> Sequence[Step] | Literal[False]:
         try:
             self._block(body, True)
         except RecursionError:
-            return None
+            return False
         return tuple(self._steps)
 
     def bind(self, names: Iterable[str]) -> None:

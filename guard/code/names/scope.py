@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..reading import TooHardError
-
-_MAX_DEPTH = 200
+from ..work import spend
 
 
 @dataclass
@@ -20,8 +18,8 @@ class Scope:
     names: dict[str, int] = field(default_factory=dict)
 
     def inner(self, is_function: bool = False) -> "Scope":
-        if self.depth > _MAX_DEPTH:
-            raise TooHardError
+        # Each name that is used in it is looked for in every scope around it.
+        spend(2 + self.depth)
         return Scope(self, is_function, self.depth + 1, self.called_at)
 
     def owner(self, name: str) -> "Scope | None":

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..languages.grammar import text
+from ..work import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -65,6 +66,7 @@ def is_optional(node: "Node") -> bool:
             "non_null_expression",
         ):
             return False
+        spend(1)
         children = node.children
         if children[1].type in ("optional_chain", "?."):
             return True

@@ -10,6 +10,7 @@ from ..codebase import Codebase
 from ..deploy.entry_points import Load
 from ..languages.table import is_declaration, language_of
 from ..resolve.layout import Layout, parent, table
+from ..work import spend
 from .astro import Rendered
 from .fault import MAX_FAULTS, NameFault, Reason
 from .script_scopes import Names, Use, names_in
@@ -67,6 +68,7 @@ class Scripts:
         loads, known = [load for load in self._code.loading.of(path) if load.runs], globals_of()
         # Plain scripts in a page share their names with one another.
         is_alone = loads or names.is_module or any(use.name == "require" for use in names.free)
+        spend(10 * (len(names.free) + len(names.early)))
         faults: list[tuple[Use, Reason]] = [(use, "early") for use in names.early]
         for use in names.free if is_alone else ():
             if use.name in _COMMONJS:
@@ -89,7 +91,7 @@ class Scripts:
     def _is_provided(self, path: str, name: str) -> bool:
         """Whether a compiler, a test runner or a framework may supply the name."""
         is_svelte = ".svelte" in path and name.startswith("$")
-        if path.endswith(".svelte") and re.search(rb"\$:", self._code.data(path) or b""):
+        if path.endswith(".svelte") and self._code.parsed(path, _has_reactive_label):
             return True
         return is_svelte or name in globals_of()["tools"] or "\\" in name or self._auto_imports
 
@@ -148,6 +150,7 @@ class Scripts:
                     yield NameFault(path, use.name, use.offset, "cycle", load.error, unready[specifier])
 
     def _imports(self, path: str, load: Load) -> list[tuple[str, str]]:
+        spend(2 + 2 * len(self._code.edges(path)))
         return [
             (edge.statement.specifier, edge.target.files[0])
             for edge in (self._code.edges(path) if is_script(path) else ())
@@ -183,6 +186,10 @@ class Scripts:
             for name in table(each.get(key))
         )
         return any(map(_AUTO_IMPORTS.fullmatch, names))
+
+
+def _has_reactive_label(data: bytes) -> bool:
+    return b"$:" in data
 
 
 def _is_middleware(data: bytes, use: Use) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..languages.grammar import text
 from ..languages.language import Language
 from ..languages.trees import script_tree
+from ..work import spend
 from .scope import Scope
 from .script_nodes import FUNCTIONS, SCOPES, TYPES, imported, is_optional, pattern_parts, sure_parts
 
@@ -79,6 +80,7 @@ class _Walk:
         while self._is_deep and self._bodies:
             self._enter(*self._bodies.popitem(), None)
         free, early, taken = [], [], []
+        spend(sum(16 + scope.depth for _, scope in self._uses) // 8)
         for use, scope in self._uses:
             owner = scope.owner(use.name)
             if owner is None:

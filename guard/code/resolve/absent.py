@@ -8,6 +8,7 @@ from posixpath import splitext
 from ...ignore import Ignores
 from ...model.errors import InputError
 from ...model.lazy import lazy
+from ..work import spend_on_setup
 from .layout import Layout, join, parent, upwards
 from .target import IN_SUBMODULE, MISSING, OUTSIDE, Target, unknown
 
@@ -57,6 +58,7 @@ class Absences:
         """The folders of the App's git submodules that came without their files."""
         listing = self._layout.find(".gitmodules")
         text = ((self._layout.data(listing) if listing else None) or b"").decode(errors="replace")
+        spend_on_setup(len(text))
         folders = (join("", path.strip()) for path in _SUBMODULE_PATH.findall(text))
         return {folder for folder in folders if self._layout.names(folder) is None}
 
@@ -92,6 +94,7 @@ class Absences:
             if path := self._layout.find(join(folder, ".gitignore")):
                 if (data := self._layout.data(path)) is None:
                     return None
+                spend_on_setup(len(data))
                 try:
                     ignores = ignores.with_file(Path(path), data)
                 except InputError:

@@ -12,7 +12,6 @@ from .packages import dependencies
 CONFIG = re.compile(r"(?:^|/)(?:vite|svelte|nuxt|astro)\.config\.[cm]?[jt]s$")
 
 _SUFFIXES = ("js", "mjs", "ts", "cjs", "mts", "cts")
-_MAX_ALIASES = 200
 _MOVES_FILES = re.compile(rb"\b(?:files|extends|rootDir)\s*+[:,]")
 
 
@@ -88,14 +87,14 @@ class Bundlers:
             for name, place in config.aliases
             if name.strip("/*")
         ]
-        whole = all(config.whole for config in configs.values()) and len(aliases) <= _MAX_ALIASES
+        whole = all(config.whole for config in configs.values())
         if framework:
             whole &= not any(_MOVES_FILES.search(self._layout.data(path) or b"") for path in paths)
             # A layer of Nuxt, which has no package of its own, may use the aliases of the App around it.
             whole &= manifest is not None
         return Bundler(
             paths,
-            (*aliases[:_MAX_ALIASES], *_conventions(framework, folder, places)),
+            (*aliases, *_conventions(framework, folder, places)),
             root,
             _located(folder if public and public.anchored else root, public),
             whole,

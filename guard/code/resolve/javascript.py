@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from ..languages.javascript import DECLARATIONS
 from ..reading import Reading
+from ..work import spend, spend_on_setup
 from .absent import BUILT, Absences
 from .bundlers import CONFIG, Bundlers
 from .layout import Layout, join, parent, table, texts
@@ -33,6 +34,8 @@ _ASSET = re.compile(
     r"\.(?:json|s?css|sass|less|styl|vue|svelte|astro|mdx|wasm|node|svg|png|jpe?g|gif|webp|avif|woff2?|g(?:raph)?ql)$"
 )
 _BUILDS = frozenset(("build", "prepare", "postinstall", "compile", "generate"))
+# The units of work for trying one path with every suffix.
+_PATH = 25
 _NOT_EXPORTED = unknown("is not among the exports of its package")
 ALIAS = unknown("is an alias that none of the App's settings surely resolves")
 
@@ -107,6 +110,7 @@ class JavaScriptResolver(Resolver):
         if found := self._folder(wanted) if is_folder else self._path(wanted):
             return found
         for project in self.projects.of(folder):
+            spend(1 + len(project.root_dirs) // 4)
             for root in project.root_dirs:
                 if not root or wanted.startswith(f"{root}/"):
                     others = (self._path(join(other, wanted[len(root) :])) for other in project.root_dirs)
@@ -118,6 +122,7 @@ class JavaScriptResolver(Resolver):
         """Resolves a specifier that is not relative: an alias, a path from the root, a URL or a package."""
         projects, bundler = self.projects.of(folder), self.bundlers.of(folder)
         bundled = bundler.aliased(specifier)
+        spend(len(bundler.aliases) // 4 + sum(2 + len(each.base_url) for each in projects))
         if specifier.startswith("/"):
             roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, "package.json") or ""))
             served = [join(root, specifier) for root in roots if root is not None]
@@ -179,6 +184,7 @@ class JavaScriptResolver(Resolver):
             return None
         targets = []
         for leaf in leaves(mapping[matched[0]]):
+            spend(2 + leaf.count("*") * len(matched[1]) // 16)
             wanted = join(parent(manifest), leaf.replace("*", matched[1]))
             targets.append(
                 self._path(wanted) or self._absent(folder, wanted) if leaf[:1] == "." else EXTERNAL
@@ -187,6 +193,7 @@ class JavaScriptResolver(Resolver):
         return own(*files) if files else _most_hopeful(targets) if targets else None
 
     def _path(self, path: str) -> Target | None:
+        spend(_PATH + len(path) // 16)
         if path not in self._at:
             self._at[path] = self._file(path) or self._folder(path)
         return self._at[path]
@@ -213,6 +220,7 @@ class JavaScriptResolver(Resolver):
         manifest = self._layout.find(join(folder, "package.json"))
         settings = table(manifest and self._layout.settings(manifest))
         entries = [join(folder, entry) for key in _ENTRY_KEYS for entry in texts(settings.get(key))]
+        spend_on_setup(2 * _PATH * len(entries))
         found = [self._file(entry) or self._file(join(entry, "index")) for entry in entries]
         if files := dict.fromkeys(file for target in found if target for file in target.files):
             return own(*files)
@@ -223,7 +231,8 @@ class JavaScriptResolver(Resolver):
     def _absent(self, folder: str, wanted: str) -> Target:
         """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
-        suffixes = (suffix for project in self.projects.of(folder) for suffix in project.suffixes)
+        suffixes = [suffix for project in self.projects.of(folder) for suffix in project.suffixes]
+        spend(_PATH * (15 + 3 * len(suffixes)) + sum(len(each.out_dir) for each in self.projects.of(folder)))
         if found := next(
             filter(None, (self._file(stem + each) for each in suffixes for stem in stems)), None
         ):
@@ -239,6 +248,7 @@ class JavaScriptResolver(Resolver):
 def _aliased(project: Project, specifier: str) -> list[str]:
     """The paths to which the project's `paths` option sends a specifier."""
     found = match(project.paths, specifier)
+    spend(sum(2 + len(path) // 100 for path in project.paths[found[0]]) if found else 0)
     return [join("", path.replace("*", found[1], 1)) for path in project.paths[found[0]]] if found else []
 
 

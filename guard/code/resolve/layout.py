@@ -7,8 +7,7 @@ from typing import Any
 
 from ...model.lazy import lazy
 from ...model.tree import File
-
-_MAX_SETTINGS_BYTES = 1024 * 1024
+from ..read import MAX_BYTES, analyse
 
 
 class Layout:
@@ -63,7 +62,9 @@ class Layout:
     def settings(self, path: str) -> dict[str, Any] | None:
         """The object in a JSON file, which may have comments. None if it cannot be read."""
         if path not in self._settings:
-            self._settings[path] = _parse(self.data(path))
+            data = self.data(path)
+            is_read = data is not None and len(data) <= MAX_BYTES
+            self._settings[path] = analyse(_parse, data or b"") if is_read else None
         return self._settings[path]
 
 
@@ -109,11 +110,9 @@ def texts(value: object) -> list[str]:
     return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
 
 
-def _parse(data: bytes | None) -> dict[str, Any] | None:
+def _parse(data: bytes) -> dict[str, Any] | None:
     from ..languages.data_reader import plain_json  # Like every reader, it loads when first used.
 
-    if data is None or len(data) > _MAX_SETTINGS_BYTES:
-        return None
     try:
         value = json.loads(plain_json(data).strip() or b"{}")
     except (ValueError, RecursionError):

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...model.lazy import lazy
 from ...patterns import matches
+from ..work import spend, spend_on_setup
 from .layout import Layout, join, parent, table, texts, upwards
 
 PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*(?=/|$)")
@@ -14,7 +15,6 @@ PNPM_WORKSPACE = "pnpm-workspace.yaml"
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _CONDITIONS = ("types", "import", "require", "node", "default")
 _PNPM_PACKAGES = re.compile(r"(?m)^packages:((?:[^\n]*+)(?:\n(?:[ \t#\r-][^\n]*+)?)*+)")
-_MAX_PATTERNS = 100
 _BUILT_IN = re.compile(
     r"""(?:assert(?:/strict)?|(?:dns|fs|inspector|readline|timers)(?:/promises)?|path(?:/posix|/win32)?
     |stream(?:/consumers|/promises|/web)?|util(?:/types)?|async_hooks|buffer|child_process|cluster|console
@@ -72,7 +72,8 @@ class Packages:
     def _members_of(self, root: str) -> dict[str, str]:
         """Maps the name of each package of the workspace at `root` to its package.json."""
         if root not in self._members:
-            globs = self.globs(root)[:_MAX_PATTERNS]
+            globs = self.globs(root)
+            spend_on_setup(sum(50 + 5 * len(glob) + len(self._manifests) for glob in globs))
             patterns = [
                 f"{'!' * glob.startswith('!')}/{join(join(root, glob.lstrip('!')), 'package.json')}"
                 for glob in globs
@@ -115,6 +116,7 @@ def dependencies(manifest: dict[str, Any] | None) -> dict[str, Any]:
 def exported(manifest: dict[str, Any]) -> dict[str, Any]:
     """A package's `exports`, by subpath."""
     exports = manifest.get("exports")
+    spend(len(table(exports)) // 8)
     by_subpath = not exports or any(key.startswith(".") for key in table(exports))
     return table(exports) if by_subpath else {".": exports}
 
@@ -123,6 +125,7 @@ def match(patterns: Collection[str], specifier: str) -> tuple[str, str] | None:
     """Finds the exact pattern, or else the one with the longest start, and what its star stands for."""
     if specifier in patterns:
         return specifier, ""
+    spend(len(patterns) // 2)
     found = []
     for pattern in patterns:
         start, star, end = pattern.partition("*")
@@ -135,6 +138,7 @@ def leaves(conditions: object) -> Iterator[str]:
     """Yields every path in a package.json's nested conditions, the likeliest first."""
     waiting = [conditions]
     while waiting:
+        spend(1)
         value = waiting.pop()
         if isinstance(value, str):
             yield value

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..languages.python import PYTHON
 from ..reading import Reading
+from ..work import spend
 from .absent import Absences
 from .layout import Layout, join, parent, upwards
 from .protocol import Lookup, Resolver
@@ -55,6 +56,7 @@ class PythonResolver(Resolver):
             above = list(upwards(folder))
             return self._walk(folder, above[dots - 1], parts, name) if dots <= len(above) else OUTSIDE
         roots = [*([folder] if is_script else []), *self._roots_of(folder)]
+        spend(len(roots) * (2 + len(parts)))
         targets = [
             self._walk(folder, root, parts, name) for root in roots if parts and self._holds(root, parts[0])
         ]
@@ -141,6 +143,7 @@ class PythonResolver(Resolver):
 
     def _absent(self, folder: str, package: str, name: str) -> Target:
         """Decides whether a module with no source is compiled, made at run time, or missing."""
+        spend(len(self._layout.names(package) or ()) // 4)
         if compiled := self._compiled(join(package, name)):
             return own(*compiled)
         if any(self._package(file).moves_modules for file in self._init(package)):

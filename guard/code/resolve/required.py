@@ -5,6 +5,8 @@ import sys
 from collections.abc import Iterator
 
 from ...model.lazy import lazy
+from ..read import analyse
+from ..work import spend_on_setup
 from .layout import Layout
 
 _LISTS = re.compile(
@@ -43,6 +45,7 @@ class Required:
         }
         if None in bodies.values():
             return None
+        spend_on_setup(sum(len(body or b"") for body in bodies.values()) // 4)
         found = (
             _NAME.match(each.lower()) for path, body in bodies.items() for each in _listed(path, body or b"")
         )
@@ -58,7 +61,7 @@ def _listed(path: str, data: bytes) -> Iterator[str]:
     if path.endswith("Dockerfile"):
         for command in _INSTALLS.findall(re.sub(r"\\\r?\n", " ", text)):
             yield from command.split()
-    elif path.endswith(".toml") and (project := load_toml(data)) is not None:
+    elif path.endswith(".toml") and (project := analyse(load_toml, data)) is not None:
         yield from _dependencies(project)
     else:
         yield from text.splitlines()

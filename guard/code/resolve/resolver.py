@@ -9,6 +9,7 @@ from ...model.lazy import lazy
 from ...model.tree import File
 from ..languages.table import is_declaration, resolver_of
 from ..reading import Import, Reading
+from ..work import active, spend
 from .layout import AnyCaseLayout, Layout, parent
 from .protocol import Lookup, Resolver
 from .target import IN_SUBMODULE, Kind, Target, unknown
@@ -17,6 +18,8 @@ _MAX_SPECIFIER = 1024
 # Together, these keep the shared answers under about 200 MB.
 _MAX_TREES = 16
 _MAX_ANSWERS = 20_000
+# The units of work for an import, for each folder in its way, and for one that finds no file.
+_EDGE, _FOLDER, _UNRESOLVED = 30, 4, 400
 
 # A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
 _Question = tuple[type[Resolver], str, str, str, bool]
@@ -46,10 +49,13 @@ class Edge(NamedTuple):
 class Links:
     """One file's import `statements`, with their `edges`. Calls share it, so nobody changes it."""
 
-    def __init__(self, path: str, statements: tuple[Import, ...], edges: Sequence[Edge]) -> None:
+    def __init__(
+        self, path: str, statements: tuple[Import, ...], edges: Sequence[Edge], work: int = 0
+    ) -> None:
         self._path = path
         self.statements = statements
         self.edges = edges
+        self.work = work
 
     @lazy
     def unresolved(self) -> Sequence[Edge]:
@@ -71,10 +77,10 @@ class Links:
 
 
 class _Answers:
-    """What has been found out about one tree: where each question leads, and each file's latest links."""
+    """What has been found out about one tree: each question's target and work, and each file's links."""
 
     def __init__(self) -> None:
-        self.targets: dict[_Question, Target] = {}
+        self.targets: dict[_Question, tuple[Target, int]] = {}
         self.links: dict[str, Links] = {}
         self._edges = 0
 
@@ -96,16 +102,15 @@ class TreeResolver:
         self,
         layout: Layout,
         reading: Callable[[str], Reading | None],
-        raise_if_cancelled: Callable[[], object] = bool,
         base: "TreeResolver | None" = None,
         answers: _Answers | None = None,
     ) -> None:
         self.layout = layout
         self._resolvers: dict[type[Resolver], Resolver] = {}
         self._reading = reading
-        self._raise_if_cancelled = raise_if_cancelled
         self._base = base
         self._answers = answers or _Answers()
+        self._is_shared = answers is not None
 
     def of(self, resolver: type[_R]) -> _R:
         """This tree's instance of a language's resolver."""
@@ -118,8 +123,12 @@ class TreeResolver:
         links = self._answers.links.get(path)
         # Readings are kept by content, so the very same imports mean the very same body.
         if links is None or links.statements is not imports:
-            links = Links(path, imports, self.edges(path, imports, data))
+            start = _spent()
+            edges = self.edges(path, imports, data)
+            links = Links(path, imports, edges, _spent() - start)
             self._answers.keep(path, links)
+        else:
+            spend(links.work)
         return links
 
     def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
@@ -140,9 +149,12 @@ class TreeResolver:
 
     def _answer(self, question: _Question) -> Target:
         """Resolves a question once, and adds to a failure the deleted or differently cased file behind it."""
-        target = self._answers.targets.get(question)
-        if target is None:
-            self._raise_if_cancelled()
+        if known := self._answers.targets.get(question):
+            target = known[0]
+            spend(known[1])
+        else:
+            start = _spent()
+            spend(_EDGE + _FOLDER * (question[1].count("/") + question[2].count("/")))
             target = self._resolve(question)
             if target.kind is not Kind.OWN and (deleted := self._deleted(question, target)):
                 target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)
@@ -152,8 +164,14 @@ class TreeResolver:
             is_lost = target.kind is Kind.MISSING and not (target.deleted and target.files)
             if is_lost and (other := self._any_case._resolve(question)).kind is Kind.OWN:
                 target = target._replace(other_case=next(iter(other.files), ""))
-            self._answers.targets[question] = target
+            spend(_UNRESOLVED if target.kind in (Kind.MISSING, Kind.UNKNOWN) else 0)
+            self._keep(question, target, _spent() - start)
         return target
+
+    def _keep(self, question: _Question, target: Target, units: int) -> None:
+        if self._is_shared and (work := active()) and work.has_costly_setup:
+            self._answers, self._is_shared = _Answers(), False
+        self._answers.targets[question] = target, units
 
     def _resolve(self, question: _Question) -> Target:
         lookup = Lookup(*question[1:])
@@ -179,6 +197,12 @@ class TreeResolver:
     @lazy
     def _any_case(self) -> "TreeResolver":
         return TreeResolver(AnyCaseLayout(self.layout.files), self._reading)
+
+
+def _spent() -> int:
+    """The work so far that is paid again each time that an answer is used."""
+    work = active()
+    return work.spent - work.spent_once if work else 0
 
 
 def decides_imports(path: str) -> bool:

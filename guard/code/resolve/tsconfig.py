@@ -2,12 +2,12 @@
 
 from typing import Any, NamedTuple
 
+from ..work import spend_on_setup
 from .layout import Layout, join, parent, table, texts, upwards
 from .packages import Packages
 
 OPTIONS = ("baseUrl", "paths", "rootDirs", "outDir", "moduleSuffixes", "module", "moduleResolution")
 _MAX_PARENTS = 32
-_MAX_SUFFIXES = 16
 # Each option with the folder of the file that set it, and whether every file could be read.
 _Merged = tuple[dict[str, tuple[str, Any]], bool]
 
@@ -53,6 +53,7 @@ class Projects:
         """The files in the same folder that this one lists under `references`."""
         references = table(self._layout.settings(config)).get("references")
         entries = references if isinstance(references, list) else []
+        spend_on_setup(3 * len(entries))
         paths = (join(parent(config), path) for entry in entries for path in texts(table(entry).get("path")))
         # One in another folder is another project, with aliases of its own.
         return [
@@ -63,6 +64,7 @@ class Projects:
 
     def _project(self, config: str) -> Project:
         options, whole = self._merge(config, ())
+        spend_on_setup(sum(len(repr(value)) for _, value in options.values()) // 2)
 
         def located(folder: str, value: object) -> list[str]:
             return [
@@ -80,7 +82,7 @@ class Projects:
             for name in ("moduleSuffixes", "module", "moduleResolution")
         )
         kinds = "".join(module).lower(), "".join(resolution).lower()
-        return Project(base_url, paths, root_dirs, out_dir, whole, suffixes[:_MAX_SUFFIXES], *kinds)
+        return Project(base_url, paths, root_dirs, out_dir, whole, suffixes, *kinds)
 
     def _merge(self, config: str, children: tuple[str, ...]) -> _Merged:
         """The file's options on top of those that it inherits. `children` are the files that extend it."""
@@ -99,7 +101,9 @@ class Projects:
             )
             return {}, False
         options, whole = {}, True
-        for name in texts(settings.get("extends")):
+        parents = texts(settings.get("extends"))
+        spend_on_setup(len(parents) * 20 * (2 + config.count("/")))
+        for name in parents:
             if path := self._parent(parent(config), name):
                 inherited, read = self._merge(path, (*children, config))
                 options.update(inherited)

@@ -74,7 +74,7 @@ def _are_all(code: "Codebase", listeners: Sequence[Listener]) -> bool:
     if not listeners:
         return False
     started = (path for path, loads in code.loading.files.items() if loads[-1].error == "web_exited")
-    spelled = sum(code._analysis(path, _count_servers) or 0 for path in started)
+    spelled = sum(code._analysis(path, _count_servers, walks=False) or 0 for path in started)
     calls = {(each.path, each.offset) for each in listeners}
     return spelled <= sum(
         not (code.data(path) or b"").startswith(b"export default", at) for path, at in calls

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..work import spend
 from .values import Function, Items, Known, Thing, Value, constant_of, truth, unset_behind
 from .walker import Walker
 
@@ -83,6 +84,7 @@ def _require(call: Call, name: object, at: int, path: str = "") -> Value:
 
 def _settings(call: Call, settings: Thing) -> None:
     if call.named.is_whole and not call.named.fields:
+        spend(3 * len(settings.requires))
         for name, path, at in settings.requires:
             _require(call, name.upper(), at, path)
 
@@ -111,6 +113,7 @@ def _zod(call: Call) -> Value:
     shape = call.function.arguments[:1] if isinstance(call.function, Thing) else ()
     if not (shape and isinstance(shape[0], Thing) and call.walker.start.is_environment(call.argument(0))):
         return None
+    spend(3 * len(shape[0].fields))
     required = [
         name
         for name, each in shape[0].fields.items()
@@ -157,6 +160,7 @@ def _from_object(call: Call) -> None:
     source = call.argument(0)
     call.walker.start.may_change(call.owner)
     if isinstance(call.owner, Thing) and isinstance(source, Thing) and call.walker.is_sure:
+        spend(len(source.fields) // 2)
         call.owner.fields.update(source.fields)
 
 

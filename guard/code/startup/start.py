@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..languages.language import Language
+from ..work import spend
 from . import from_javascript, from_python, libraries
 from .program import UNKNOWN, Term
 from .values import Function, Imported, Items, Known, Thing, Value, Variable, constant_of
@@ -80,7 +81,7 @@ class Start:
         self._code, self._steps = code, _MAX_STEPS
         self._modules: dict[str, Thing] = {}
         run = [path for path, loads in code.loading.files.items() if any(load.runs for load in loads)]
-        traits = {path: code._analysis(path, _traits) or (False, ()) for path in run}
+        traits = {path: code._analysis(path, _traits, walks=False) or (False, ()) for path in run}
         self._set = {*map(str.upper, names), "PORT"}
         self._may_be_set = {name for _, names in traits.values() for name in names} | self._set_outside()
         try:
@@ -112,6 +113,7 @@ class Start:
                 self.listens(path, at, None, None)
 
     def spend(self) -> None:
+        spend(3)
         self._steps -= 1
         if self._steps < 0:
             raise _TooLongError
@@ -144,6 +146,7 @@ class Start:
         return value
 
     def _import(self, path: str, specifier: str, name: str) -> Value:
+        spend(len(self._code.edges(path)) // 8)
         edges = [edge for edge in self._code.edges(path) if edge.statement.specifier == specifier]
         files = list(dict.fromkeys(file for edge in edges for file in edge.target.files))
         if any(edge.target.reason for edge in edges):
@@ -226,6 +229,7 @@ class Start:
     def fails(self, walker: Walker, unset: frozenset[str], at: int, path: str = "") -> None:
         """Notes an error, if it surely comes, is not caught, and is new and due to unset variables."""
         path = path or walker.path
+        spend(len(self.needs) // 4)
         is_new = not any(name in unset for need in self.needs for name in need.names)
         errors = [load.error for load in self._code.loading.of(path) if load.runs]
         if unset and is_new and errors and walker.is_sure and not walker.mode.guarded:

@@ -4,6 +4,7 @@ from collections import ChainMap
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from ..work import spend
 from .program import Term
 from .values import Function, Imported, Items, Known, Thing, Value, constant_of, truth, unset_behind
 
@@ -100,6 +101,7 @@ class Walker:
 
     def forget(self) -> None:
         """A star import may replace any value, though hardly a library's module."""
+        spend(len(self.names.maps[0]) // 3)
         kept = {name: value for name, value in self.names.maps[0].items() if isinstance(value, Imported)}
         self.names.maps[0].update(dict.fromkeys(self.names.maps[0].keys() - kept.keys() - {"__name__"}))
 
@@ -119,6 +121,7 @@ class Walker:
             if key is not None:
                 thing.fields[key] = self.walk(term)
             elif isinstance(spread := self.value(term), Thing) and spread.is_whole:
+                spend(len(spread.fields) // 2)
                 thing.fields.update(spread.fields)
             else:
                 thing.forget()
@@ -158,6 +161,7 @@ class Walker:
         """Calls one of the App's own functions."""
         mode = replace(self.mode, sure=self.is_sure and sure)
         inner = Walker(self.start, function.path, function.names.new_child(), mode)
+        spend(5 + len(function.parameters))
         is_aligned = named.is_whole
         for index, (name, default) in enumerate(function.parameters):
             is_aligned = is_aligned and not name.startswith("*")

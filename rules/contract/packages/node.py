@@ -36,7 +36,7 @@ class NodeSupply(Supply):
         paths = [
             path for path in code.files if path.endswith(PACKAGE) and posixpath.basename(path) == PACKAGE
         ]
-        self._manifests = {posixpath.dirname(path): _object(code.data(path)) for path in paths}
+        self._manifests = {posixpath.dirname(path): code.parsed(path, json_object) for path in paths}
         root = self._manifests.get("") or {}
         self._has_workspaces = "workspaces" in root or "pnpm-workspace.yaml" in code.files
         # What a workspace lists is mostly hoisted to the root, where every file finds it.
@@ -70,6 +70,7 @@ class NodeSupply(Supply):
         if self.code.recipe.manager == "pnpm":
             # Some tools still find a package that pnpm installs only for another's sake.
             lock = self.code.data(self.code.recipe.lock_file) or b""
+            self.code.spend(100 + len(lock) // 100)
             sure = sure and not re.search(rb"[ '/]%b[@/]\d" % re.escape(packages[0]).encode(), lock)
         # Nothing says how a folder with a package.json of its own is installed, unless it is a workspace.
         is_installed = self._has_workspaces or not any(self._lists[folder] for folder in folders if folder)
@@ -139,9 +140,9 @@ class NodeSupply(Supply):
         return not self.listed and any(step.program == "bun" for step in code.loading.start)
 
 
-def _object(data: bytes | None) -> dict[str, Any] | None:
+def json_object(data: bytes) -> dict[str, Any] | None:
     try:
-        value = json.loads(data or b"")
+        value = json.loads(data)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
@@ -149,7 +150,7 @@ def _object(data: bytes | None) -> dict[str, Any] | None:
 
 def _wanted_by_packages(data: bytes) -> frozenset[str] | None:
     """What the packages in npm's lock file depend on. None for the oldest format."""
-    entries = _table(_table(_object(data)).get("packages"))
+    entries = _table(_table(json_object(data)).get("packages"))
     wanted = (name for place, entry in entries.items() if place for name in _listed(_table(entry)))
     return frozenset(wanted) if entries else None
 

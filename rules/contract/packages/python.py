@@ -67,6 +67,7 @@ class PythonSupply(Supply):
         if self._is_standard(module) or (module in self._own_names and not self._hidden.get(module)):
             return None
         packages = self.table.providers.get(module, [name])
+        self.code.spend(len(self._squashed_strangers) // 200)
         if _squashed(name) in self._squashed_strangers:
             return None
         lack = self.of_packages("", packages)

@@ -65,6 +65,7 @@ class Search:
                 and statement.specifier in need.modules
                 and (lack := supply.of_packages(path, [need.package]))
             ):
+                code.spend(len(code.data(path) or b"") // 16)
                 is_used = bool(need.use.search(code.data(path) or b""))
                 errors = [load.error for load in code.loading.of_import(path, statement)]
                 yield self._want(path, statement.offset, name, lack, is_used, errors)
@@ -76,6 +77,7 @@ class Search:
 
     def _of_import(self, supply: Supply, path: str, index: int, lack: Lack) -> Iterator[Want]:
         statement = self._code.edges(path)[index].statement
+        self._code.spend(60)
         # In markup and styles, a bare name is mostly a file's.
         if statement.form in ("link", "worker") or (
             statement.form == "asset" and not supply.table.knows(lack.package)

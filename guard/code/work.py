@@ -1,0 +1,118 @@
+"""The one budget of work that a call has for an App's files.
+
+Work is counted, never timed, so a verdict is the same on a busy machine and with a full cache. A unit is
+about a microsecond. Code whose work may grow faster than its input calls `spend` before it does that work.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar, Token
+from typing import Any
+
+from .reading import TooHardError
+
+# What every call may spend, and what each file and byte of the base, and each byte that is written, add.
+FIXED = 2_500_000
+PER_BASE_FILE = 2000
+PER_BASE_BYTE = 16
+PER_WRITTEN_BYTE = 4
+
+_BETWEEN_LOOKS = 5000
+_FREE_SETUP = 2000
+_UNLIMITED = 2**62
+_ACTIVE: ContextVar["Work | None"] = ContextVar("work", default=None)
+
+
+class Work:
+    """Counts what one call spends, and notices when it is cancelled. Inside `with`, `spend` charges it.
+
+    `grants` give the units beyond the fixed ones. Each is asked only when those before it are used up.
+    """
+
+    def __init__(self, raise_if_cancelled: Callable[[], object] = bool) -> None:
+        self.raise_if_cancelled = raise_if_cancelled
+        self.grants: list[Callable[[], int]] = []
+        self.spent = 0
+        # The part of `spent` that a call pays only once, whichever question comes to need it first.
+        self.spent_once = 0
+        self.is_used_up = False
+        self.has_costly_setup = False
+        # What has been made of a body and paid for, or None where that was too hard.
+        self.results: dict[Hashable, Any] = {}
+        # What is to be read before any other file.
+        self.first: list[Callable[[], object]] = []
+        # The syntax trees that are kept for a closer look, with the number of their nodes, and the latest.
+        self.trees: dict[Hashable, Any] = {}
+        self.nodes = 0
+        self.latest: tuple[Hashable, Any] = None, None
+        self._limit, self._ceiling, self._next_look = FIXED, _UNLIMITED, 0
+        self._entered: list[Token[Work | None]] = []
+
+    def __enter__(self) -> None:
+        self._entered.append(_ACTIVE.set(self))
+
+    def __exit__(self, *_: object) -> None:
+        _ACTIVE.reset(self._entered.pop())
+
+    def spend(self, units: int) -> None:
+        """Raises `TooHardError` if the budget, or the share of the file at hand, cannot pay."""
+        total = self.spent + units
+        if total > self._ceiling:
+            raise TooHardError
+        if total > self._limit:
+            self.require(units)
+        self.spent = total
+        if total >= self._next_look:
+            self._next_look = total + _BETWEEN_LOOKS
+            self.raise_if_cancelled()
+
+    def require(self, units: int) -> None:
+        """Gives up for the rest of the call, with `TooHardError`, unless so many units are left."""
+        while self.spent + units > self._limit and self.grants and not self.is_used_up:
+            self._limit += self.grants.pop()()
+        if self.spent + units > self._limit:
+            self.is_used_up, self._limit = True, -1
+            raise TooHardError
+
+    @contextmanager
+    def share(self, units: int) -> Iterator[None]:
+        """Holds the work on one file to so many units, so that junk in it leaves enough for the others."""
+        start, outer, self._ceiling = self.spent, self._ceiling, self.spent + units
+        try:
+            with self:
+                yield
+        finally:
+            self._ceiling = outer
+            self.spent_once += self.spent - start
+
+
+def active() -> Work | None:
+    return _ACTIVE.get()
+
+
+def spend(units: int) -> None:
+    """Charges the active budget, if there is one."""
+    if work := _ACTIVE.get():
+        work.spend(units)
+
+
+def spend_on_setup(units: int) -> None:
+    """Charges for work that the answers about many imports share, such as compiling a .gitignore.
+
+    A call that finds those answers in the cache skips that work. So a little of it is free, and after
+    more the answers are no longer kept for other calls.
+    """
+    if units > _FREE_SETUP and (work := _ACTIVE.get()):
+        work.has_costly_setup = True
+        work.spend(units)
+        work.spent_once += units
+
+
+@contextmanager
+def paid_for() -> Iterator[None]:
+    """Runs work that has been charged in advance. It can still be cancelled."""
+    outer = _ACTIVE.get()
+    inner = Work(outer.raise_if_cancelled if outer else bool)
+    inner.grants.append(lambda: _UNLIMITED)
+    with inner:
+        yield
