@@ -10,10 +10,17 @@ from .status import LimitError
 MAX_FILES = 100_000
 # One emoji makes Python keep four bytes for each character, in the text and again in what is read from it.
 MAX_JSON_CHARACTERS = 64_000_000
-# An operation has at most seven fields, and most have three. Each takes up to 400 bytes to parse.
-_FIELDS, _USUAL_FIELDS = 8, 3
+# A request may have this many lists of the greatest length.
+_FULL_LISTS = 5
+# An operation has at most seven fields.
+_FIELDS = 8
 _NO_MARKS = bytes(set(range(256)) - set(b'",:[{'))
 _CHUNK = 65_536
+
+
+def most_items(max_files: int) -> int:
+    """How many items all of a request's lists may have together."""
+    return _FULL_LISTS * max(max_files, MAX_FILES)
 
 
 def require_within(message: pb.CheckRequest, most: int) -> None:
@@ -34,7 +41,8 @@ def require_within(message: pb.CheckRequest, most: int) -> None:
     if len(text := message.change_json) > MAX_JSON_CHARACTERS:
         size = f"change_json has {len(text):,} characters; the limit is {MAX_JSON_CHARACTERS:,}."
         raise LimitError(size, "Send a smaller Change.")
-    if _holds_more(text, most):
+    # A value in JSON takes twice the memory of an item in a list.
+    if _holds_more(text, most, room=(most_items(most) - sum(counts.values()) - facts) // 2):
         raise past("too many operations or values in change_json", most)
 
 
@@ -57,16 +65,15 @@ def past(what: str, most: int) -> LimitError:
     )
 
 
-def _holds_more(text: str, most: int) -> bool:
+def _holds_more(text: str, most: int, room: int) -> bool:
     """Whether the JSON has too many items. It counts punctuation, since parsing could take gigabytes."""
     if len(text) <= most or sum(map(text.count, ",[{")) <= most:
         return False
     commas, colons, lists, objects = map(b"".join(_structure(text)).count, b",:[{")
     # A list or an object has one member more than it has commas, and an object's members have colons.
     items = commas + lists + objects - colons
-    fields = min(_FIELDS * (most + 1), _USUAL_FIELDS * max(most, MAX_FILES) + _FIELDS)
     # Beside its operations, a Change has one object and one list.
-    return items > most or lists + objects > most + 2 or commas > fields
+    return items > most or lists + objects > most + 2 or commas > min(_FIELDS * (most + 1), room)
 
 
 def _structure(text: str) -> Iterator[bytes]:

@@ -8,18 +8,16 @@ from typing import Any, TypeVar
 
 from google.protobuf.message import DecodeError, Message
 
-from .counts import MAX_FILES, past
+from .counts import most_items, past
 
 M = TypeVar("M", bound=Message)
 
-# A request may have this many lists of the greatest length.
-_FULL_LISTS = 5
 _VARINT, _DELIMITED = 0, 2
 _FIXED_BYTES = {1: 8, 5: 4}
 
 
 def parse(kind: type[M], data: bytes, max_files: int) -> M:
-    most = _FULL_LISTS * max(max_files, MAX_FILES)
+    most = most_items(max_files)
     # A field takes two bytes at least, so most requests are too short to need counting.
     if len(data) > 2 * most:
         try:

@@ -70,6 +70,14 @@ def test_a_list_deep_in_a_request_of_change_control_is_bounded():
         require_lists_within(message, MAX_FILES)
 
 
+def test_change_json_shares_its_room_with_the_lists():
+    message = pb.CheckRequest(change_json="{" + '"a":1,' * 240_000)
+    require_within(message, MAX_FILES)
+    message.history.merged.extend([""] * MAX_FILES)
+    with pytest.raises(LimitError, match="change_json"):
+        require_within(message, MAX_FILES)
+
+
 def test_the_length_of_change_json_is_bounded(monkeypatch):
     monkeypatch.setattr(counts, "MAX_JSON_CHARACTERS", 10)
     with pytest.raises(LimitError, match="11 characters"):

@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.message import DecodeError
 
 from guard import File
-from guard.server import parsing
+from guard.server import counts, parsing
 from guard.server.status import LimitError
 from guard.testing import request, write
 from guard.v1.blast_pb2 import BlastRequest
@@ -28,7 +28,7 @@ def field(number, *inside):
 
 @pytest.fixture(autouse=True)
 def few_files(monkeypatch):
-    monkeypatch.setattr(parsing, "MAX_FILES", 10)
+    monkeypatch.setattr(counts, "MAX_FILES", 10)
 
 
 FLOODS = {
