@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -107,6 +108,21 @@ class Policy(Layer):
 def later_layers(policy: Policy) -> Mapping[str, Layer]:
     """The files of a folder beside its first, by their places. This is no part of the public API."""
     return policy._later
+
+
+def require_none_emptied(before: Policy, after: Policy) -> None:
+    """A file that is written in place is empty for a moment, and would then read as the default policy."""
+    earlier = {FIRST: before, **before._later}
+    for place, layer in {FIRST: after, **after._later}.items():
+        if _is_empty(layer) and place in earlier and not _is_empty(earlier[place]):
+            raise PolicyError(
+                mask(f"{layer._name} is empty, and was not before."),
+                "Send SIGHUP again once it is written. If it is meant to say nothing, put a comment in it.",
+            )
+
+
+def _is_empty(layer: Layer) -> bool:
+    return not layer._data.removeprefix(BOM_UTF8).strip()
 
 
 def _read(path: Path) -> bytes:

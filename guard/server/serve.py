@@ -4,14 +4,13 @@ import gc
 import logging
 import socket
 import sys
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..engine.guard import Guard
-from ..engine.policy import Layer, Policy, later_layers
+from ..engine.policy import Policy, later_layers, require_none_emptied
 from ..keys.mask import mask
 from ..keys.search import prepare
 from ..model.errors import GuardError, InputError, StoreError, WrongStoreError
@@ -99,7 +98,7 @@ def _reloaded(setup: Setup, last_good: Guard) -> Iterator[Guard | None]:
     try:
         _require_rereadable(setup.settings.policy)
         guard = _load(setup.settings)
-        _require_none_emptied(last_good.policy, guard.policy)
+        require_none_emptied(last_good.policy, guard.policy)
     except BaseException as error:
         yield None
         setup.observability.reloaded(worked=False)
@@ -114,31 +113,12 @@ def _reloaded(setup: Setup, last_good: Guard) -> Iterator[Guard | None]:
 
 def _contents(policy: Policy) -> str:
     """Counts what a policy holds, for the log."""
-    layers = [layer.values for layer in _layers(policy).values()]
+    layers = [layer.values for layer in (policy, *later_layers(policy).values())]
     counts = {"files": len(layers)} | {
         name: sum(len(getattr(values, name)) for values in layers)
         for name in ("levels", "custom", "keys", "waivers", "plugins")
     }
     return ", ".join(f"{name} {count}" for name, count in counts.items())
-
-
-def _layers(policy: Policy) -> dict[str, Layer]:
-    return {policy.place: policy, **later_layers(policy)}
-
-
-def _require_none_emptied(before: Policy, after: Policy) -> None:
-    """A file that is written in place is empty for a moment, and would then read as the default policy."""
-    earlier = _layers(before)
-    for place, layer in _layers(after).items():
-        if _is_empty(layer) and place in earlier and not _is_empty(earlier[place]):
-            raise InputError(
-                mask(f"{layer._name} is empty, and was not before."),
-                "Send SIGHUP again once it is written. If it is meant to say nothing, put a comment in it.",
-            )
-
-
-def _is_empty(layer: Layer) -> bool:
-    return not layer._data.removeprefix(BOM_UTF8).strip()
 
 
 def _require_rereadable(path: str | None) -> None:

@@ -40,8 +40,10 @@ class Traces:
     def span(self, method: str, context: grpc.ServicerContext) -> AbstractContextManager[object]:
         # Not `tracestate`, which is free text and would be exported as it came.
         parent = {key: value for key, value in context.invocation_metadata() if key == "traceparent"}
-        current = {"rpc.system.name": "grpc", "rpc.method": method}
-        deprecated = {"rpc.system": "grpc", "rpc.service": method.rpartition("/")[0]}
+        service, _, name = method.rpartition("/")
+        # The conventions now want the full name in `rpc.method`, but dashboards match on this value.
+        current = {"rpc.system.name": "grpc", "rpc.method": name}
+        deprecated = {"rpc.system": "grpc", "rpc.service": service}
         return self._tracer.start_as_current_span(
             method,
             _PROPAGATOR.extract(parent),

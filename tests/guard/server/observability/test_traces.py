@@ -36,7 +36,7 @@ def test_a_span_continues_the_callers_trace(protocol, tmp_path):
     assert {"guard.id": verdict.id, "guard.allowed": False}.items() <= attributes(judged).items()
     assert attributes(judged)["guard.rule_seconds.secret_in_code"] > 0
     assert (attributes(garbage)["rpc.grpc.status_code"], garbage.parent_span_id) == (3, b"")
-    current = {"rpc.system.name": "grpc", "rpc.method": CHECK, "rpc.status_code": "INVALID_ARGUMENT"}
+    current = {"rpc.system.name": "grpc", "rpc.method": "Check", "rpc.status_code": "INVALID_ARGUMENT"}
     deprecated = {"rpc.system": "grpc", "rpc.service": "guard.v1.GuardService"}
     assert (current | deprecated).items() <= attributes(garbage).items()
     assert attributes(exports[0].resource_spans[0].resource)["service.name"] == "gate"
