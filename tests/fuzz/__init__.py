@@ -1,0 +1,1 @@
+"""Seeded fuzzers for the readers that the guard has of its own."""

@@ -1,0 +1,40 @@
+"""The harness finds each kind of fault, and names an input that shows it again."""
+
+import re
+
+import pytest
+
+from tests.fuzz import faulty
+from tests.fuzz.harness import Target, fuzz_alone
+
+SEEDS = {"a": "one(two)\n"}
+
+
+def faults(read, **numbers):
+    return fuzz_alone(Target("toy", read, SEEDS, size=1000), **numbers).faults
+
+
+def test_a_crash_is_found_and_can_be_repeated():
+    found = faults(faulty.crashing, damaged=range(100))[0]
+    number = re.match(r"toy: damaged\((\d+)\) raises UnicodeDecodeError at .*faulty.py", found)[1]
+    with pytest.raises(UnicodeDecodeError):
+        faulty.crashing(Target("toy", faulty.crashing, SEEDS).damaged(int(number)))
+
+
+@pytest.mark.parametrize(
+    ("read", "seconds", "fault"),
+    [
+        (faulty.dying, 10, "dies with 3"),
+        (faulty.endless, 0.1, "takes over 0.1 s"),
+        (faulty.greedy, 10, "holds"),
+    ],
+)
+def test_a_reader_is_held_to_the_caps(read, seconds, fault):
+    [found] = faults(read, seconds=seconds)
+    assert fault in found
+
+
+def test_only_growth_that_is_faster_than_the_input_is_a_fault():
+    [found] = faults(faulty.quadratic, grown=[0])
+    assert "times as long for 8 times the bytes" in found
+    assert faults(faulty.linear, grown=[0]) == []
