@@ -31,6 +31,12 @@ def locked_names(code: Codebase) -> frozenset[str] | None:
 
 def drifts(code: Codebase) -> Iterator[Drift]:
     """Yields each reason why the frozen install surely stops. What cannot be decided is left out."""
+    for drift in _drifts(code):
+        code.spend(30 + len(drift.why) // 2)
+        yield drift
+
+
+def _drifts(code: Codebase) -> Iterator[Drift]:
     manager, data = _manager(code), code.data(code.recipe.lock_file)
     if manager is None or data is None:
         return

@@ -11,7 +11,7 @@ from guard import Codebase
 
 from .drift import Drift
 from .node import PLAIN_NAME, SECTIONS, Project, is_range, mentioned, misses, projects
-from .values import at, load_json, table, text_of, text_table
+from .values import MAX_NAME, at, load_json, table, text_of, text_table
 
 # Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
 _LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')
@@ -25,6 +25,7 @@ class _Lock(NamedTuple):
     # By the path of names under which a package is installed, its version or its source.
     versions: dict[str, str]
     overrides: dict[str, Any]
+    overridden: frozenset[str]
     # The names that any installed package asks for.
     needed: frozenset[str]
 
@@ -58,9 +59,9 @@ def _workspace(lock: _Lock, project: Project, root: Project, kept: set[str]) -> 
             yield project.unlisted()
         return
     recorded = Project(project.folder, table(lock.workspaces, project.folder))
-    was, overridden = recorded.wanted(peers=True), mentioned(lock.overrides)
+    was, overridden = recorded.wanted(peers=True), lock.overridden
     for name, spec in project.wanted(peers=True).items():
-        own = lock.versions.get(f"{recorded.name}/{name}") if project.folder else None
+        own = lock.versions.get(f"{recorded.name[:MAX_NAME]}/{name}") if project.folder else None
         version = own or lock.versions.get(name)
         if version is None:
             if name not in was or name in table(project.values, "dependencies"):
@@ -79,7 +80,8 @@ def _in_catalog(root: Project, name: str, spec: str) -> str:
     if not spec.startswith("catalog:"):
         return ""
     keys = ("catalog", name) if spec == "catalog:" else ("catalogs", spec.removeprefix("catalog:"), name)
-    return str(at(root.values, "workspaces", *keys) or at(root.values, *keys) or "")
+    listed = at(root.values, "workspaces", *keys) or at(root.values, *keys)
+    return listed if isinstance(listed, str) else ""
 
 
 def _overrides(lock: _Lock, root: Project) -> Iterator[Drift]:
@@ -103,4 +105,5 @@ def _read(data: bytes) -> _Lock | None:
     }
     parts = (part for key in versions for part in values["packages"][key])
     needed = frozenset(name for part in parts for section in _ALL_SECTIONS for name in table(part, section))
-    return _Lock(values["workspaces"], versions, table(values, "overrides"), needed)
+    overrides = table(values, "overrides")
+    return _Lock(values["workspaces"], versions, overrides, frozenset(mentioned(overrides)), needed)

@@ -34,6 +34,9 @@ def member_files(code: Codebase, globs: Sequence[str], name: str) -> Iterator[st
         for glob in (*globs, *excluding)
         if _PLAIN_GLOB.fullmatch(glob)
     ]
+    stars = sum(pattern.count("*") for pattern in patterns)
+    code.spend(10 * sum(map(len, patterns)))
     for path in sorted(path for path in code.files if path.endswith(f"/{name}")):
+        code.spend(len(path) * stars // 4)
         if not _NEVER_MEMBER.search(path) and matches(patterns, path):
             yield path

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from guard import Codebase
 
 from .drift import Drift, member_files
-from .values import at, load_json, table, text_table, texts
+from .values import MAX_NAME, at, load_json, table, text_table, texts
 
 PACKAGE = "package.json"
 # Where a package is listed twice, npm, Bun and Berry take the later of these.
@@ -41,6 +41,8 @@ class Project(NamedTuple):
         wanted = {name: spec for name, spec in listed.items() if not at(meta, name, "optional")}
         for section in SECTIONS:
             wanted |= text_table(self.values, section)
+        # Each is looked for in every folder from this one upwards.
+        Codebase.spend(len(wanted) * (5 + len(self.folder) // 2))
         return wanted
 
     def drift(self, package: str, why: str) -> Drift:
@@ -71,13 +73,11 @@ def is_range(spec: str) -> bool:
 
 def misses(version: str, spec: str) -> bool:
     """Whether a locked version is surely outside what is asked for."""
-    spec = _ALIAS.sub("", spec)
-    return (
-        spec not in ("*", version)
-        and is_range(spec)
-        and bool(_VERSION.fullmatch(version))
-        and _misses(version, spec)
-    )
+    spec = _ALIAS.sub("", spec[: 2 * MAX_NAME])
+    if spec in ("*", version) or not is_range(spec) or not _VERSION.fullmatch(version):
+        return False
+    Codebase.spend(150 + 5 * len(spec) ** 2)
+    return _misses(version, spec)
 
 
 @lru_cache(maxsize=4096)

@@ -11,10 +11,11 @@ from guard import Codebase
 
 from .drift import Drift
 from .node import Project, mentioned, misses, projects
-from .values import at, load_json, table, text_table
+from .values import at, give_up, load_json, table, text_table
 
 _MODULES = "node_modules/"
 _MAX_FOLDER = 1000
+_FREE_STEPS = 100_000
 _LEAVES_PEERS = re.compile(rb"legacy-peer-deps|force|omit")
 
 
@@ -42,7 +43,7 @@ def names(code: Codebase) -> frozenset[str] | None:
 def drifts(code: Codebase) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
     lock, found = code.parsed(code.recipe.lock_file, _read), projects(code)
-    if not found:
+    if not found or code.is_too_hard(code.recipe.lock_file):
         return
     if lock is None:
         if b"<<<<<<<" not in (code.data(code.recipe.lock_file) or b""):  # npm merges a conflict itself.
@@ -108,6 +109,10 @@ def _read(data: bytes) -> _Lock | None:
     versions = {folder: str(at(entry, "version") or "") for folder, entry in (packages or first).items()}
     installed = {key: entry for key, entry in packages.items() if _MODULES in key and len(key) < _MAX_FOLDER}
     needs = {folder: _needs(entry) for folder, entry in installed.items()}
+    # A need is looked for in each folder upwards. In a real file, that takes a step for dozens of bytes.
+    steps = sum(len(each) * (folder.count("/") + len(folder) // 50) for folder, each in needs.items())
+    if steps > _FREE_STEPS + len(data) // 3:
+        give_up()
     is_whole = all(_find(versions, folder, name) for folder, each in needs.items() for name in each)
     own = (entry for folder, entry in packages.items() if _MODULES not in folder)
     optional = frozenset(name for entry in own for name in table(entry, "optionalDependencies"))

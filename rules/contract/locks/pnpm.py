@@ -120,7 +120,7 @@ def _overrides(lock: _Lock, root: Project, of_workspace: dict[str, str]) -> Iter
 
 def _read(data: bytes) -> _Lock | None:
     text = text_of(data)
-    head = load_yaml(_BULK.sub("", text))
+    head = load_yaml(_BULK.sub("", text), is_lock=True)
     if not head or "lockfileVersion" not in head:
         return None
     importers = table(head.pop("importers", None)) or {".": head}

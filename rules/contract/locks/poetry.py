@@ -12,7 +12,7 @@ from typing import Any
 from guard import Codebase
 
 from .drift import Drift
-from .values import at, items, load_toml, normalised, table, texts
+from .values import at, items, load_toml, load_toml_lock, normalised, table, texts
 
 # The names and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^    \{file = "[^\n]*+\n')
@@ -83,5 +83,5 @@ def _content_hash(values: dict[str, Any]) -> str:
 
 
 def _read(data: bytes) -> dict[str, Any] | None:
-    values = load_toml(_FILES.sub(b"", data))
+    values = load_toml_lock(_FILES.sub(b"", data))
     return values if isinstance(at(values, "metadata", "content-hash"), str) else None

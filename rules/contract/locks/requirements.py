@@ -9,6 +9,8 @@ from typing import NamedTuple
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from guard import Codebase
+
 from .values import normalised
 
 _REQUIREMENT = re.compile(r"\s*+([\w.-]++)\s*+(?:\[([^\]]*+)\])?([^;]*+)(;?)")
@@ -81,8 +83,11 @@ def is_other_python(wanted: Iterable[object], locked: object) -> bool:
 def _is_other(asked: Need, recorded: Need) -> bool:
     if asked.extras != recorded.extras or (recorded.is_conditional and not asked.is_conditional):
         return True
-    is_short = len(asked.range + recorded.range) < _MAX_RANGE
-    return asked.range != recorded.range and is_short and _is_other_range(asked.range, recorded.range)
+    length = len(asked.range) + len(recorded.range)
+    if length >= _MAX_RANGE or asked.range == recorded.range:
+        return False
+    Codebase.spend(500 + 3 * length**2)
+    return _is_other_range(asked.range, recorded.range)
 
 
 @lru_cache(maxsize=1024)

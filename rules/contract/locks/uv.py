@@ -13,7 +13,7 @@ from guard import Codebase
 
 from .drift import Drift, member_files
 from .requirements import Need, differences, is_other_python, is_other_version, needs_of
-from .values import at, items, load_toml, normalised, table, texts
+from .values import MAX_NAME, at, items, load_toml, load_toml_lock, normalised, table, texts
 
 # The addresses and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^(?:    \{ url = "|sdist = \{)[^\n]*+\n')
@@ -28,20 +28,26 @@ def names(code: Codebase) -> frozenset[str] | None:
     lock = code.parsed(code.recipe.lock_file, _read)
     if lock is None:
         return None
-    packages = defaultdict(list)
+    # By package and extra, the same of all that it needs.
+    needs: dict[tuple[str, str], set[tuple[str, str]]] = defaultdict(set)
+    local = {}
     for package in items(lock, "package"):
-        packages[normalised(at(package, "name"))].append(package)
-    local = {_folder(package): name for name, each in packages.items() for package in each}
+        name = local[_folder(package)] = normalised(at(package, "name"))
+        lists = {**table(package, "optional-dependencies"), "": at(package, "dependencies")}
+        for extra in lists:
+            needs[name, extra].update(
+                (other, each)
+                for need in items(lists, extra)
+                for other in [normalised(at(need, "name"))]
+                for each in ("", *texts(need, "extra"))
+            )
     # A workspace whose root is no project installs all of its members.
     roots = [local["."]] if "." in local else texts(lock, "manifest", "members")
     queue = [(name, "") for name in roots]
     seen = set(queue)
-    for name, extra in queue:
-        keys = ("optional-dependencies", extra) if extra else ("dependencies",)
-        needs = (need for package in packages[name] for need in items(package, *keys))
-        found = {(normalised(at(need, "name")), e) for need in needs for e in ("", *texts(need, "extra"))}
-        queue += found - seen
-        seen |= found
+    for each in queue:
+        queue += needs[each] - seen
+        seen |= needs[each]
     return frozenset(name for name, _ in seen) or None
 
 
@@ -56,20 +62,21 @@ def drifts(code: Codebase) -> Iterator[Drift]:
     ]
     files = {path: code.parsed(path, load_toml) for path in (_PROJECT, *member_files(code, globs, _PROJECT))}
     local = {_folder(package): package for package in items(lock, "package")}
+    of_root = _sourced(root)
     for path, values in files.items():
         if values and table(values, "project") and at(values, "tool", "uv", "managed") is not False:
-            # A requirement with a source of its own is recorded without its range, or several times.
-            sourced = {normalised(n) for each in (root, values) for n in table(each, "tool", "uv", "sources")}
+            code.spend(len(of_root))
             package = local.get(posixpath.dirname(path) or ".")
-            yield from (Drift(path, *found) for found in _project(values, package, sourced))
-    members = texts(lock, "manifest", "members")
+            found = _project(values, package, of_root | _sourced(values))
+            yield from (Drift(path, *each) for each in found)
+    members = set(texts(lock, "manifest", "members"))
     for folder, package in local.items():
         if (
             folder not in ("", ".")
-            and at(package, "name") in members
+            and str(at(package, "name")) in members
             and f"{folder}/{_PROJECT}" not in code.files
         ):
-            yield Drift(_PROJECT, package["name"], f"still has the workspace member {folder}")
+            yield Drift(_PROJECT, str(package.get("name")), f"still has the workspace member {folder}")
     pythons = [at(values, "project", "requires-python") for values in files.values()]
     is_every_member = len(files) >= len(members) and None not in files.values()
     if is_every_member and is_other_python(pythons, lock.get("requires-python")):
@@ -78,8 +85,12 @@ def drifts(code: Codebase) -> Iterator[Drift]:
         wanted = needs_of(texts(settings, f"{kind}-dependencies"), f"the {kind}s")
         locked = _recorded(items(lock, "manifest", f"{kind}s"), f"the {kind}s")
         if len(wanted) == len(items(settings, f"{kind}-dependencies")):
-            sourced = set(map(normalised, table(settings, "sources")))
-            yield from (Drift(_PROJECT, *found) for found in differences(wanted, locked, sourced))
+            yield from (Drift(_PROJECT, *each) for each in differences(wanted, locked, of_root))
+
+
+def _sourced(values: dict[str, Any]) -> set[str]:
+    """A requirement with a source of its own is recorded without its range, or several times."""
+    return set(map(normalised, table(values, "tool", "uv", "sources")))
 
 
 def _project(values: dict[str, Any], package: Any, sourced: set[str]) -> Iterator[tuple[str, str]]:
@@ -106,7 +117,9 @@ def _project(values: dict[str, Any], package: Any, sourced: set[str]) -> Iterato
         wanted, locked = ([need for need in side if not need.part] for side in (wanted, locked))
     wanted += _groups(values)
     for group in table(package, "metadata", "requires-dev"):
-        locked += _recorded(items(package, "metadata", "requires-dev", group), f"the group {group}")
+        locked += _recorded(
+            items(package, "metadata", "requires-dev", group), f"the group {group[:MAX_NAME]}"
+        )
     yield from differences(wanted, locked, sourced | {need.name for need in marked})
 
 
@@ -116,30 +129,29 @@ def _groups(values: dict[str, Any]) -> Iterator[Need]:
     }
     yield from needs_of(texts(values, "tool", "uv", "dev-dependencies"), "the group dev")
     for position, group in enumerate(groups):
-        included = [group]
+        included, seen = [group], {group}
         for each in included:
-            yield from needs_of(texts(groups.get(each)), f"the group {group}")
-            more = {normalised(at(entry, "include-group")) for entry in groups.get(each, ())}
-            included += sorted(more & groups.keys() - {*included}) if position < _MAX_GROUPS else []
+            lines = texts(groups[each])
+            Codebase.spend(25 * (1 + len(groups[each])) + sum(map(len, lines)))
+            yield from needs_of(lines, f"the group {group}")
+            more = {normalised(at(entry, "include-group")) for entry in groups[each]} - seen
+            included += sorted(name for name in more if name in groups and position < _MAX_GROUPS)
+            seen |= more
 
 
 def _recorded(entries: list[Any], part: str) -> list[Need]:
-    return [
-        Need(
-            f"the extra {extra}" if extra else part,
-            normalised(at(entry, "name")),
-            frozenset(texts(entry, "extras")),
-            str(at(entry, "specifier") or ""),
-            bool(_OF_PLATFORM.search(marker)),
-        )
-        for entry in entries
-        for marker in [str(at(entry, "marker") or "")]
-        for extra in (not part and _EXTRA.findall(marker)) or [""]
-    ]
+    needs = []
+    for entry in entries:
+        marker, name = str(at(entry, "marker") or ""), normalised(at(entry, "name"))
+        extras, spec = frozenset(texts(entry, "extras")), str(at(entry, "specifier") or "")
+        need = Need(part, name, extras, spec, bool(_OF_PLATFORM.search(marker)))
+        own = [] if part else _EXTRA.findall(marker)
+        needs += [need._replace(part=f"the extra {extra}") if extra else need for extra in own] or [need]
+    return needs
 
 
 def _read(data: bytes) -> dict[str, Any] | None:
-    values = load_toml(_FILES.sub(b"", data))
+    values = load_toml_lock(_FILES.sub(b"", data))
     return values if at(values, "version") == 1 else None
 
 

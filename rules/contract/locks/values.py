@@ -2,9 +2,22 @@
 
 import json
 import re
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
+from guard import Codebase
+
 _MAX_DEPTH = 20
+_MAX_DIRECTIVES = 100
+# The files of the largest real workspaces have a fraction of this, beside the parts that are not read.
+_MAX_VALUES = 150_000
+MAX_NAME = 300
+
+
+def give_up() -> None:
+    """Ends the reading of a file as too much work, which for a changed file is `contract_unverified`."""
+    Codebase.spend(2**60)
 
 
 def at(value: Any, *keys: str) -> Any:
@@ -36,7 +49,7 @@ def text_table(value: Any, *keys: str) -> dict[str, str]:
 
 def normalised(name: object) -> str:
     """A Python distribution's name as the packaging standards compare it."""
-    return re.sub(r"[-_.]+", "-", name).lower() if isinstance(name, str) else ""
+    return re.sub(r"[-_.]+", "-", name[:MAX_NAME]).lower() if isinstance(name, str) else ""
 
 
 def text_of(data: bytes) -> str:
@@ -60,17 +73,27 @@ def load_toml(data: bytes) -> dict[str, Any] | None:
     return load(data)
 
 
-def load_yaml(data: bytes | str) -> dict[str, Any] | None:
+def load_toml_lock(data: bytes) -> dict[str, Any] | None:
+    """As `load_toml`, but it gives up on more values than a lock file has."""
+    if data.count(b",") + data.count(b"\n") > 2 * _MAX_VALUES:
+        give_up()
+    return load_toml(data)
+
+
+def load_yaml(data: bytes | str, *, is_lock: bool = False) -> dict[str, Any] | None:
     """The mapping in the last document, with every scalar as text. None if it has aliases or is not YAML.
 
-    It is built from the parser's events, because the library's own builder recurses without a limit.
+    It is built from the parser's events, because the library's own builder recurses without a limit. People
+    write aliases in their settings, but a lock file with one is given up on.
     """
     import yaml
 
     stack: list[list[Any]] = [[]]
     try:
-        for event in yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            if isinstance(event, yaml.AliasEvent) or len(stack) > _MAX_DEPTH:
+        for event in _events(data if isinstance(data, str) else text_of(data)):
+            if len(stack) > _MAX_DEPTH or (is_lock and isinstance(event, yaml.AliasEvent)):
+                give_up()
+            if isinstance(event, yaml.AliasEvent):
                 return None
             if isinstance(event, yaml.ScalarEvent):
                 stack[-1].append(event.value)
@@ -80,7 +103,21 @@ def load_yaml(data: bytes | str) -> dict[str, Any] | None:
                 done = stack.pop()
                 is_list = isinstance(event, yaml.SequenceEndEvent)
                 stack[-1].append(done if is_list else dict(zip(done[::2], done[1::2], strict=True)))
-    except (yaml.YAMLError, TypeError, ValueError):
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        if "nesting depth" in str(error):  # The parser looks ahead, and so may reach its own limit first.
+            give_up()
         return None
     last = stack[0][-1] if stack[0] else {}
     return last if isinstance(last, dict) else None
+
+
+def _events(text: str) -> Iterator[object]:
+    import yaml
+
+    # The parser compares each directive with all of those before it.
+    if text.count("%TAG") > _MAX_DIRECTIVES:
+        give_up()
+    events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    yield from islice(events, _MAX_VALUES)
+    if next(events, None):
+        give_up()

@@ -24,8 +24,8 @@ class _Lock(NamedTuple):
     is_berry: bool
     # By package and range, the version that it is locked to.
     versions: dict[str, dict[str, str]]
-    # By folder, the entry of each member of the workspace. Only Berry has these.
-    members: dict[str, dict[str, Any]]
+    # By folder, the YAML of each member of the workspace. Only Berry has these.
+    members: dict[str, str]
 
 
 def names(code: Codebase) -> frozenset[str] | None:
@@ -45,9 +45,11 @@ def drifts(code: Codebase) -> Iterator[Drift]:
     root = found[0]
     extended = mentioned(at(code.parsed(".yarnrc.yml", load_yaml), "packageExtensions"))
     for project in found:
-        if (entry := lock.members.get(project.folder or ".")) is None:
+        text = lock.members.get(project.folder or ".")
+        code.spend(6 * len(text or ""))
+        if text is None:
             yield project.unlisted()
-        elif entry:
+        elif entry := load_yaml(text, is_lock=True):
             yield from (drift for drift in _member(entry, project) if drift.package not in extended)
     for folder in lock.members:
         if folder != "." and posixpath.join(folder, PACKAGE) not in code.files:
@@ -90,11 +92,12 @@ def _read(data: bytes) -> _Lock | None:
     for header, body in _ENTRY.findall(text):
         if not (version := _VERSION.search(body)):
             return None
+        Codebase.spend(50 * header.count(","))
         for pattern in header.rstrip(": ").split(","):
             pattern = pattern.strip(' "')
             name, _, wanted = pattern[1:].partition("@")
             if pattern != "__metadata":
                 lock.versions.setdefault(pattern[:1] + name, {})[wanted] = version[1]
         if member := _MEMBER.search(body):
-            lock.members[member[1]] = load_yaml(f" {body[1:]}") or {}
+            lock.members[member[1]] = f" {body[1:]}"
     return lock if lock.versions or "yarn lockfile v1" in text else None

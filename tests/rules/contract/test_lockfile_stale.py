@@ -15,6 +15,7 @@ import pytest
 from guard import Codebase, File
 from guard.testing import delete, verify, write
 from guard_rules.contract.locks import drifts, locked_names
+from tests.fuzz.hostile import LOCKS
 
 RECORDS = {
     path.stem: json.loads(path.read_text())
@@ -220,3 +221,24 @@ def test_a_last_comma_in_buns_lock_file_may_stand_on_any_line():
     drifted = app("bun", "added")
     one_line = json.dumps(json.loads(re.sub(r",(\s*[}\]])", r"\1", drifted["bun.lock"])))
     assert any(drifts(code({**drifted, "bun.lock": one_line.replace('"]', '", ]')})))
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("YAML aliases", "YAML nesting", "YAML nesting in blocks", "YAML scalars", "YAML directives"),
+        *("pnpm's catalogs", "npm's deep folder", "uv's markers", "uv's ranges", "a TOML list"),
+    ],
+)
+def test_a_lock_file_that_is_too_costly_to_read_buys_no_yes(name):
+    assert [found.code for found in judge({}, LOCKS[name]()).verdict.refusals] == ["contract_unverified"]
+
+
+def test_a_lock_file_that_is_too_costly_to_read_can_be_replaced():
+    assert judge(app("pnpm") | {"pnpm-lock.yaml": "a: &a [b]\nc: *a\n"}, app("pnpm")).verdict.allowed
+
+
+def test_settings_may_have_aliases():
+    files = app("pnpm")
+    settings = files["pnpm-workspace.yaml"] + "catalog: {a: &a '1', b: *a}\n"
+    assert judge(files, files | {"pnpm-workspace.yaml": settings}).verdict.allowed
