@@ -3,7 +3,7 @@
 import posixpath
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from guard import Codebase, is_test
@@ -18,8 +18,12 @@ _NUMBERED = re.compile(r"(\d{1,18})[^/]*\.sql")
 _DOWN = re.compile(r"(?i)[._/-](?:down|undo|rollback|revert)\.sql\Z")
 _DOWN_PART = re.compile(rb"(?im)^[ \t]*+--[ \t]*+(?:\+\w++[ \t]++|migrate:)?down[ \t\r]*+$")
 _SQLITE = re.compile(r"(?:bun|node):sqlite|better-sqlite3|sqlite3?|aiosqlite")
-# A comment, a quoted text or name, or the end of a statement.
-_TOKEN = re.compile(rb"""(--[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))|'[^']*+'?|"[^"]*+"?|`[^`]*+`?|;""")
+_QUOTED = rb"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?"""
+# This is a comment, or all that stands between two.
+_TOKEN = re.compile(rb"""(--[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))|(?:%b|[^'"`/-]++|-(?!-)|/(?!\*))++""" % _QUOTED)
+_TO_SEMICOLON = re.compile(rb"""(?:%b|[^'"`;]++)*+;?""" % _QUOTED)
+_NO_STATEMENT = re.compile(rb"[;\s]*+")
+_MAX_PARTS = 100
 
 
 class Runner(NamedTuple):
@@ -95,16 +99,24 @@ def without_comments(data: bytes) -> bytes:
 def statements(data: bytes) -> Iterator[tuple[int, str]]:
     """Yields each statement with its offset. A trigger's body, with its semicolons, is part of one."""
     sql = without_comments(data.replace(b"\xef\xbb\xbf", b"   ", 1))
-    ends: Iterable[int] = (token.end() for token in _TOKEN.finditer(sql) if token[0] == b";")
-    start, tries = 0, 0
-    for end in [*ends, len(sql)]:
-        tries += 1
-        # Each try reads the statement anew, so a statement with very many parts runs to the end of the file.
-        if end < len(sql) and (tries > 100 or not sqlite3.complete_statement(_text(sql[start:end]))):
-            continue
-        if (text := sql[start:end].lstrip()).strip(b"; \t\r\n"):
-            yield end - len(text), _text(text)
-        start, tries = end, 0
+    end = 0
+    while (start := _end_of(_NO_STATEMENT, sql, end)) < len(sql):
+        end = _end_of_statement(sql, start)
+        yield start, _text(sql[start:end])
+
+
+def _end_of_statement(sql: bytes, start: int) -> int:
+    """Each try reads the statement anew, so one with very many parts runs to the end of the file."""
+    end = start
+    for _ in range(_MAX_PARTS):
+        end = _end_of(_TO_SEMICOLON, sql, end)
+        if end == len(sql) or sqlite3.complete_statement(_text(sql[start:end])):
+            return end
+    return len(sql)
+
+
+def _end_of(pattern: re.Pattern[bytes], sql: bytes, start: int) -> int:
+    return found.end() if (found := pattern.match(sql, start)) else start
 
 
 def _text(sql: bytes) -> str:

@@ -1,31 +1,21 @@
-"""Applies migrations to an empty SQLite database in memory. This is all that the guard ever runs of an App.
+"""Tries an App's migrations in a child process. This is all that the guard ever runs of an App."""
 
-The database can reach no file and no extension, and its steps, its size and its values are bounded.
-"""
-
+import marshal
 import re
-import sqlite3
+import subprocess
+import sys
 from collections.abc import Sequence
-from contextlib import closing
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from .files import statements
 
 MAX_BYTES = 512 * 1024
 _MAX_STATEMENTS = 2000
-# Each is a hundred of SQLite's instructions.
-_MAX_STEPS = 20_000
-_MAX_PAGES = 4096
-_LIMITS = {
-    sqlite3.SQLITE_LIMIT_ATTACHED: 0,
-    sqlite3.SQLITE_LIMIT_LENGTH: 10_000,
-    sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: 200,
-    sqlite3.SQLITE_LIMIT_COLUMN: 200,
-    sqlite3.SQLITE_LIMIT_VDBE_OP: 100_000,
-    sqlite3.SQLITE_LIMIT_TRIGGER_DEPTH: 10,
-}
-_PRAGMAS = ("foreign_keys", "defer_foreign_keys", "legacy_alter_table")
-_FORBIDDEN = (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_DETACH, sqlite3.SQLITE_RECURSIVE)
+# The first is processor time. The second is by the clock, for a child that never comes to run.
+_SECONDS, _LONGEST_WAIT = 0.6, 20
 # Any other error, such as a missing function or a limit that is reached, may be this sandbox's own.
 _SURE = re.compile(
     r"near .*syntax error|incomplete input|unrecognized token|no such (?:table|column|index|view|trigger)"
@@ -54,45 +44,48 @@ class Outcome(NamedTuple):
     sure: bool
 
 
-def apply_all(migrations: Sequence[tuple[str, bytes]], forbidden: Sequence[str]) -> Outcome | None:
-    """Applies each file in order. No statement may start with a word of `forbidden`."""
+def apply_all(
+    migrations: Sequence[tuple[str, bytes]], forbidden: Sequence[str], among: int = 1
+) -> Outcome | None:
+    """Applies each file in order. No statement may start with a word of `forbidden`.
+
+    The time is divided `among` so many folders of migrations.
+    """
     if sum(len(data) for _, data in migrations) > MAX_BYTES:
         return Outcome(migrations[-1][0], 0, "the migrations are larger than 512 KiB", sure=False)
-    listed = [(path, *statement) for path, data in migrations for statement in statements(data)]
+    every = ((path, *statement) for path, data in migrations for statement in statements(data))
+    listed = list(islice(every, _MAX_STATEMENTS + 1))
     if listed[_MAX_STATEMENTS:]:
         return Outcome(migrations[-1][0], 0, f"there are over {_MAX_STATEMENTS:,} statements", sure=False)
-    with closing(_connect()) as database:
-        for path, offset, sql in listed:
-            word = _TRANSACTION.match(sql)
-            if word and word[1].upper() in forbidden:
-                return Outcome(path, offset, "the App runs each migration in a transaction of its own", True)
-            try:
-                if not word and not _HARMLESS.match(sql):
-                    database.execute(sql).close()
-            except (sqlite3.Error, MemoryError) as error:
-                is_newer = "syntax error" in str(error) or "token" in str(error)
-                sure = bool(_SURE.match(str(error))) and not (is_newer and _NEWER.search(sql[:2000]))
-                return Outcome(path, offset, str(error), sure)
-    return None
+    wanted, refused = [], None
+    for path, offset, sql in listed:
+        word = _TRANSACTION.match(sql)
+        if word and word[1].upper() in forbidden:
+            refused = Outcome(path, offset, "the App runs each migration in a transaction of its own", True)
+            break
+        if not word and not _HARMLESS.match(sql):
+            wanted.append((path, offset, sql))
+    return (_first_failure(wanted, _SECONDS / among) if wanted else None) or refused
 
 
-def _connect() -> sqlite3.Connection:
-    database = sqlite3.connect(":memory:", isolation_level=None, cached_statements=0)
-    database.execute("PRAGMA temp_store = MEMORY")
-    for schema in ("main", "temp"):
-        database.execute(f"PRAGMA {schema}.max_page_count = {_MAX_PAGES}")
-    for limit, value in _LIMITS.items():
-        database.setlimit(limit, value)
-    steps = iter(range(_MAX_STEPS))
-    database.set_progress_handler(lambda: next(steps, None) is None, 100)
-    database.set_authorizer(_authorize)
-    return database
+def _first_failure(listed: Sequence[tuple[str, int, str]], seconds: float) -> Outcome | None:
+    try:
+        position, error = _try(tuple(sql for _, _, sql in listed), seconds)
+    except (OSError, ValueError, subprocess.SubprocessError):
+        # The last statement is blamed, since a finding that the base has too would not count.
+        position, error = -1, "the process for SQLite gave no answer"
+    path, offset, sql = listed[position]
+    is_newer = "syntax error" in error or "token" in error
+    sure = bool(_SURE.match(error)) and not (is_newer and _NEWER.search(sql[:2000]))
+    return Outcome(path, offset, error, sure) if error else None
 
 
-def _authorize(action: int, first: str | None, second: str | None, *_: object) -> int:
-    if action == sqlite3.SQLITE_PRAGMA:
-        return sqlite3.SQLITE_OK if str(first).lower() in _PRAGMAS else sqlite3.SQLITE_IGNORE
-    if action == sqlite3.SQLITE_FUNCTION and second == "load_extension":
-        return sqlite3.SQLITE_DENY
-    is_extension = action == sqlite3.SQLITE_CREATE_VTABLE and str(second).lower() != "fts5"
-    return sqlite3.SQLITE_DENY if is_extension or action in _FORBIDDEN else sqlite3.SQLITE_OK
+@lru_cache(maxsize=16)
+def _try(sql: tuple[str, ...], seconds: float) -> tuple[int, str]:
+    """The position of the first statement that fails, and its error. That is empty if all of them apply."""
+    # These flags keep the working folder, which may be the App's, and every package off the child's path.
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("trial.py"))]
+    asked = marshal.dumps((sql, seconds))
+    done = subprocess.run(command, input=asked, capture_output=True, timeout=_LONGEST_WAIT, check=True)
+    position, _, error = done.stdout.decode().partition(" ")
+    return int(position), error

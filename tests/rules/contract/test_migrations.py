@@ -6,6 +6,7 @@ import pytest
 
 from guard import Deploy, DeployState
 from guard.testing import APP, codes, delete, verify, write
+from tests.fuzz.hostile import SQL
 
 FAILS, WARNS, FINE = "fails", "warns", "fine"
 FIRST, NEXT = "migrations/0001_notes.sql", "migrations/0002_next.sql"
@@ -126,3 +127,18 @@ def test_a_rewritten_migration_warns_unless_its_deploy_failed():
 )
 def test_data_that_would_be_lost(path, text, loses):
     assert ("data_loss" in warnings(write(path, text))) == loses
+
+
+@pytest.mark.parametrize("name", ["sorted blobs", "slow steps", "doubling views"])
+def test_work_that_sqlite_does_not_count_is_ended(name):
+    [warning] = verify(*(write(*file) for file in SQL[name]().items())).verdict.warnings
+    assert warning.details["error"].startswith("it takes too much")
+
+
+def test_migrations_that_no_process_can_try_warn(monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.executable", str(tmp_path / "python"))
+    assert outcome("SELECT 'untried';") == WARNS
+
+
+def test_empty_statements_hide_no_fault():
+    assert outcome(";" * 5000 + "SELECT 1-1/1;; ALTER TABLE note ADD tag") == FAILS
