@@ -9,8 +9,8 @@ from typing import Any
 from ... import json_text
 from ...model.errors import InputError
 
-_MARKS_OF_AN_APP = ("basemodo.toml", ".guard", ".git")
 _CHANGE_TOOL = re.compile(r"(mcp__.+__|MCP:(.+:)?)change")
+_UNFIT = re.compile(r"[\0\ud800-\udc7f\udd00-\udfff]")
 _CURSORS_OWN = ("preToolUse", "stop")
 
 
@@ -67,14 +67,7 @@ class Event:
         named = self.fields.get("cwd") or (roots[0] if isinstance(roots, list) and roots else None)
         if not isinstance(named, str):
             return Path.cwd()
-        return Path(os.path.realpath(re.sub(r"^/(?=[A-Za-z]:/)", "", named)))
-
-    @property
-    def app_folder(self) -> Path:
-        """The nearest folder upwards that is an App's, since the agent may have gone into a subfolder."""
-        upwards = (self.folder, *self.folder.parents)
-        marked = (each for each in upwards if any(os.path.lexists(each / name) for name in _MARKS_OF_AN_APP))
-        return next(marked, self.folder)
+        return real_path(re.sub(r"^/(?=[A-Za-z]:/)", "", named))
 
 
 def read_event(data: bytes) -> Event:
@@ -90,6 +83,11 @@ def text_of(fields: object, *names: str) -> str:
         if isinstance(fields, dict) and isinstance(value := fields.get(name), str):
             return value
     raise _lacks(names[0])
+
+
+def real_path(path: str | Path) -> Path:
+    """The path with its links followed. A character that no file's name can hold is replaced."""
+    return Path(os.path.realpath(_UNFIT.sub("\ufffd", str(path))))
 
 
 def _lacks(name: str) -> InputError:

@@ -10,18 +10,21 @@ from typing import Any
 
 from ...model.errors import InputError
 from ...sources.files import read_bytes
-from .events import Event, text_of
+from .events import Event, real_path, text_of
 
 _PATCHED_FILE = re.compile(r"^[ \t]*\*\*\* (Add|Update|Delete) File: (.+)\n?", re.MULTILINE)
 _MOVED = re.compile(r"\*\*\* Move to: (.+)\n?")
 _HUNK = re.compile(r"^@@.*\n?", re.MULTILINE)
+# Each edit is a pass over the file, and a few that replace everywhere can double it again and again.
+_FIXED_WORK, _PASSES = 32 * 1024**2, 500
 
 
 @dataclass
 class Write:
     """A file before and after the tool, where None stands for no file.
 
-    `origin` is the file that `before` came from, which is another one only in a move.
+    `origin` is the file that `before` came from, which is another one only in a move. `work` is how many
+    more bytes its edits may search or write.
     """
 
     file: Path
@@ -29,10 +32,14 @@ class Write:
     before: bytes | None = field(repr=False)
     after: bytes | None = field(repr=False)
     lines_are_known: bool = True
+    work: int = 0
 
     def edit(self, passage: str, replacement: str, everywhere: bool = False) -> None:
         """Replaces a passage, whichever line ends the file has."""
         data, old, new = self.after or b"", _encoded(passage), _encoded(replacement)
+        self.work -= len(data) + (data.count(old) * len(new) if everywhere and old else 0)
+        if self.work < 0:
+            raise InputError("The edits take too much work to apply.", "Make them in several calls.")
         if old not in data:
             data, old = data.replace(b"\r\n", b"\n"), old.replace(b"\r\n", b"\n")
         if old in data and (old or not data):
@@ -52,10 +59,11 @@ class _Files(dict[Path, Write]):
 
     def named(self, name: str) -> Write:
         """An editor writes through a link, so the file that counts is the link's target."""
-        file = Path(os.path.realpath(self._folder / name))
+        file = real_path(self._folder / name)
         if file not in self:
-            data = read_bytes(str(file)) if file.is_file() else None
-            self[file] = Write(file, file, data, data)
+            # `Path.is_file` would raise for a name that is too long, and the other files would go unjudged.
+            data = read_bytes(str(file)) if os.path.isfile(file) else None  # noqa: PTH113
+            self[file] = Write(file, file, data, data, work=_FIXED_WORK + _PASSES * len(data or b""))
         return self[file]
 
 
@@ -94,7 +102,7 @@ def _source_of(notebook: bytes, cell_id: object) -> str:
     try:
         cells = enumerate(json.loads(notebook)["cells"])
         return next("".join(cell["source"]) for n, cell in cells if cell_id in (cell.get("id"), f"cell-{n}"))
-    except (ValueError, LookupError, TypeError, AttributeError, StopIteration):
+    except (ValueError, LookupError, TypeError, AttributeError, StopIteration, RecursionError):
         return ""
 
 
@@ -117,7 +125,7 @@ def _patch(files: _Files, patch: str) -> None:
 def _move(source: Write, target: Write) -> Write:
     if target is not source:
         target.origin, target.before, target.after = source.origin, source.before, source.after
-        source.after = None
+        source.after, target.work = None, source.work
     return target
 
 

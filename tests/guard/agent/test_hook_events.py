@@ -136,3 +136,16 @@ def test_no_mangled_event_crashes_allows_repeats_a_key_or_blocks_a_stop(app):
         assert done.status in ((0, 1) if event in (STOP, CURSORS_STOP) else (0, 1, 2)), data
         assert not any(word in said for word in ("Traceback", '"allow"', STRIPE[-12:])), data
         assert isinstance(json.loads(done.out or "{}"), dict)
+
+
+@pytest.mark.parametrize("name", ["a" * 300, "a\0b", "a\ud800"], ids=["long", "nul", "surrogate"])
+def test_a_name_that_no_file_can_have_does_not_hide_the_rest_of_a_patch(app, name):
+    markers = "+<<<<<<< HEAD\n+a\n+=======\n+b\n+>>>>>>> main\n"
+    patch = f"*** Add File: {name}\n+a\n*** Add File: b.js\n{markers}"
+    assert "conflict_markers" in json.dumps(hook(app, before("apply_patch", {"command": patch})))
+
+
+def test_edits_that_double_a_file_are_given_up_on(app):
+    edits = [{"old_string": "e", "new_string": "ee", "replace_all": True}] * 60
+    said = hook(app, before("MultiEdit", {"file_path": "shop.js", "edits": edits}))
+    assert "too much work" in json.dumps(said)
