@@ -1,35 +1,38 @@
 """A task in two calls: start it, and finish it. The MCP tools, the commands and the hooks all work here."""
 
-import json
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..cli import control, identity, inputs
+from ..cli import control, identity, inputs, judging
 from ..cli.store import store_of
 from ..cli.verify import forecast_line
 from ..contract.answer import Verification
 from ..control.boundary import masked
 from ..control.intents.intent import IntentState
 from ..control.memory.note import Detail, NoteType
-from ..model.errors import InputError
-from ..model.request import Actor, App, Request
+from ..model.errors import InputError, PolicyError
+from ..model.request import Actor
 from ..reports.words import is_routine
 from ..sources.case import Case, OwnPolicy
-from ..sources.git import head_of, read_worktree
-from ..sources.operations import change_json
+from ..sources.layout import app_folder, top_of
 from .briefing import briefing, few, not_started, note_line, notes_on
+from .cases import of_operations, on_disk, own_intents, with_inner_manifests
 from .ledger import Ledger
 from .results import UNTRUSTED, Finished, Problem, Remembered, Started, Verified
-from .sharing import Asker, own_part
+from .sharing import Asker
 
 LEASE_SECONDS = 600
 _SHOWN = 5
 _MAX_FINDINGS = 15
 _MAX_FILES = 40
 _NOT_CHECKED = "No tests, types or build were run."
+_NAME_ONE = "Name one, as `intent_id` (`--intent`)."
+_NO_GIT = (
+    "This folder is in no git repository, so only operations can be verified. Run `git init` and commit."
+)
 _NOTHING = "Nothing has changed on disk under this intent, so there is nothing to finish."
 
 
@@ -37,6 +40,10 @@ class Desk:
     """One actor's work in one folder. `arguments` are those of `agent_flags`."""
 
     def __init__(self, arguments: Namespace) -> None:
+        if arguments.server is not None and not arguments.app:
+            raise InputError("With --server, a task needs the App's id.", "Give it with --app.")
+        if arguments.tree is None and (folder := app_folder(Path.cwd())) != Path.cwd():
+            arguments.tree = str(folder)
         self.arguments = arguments
         self.tree = inputs.tree_of(arguments)
 
@@ -50,7 +57,7 @@ class Desk:
     def start(self, purpose: str, paths: Sequence[str], intent_id: str = "") -> Started:
         """Declares an intent, or widens one, and says what depends on the paths."""
         folder = control.read_tree(self.arguments)
-        with self.asking(folder.policy) as asker:
+        with self.asking(_if_it_loads(folder.policy, self.arguments)) as asker:
             opened, whose = asker.control, (asker.app_id, asker.actor)
             if intent_id:
                 _take_up(asker, intent_id)
@@ -63,7 +70,8 @@ class Desk:
                 return not_started(status, asker.actor)
             if not intent_id:
                 Ledger(Path(self.tree)).begin(status.id)
-            return masked(briefing(status, asker, paths, folder.base))
+            started = briefing(status, asker, paths, folder.base)
+        return masked(started if top_of(Path(self.tree).resolve()) else replace(started, next=_NO_GIT))
 
     def verify(self, operations: object = None, intent_id: str = "") -> Verified:
         """Verifies the files on disk, or the `change` tool's operations against them."""
@@ -103,11 +111,8 @@ class Desk:
                 asker.control.intents.clear(asker.app_id, asker.actor, intent_id)
                 Ledger(Path(self.tree)).finish(intent_id, changed)
             else:
-                steps.insert(
-                    0,
-                    f"Mend {'or reword the summary' if answer.verdict.allowed else 'that'}, and "
-                    "finish again.",
-                )
+                mend = "Mend or reword the summary" if answer.verdict.allowed else "Mend that"
+                steps.insert(0, f"{mend}, and finish again.")
         steps += [forecast_line(answer.deploy)] if answer.deploy.forecast else []
         said = " ".join(filter(None, steps))
         return masked(
@@ -121,7 +126,7 @@ class Desk:
                 "`memory` takes `query`, or `paths`, or `add` with `paths`.", "Give one of those."
             )
         folder = control.read_tree(self.arguments)
-        with self.asking(folder.policy) as asker:
+        with self.asking(_if_it_loads(folder.policy, self.arguments)) as asker:
             memory, whose = asker.control.memory, (asker.app_id, asker.actor)
             if add:
                 return self._draft(asker, add, paths)
@@ -141,41 +146,23 @@ class Desk:
         has_store = self.arguments.server is not None or store_of(self.arguments, create=False) is not None
         ledger = Ledger(Path(self.tree))
         with self.asking(create_store=False) as asker:
-            intent_id = intent_id or (_own_intent(asker, ledger) if has_store and asker.app_id else "")
+            own = own_intents(asker, ledger) if has_store and not intent_id else []
+            intent_id = intent_id or (own[0] if len(own) == 1 else "")
+            if needs_intent and own[1:]:
+                raise InputError(f"Several intents are open here: {', '.join(own)}.", _NAME_ONE)
             if (needs_intent and not intent_id) or (intent_id and not has_store):
-                raise InputError("No one intent is open here.", "Start the change first, or name its intent.")
+                raise InputError("No such intent is open here.", "Start the change first.")
             if intent_id:
                 _take_up(asker, intent_id)
             if operations is None:
-                case = self._on_disk(asker, ledger if has_store else None, intent_id, ref)
+                case = on_disk(self.arguments, asker, ledger if has_store else None, intent_id, ref)
             else:
-                case = self._of_operations(operations)
+                case = of_operations(self.arguments, operations)
         with self.asking(case.policy, create_store=False) as asker:
             request = replace(case.request, actor=asker.actor)
-            strictness = self.arguments.strictness
-            return (
-                case,
-                asker.control.verify(request, strictness=strictness, intent=intent_id, return_receipt=True),
-                intent_id,
-            )
-
-    def _on_disk(self, asker: Asker, ledger: Ledger | None, intent_id: str, ref: str) -> Case:
-        difference = now = read_worktree(self.tree, ref or "HEAD")
-        began = ledger.entries[intent_id].head if ledger and intent_id in ledger.entries else ""
-        if began and not ref and began != head_of(self.tree):
-            # An agent may commit before it finishes. If its start is gone from the repository, HEAD must do.
-            with suppress(InputError):
-                difference = read_worktree(self.tree, began)
-        if ledger and (intent_id or ledger.entries):
-            committed = difference.changed.keys() - now.changed.keys()
-            difference = own_part(difference, ledger, asker, intent_id, committed)
-        return inputs.case_of_difference(self.arguments, difference)
-
-    def _of_operations(self, operations: object) -> Case:
-        flags = {"description": "A Change that is not sent yet"} if isinstance(operations, list) else {}
-        change = change_json(json.dumps(operations).encode(), "`operations`", flags)
-        request = Request(change=change, app=App(id=self.arguments.app or ""))
-        return inputs.case_of(self.arguments, request, control.read_tree(self.arguments))
+            options = {"strictness": self.arguments.strictness, "intent": intent_id}
+            answer = asker.control.verify(request, return_receipt=True, **options)
+        return case, with_inner_manifests(answer, case, self.arguments), intent_id
 
     def _draft(self, asker: Asker, text: str, paths: Sequence[str]) -> Remembered:
         tree = control.read_tree(self.arguments).base
@@ -188,15 +175,12 @@ class Desk:
         return Remembered([], said)
 
 
-def _own_intent(asker: Asker, ledger: Ledger) -> str:
-    """The actor's one intent that began in this folder, if they have just one."""
-    own = [
-        each for each in asker.open_intents() if each.actor_id == asker.actor.id and each.id in ledger.entries
-    ]
-    own = [each for each in own if each.edit_allowed] or [
-        each for each in own if each.state == IntentState.LAPSED
-    ]
-    return own[0].id if len(own) == 1 else ""
+def _if_it_loads(policy: OwnPolicy | None, arguments: Namespace) -> OwnPolicy | None:
+    """Starting judges nothing, so a broken guard.toml must not keep an agent from starting its mend."""
+    with suppress(PolicyError):
+        judging.local_guard(arguments, policy)
+        return policy
+    return None
 
 
 def _take_up(asker: Asker, intent_id: str) -> None:

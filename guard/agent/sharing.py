@@ -1,6 +1,6 @@
 """Tells one agent's changes on disk from those that other work left in the same folder."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,14 +33,14 @@ class Asker(NamedTuple):
 
 
 def own_part(
-    difference: Difference, ledger: Ledger, asker: Asker, intent_id: str, committed: Collection[str] = ()
+    difference: Difference, ledger: Ledger, asker: Asker, intent_id: str, trusts_finished: bool = False
 ) -> Difference:
     """Moves the changes of other work into the base, and names them in a note.
 
     A file that another actor holds from another worktree stays: in this folder, only this agent can have
-    changed it. `committed` are the changed files that HEAD has as they are on disk.
+    changed it. What finished intents left is moved under an intent, or with `trusts_finished`.
     """
-    whose = dict(_of_other_work(difference, ledger, asker, intent_id, committed))
+    whose = dict(_of_other_work(difference, ledger, asker, intent_id, trusts_finished or bool(intent_id)))
     if not whose:
         return difference
     theirs = {path: difference.changed[path] for path in whose}
@@ -55,7 +55,7 @@ def own_part(
 
 
 def _of_other_work(
-    difference: Difference, ledger: Ledger, asker: Asker, intent_id: str, committed: Collection[str]
+    difference: Difference, ledger: Ledger, asker: Asker, intent_id: str, trusts_finished: bool
 ) -> Iterator[tuple[str, str]]:
     """Each changed file that is not this agent's doing, with whose it is."""
     own = asker.scope_of(intent_id) if intent_id else Scope()
@@ -66,7 +66,9 @@ def _of_other_work(
         if intent_id or each.actor_id != asker.actor.id
     ]
     found = ledger.entries.get(intent_id, Entry("", {}, {})).found
-    finished = {item for entry in ledger.entries.values() for item in entry.left.items()} if intent_id else ()
+    finished = (
+        {item for entry in ledger.entries.values() for item in entry.left.items()} if trusts_finished else ()
+    )
     for path, file in difference.changed.items():
         if (path, digest(file)) in finished:
             yield path, "finished earlier"
@@ -76,8 +78,6 @@ def _of_other_work(
             yield path, holder
         elif found.get(path) == digest(file):
             yield path, "there before"
-        elif path in committed:
-            yield path, "committed since"
 
 
 def _note(whose: Mapping[str, str]) -> str:

@@ -25,9 +25,11 @@ def server_for(desk: Desk, advanced: bool = False) -> Server:
 
     @server.tool(annotations=RECORDS)
     def start_change(
-        purpose: str, paths: list[str], intent_id: str = ""
+        paths: list[str], purpose: str = "", intent_id: str = ""
     ) -> Annotated[CallToolResult, Started]:
-        """Call before editing. Reserves `paths` (files, or folders ending in /), and says who imports which
+        """Call before editing, with a `purpose`.
+
+        Reserves `paths` (files, or folders ending in /), and says who imports which
         names from them, their tests and notes. Edit only if `edit_allowed`. Give `intent_id` to add paths.
         """
         return answer(brief(desk.start(purpose, paths, intent_id)))

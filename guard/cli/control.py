@@ -158,6 +158,9 @@ def print_outcome(answer: Any, arguments: Namespace, messages: Mapping[str, str]
 
 def _document(answer: object, arguments: Namespace) -> Any:
     document = plain(answer)
+    findings = document.get("findings")
+    for finding in findings if isinstance(findings, list) else ():
+        finding["fix"] = identity.runnable(finding["fix"], arguments)
     if "next" in document:
         document["next"] = identity.runnable(document["next"], arguments)
     return document

@@ -16,6 +16,7 @@ from ..agent.editors.events import Event, read_event
 from ..agent.editors.writes import writes_of
 from ..model.errors import InputError
 from ..sources.files import STANDARD_INPUT, read_bytes
+from ..sources.layout import app_folder
 from . import agent_flags, judging
 from .main import explain
 from .streams import write
@@ -70,7 +71,7 @@ def _answer(event: Event, arguments: Namespace) -> Answer:
         return Answer()
     judging.require_one_judge(arguments)
     if arguments.tree is None:
-        arguments.tree = str(event.app_folder)
+        arguments.tree = str(app_folder(event.folder))
     if event.is_stop:
         return _at_stop(event, arguments)
     if event.is_change_tool:

@@ -112,10 +112,13 @@ def size_limits(arguments: Namespace, own: OwnPolicy | None) -> dict[str, int]:
 
 
 def judge(case: Case, arguments: Namespace) -> Report:
+    return report_on(case, verdict_on(case, arguments), arguments)
+
+
+def verdict_on(case: Case, arguments: Namespace) -> Verdict:
     # A plugin's stray print must not end up in the report.
     with redirect_stdout(sys.stderr):
-        verdict = _ask_engine(case, arguments) if arguments.server is None else _ask_server(case, arguments)
-    return report_on(case, verdict, arguments)
+        return _ask_engine(case, arguments) if arguments.server is None else _ask_server(case, arguments)
 
 
 def report_on(

@@ -1,6 +1,9 @@
 """Declares a change, and says who is in the way, who imports its files, and what is noted on them."""
 
 from argparse import ArgumentParser, Namespace
+from os.path import relpath
+from pathlib import Path
+from posixpath import join
 
 from . import agent_flags, control
 
@@ -18,6 +21,9 @@ def run(arguments: Namespace) -> int:
     from ..agent.desk import Desk
     from ..agent.results import brief
 
-    started = Desk(arguments).start(arguments.purpose, arguments.paths, arguments.intent)
+    is_named, desk = arguments.tree is not None, Desk(arguments)
+    # In a subfolder, paths are typed from there.
+    below = "" if is_named or desk.tree == "." else relpath(Path.cwd(), desk.tree)
+    started = desk.start(arguments.purpose, [join(below, path) for path in arguments.paths], arguments.intent)
     control.print_answer(brief(started), arguments)
     return 0 if started.edit_allowed else 1

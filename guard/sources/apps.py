@@ -6,6 +6,7 @@ from posixpath import basename, dirname, join
 from typing import NamedTuple
 
 from ..manifest.read import read_manifest
+from ..model.errors import InputError
 from ..model.request import History
 from ..model.tree import File
 from .difference import MANIFEST, Difference
@@ -37,6 +38,9 @@ def result_paths(whole: Difference) -> set[str]:
 def find_apps(whole: Difference) -> list[AppFolder]:
     """The Apps below the root. A folder that has lost its manifest is one for as long as it has files."""
     paths = result_paths(whole)
+    if link := next((path for path in whole.uncarried if basename(path) == MANIFEST), None):
+        fix = "Put an ordinary file in its place."
+        raise InputError(f"{link} is no ordinary file, so what it opens cannot be judged.", fix)
     before, after = _app_folders(whole.base), _app_folders(paths)
     gone = sorted(before - after)
     apps = []

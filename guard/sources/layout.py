@@ -45,3 +45,10 @@ def _pointed_to(file: Path, prefix: str = "") -> Path | None:
         return (file.parent / os.fsdecode(file.read_bytes()).removeprefix(prefix).strip()).resolve()
     except (OSError, ValueError):
         return None
+
+
+def app_folder(start: Path) -> Path:
+    """The nearest folder upwards that is an App's, since an agent may have gone into a subfolder."""
+    marks = ("basemodo.toml", ".guard", ".git")
+    marked = (each for each in (start, *start.parents) if any(os.path.lexists(each / name) for name in marks))
+    return next(marked, start)

@@ -46,6 +46,11 @@ def read_all(tree: str) -> Difference:
         folder,
         base={},
         is_audit=True,
+        uncarried={
+            path: f"{path} is a symbolic link"
+            for path, file in folder.base.items()
+            if file.symlink and path.endswith(f"/{MANIFEST}")
+        },
         changed={names.get(path, path): file for path, file in folder.base.items() if not file.symlink},
         subject=f"every file in {folder.subject}",
         true_names={name: as_text(path) for path, name in names.items()},

@@ -48,6 +48,7 @@ def test_the_hint_on_a_file_outside_the_scope_runs_as_printed(app, flags):
     intent = start(app, "shop.js", *flags)["intent_id"]
     lay(app, {"new file.js": "1\n"})
     (refusal,) = judged(app, "--worktree", *flags, command="verify").json["refusals"]
+    assert finish(app, *flags)["findings"][0]["fix"] == refusal["fix"]
     assert guard(*shlex.split(re.search(r"`guard (.*?)`", refusal["fix"])[1]), cwd=app).status == 0
     assert finish(app, *flags)["finished"]
     (only,) = guard("intent", "list", "--all", *flags, "--json", cwd=app).json["items"]
@@ -108,7 +109,34 @@ def test_what_was_there_before_counts_once_it_changes_again(app):
 def test_work_that_was_committed_meanwhile_is_still_judged(app):
     start(app, "shop.js")
     commit(app, {"shop.js": f'export const price = "{STRIPE}";\n'})
-    assert codes(finish(app)) == [("secret_in_code", "shop.js")]
+    commit(app, {"k.txt": STRIPE})
+    assert {("secret_in_code", "shop.js"), ("secret_in_code", "k.txt")} <= set(codes(finish(app)))
+
+
+def test_an_app_in_a_subfolder_opens_no_path_unnoticed(app):
+    commit(app, {"blog/basemodo.toml": 'name = "blog"\n'})
+    start(app, "blog/")
+    lay(app, {"blog/basemodo.toml": 'name = "blog"\npublic_paths = ["/*"]\n'})
+    assert codes(finish(app)) == [("allow_public_required", "blog/basemodo.toml")]
+    assert finish(app, "--allow-public")["finished"]
+
+
+def test_a_subfolder_is_not_taken_for_the_app(app):
+    commit(app, {"lib/a.js": "1\n"})
+    assert start(app / "lib", "a.js", "--actor", "a")["edit_allowed"]
+    assert not start(app, "lib/a.js", "--actor", "b")["edit_allowed"]
+
+
+def test_a_broken_policy_can_be_mended_as_a_task(app):
+    commit(app, {"guard.toml": "[levels\n"})
+    start(app, "guard.toml")
+    lay(app, {"guard.toml": "[levels]\n"})
+    assert finish(app)["finished"]
+
+
+def test_of_two_intents_the_error_names_both(app):
+    intents = [start(app, path)["intent_id"] for path in ("shop.js", "about.js")]
+    assert ", ".join(intents) in finish(app)["error"]["message"]
 
 
 def test_a_default_app_chooses_no_waiver(app, monkeypatch):

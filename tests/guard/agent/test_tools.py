@@ -93,7 +93,7 @@ def test_a_failed_edit_comes_back_mended_and_a_key_does_not_come_back(app):
     ("tool", "arguments", "said"),
     [
         ("start_change", {"purpose": "x", "paths": ["../x"]}, "from the App's root"),
-        ("start_change", {"paths": ["a"]}, "`purpose`"),
+        ("start_change", {"purpose": "x"}, "`paths`"),
         ("finish_change", {"summary": "Done."}, "Start the change first"),
         ("verify_change", {"intent_id": "int_0"}, "Start the change first"),
         ("memory", {}, "Give one of those"),

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.git import commit, needs_git
+from tests.support.git import Link, commit, needs_git
 from tests.support.keys import AWS, STRIPE
 from tests.support.repos import found, judged, waiver
 
@@ -96,3 +96,10 @@ def test_an_app_is_held_to_its_workspaces_lock_file(tmp_path):
 def test_flags_that_do_not_go_with_it(tmp_path, flags):
     done = judged(tmp_path, "--every-app", *flags)
     assert (done.status, "--every-app" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("mode", [LAST, ("--all", "--every-app")])
+def test_a_manifest_that_is_a_link_is_not_passed(tmp_path, mode):
+    commit(tmp_path, {"web/basemodo.toml": "", "open.toml": OPEN})
+    commit(tmp_path, {"web/basemodo.toml": Link("../open.toml")})
+    assert judged(tmp_path, *mode).status == 2

@@ -1,0 +1,74 @@
+"""Chooses what an agent's verification judges: its part of the disk, or operations that are not sent yet."""
+
+import json
+from argparse import Namespace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from posixpath import join
+
+from ..cli import control, inputs, judging
+from ..contract.answer import Verification
+from ..control.intents.intent import IntentState
+from ..keys.mask import mask
+from ..model.errors import InputError
+from ..model.request import App, Request
+from ..model.verdict import Finding
+from ..sources import apps
+from ..sources.case import Case
+from ..sources.difference import MANIFEST
+from ..sources.git import read_worktree
+from ..sources.operations import change_json
+from .ledger import Ledger
+from .sharing import Asker, own_part
+
+
+def own_intents(asker: Asker, ledger: Ledger) -> list[str]:
+    """The ids of the actor's active intents that began in this folder, or else of those that have lapsed."""
+    own = [each for each in asker.open_intents() if each.actor_id == asker.actor.id]
+    here = [each for each in own if each.id in ledger.entries]
+    active = [each.id for each in here if each.edit_allowed]
+    return active or [each.id for each in here if each.state == IntentState.LAPSED]
+
+
+def on_disk(arguments: Namespace, asker: Asker, ledger: Ledger | None, intent_id: str, ref: str) -> Case:
+    """The disk against `ref`, or against the commit at which the intent began, since an agent may commit."""
+    tree, difference = inputs.tree_of(arguments), None
+    if not ref and ledger and intent_id in ledger.entries and (began := ledger.entries[intent_id].head):
+        # If that commit is gone from the repository, HEAD must do.
+        with suppress(InputError):
+            difference = read_worktree(tree, began)
+    difference = difference or read_worktree(tree, ref or "HEAD")
+    if ledger and ledger.entries:
+        difference = own_part(difference, ledger, asker, intent_id, trusts_finished=True)
+    return inputs.case_of_difference(arguments, difference)
+
+
+def of_operations(arguments: Namespace, operations: object) -> Case:
+    """A list of operations, or the `change` tool's whole arguments, against the folder."""
+    flags = {"description": "A Change that is not sent yet"} if isinstance(operations, list) else {}
+    change = change_json(json.dumps(operations).encode(), "`operations`", flags)
+    request = Request(change=change, app=App(id=arguments.app or ""))
+    return inputs.case_of(arguments, request, control.read_tree(arguments))
+
+
+def with_inner_manifests(answer: Verification, case: Case, arguments: Namespace) -> Verification:
+    """Judges the changed manifests of the Apps in subfolders, where the verdict only warns of them."""
+    whole, verdict = case.source, answer.verdict
+    if whole is None or not any(path.endswith(f"/{MANIFEST}") for path in (*whole.changed, *whole.uncarried)):
+        return answer
+    refusals = list(verdict.refusals)
+    warnings = [each for each in verdict.warnings if each.code != "nested_manifest"]
+    for app in apps.find_apps(whole):
+        if MANIFEST in (part := apps.of_app(whole, app)).changed:
+            part = replace(part, policy_in=part.policy_in if part.policy else whole.policy_in)
+            inner = judging.verdict_on(inputs.case_of_difference(arguments, part), arguments)
+            refusals += _on_manifest(inner.refusals, app.folder)
+            warnings += _on_manifest(inner.warnings, app.folder)
+    return replace(
+        answer, verdict=replace(verdict, allowed=not refusals, refusals=refusals, warnings=warnings)
+    )
+
+
+def _on_manifest(findings: Sequence[Finding], folder: str) -> list[Finding]:
+    return [replace(each, path=join(mask(folder), MANIFEST)) for each in findings if each.path == MANIFEST]
