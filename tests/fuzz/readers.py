@@ -59,7 +59,7 @@ def hook_events(files):
             data = data.replace(b"/", b"_").replace(b"..", b"_").replace(b"u002", b"_")
             with suppress(InputError):
                 event = read_event(_patch_event(data) if name == "patch" else data)
-                assert event.app_folder.is_relative_to(Path.cwd())
+                assert event.folder.is_relative_to(Path.cwd())
                 if event.is_before_tool and not event.is_change_tool:
                     writes_of(event)
 
