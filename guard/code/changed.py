@@ -11,7 +11,7 @@ from .languages.table import is_read, is_source
 from .reading import Reading
 from .resolve.layout import Layout
 from .resolve.resolver import Links, TreeResolver, decides_imports
-from .work import PER_WRITTEN_BYTE
+from .work import COUNTED_TWICE, PER_WRITTEN_BYTE
 
 
 class ChangedCodebase(Codebase):
@@ -48,7 +48,8 @@ class ChangedCodebase(Codebase):
         return groups(self.sources, self.loads)
 
     def _grant(self) -> int:
-        return PER_WRITTEN_BYTE * sum(len(file.data or b"") for file in self._changed.values() if file)
+        written = sum(len(file.data or b"") for file in self._changed.values() if file)
+        return PER_WRITTEN_BYTE * max(written, 2 * min(written, COUNTED_TWICE))
 
     def _read(self, path: str) -> Reading | None:
         return super()._read(path) if path in self._changed else self._base.reading(path)

@@ -282,6 +282,9 @@ class Codebase:
 
 def _boxed(data: bytes, parser: Callable[[bytes], T], is_toml: bool) -> tuple[T]:
     """Tells a parser's own None from a body that is too hard, for which `load_toml` gives None too."""
+    from .languages.data_reader import toml_work
+
+    spend(toml_work(data) if is_toml else 0)
     found = parser(data)
     if found is None and is_toml and has_long_key(data):
         raise TooHardError

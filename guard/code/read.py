@@ -13,8 +13,8 @@ from .work import Work, active
 T = TypeVar("T")
 
 MAX_BYTES = 1024 * 1024
-# The most that one reading of a file may spend. Minified code takes about one unit for each byte.
-_SHARE, _SHARE_PER_BYTE = 400_000, 2
+# The most that one reading of a file may spend. For each byte, minified code takes one unit and asm.js three.
+_SHARE, _SHARE_PER_BYTE = 400_000, 3
 # A closer look may parse a broken file several times.
 _SHARES_OF_A_LOOK = 3
 

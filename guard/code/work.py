@@ -7,7 +7,7 @@ about a microsecond. Code whose work may grow faster than its input calls `spend
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
-from typing import Any
+from typing import Any, NoReturn
 
 from .reading import TooHardError
 
@@ -16,6 +16,8 @@ FIXED = 2_500_000
 PER_BASE_FILE = 2000
 PER_BASE_BYTE = 16
 PER_WRITTEN_BYTE = 4
+# One vendored file of compiled code may be twice as dense, so the first mebibyte counts twice.
+COUNTED_TWICE = 1024 * 1024
 
 _BETWEEN_LOOKS = 5000
 _FREE_SETUP = 2000
@@ -94,6 +96,12 @@ def spend(units: int) -> None:
     """Charges the active budget, if there is one."""
     if work := _ACTIVE.get():
         work.spend(units)
+
+
+def give_up() -> NoReturn:
+    """Ends the reading for the rest of the call, over something on which any file's imports may depend."""
+    spend(_UNLIMITED // 2)
+    raise TooHardError
 
 
 def spend_on_setup(units: int) -> None:

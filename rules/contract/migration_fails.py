@@ -64,8 +64,9 @@ class MigrationFails(ContractRule):
     gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        for runner in runners(code):
-            if outcome := _outcome(code, runner):
+        found = list(runners(code))
+        for runner in found:
+            if outcome := _outcome(code, runner, len(found)):
                 yield _finding(code, runner, outcome)
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
@@ -74,7 +75,7 @@ class MigrationFails(ContractRule):
         return list(self.survey(review.before)) if is_at_stake else [], after
 
 
-def _outcome(code: Codebase, runner: Runner) -> Outcome | None:
+def _outcome(code: Codebase, runner: Runner, among: int) -> Outcome | None:
     paths = sorted(path for path in code.files if posixpath.dirname(path) == runner.folder)
     if _STANDARD_NAMES.search(runner.code) and b"throw" in runner.code and (bad := _misnamed(paths)):
         return bad
@@ -82,7 +83,7 @@ def _outcome(code: Codebase, runner: Runner) -> Outcome | None:
     bodies = [(path, code.data(path)) for _, path in numbered]
     if unsent := [path for path, data in bodies if data is None]:
         return Outcome(unsent[0], 0, "it came without its body", sure=False)
-    outcome = apply_all([(path, up_part(data or b"")) for path, data in bodies], _forbidden(runner))
+    outcome = apply_all([(path, up_part(data or b"")) for path, data in bodies], _forbidden(runner), among)
     if outcome is None or not outcome.sure:
         return outcome
     # Where numbers repeat or differ in width, the runner may skip a file or take another order.

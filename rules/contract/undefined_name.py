@@ -126,7 +126,7 @@ def _hint(code: Codebase, base: Codebase, fault: NameFault) -> str:
         data = code.data(path) or b""
         if path == fault.path or path.endswith(".py") != is_python or name.encode() not in data:
             continue
-        code.spend(len(data) // 16)
+        code.spend(len(data) // 4)
         if name.encode() in _defined(data, only_exports=not is_python):
             return f"Import it from {path}, which defines it."
         line = _import_of(data, name)

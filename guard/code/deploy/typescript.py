@@ -5,9 +5,9 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from ...patterns import matches
 from ..codebase import Codebase
 from ..resolve.layout import Layout, join, parent, table, texts
+from ..resolve.packages import matching_work, takes_in
 from ..work import spend
 
 _CONFIG = "tsconfig.json"
@@ -61,7 +61,7 @@ def keeps_unused_imports(code: Codebase) -> Callable[[str], bool]:
 
     @cache
     def keeps(path: str) -> bool:
-        owners = (is_on for patterns, is_on in projects(parent(path)) if matches(patterns, path))
+        owners = (is_on for patterns, is_on in projects(parent(path)) if takes_in(patterns, path))
         return not path.endswith(".astro") and next(owners, False)
 
     return keeps
@@ -84,8 +84,8 @@ def _config_at(path: str) -> str:
 def _included(code: Codebase, layout: Layout, config: str) -> Iterator[str]:
     if not _inherited(layout, config, "compilerOptions", "noCheck")[1]:
         patterns = _patterns(layout, config)
-        spend(len(code.sources) * (10 + len(patterns) // 4))
-        yield from (path for path in code.sources if matches(patterns, path))
+        spend(matching_work(patterns, code.sources))
+        yield from (path for path in code.sources if takes_in(patterns, path))
 
 
 def _patterns(layout: Layout, config: str) -> list[str]:

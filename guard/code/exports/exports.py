@@ -127,7 +127,7 @@ class Exports:
                     continue
                 seen.add(source)
                 # Each name stays in memory for each module that passes it on.
-                spend(len(offer.values) + len(offer.types) + len(offer.listed or ()))
+                spend(3 * (len(offer.values) + len(offer.types) + len(offer.listed or ())))
                 if offer.listed is not None:
                     values |= offer.listed
                     continue

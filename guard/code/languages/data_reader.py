@@ -48,7 +48,7 @@ def plain_json(data: bytes) -> bytes:
 
 def read_toml(data: bytes) -> Reading:
     """Reads TOML 1.1. Some tools are lenient, so a fault is sure only when something is left unclosed."""
-    spend(len(data) // 4 + 2 * sum(map(data.count, b",=[")))
+    spend(toml_work(data))
     if has_long_key(data):
         raise TooHardError
     try:
@@ -69,6 +69,11 @@ def read_toml(data: bytes) -> Reading:
         )
         return Reading(fault=SyntaxFault(offset, what[0].lower() + what[1:], sure))
     return Reading()
+
+
+def toml_work(data: bytes) -> int:
+    """The units of work for parsing TOML, most of which goes by the number of its values."""
+    return len(data) // 4 + 2 * sum(map(data.count, b",=["))
 
 
 def read_strict_toml(data: bytes) -> Reading:

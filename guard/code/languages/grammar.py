@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 _CHUNK = 1024
 # The units of work for one step of the parser, and for one node that a query captures.
 _STEP, _CAPTURE = 25, 6
-# This bounds the memory of one tree. A mebibyte of minified code takes 16,000 steps.
-_MAX_STEPS = 25_000
+# This bounds one tree's memory. A mebibyte of minified code takes 16,000 steps, and of asm.js 36,000.
+_MAX_STEPS = 38_000
 # So many nodes of a call's first trees are kept, which spares each closer look a parse.
 _KEPT_NODES = 400_000
 # A subtree with fewer nodes than this is not looked into for its depth.
@@ -74,8 +74,11 @@ class _Meter:
         return self._error is not None
 
     def raise_if_stopped(self) -> None:
-        if self._error:
-            raise self._error
+        try:
+            if self._error:
+                raise self._error
+        finally:
+            self._error = None  # Its traceback would keep the unfinished tree in memory.
 
     def chunk(self, offset: int, _: object) -> bytes:
         return b"" if self.spent() else self._data[offset : offset + _CHUNK]

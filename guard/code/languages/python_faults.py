@@ -107,7 +107,7 @@ def _is_sure(data: bytes, error: SyntaxError, minor: int) -> bool:
 
 
 def _compiler_fault(data: bytes, tree: ast.Module) -> SyntaxFault | None:
-    spend(data.count(b"=") ** 2 // 300)
+    spend(data.count(b"=") ** 2 // 60)
     try:
         compile_python(tree)
     except SyntaxError as error:

@@ -89,6 +89,7 @@ class JavaScriptResolver(Resolver):
         return [*map(settings.get, keys), *map(options.get, OPTIONS)]
 
     def _resolve(self, folder: str, specifier: str) -> Target:
+        spend(_PATH)
         if "!" in specifier and not specifier.startswith("."):
             return unknown("goes through a bundler's loader")
         if "?" in specifier:
@@ -232,7 +233,7 @@ class JavaScriptResolver(Resolver):
         """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
         suffixes = [suffix for project in self.projects.of(folder) for suffix in project.suffixes]
-        spend(_PATH * (15 + 3 * len(suffixes)) + sum(len(each.out_dir) for each in self.projects.of(folder)))
+        spend(_PATH * (10 + 3 * len(suffixes)) + sum(len(each.out_dir) for each in self.projects.of(folder)))
         if found := next(
             filter(None, (self._file(stem + each) for each in suffixes for stem in stems)), None
         ):

@@ -1,12 +1,13 @@
 """Reads what package.json says about imports, and finds the packages of a workspace."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
+from ...globs import GlobError
 from ...model.lazy import lazy
 from ...patterns import matches
-from ..work import spend, spend_on_setup
+from ..work import give_up, spend, spend_on_setup
 from .layout import Layout, join, parent, table, texts, upwards
 
 PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*(?=/|$)")
@@ -73,12 +74,12 @@ class Packages:
         """Maps the name of each package of the workspace at `root` to its package.json."""
         if root not in self._members:
             globs = self.globs(root)
-            spend_on_setup(sum(50 + 5 * len(glob) + len(self._manifests) for glob in globs))
+            spend_on_setup(sum(50 + 5 * len(glob) for glob in globs) + matching_work(globs, self._manifests))
             patterns = [
                 f"{'!' * glob.startswith('!')}/{join(join(root, glob.lstrip('!')), 'package.json')}"
                 for glob in globs
             ]
-            members = [path for path in self._manifests if matches(patterns, path)] if patterns else []
+            members = [path for path in self._manifests if takes_in(patterns, path)] if patterns else []
             self._members[root] = {
                 name: path
                 for path in members
@@ -101,6 +102,20 @@ class Packages:
         name = PACKAGE.match(specifier)
         manifest = name and self.linked(folder, name[0])
         return join(parent(manifest), specifier[name.end() :]) if name and manifest else None
+
+
+def takes_in(patterns: Sequence[str], path: str) -> bool:
+    """As `matches`, for an App's own patterns, which may be too long to compile."""
+    try:
+        return matches(patterns, path)
+    except GlobError:
+        give_up()
+
+
+def matching_work(patterns: Collection[str], paths: Collection[str]) -> int:
+    """The units of work for trying gitignore-style patterns on each of the paths."""
+    stars = sum(pattern.count("*") for pattern in patterns)
+    return 10 * len(paths) + stars * sum(map(len, paths)) // 32 if patterns else 0
 
 
 def is_built_in(specifier: str) -> bool:

@@ -19,7 +19,7 @@ _MAX_SPECIFIER = 1024
 _MAX_TREES = 16
 _MAX_ANSWERS = 20_000
 # The units of work for an import, for each folder in its way, and for one that finds no file.
-_EDGE, _FOLDER, _UNRESOLVED = 30, 4, 400
+_EDGE, _FOLDER, _UNRESOLVED = 30, 4, 150
 
 # A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
 _Question = tuple[type[Resolver], str, str, str, bool]
@@ -154,7 +154,8 @@ class TreeResolver:
             spend(known[1])
         else:
             start = _spent()
-            spend(_EDGE + _FOLDER * (question[1].count("/") + question[2].count("/")))
+            depth = question[1].count("/") + question[2].count("/")
+            spend(_EDGE + depth * (_FOLDER + (len(question[1]) + len(question[2])) // 16))
             target = self._resolve(question)
             if target.kind is not Kind.OWN and (deleted := self._deleted(question, target)):
                 target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)
