@@ -65,7 +65,7 @@ def drifts(code: Codebase) -> Iterator[Drift]:
     of_root = _sourced(root)
     for path, values in files.items():
         if values and table(values, "project") and at(values, "tool", "uv", "managed") is not False:
-            code.spend(len(of_root))
+            code.spend(5 * len(of_root))
             package = local.get(posixpath.dirname(path) or ".")
             found = _project(values, package, of_root | _sourced(values))
             yield from (Drift(path, *each) for each in found)
@@ -132,7 +132,7 @@ def _groups(values: dict[str, Any]) -> Iterator[Need]:
         included, seen = [group], {group}
         for each in included:
             lines = texts(groups[each])
-            Codebase.spend(25 * (1 + len(groups[each])) + sum(map(len, lines)))
+            Codebase.spend(60 * (1 + len(groups[each])) + sum(map(len, lines)))
             yield from needs_of(lines, f"the group {group}")
             more = {normalised(at(entry, "include-group")) for entry in groups[each]} - seen
             included += sorted(name for name in more if name in groups and position < _MAX_GROUPS)
