@@ -93,14 +93,14 @@ def analyse(
     The result must be plain data that nobody changes: text, numbers, and tuples, sets and dicts of those.
     """
     work, key = active() or Work(), (reader, data, settings)
-    if key not in work.results:
+    if (found := work.results.get(key, key)) is key:
         try:
-            with work.share(price + shares * (_SHARE + _SHARE_PER_BYTE * len(data))):
-                work.spend(price)
-                work.results[key] = _CACHE.read(reader, data, *settings)
+            units = shares * (_SHARE + _SHARE_PER_BYTE * len(data))
+            found = work.share(price, units, _CACHE.read, reader, data, *settings)
         except TooHardError:
-            work.results[key] = None
-    return cast("T | None", work.results[key])
+            found = None
+        work.results[key] = found
+    return cast("T | None", found)
 
 
 def _weight(result: object) -> int:

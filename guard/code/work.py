@@ -7,9 +7,11 @@ about a microsecond. Code whose work may grow faster than its input calls `spend
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from .reading import TooHardError
+
+T = TypeVar("T")
 
 # What every call may spend, and what each file and byte of the base, and each byte that is written, add.
 FIXED = 2_500_000
@@ -76,20 +78,21 @@ class Work:
             self.is_used_up, self._limit = True, -1
             raise TooHardError
 
-    @contextmanager
-    def share(self, units: int) -> Iterator[None]:
-        """Holds the work on one file to so many units, so that junk in it leaves enough for the others."""
-        start, outer, self._ceiling = self.spent, self._ceiling, self.spent + units
+    def share(self, price: int, units: int, task: Callable[..., T], *arguments: object) -> T:
+        """Pays a price and runs a task on one file, within `units` more. Junk in it then leaves the rest."""
+        start, outer, self._ceiling = self.spent, self._ceiling, self.spent + price + units
+        token = _ACTIVE.set(self)
         try:
-            with self:
-                yield
+            self.spend(price)
+            return task(*arguments)
         finally:
+            _ACTIVE.reset(token)
             self._ceiling = outer
             self.spent_once += self.spent - start
 
 
-def active() -> Work | None:
-    return _ACTIVE.get()
+# The budget that `spend` charges, if there is one.
+active = _ACTIVE.get
 
 
 def spend(units: int) -> None:
