@@ -7,7 +7,7 @@ READY := .venv/.ready
 demo: $(READY)
 	@$(BIN)/python examples/demo.py
 
-# Compiled first: under PYTHONDONTWRITEBYTECODE, each of the many processes that tests start would do it anew.
+# Compiled first, or the processes that tests start side by side would each do it.
 test: $(READY)
 	@$(BIN)/python -m compileall -q guard rules
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)

@@ -8,6 +8,10 @@ from typing import Any
 from .model.errors import InputError
 
 
+class UnwieldyError(InputError):
+    """The text may be JSON, but is nested too deeply or has a number that is too long."""
+
+
 class JsonObject(dict[str, Any]):
     """A JSON object. A key that was given twice has its last value, and is listed in `repeated`."""
 
@@ -51,9 +55,9 @@ def load(data: bytes, name: str) -> object:
             "Mend it there. JSON takes double quotes, and has no comments or trailing commas.",
         ) from None
     except RecursionError:
-        raise InputError(f"{name}: the JSON is nested too deeply.", "Check what wrote it.") from None
+        raise UnwieldyError(f"{name}: the JSON is nested too deeply.", "Check what wrote it.") from None
     except ValueError:
-        raise InputError(f"{name}: a number has too many digits.", "Check what wrote it.") from None
+        raise UnwieldyError(f"{name}: a number has too many digits.", "Check what wrote it.") from None
 
 
 def dump(value: object) -> str:

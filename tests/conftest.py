@@ -7,6 +7,9 @@ from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.support.stores"]
 
+# Tests install the guard without compiling it, and would otherwise compile all of it at each run.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 # The same examples on every run, and no verdict that depends on how busy the machine is.
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]

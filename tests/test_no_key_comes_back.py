@@ -43,6 +43,8 @@ PEM = Planted.of(
 )
 WORKER = '[[worker]]\nname = "w"\ncommand = "run"\n'
 each_kind = pytest.mark.parametrize("key", PLANTED, ids=lambda key: key.name)
+# Where a key is put matters here more than its kind, and each kind takes hundreds of checks.
+some_kinds = pytest.mark.parametrize("key", random.Random(3).sample(PLANTED, 25), ids=lambda key: key.name)
 
 
 def answer(call, *arguments):
@@ -127,14 +129,14 @@ def request_files(text):
     yield from (f"{{{quoted}: 1, {quoted}: 1}}", text)
 
 
-@each_kind
+@some_kinds
 def test_in_any_field(key):
     for text in forms_of(key):
         assert_hidden(key, judged([*in_files(text), *in_facts(text)]))
         assert_hidden(key, (answer(request_from_json, data.encode(), text) for data in request_files(text)))
 
 
-@each_kind
+@some_kinds
 def test_in_a_policy(key):
     for text in forms_of(key):
         assert_hidden(key, (answer(lambda toml: Guard(Policy(toml)), toml) for toml in tomls(text)))

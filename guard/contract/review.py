@@ -64,6 +64,22 @@ class Review(Proposal):
         return set(self.within_budget(lambda: bodies_needed(self.before, self.after, self.changed)))
 
     @lazy
+    def newly_unread(self) -> Mapping[str, str]:
+        """The source files that the Change puts beyond reading, as by padding, each with the reason.
+
+        A new file counts only if the Deploy loads it, since it may be a video or a vendored bundle.
+        """
+        found = {}
+        for path in self.written:
+            now = self.after.reading(path)
+            if not (now and now.unread and not now.is_too_hard and path in self.after.sources):
+                continue
+            was = self.before.reading(path)
+            if not was.unread if was else path in self.after.loading.files:
+                found[path] = now.unread
+        return found
+
+    @lazy
     def compared(self) -> Mapping[Standing, list[Finding]]:
         """The findings that `compare` has been given so far, by how they stand to the Change."""
         return defaultdict(list)

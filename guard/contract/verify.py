@@ -38,5 +38,7 @@ def _status(verdict: Verdict, review: Review) -> ContractStatus:
     introduced = {finding.code for finding in review.compared["introduced"]}
     if any(finding.code in introduced for finding in verdict.refusals):
         return ContractStatus.VIOLATED
-    is_too_hard = review.is_over_budget or any(map(review.after.is_too_hard, review.changed))
+    is_too_hard = (
+        review.is_over_budget or review.newly_unread or any(map(review.after.is_too_hard, review.changed))
+    )
     return ContractStatus.UNVERIFIED if review.unverified or is_too_hard else ContractStatus.ACCEPTED

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import grpc
 from google.protobuf.message import Message
 
-from ..store.waits import within
 from ..wire.control import RPCS, SERVICE, Rpc
 from .counts import require_lists_within
 from .observability import Recorder
@@ -41,6 +40,8 @@ class ControlService:
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(NAME, methods)])
 
     def _answer(self, rpc: Rpc, data: bytes, context: grpc.ServicerContext) -> Message:
+        from ..store.waits import within  # A server that only checks imports nothing of the store.
+
         started, watch = time.perf_counter(), watch_of(context)
         watch.raise_if_cancelled()
         arguments = self._arguments(rpc, data)

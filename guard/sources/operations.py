@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from ..json_text import JsonObject, dump, load
+from ..json_text import JsonObject, UnwieldyError, dump, load
 
 
 def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
@@ -16,6 +16,6 @@ def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
         if isinstance(given, list):
             given = JsonObject([("operations", given)])
         return dump(given.overridden(flags) if isinstance(given, JsonObject) else given)
-    except (RecursionError, ValueError):
+    except (UnwieldyError, RecursionError):
         # Nested too deeply, or a number too long. No valid Change is, so the flags cannot matter.
         return data.decode(json.detect_encoding(data), "replace")

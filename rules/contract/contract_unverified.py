@@ -10,7 +10,8 @@ _LISTED = 20
 CONTRACT_UNVERIFIED = Code(
     "contract_unverified",
     "The contract cannot be verified: the request lists files without bodies that are needed, or a changed "
-    "file, or the Change as a whole, takes too much work to read.",
+    "file, or the Change as a whole, takes too much work to read. So does a changed source file "
+    "above 1 MiB or not in UTF-8, if it could be read before, or is new and the Deploy loads it.",
     topic=Topic.UNVERIFIED,
     relaxed=Level.WARN,
     details={"paths": f"The first {_LISTED} of the files.", "total": "How many there are."},
@@ -49,6 +50,15 @@ class ContractUnverified(ContractRule):
                     fix="Look in it for text that is not code, or split it. Or else try again.",
                     path=path,
                 )
+        for path, why in () if review.is_over_budget else review.newly_unread.items():
+            yield CONTRACT_UNVERIFIED.finding(
+                f"The Change cannot be verified, because {path} was not parsed: {why}.",
+                fix=(
+                    "Save it in UTF-8, and keep it under 1 MiB: take a library from its package, and "
+                    "move data to a file of its own. Or ask for a waiver."
+                ),
+                path=path,
+            )
         if review.is_over_budget:
             # It names no one file, so that a waiver for a file does not let the whole Change through unread.
             paths = sorted(

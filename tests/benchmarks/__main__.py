@@ -11,6 +11,7 @@ from tests.benchmarks import (
     command,
     contract,
     false_refusals,
+    fuzz,
     growth,
     hook,
     keys,
@@ -22,6 +23,7 @@ from tests.benchmarks import (
     store,
     syntax,
     worst,
+    worst_verify,
 )
 from tests.benchmarks.deploys import score
 
@@ -31,6 +33,8 @@ SECTIONS = {
     "load": load.run,
     "policy": policy.run,
     "worst": worst.run,
+    "worst-verify": worst_verify.run,
+    "fuzz": fuzz.run,
     "command": command.run,
     "hook": hook.run,
     "keys": keys.run,

@@ -189,3 +189,15 @@ def test_a_budget_that_ran_out_stays_out():
 def test_blast_lists_what_is_past_the_budget():
     tree = {path: File(text.encode()) for path, text in CHANGES["rootDirs"](8000).items()}
     assert "f0.js" in [each.path for each in Control().blast(["f0.js"], tree).unknown.items]
+
+
+@pytest.mark.parametrize("padding", ["/*" + "x" * 2**20 + "*/", "/*\0*/"], ids=["large", "binary"])
+def test_padding_buys_no_yes(padding):
+    def codes(path, **tree):
+        tree = {"package.json": '{"main": "main.js"}', "main.js": 'require("./new.js");', **tree}
+        return [
+            each.code for each in verify(write(path, f"{padding}\nfunction ("), tree=tree).verdict.refusals
+        ]
+
+    assert codes("new.js") == codes("old.js", **{"old.js": "1;"}) == ["contract_unverified"]
+    assert codes("unused.js") == codes("old.js", **{"old.js": padding}) == []
