@@ -3,6 +3,7 @@
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import PurePath
 
 from ..model.errors import GuardError, RuleError
@@ -12,22 +13,28 @@ from .facts import require_types
 from .proposal import Proposal
 from .rule import Halt, Rule
 
+_NO_CRASH = (GuardError, KeyboardInterrupt, GeneratorExit)
+
 
 @contextmanager
 def blamed_on(rule: Rule | type[Rule], proposal: Proposal | None = None) -> Iterator[None]:
     """Turns a crash inside the block into an error that names the rule and the place."""
     try:
         yield
-    except (GuardError, KeyboardInterrupt, GeneratorExit):
+    except _NO_CRASH:
         raise
     except BaseException as error:
-        if proposal:
-            require_types(proposal)
-        # Not the error's own text: it may quote an App's file, or part of a key.
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{PurePath(frame.filename).name}:{frame.lineno}"
-        message = f"The rule {rule.id} crashed with {type(error).__name__} at {where}."
-        raise RuleError(message, "Nothing was judged. Report it to the rule's author.") from None
+        raise _crash(error, rule, proposal) from None
+
+
+def _crash(error: BaseException, rule: Rule | type[Rule], proposal: Proposal | None) -> RuleError:
+    if proposal:
+        require_types(proposal)
+    # Not the error's own text: it may quote an App's file, or part of a key.
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{PurePath(frame.filename).name}:{frame.lineno}"
+    message = f"The rule {rule.id} crashed with {type(error).__name__} at {where}."
+    return RuleError(message, "Nothing was judged. Report it to the rule's author.")
 
 
 def prepare(rules: Iterable[Rule], proposal: Proposal) -> None:
@@ -42,7 +49,8 @@ def outputs(
     rule: Rule, proposal: Proposal, hook: Callable[[], Iterable[object]]
 ) -> Iterator[Finding | Skipped | Halt]:
     """What one of the rule's methods yields, each thing checked as it comes."""
-    with blamed_on(rule, proposal):
+    # This is `blamed_on` spelled out: entering that costs more than most rules take to find nothing.
+    try:
         for found in hook():
             if not isinstance(found, Finding | Skipped | Halt):
                 raise misbehaved(rule)
@@ -50,11 +58,15 @@ def outputs(
                 raise misbehaved(rule)
             yield found
             proposal.watch.raise_if_cancelled()
+    except _NO_CRASH:
+        raise
+    except BaseException as error:
+        raise _crash(error, rule, proposal) from None
 
 
 def check(rule: Rule, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
     """What the rule finds in the proposal."""
-    return outputs(rule, proposal, lambda: rule.check(proposal))
+    return outputs(rule, proposal, partial(rule.check, proposal))
 
 
 def headroom(rules: Iterable[Rule], proposal: Proposal) -> Mapping[str, Headroom]:

@@ -62,7 +62,8 @@ class KeySearch:
         self._raise_if_cancelled()
         self._budget.grow(len(data))
         is_env = bool(path) and is_env_file(path)
-        if not ((stretches := self._triggered(data)) or is_env or self.own.detectors):
+        stretches = self._triggered(data) if self.own.triggers else triggered(data)
+        if not (stretches or is_env or self.own.detectors):
             return _CLEAN
         keys: list[Key] = []
         try:

@@ -43,12 +43,16 @@ class Server:
         return _connected(self.pid, self.address)
 
     def memory(self, field: str = "VmHWM") -> float:
-        """By default the most resident bytes so far. NaN where there is no /proc."""
-        # Not ru_maxrss: a child's starts at its parent's, and this parent holds the corpus.
-        status = Path(f"/proc/{self.pid}/status")
-        if not status.exists():
-            return float("nan")
-        return int(re.search(rf"{field}:\s*(\d+) kB", status.read_text())[1]) * 1024
+        return memory(self.pid, field)
+
+
+def memory(pid: int, field: str = "VmHWM") -> float:
+    """By default the most resident bytes of a process so far. NaN where there is no /proc."""
+    # Not ru_maxrss: a child's starts at its parent's, and this parent holds the corpus.
+    status = Path(f"/proc/{pid}/status")
+    if not status.exists():
+        return float("nan")
+    return int(re.search(rf"{field}:\s*(\d+) kB", status.read_text())[1]) * 1024
 
 
 @contextmanager

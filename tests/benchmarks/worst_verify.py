@@ -1,13 +1,16 @@
 """The slowest Changes that we could devise for `Verify`, each in a process of its own, under caps."""
 
 import json
+import os
 import resource
 import subprocess
 import sys
 import time
 
 from guard.testing import verify, write
+from tests.benchmarks.servers import memory
 from tests.benchmarks.table import print_table
+from tests.benchmarks.workloads import MB
 from tests.support.junk import CHANGES
 
 SIZE = 2 * 1024 * 1024 - 60_000
@@ -35,7 +38,7 @@ def _measure(name: str) -> dict[str, str]:
     codes = {finding.code for finding in verify(*operations).verdict.refusals}
     seconds = time.process_time() - started
     assert "change_too_large" not in codes
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    peak = memory(os.getpid()) / MB
     return {
         "refusals": ", ".join(sorted(codes)) or "none",
         "CPU ms": f"{seconds * 1000:,.0f}",

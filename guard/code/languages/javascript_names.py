@@ -54,10 +54,13 @@ def declared_twice(
 
 def exported_twice(script: Script, statements: list["Node"]) -> Iterator[SyntaxFault]:
     """The names that a module's top-level statements export more than once."""
-    values = {name.text for each in statements for name in _declared(script, each) if name.kind != "import"}
+    exports = [each for each in statements if each.type == "export_statement"]
+    # Only TypeScript has to tell an exported value from a type.
+    declaring = statements if exports and script.is_typed else ()
+    values = {name.text for each in declaring for name in _declared(script, each) if name.kind != "import"}
     seen: dict[str, str] = {}
-    for statement in statements:
-        for name in _exported(script, statement, values) if statement.type == "export_statement" else ():
+    for statement in exports:
+        for name in _exported(script, statement, values):
             # Two functions are also declared twice, which not every tool rejects.
             if name.text in seen and not seen[name.text] == name.kind == "function":
                 yield SyntaxFault(name.offset, f"`{name.text}` is exported twice", sure=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from posixpath import splitext
 from urllib.parse import unquote
 
+from ...model.lazy import lazy
 from ..languages.javascript import DECLARATIONS
 from ..reading import Reading
 from ..work import spend, spend_on_setup
@@ -229,16 +230,25 @@ class JavaScriptResolver(Resolver):
             BUILT if entries or manifest in self._layout.lacking else None
         )
 
+    @lazy
+    def _platforms(self) -> list[str]:
+        """The platforms that some file is named for. Trying the others is most of a missing import's cost."""
+        paths = "\n".join(self._layout.paths)
+        return [platform for platform in _PLATFORMS if platform in paths]
+
     def _absent(self, folder: str, wanted: str) -> Target:
         """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
         suffixes = [suffix for project in self.projects.of(folder) for suffix in project.suffixes]
-        spend(_PATH * (10 + 3 * len(suffixes)) + sum(len(each.out_dir) for each in self.projects.of(folder)))
+        spend(
+            _PATH * (10 + 3 * len(suffixes) + 3 * len(self._platforms))
+            + sum(len(each.out_dir) for each in self.projects.of(folder))
+        )
         if found := next(
             filter(None, (self._file(stem + each) for each in suffixes for stem in stems)), None
         ):
             return found
-        if any(self._file(stem + platform) for stem in stems for platform in _PLATFORMS):
+        if any(self._file(stem + platform) for stem in stems for platform in self._platforms):
             return unknown("has a file for each platform")
         outputs = (f"{out}/" for project in self.projects.of(folder) for out in project.out_dir)
         if any(f"{wanted}/".startswith(out) and not f"{folder}/".startswith(out) for out in outputs):
