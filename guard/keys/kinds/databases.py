@@ -79,7 +79,10 @@ KINDS = (
             *tokens("npg_", body=r"[A-Za-z0-9]{12,16}+(?:@|%40)ep-[\w-]++", constant="[@%].*"),
             *tokens("napi_", body="[A-Za-z0-9]{64}"),
         ],
-        examples=["postgresql://owner:npg_{alnum:12}@ep-calm-sea-123456.aws.neon.tech/db", "napi_{lower:64}"],
+        examples=[
+            "postgresql://owner:npg_{alnum:12}" + "@ep-calm-sea-123456.aws.neon.tech/db",
+            "napi_{lower:64}",
+        ],
         lookalikes=["napi_create_threadsafe_function", "npg_{alnum:12}"],
         sources="betterleaks",
     ),

@@ -28,7 +28,7 @@ def refused(content, path="src/a.ts"):
         ("aws_secret", "aws_secret_access_key = {base64:40}\n"),
         ("aws_secret", 'secretAccessKey: "/{base64:39}"'),
         ("twilio", 'const twilioAuthToken = "{hex:32}";'),
-        ("hosted_database", "mongodb+srv://app:correcthorse@cluster0.ab1cd.mongodb.net/app"),
+        ("hosted_database", "mongodb+srv://app:correcthorse" + "@cluster0.ab1cd.mongodb.net/app"),
     ],
 )
 def test_a_name_or_a_place_makes_it_a_key(kind, template):
