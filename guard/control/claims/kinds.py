@@ -60,8 +60,6 @@ _DONE = [
 _ALSO = rf"(?:(?:,| or|, or) (?:new )?(?:{_ANY_NOUN}|[\w-]+(?: [\w-]+)??)){{0,3}}?"
 _OTHERS = r"(?:(?:new )?[\w-]+(?: [\w-]+)?(?:,|,? or) ){0,3}"
 _NOT_DONE = [
-    clause(rf"{ADDS} (?P<words>){_WORDS}{{1,4}}and (?=tests){_NOUN}(?:{STOP}|(?= for\b))"),
-    clause(rf"{_NOUN}: (?P<words>)(?:added|wrote|\d+ new|new) (?!no)"),
     clause(
         rf"(?:there {WAS}|(?:adds|added|needs|requires) )?no {_OTHERS}(?:new )?{_NOUN}(?: changes?)?{_ALSO}"
         rf"(?: {WAS}(?:added|written|needed|required|necessary|introduced|included|made|{TOUCH}))?"

@@ -37,6 +37,20 @@ def test_a_contradiction_says_what_the_files_are(text, fact):
     assert [claim.fact for claim in answer.claims if claim.status == "contradicted"] == [fact]
 
 
+@pytest.mark.parametrize(
+    "text", ["Added validation and tests.", "Tests: added two cases.", "Migration: added one."]
+)
+@pytest.mark.parametrize(
+    ("files", "status"),
+    [("a.js +tests/a.test.js +migrations/001.sql", "supported"), ("a.js", "contradicted")],
+)
+def test_saying_that_something_was_added_is_no_denial(text, files, status):
+    claims = CONTROL.claims(receipt_listing(files), text).claims
+    assert [(each.status, each.negated) for each in claims if each.status != "unsupported"] == [
+        (status, False)
+    ]
+
+
 def test_it_says_when_nothing_was_read():
     assert CONTROL.claims(mixed(), "Much faster, like ghost.js.").next.startswith("Nothing was read")
     assert "Nothing was read" not in CONTROL.claims(mixed(), "Updated cart.js. Much faster.").next
