@@ -92,10 +92,7 @@ _LAZY = {
     ".manifest.read": ("MANIFEST",),
     ".model.excerpt": ("MASK",),
     ".patterns": ("Pattern", "matches"),
-    ".toml": (
-        "load_toml",
-        "Settings",
-    ),
+    ".toml": ("load_toml", "Settings"),
 }
 
 __all__ = [

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ..cli import control, inputs
 from ..model.request import Request
-from ..model.verdict import Strictness
+from ..model.verdict import strictest
 from ..reports import receipt as markdown
 from ..sources.git import read_worktree
 from .desk import Desk
@@ -106,7 +106,7 @@ class ChangeSteps(Steps):
         `strictness` can only raise the server's.
         """
         arguments = copy(self._desk.arguments)
-        arguments.strictness = max(strictness, arguments.strictness, key=list(map(str, Strictness)).index)
+        arguments.strictness = strictest([strictness, arguments.strictness]).value
         if mode == "verify":
             _, verified, _ = Desk(arguments).verification(None, intent_id, ref=diff_ref)
             return result(replace(verified, receipt=None))

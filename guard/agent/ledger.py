@@ -21,9 +21,7 @@ _ID = re.compile(r"int_[0-9a-f]+")
 
 
 class Entry(NamedTuple):
-    """HEAD when an intent began, the uncommitted files that it `found`, and those that it `left` when
-    finished.
-    """
+    """HEAD when an intent began, and the uncommitted files that it `found` then and `left` at its end."""
 
     head: str
     found: Mapping[str, str]

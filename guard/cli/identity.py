@@ -32,8 +32,8 @@ _WHOSE = (
 def app_of(arguments: Namespace) -> str:
     """The store's App: --app, else GUARD_APP, else the name of the main worktree's folder.
 
-    A folder('s name is too weak for a server, which many teams may share. Only --app fills a '
-    'request')s `app.id`.
+    A folder's name is too weak for a server, which many teams may share. Only --app fills a request's
+    `app.id`.
     """
     if (named := arguments.app or os.environ.get("GUARD_APP")) or arguments.server is not None:
         return named or ""

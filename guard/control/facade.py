@@ -18,7 +18,7 @@ from ..model.lazy import lazy
 from ..model.page import LIMIT, require_limit
 from ..model.request import Actor, App, Request
 from ..model.tree import File
-from ..model.verdict import Strictness
+from ..model.verdict import Strictness, strictest
 from .access import Access, may_change, stranger
 from .blast import BlastRadius, Depth, Section, blast
 from .boundary import answers, choice
@@ -199,7 +199,7 @@ class Control:
 
     def _at_least_the_floor(self, asked: Strictness, app: App) -> Strictness:
         floor = rules_for(self.guard, app).min_strictness
-        return max(choice(Strictness, asked), floor, key=list(Strictness).index)
+        return strictest([choice(Strictness, asked), floor])
 
     def _ruleset(self, strictness: Strictness, app: App | None = None) -> RuleSet:
         return rules_for(self.guard, app, strictness, self._access.has_store)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..keys.own import own_triggers
 from ..keys.search import OwnKeys
 from ..model.lazy import lazy
-from ..model.verdict import Finding, Level, Skipped, Strictness
+from ..model.verdict import Finding, Level, Skipped, Strictness, strictest
 from ..toml import Location
 from .custom import CustomRule
 from .policy import Layer
@@ -85,9 +85,7 @@ class RuleSet:
     @property
     def min_strictness(self) -> Strictness:
         """The highest floor of any layer. One that could lower it would get around a lock."""
-        return max(
-            (Strictness(layer.values.min_strictness) for layer in self.layers), key=list(Strictness).index
-        )
+        return strictest(layer.values.min_strictness for layer in self.layers)
 
     def codes_about(self, *topics: Topic) -> set[str]:
         """The names of the codes that have one of these topics."""

@@ -1,6 +1,6 @@
 """What the guard answers. proto/guard/v1/guard.proto says what each field promises."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -29,6 +29,11 @@ class Strictness(StrEnum):
     RELAXED = "relaxed"
     CI = "ci"
     STRICT = "strict"
+
+
+def strictest(levels: Iterable[str]) -> Strictness:
+    """The level that refuses most. As text, the levels would sort by their names."""
+    return max(map(Strictness, levels), key=list(Strictness).index)
 
 
 class Status(StrEnum):

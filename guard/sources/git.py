@@ -14,7 +14,7 @@ from .case import POLICY, OwnPolicy
 from .commits import read_history
 from .difference import MANIFEST, SEARCH, Difference
 from .names import as_text, stand_ins
-from .objects import SUBMODULE, SYMLINK, Entry, GitTree, list_tree, read_files
+from .objects import SUBMODULE, SYMLINK, Entry, GitTree, read_files, read_policy
 from .repository import find_repository
 from .sides import Sides, of_branch, of_index
 from .worktree import ON_DISK, read_disk
@@ -146,9 +146,4 @@ def _policy(sides: Sides, below: str) -> OwnPolicy | None:
 
     That way a branch cannot relax it, nor keep an old one by not merging.
     """
-    path = join(below, POLICY)
-    entry = sides.ref_commit and list_tree(sides.repository, sides.ref_commit, sides.root, path).get(path)
-    if not entry:
-        return None
-    files = list(read_files(sides.repository, [entry])) if entry.is_file else []
-    return OwnPolicy(f"{path} as {sides.ref} has it", files[0].data if files else None)
+    return read_policy(sides.repository, sides.root, join(below, POLICY), sides.ref, sides.ref_commit)

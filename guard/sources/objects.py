@@ -9,6 +9,7 @@ from typing import IO, NamedTuple, Self
 
 from ..model.errors import InputError
 from ..model.tree import File, Tree
+from .case import OwnPolicy
 from .progress import progress
 from .repository import FETCH_OBJECTS, Repository
 
@@ -36,6 +37,17 @@ def list_tree(repository: Repository, tree: str, root: str, only: str = "") -> d
         if inside := path_inside(root, path):
             entries[inside] = Entry(mode, blob)
     return entries
+
+
+def read_policy(
+    repository: Repository, root: str, path: str, ref: str, commit: str | None
+) -> OwnPolicy | None:
+    """The policy file at `path` below `root`, as the commit that `ref` names has it."""
+    entry = commit and list_tree(repository, commit, root, path).get(path)
+    if not entry:
+        return None
+    files = list(read_files(repository, [entry])) if entry.is_file else []
+    return OwnPolicy(f"{path} as {ref} has it", files[0].data if files else None)
 
 
 def list_changes(repository: Repository, base: str, tree: str | None, root: str) -> dict[str, Entry | None]:

@@ -8,7 +8,7 @@ from ...sources import revisions
 from ...sources.case import POLICY, OwnPolicy
 from ...sources.files import read_bytes
 from ...sources.layout import top_of
-from ...sources.objects import list_tree, read_files
+from ...sources.objects import read_policy
 from ...sources.repository import Repository, find_repository
 
 
@@ -32,12 +32,7 @@ class Checkout:
         if self._repository is None:
             file = self.folder / POLICY
             return OwnPolicy(POLICY, read_bytes(str(file))) if file.is_file() else None
-        head = revisions.head(self._repository)
-        entry = head and list_tree(self._repository, head, self._root, POLICY).get(POLICY)
-        if not entry:
-            return None
-        files = list(read_files(self._repository, [entry])) if entry.is_file else []
-        return OwnPolicy(f"{POLICY} as HEAD has it", files[0].data if files else None)
+        return read_policy(self._repository, self._root, POLICY, "HEAD", revisions.head(self._repository))
 
     def ignores(self, file: Path) -> bool:
         """Whether git ignores the file, which it does not do with one that it tracks."""

@@ -16,7 +16,7 @@ from ...engine.ruleset import RuleSet
 from ...engine.tally import effect_of
 from ...keys.mask import masking_own_keys
 from ...model.request import Request
-from ...model.verdict import Finding, Level, Strictness
+from ...model.verdict import Finding, Level, Strictness, strictest
 
 _CONTRACT = "guard_rules.contract"
 # These are the contract's rules, each by its module, which is also its id, and by its class.
@@ -51,7 +51,7 @@ def refusals(
     holdings: Holdings | None = None,
 ) -> list[Finding]:
     """What these rules refuse, masked. A verdict keeps only the first of each code, and this keeps all."""
-    strictness = max(strictness, ruleset.min_strictness, key=list(Strictness).index)
+    strictness = strictest([strictness, ruleset.min_strictness])
     codes = {code.name: code for rule in rules for code in rule.codes}
     defaults = {name: code.level_at(strictness) for name, code in codes.items()}
     chosen = {name: level for name, (level, _) in ruleset.chosen.items()}
