@@ -1,10 +1,12 @@
 """An App's code after a Change."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from ..apply.draft import Draft
 from ..model.lazy import lazy
 from ..model.tree import File
+from ..model.weak import weakly
 from .codebase import Codebase
 from .cycles import groups
 from .languages.table import is_read, is_source
@@ -22,7 +24,7 @@ class ChangedCodebase(Codebase):
         files.touched.update(changed)
         with base._work:
             super().__init__(files)
-        self._work.grants.append(self._grant)
+        self._work.grants.append(partial(_grant_for_change, changed))
         self._base = base
         self._changed = changed
 
@@ -47,10 +49,6 @@ class ChangedCodebase(Codebase):
             return base.cycles
         return groups(self.sources, self.loads)
 
-    def _grant(self) -> int:
-        written = sum(len(file.data or b"") for file in self._changed.values() if file)
-        return PER_WRITTEN_BYTE * max(written, 2 * min(written, COUNTED_TWICE))
-
     def _read(self, path: str) -> Reading | None:
         return super()._read(path) if path in self._changed else self._base.reading(path)
 
@@ -69,7 +67,7 @@ class ChangedCodebase(Codebase):
             return base._resolver
         # Where files are deleted, the answers depend on the base too, and so are not shared.
         if any(file is None for file in self._changed.values()):
-            return TreeResolver(Layout(self.files), self.reading, base._resolver)
+            return TreeResolver(Layout(self.files), weakly(self.reading), base._resolver)
         return self._new_resolver()
 
     def _is_plain_edit(self, path: str, file: File | None) -> bool:
@@ -77,3 +75,8 @@ class ChangedCodebase(Codebase):
         was = self._base.files.get(path)
         is_edit = was is not None and file is not None and not was.symlink and not file.symlink
         return is_edit and not decides_imports(path)
+
+
+def _grant_for_change(changed: Mapping[str, File | None]) -> int:
+    written = sum(len(file.data or b"") for file in changed.values() if file)
+    return PER_WRITTEN_BYTE * max(written, 2 * min(written, COUNTED_TWICE))

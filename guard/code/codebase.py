@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
+from weakref import proxy
 
 from ..manifest.read import ManifestFile, manifest_of
 from ..model.lazy import lazy
 from ..model.tree import File
+from ..model.weak import weakly
 from ..toml import has_long_key
 from .cycles import groups, shortest
 from .deploy.recipe import Recipe, detect
@@ -35,6 +38,9 @@ class Codebase:
 
     `go_on` is called before each piece of work, and may raise to cancel it. The tree shares one budget of
     work with those that `after` gives. A file that is past it is `unknown`.
+
+    Its parts, such as `loading` and `exports`, refer back to it weakly, so that it and its files are freed as
+    soon as a call ends. Keep the Codebase for as long as you use one of them.
     """
 
     def __init__(self, files: Mapping[str, File], go_on: Callable[[], object] = bool) -> None:
@@ -42,7 +48,7 @@ class Codebase:
         self.unsent: set[str] = set()
         self._work = active() or Work(go_on)
         if not active():
-            self._work.grants.append(self._grant)
+            self._work.grants.append(partial(_grant_for_base, files))
         # The files of which some reading was ended for taking too much work.
         self._too_hard: set[str] = set()
         self._readings: dict[str, Reading | None] = {}
@@ -84,14 +90,14 @@ class Codebase:
         """Which files the build and the start surely load, and with which tool."""
         from .deploy.loading import Loading
 
-        return Loading(self)
+        return Loading(proxy(self))
 
     @lazy
     def exports(self) -> "Exports":
         """Which names the files take from one another, and which of those are missing."""
         from .exports.exports import Exports
 
-        return Exports(self)
+        return Exports(proxy(self))
 
     def startup(self, secrets: Collection[str]) -> "Startup":
         """Which variables loading needs, and where the web process listens, given the Secrets' names."""
@@ -241,9 +247,6 @@ class Codebase:
         with self._work:
             return None if data is None else read(path, data)
 
-    def _grant(self) -> int:
-        return sum(PER_BASE_FILE + PER_BASE_BYTE * len(file.data or b"") for file in self.files.values())
-
     def _links_of(self, path: str) -> Links:
         if path not in self._links:
             self._links[path] = self._resolve(path)
@@ -265,7 +268,7 @@ class Codebase:
         return self._new_resolver()
 
     def _new_resolver(self) -> TreeResolver:
-        return TreeResolver(Layout(self.files), self.reading, answers=shared_answers(self.files))
+        return TreeResolver(Layout(self.files), weakly(self.reading), answers=shared_answers(self.files))
 
     @lazy
     def _importers(self) -> Mapping[str, list[str]]:
@@ -278,6 +281,10 @@ class Codebase:
     @lazy
     def _groups(self) -> Mapping[str, tuple[str, ...]]:
         return {path: group for group in self.cycles for path in group}
+
+
+def _grant_for_base(files: Mapping[str, File]) -> int:
+    return sum(PER_BASE_FILE + PER_BASE_BYTE * len(file.data or b"") for file in files.values())
 
 
 def _boxed(data: bytes, parser: Callable[[bytes], T], is_toml: bool) -> tuple[T]:

@@ -19,7 +19,7 @@ _SHARE, _SHARE_PER_BYTE = 400_000, 3
 _SHARES_OF_A_LOOK = 3
 
 _TEXTS = (str, bytes)
-_GROUPS = (tuple, list, frozenset, dict)
+_GROUPS = (tuple, list, set, frozenset, dict)
 
 
 class Cache:

@@ -12,6 +12,7 @@ from ..model.lazy import lazy
 from ..model.request import Request
 from ..model.tree import File
 from ..model.verdict import Finding, Level
+from ..model.weak import weakly
 from .comparison import compare
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class Review(Proposal):
     @lazy
     def after(self) -> "Codebase":
         """The code of the result."""
-        self.before._work.first.append(self._read_changed)
+        self.before._work.first.append(weakly(self._read_changed))
         return self.before.after(self.changed)
 
     @lazy

@@ -59,7 +59,10 @@ def masking_errors(call: Callable[P, T]) -> Callable[P, T]:
         except GuardError as error:
             hidden = type(error)(mask(error.message), mask(error.fix))
         # Raised out here, so that the unmasked error is not its context.
-        raise hidden
+        try:
+            raise hidden
+        finally:
+            del hidden  # Its traceback holds this frame, and that cycle would keep the arguments.
 
     return masking
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from ...model.lazy import lazy
+from ...model.weak import weakly
 from ..codebase import Codebase
 from ..deploy.typescript import keeps_unused_imports
 from ..resolve.layout import Layout, parent
@@ -36,14 +37,14 @@ class Exports:
 
     def __init__(self, code: Codebase) -> None:
         self.code = code
-        self.of = cache(self._gather)
-        self.names = cache(lambda module: self.of(module).values | self.of(module).types)
+        self.of = cache(weakly(self._gather))
+        self.names = cache(weakly(self._all_names))
         self.uses: dict[str, dict[int, Use | None]] = defaultdict(dict)
         self.is_verbatim = keeps_unused_imports(code)
         self._glance = cache(lambda path: code._analysis(path, glance, walks=False) or _NOTHING)
-        self._own = cache(self._read)
-        self._stars = cache(self._find_stars)
-        self._assigned = cache(self._assigned_by_importers)
+        self._own = cache(weakly(self._read))
+        self._stars = cache(weakly(self._find_stars))
+        self._assigned = cache(weakly(self._assigned_by_importers))
 
     def taken(self, importer: str, module: str) -> frozenset[str]:
         """The names that one file takes from another. `*` stands for the whole module, or for any name."""
@@ -94,6 +95,9 @@ class Exports:
         spend(len(others) // 2)
         endings = tuple(f"/{dotted.replace('.', '/')}{end}" for end in (".py", "/__init__.py"))
         return [path for path in others if path != module and f"/{path}".endswith(endings)]
+
+    def _all_names(self, module: str) -> frozenset[str]:
+        return self.of(module).values | self.of(module).types
 
     def _in_python(self, path: str, edge: Edge) -> Iterator[Lack | None]:
         if edge.name in ("", "*") or edge.name in self._glance(edge.target.files[0]).values:

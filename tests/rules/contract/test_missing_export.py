@@ -187,6 +187,7 @@ def test_the_names_that_a_file_takes():
         "a.py": "import m\nfrom m import c",
         "m.py": "",
     }
-    exports = Codebase({path: File(text.encode()) for path, text in texts.items()}).exports
+    code = Codebase({path: File(text.encode()) for path, text in texts.items()})
+    exports = code.exports
     assert exports.taken("a.ts", "m.ts") == {"default", "c"}
     assert exports.taken("a.py", "m.py") == {"*", "c"}
