@@ -130,18 +130,48 @@ def test_a_log_that_cannot_be_written_changes_no_verdict(fault, pipe, caplog):
     assert fault in complaint
 
 
-def test_half_a_line_does_not_spoil_the_next(tmp_path):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    with closing(DecisionLog(str(tmp_path / "log"))) as log:
+def test_half_a_line_spoils_no_line_of_another_worker(tmp_path):
+    path, limits = tmp_path / "log", resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(DecisionLog(str(path))) as log, closing(DecisionLog(str(path))) as other:
         log.reopen()
-        os.truncate(tmp_path / "log", 2**26 - 4)
+        other.reopen()
+        os.truncate(path, 2**26 - 4)
         resource.setrlimit(resource.RLIMIT_FSIZE, (2**26, limits[1]))
         try:
             assert not log.write({"id": 1})
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert other.write({"id": 2})
+        assert log.write({"id": 3})
+    assert path.read_bytes().endswith(b'\0{"id":2}\n{"id":3}\n')
+
+
+def test_workers_whose_writes_fall_short_cut_nothing_of_the_others(tmp_path):
+    program = """
+import os, resource, sys
+from guard.server.observability import log
+log.PATIENCE_SECONDS = log._BRIEF_SECONDS = 30
+shared = log.DecisionLog(sys.argv[1])
+os.fork(), os.fork()
+shared.reopen()
+for n in range(300):
+    room = os.path.getsize(sys.argv[1]) + (500 if n % 2 else 10**9)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.RLIM_INFINITY))
+    if shared.write({"id": (name := f"{os.getpid()}/{n}"), "paths": ["p" * 999]}):
+        os.write(1, f"{name} ".encode())
+"""
+    done = subprocess.run([sys.executable, "-c", program, tmp_path / "log"], capture_output=True, timeout=60)
+    written = done.stdout.decode().split()
+    assert 600 <= len(written) < 1200
+    assert sorted(line["id"] for line in lines(tmp_path / "log")) == sorted(written)
+
+
+def test_half_a_line_from_before_the_start_spoils_nothing(tmp_path):
+    (path := tmp_path / "log").write_bytes(b'{"id')
+    with closing(DecisionLog(str(path))) as log:
+        log.reopen()
         assert log.write({"id": 2})
-    assert (tmp_path / "log").read_bytes().endswith(b'{"id\n{"id":2}\n')
+    assert path.read_bytes() == b'{"id\n{"id":2}\n'
 
 
 def test_rotation_and_a_rotation_that_fails(tmp_path, caplog):
