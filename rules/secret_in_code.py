@@ -102,7 +102,7 @@ class SecretInCode(Rule):
                 )
                 yield from (_existing(key, path, data, names) for key in keys if key.start in old)
             if not complete:
-                yield _incomplete(path, path)
+                yield _incomplete(proposal, path, path)
         if proposal.levels[EXISTING_SECRET.name] is not Level.OFF:
             yield from self._in_other_files(proposal, names)
 
@@ -125,7 +125,7 @@ class SecretInCode(Rule):
             message = f"base_tree lists a file without its body, though existing_secret refuses: {path}."
             raise RequestError(message, "Send every file's `data` or `content`.")
         if required:
-            yield from (_incomplete(path, path) for path in unfinished)
+            yield from (_incomplete(proposal, path, path) for path in unfinished)
         elif unfinished:
             yield self.skipped(f"The search did not finish in {_files(len(unfinished))}: {unfinished[0]}.")
         if unsent:
@@ -148,7 +148,7 @@ def _in_description(proposal: Proposal) -> Iterator[Finding]:
                 **details(key),
             )
     if not complete:
-        yield _incomplete("The description")
+        yield _incomplete(proposal, "The description")
 
 
 def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
@@ -169,7 +169,7 @@ def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
                 **details(key),
             )
         if not complete:
-            yield _incomplete("A new file's path", path)
+            yield _incomplete(proposal, "A new file's path", path)
 
 
 def _in_written_file(
@@ -234,10 +234,13 @@ def _existing(key: Key, path: str, data: bytes, names: SecretNames) -> Finding:
     )
 
 
-def _incomplete(what: str, path: str = "") -> Finding:
+def _incomplete(proposal: Proposal, what: str, path: str = "") -> Finding:
+    fix = "Take out the keys and what imitates them; a test can make its own at run time."
+    if proposal.keys.own.triggers:
+        fix += " If there are none, the policy's `[[keys]]` need a rarer `prefix` or a simpler `body`."
     return SCAN_INCOMPLETE.finding(
         f"{what} could not be searched to its end: there is too much that looks like keys.",
-        fix="Take out the keys and what imitates them; a test can make its own at run time.",
+        fix=fix,
         path=path,
     )
 

@@ -1,17 +1,44 @@
 """Runs the rules that a policy writes in CEL."""
 
+import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from weakref import WeakKeyDictionary
 
 from ..model.errors import RuleError
-from ..model.verdict import Finding
+from ..model.verdict import Finding, Level
 from ..patterns import matches
-from .expressions import ExpressionError, compiled
+from .evaluator import MAX_MEGABYTES
+from .expressions import compiled
 from .policy_values import Custom
 from .proposal import Proposal
 from .rule import Code, Rule
-from .variables import values_of
+from .variables import Values
 
 _PAGE = "docs/custom-rules.md"
+# The processor time that the custom rules of one check share. Those in shadow have as much again.
+MAX_SECONDS = 2.0
+
+
+class _Allowance:
+    """The processor time that some custom rules have left in one check, and the values that they read."""
+
+    def __init__(self) -> None:
+        self.values = Values()
+        self.seconds = MAX_SECONDS
+        self._spent: defaultdict[str, float] = defaultdict(float)
+
+    def spend(self, seconds: float, code: str, path: str) -> None:
+        """Once nothing is left, raises an error that names the rule that took the most."""
+        self.seconds -= seconds
+        self._spent[code] += seconds
+        if self.seconds <= 0:
+            costliest = max(self._spent, key=self._spent.__getitem__)
+            raise _too_costly(costliest, path if costliest == code else "")
+
+
+# For each check that is running, the allowance of the rules in shadow (True) and that of the others.
+_allowances: WeakKeyDictionary[Proposal, defaultdict[bool, _Allowance]] = WeakKeyDictionary()
 
 
 class CustomRule(Rule):
@@ -27,24 +54,54 @@ class CustomRule(Rule):
         return self.clauses[0].message
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
+        in_shadow = proposal.levels[self.id] is Level.SHADOW
+        allowance = _allowances.setdefault(proposal, defaultdict(_Allowance))[in_shadow]
         for clause in self.clauses:
-            patterns = clause.paths
-            for path in [path for path in proposal.changed if matches(patterns, path)] if patterns else [""]:
-                if self._holds(clause, proposal, path):
+            for path in self._paths(clause, proposal, allowance):
+                if self._holds(clause, proposal, path, allowance):
                     operation = proposal.last_operation.get(path)
                     yield self.codes[0].finding(
                         clause.message, fix=clause.fix, path=path, operation=operation
                     )
 
-    def _holds(self, clause: Custom, proposal: Proposal, path: str) -> bool:
+    def _paths(self, clause: Custom, proposal: Proposal, allowance: _Allowance) -> list[str]:
+        """The changed files that the clause runs for, or one empty path if it runs once."""
+        if not clause.paths:
+            return [""]
+        paths = []
+        for path in proposal.changed:
+            started = time.thread_time()
+            if matches(clause.paths, path):
+                paths.append(path)
+            allowance.spend(time.thread_time() - started, self.id, path)
+        return paths
+
+    def _holds(self, clause: Custom, proposal: Proposal, path: str, allowance: _Allowance) -> bool:
         if clause.when is None:
             return True
         proposal.watch.raise_if_cancelled()
+        if allowance.seconds <= 0:
+            raise _too_costly(self.id, path)
         expression = compiled(clause.when, for_files=bool(clause.paths))
-        try:
-            return expression.holds(values_of(expression.variables, proposal, path))
-        except ExpressionError as error:
+        values, size = allowance.values.of(expression.variables, proposal, path)
+        result, seconds = expression.run(values, size, allowance.seconds)
+        allowance.spend(seconds, self.id, path)
+        if isinstance(result, str):
             raise RuleError(
-                f"The `when` of the policy's rule {self.id} failed{f' on {path}' if path else ''}: {error}.",
+                f"The `when` of the policy's rule {self.id} failed{_on(path)}: {result}.",
                 "Nothing was judged. Tell whoever keeps the policy. `has(a.b)` asks whether a key is there.",
-            ) from None
+            )
+        return result
+
+
+def _too_costly(code: str, path: str) -> RuleError:
+    return RuleError(
+        f"The policy's rule {code} costs too much{_on(path)}: the custom rules of one check may take "
+        f"{MAX_SECONDS:g} s of processor time and {MAX_MEGABYTES} MB.",
+        "Nothing was judged. Tell whoever keeps the policy: search a text once, not inside a loop, give the "
+        f"rule fewer and narrower `paths`, or start its `when` with `file.size < 100000 &&`. See {_PAGE}.",
+    )
+
+
+def _on(path: str) -> str:
+    return f" on {path}" if path else ""

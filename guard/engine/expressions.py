@@ -1,13 +1,16 @@
 """Compiles and runs the `when` of a custom rule, with Google's CEL. It is imported at the first of them."""
 
 import re
+import time
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from ..manifest.schema import Manifest
 from ..spelling import nearest
 from ..toml import dotted_fields
+from .children import evaluate_in_child
+from .evaluator import Source, evaluate, program
 from .variables import OF_A_FILE, OF_THE_CHANGE
 
 _STRING = re.compile(r"""(?s)'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+\"""")
@@ -15,9 +18,19 @@ _MANIFEST_KEY = re.compile(r"(?<![\w.])(?:manifest|live)((?:\.\w++(?!\()){1,2})"
 _CAUSE = re.compile(r"^\w+: (?:ERROR: <input>:\d+:\d+: )?| \(in container ''\)| \[\w+\]$")
 _UNDECLARED = re.compile(r"undeclared reference to '([\w.]+)'")
 
+_CALL = re.compile(r"(\w+)\s*\(")
+# Each of these reads its arguments once, and gives nothing larger. So does `contains`, if it seeks a literal.
+_LINEAR = re.compile(
+    r"has|in|size|startsWith|endsWith|lowerAscii|upperAscii|trim|timestamp|duration|get[A-Z]\w+"
+)
+# `+` can grow a value. With any of the others, `_STRING` may take for a string what CEL does not.
+_NOT_PLAIN = re.compile(r"""\+|//|`|\\['"]""")
+# The most that a linear expression's length times its values' size may be in this process: about 0.2 s.
+_MAX_WORK_HERE = 200_000_000
+
 
 class ExpressionError(Exception):
-    """An expression cannot be compiled or run. `fix` says what to do about it."""
+    """An expression cannot be compiled. `fix` says what to do about it."""
 
     def __init__(self, cause: str, fix: str = "") -> None:
         super().__init__(cause)
@@ -28,12 +41,17 @@ class Expression:
     """A checked expression that gives true or false. `variables` are those that it may read."""
 
     def __init__(self, text: str, for_files: bool) -> None:
-        environment, self._true_or_false = _environment(for_files)
         try:
-            self._program = environment.compile(text)
+            from cel_expr_python import cel
+        except ImportError:
+            raise ExpressionError("CEL is not installed", "Install basemodo-guard[cel].") from None
+        self._source = Source(text, tuple((name, each.type) for name, each in _declared(for_files).items()))
+        self._is_linear = _is_linear(text)
+        try:
+            self._program = program(self._source)
         except RuntimeError as error:
             raise ExpressionError(_cause(error), _fix(str(error))) from None
-        if self._program.return_type() != self._true_or_false:
+        if self._program.return_type() != cel.Type.BOOL:
             raise ExpressionError(
                 "it is not true or false", 'End it in a comparison, such as `== true` or `!= ""`.'
             )
@@ -41,17 +59,19 @@ class Expression:
         checked = self._program.serialize()
         self.variables = [name for name in _declared(for_files) if name.encode() in checked]
 
-    def holds(self, values: Mapping[str, Any]) -> bool:
-        try:
-            result = self._program.eval(data=values).value()
-        except RuntimeError as error:
-            raise ExpressionError(
-                _cause(error).replace("Iteration budget exceeded", "it ran out of steps")
-            ) from None
-        # An error is a value too, and must never read as false.
-        if not isinstance(result, bool):
-            raise ExpressionError(_cause(result))
-        return result
+    def run(self, values: Mapping[str, Any], size: int, seconds: float) -> tuple[bool | str, float]:
+        """True, false or why it failed, for values of this `size`, and the processor time that it took.
+
+        Only what is sure to be cheap runs in this process. The rest runs in a child, for at most `seconds`.
+        """
+        started = time.thread_time()
+        if self._is_linear and len(self._source.text) * size <= _MAX_WORK_HERE:
+            result, in_child = evaluate(self._program, values), 0.0
+        else:
+            result, in_child = evaluate_in_child(self._source, values, seconds)
+        if isinstance(result, str):
+            result = _cause(result).replace("Iteration budget exceeded", "it ran out of steps")
+        return result, time.thread_time() - started + in_child
 
 
 @lru_cache(maxsize=2048)
@@ -64,16 +84,12 @@ def _declared(for_files: bool) -> Mapping[str, Any]:
     return {**OF_THE_CHANGE, **OF_A_FILE} if for_files else OF_THE_CHANGE
 
 
-@cache
-def _environment(for_files: bool) -> tuple[Any, Any]:
-    """CEL's environment with our variables, and its type of true and false."""
-    try:
-        from cel_expr_python import cel
-        from cel_expr_python.ext import ext_strings
-    except ImportError:
-        raise ExpressionError("CEL is not installed", "Install basemodo-guard[cel].") from None
-    variables = {name: cel.Type(variable.type) for name, variable in _declared(for_files).items()}
-    return cel.NewEnv(variables=variables, extensions=[ext_strings.ExtStrings()]), cel.Type.BOOL
+def _is_linear(text: str) -> bool:
+    """Whether the expression surely costs no more than its length times the size of its values."""
+    if _NOT_PLAIN.search(text):
+        return False
+    code = _STRING.sub('""', text).replace('.contains("")', "")
+    return all(map(_LINEAR.fullmatch, _CALL.findall(code)))
 
 
 def _require_manifest_keys(text: str) -> None:

@@ -20,6 +20,8 @@ from .proposal import Proposal
 _NO_FILE = File(b"")
 _INTEGERS = range(-(2**63), 2**63)
 _MAX_DEPTH = 64
+# Handing CEL one item of a list or a map costs about as much as reading so many characters.
+_SIZE_OF_AN_ITEM = 64
 
 
 class Variable(NamedTuple):
@@ -56,9 +58,31 @@ OF_A_FILE = {
 }
 
 
-def values_of(names: Iterable[str], proposal: Proposal, path: str) -> dict[str, Any]:
-    """The values of these variables. `path` is a changed file's, or empty."""
-    return {name: (OF_THE_CHANGE.get(name) or OF_A_FILE[name]).value(proposal, path) for name in names}
+class Values:
+    """The variables of one check. Each is worked out once, however many rules read it."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, str], tuple[Any, int]] = {}
+
+    def of(self, names: Iterable[str], proposal: Proposal, path: str) -> tuple[dict[str, Any], int]:
+        """The values of these variables, and their size in all. `path` is a changed file's, or empty."""
+        values, total = {}, 0
+        for name in names:
+            key = name, path if name in OF_A_FILE else ""
+            if key not in self._known:
+                value = (OF_THE_CHANGE.get(name) or OF_A_FILE[name]).value(proposal, path)
+                self._known[key] = value, _size(value)
+            values[name], size = self._known[key]
+            total += size
+        return values, total
+
+
+def _size(value: object) -> int:
+    if isinstance(value, dict):
+        return _size([*value, *value.values()])
+    if isinstance(value, list):
+        return _SIZE_OF_AN_ITEM * len(value) + sum(map(_size, value))
+    return len(value) if isinstance(value, str) else 0
 
 
 def _status(proposal: Proposal, path: str) -> Status:

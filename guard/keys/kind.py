@@ -70,6 +70,10 @@ class Shape(ABC):
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         """Judges a match of `pattern` by what stands in and around it. None: it only looks like a key."""
 
+    def steps(self, match: re.Match[bytes]) -> int:
+        """What `read` may cost for this match, in steps of the search's budget."""
+        return 1
+
     def secret_parts(self, body: bytes, written: bytes) -> list[bytes]:
         """The stretches of a key's body that are secret, leaving out what is constant or public.
 

@@ -1,4 +1,4 @@
-"""The kinds of key that a policy defines. Their patterns are RE2's, and so take linear time."""
+"""The kinds of key that a policy defines. Their patterns are RE2's, and pay the budget by their size."""
 
 import re
 from functools import lru_cache
@@ -12,6 +12,16 @@ from .triggers import Triggers
 
 _LONGEST_BODY = 1024
 _SHORTEST_FORM = 4
+# One step of the budget pays for so many of RE2's instructions, each tried on one byte.
+_INSTRUCTIONS_A_STEP = 512
+# A row of characters and classes in which only the last count varies, so that RE2 has one way through it.
+_ATOM = r"(?:[\w-]|\\[dw.-]|\[[\w.+/=-]++\])"
+_ONE_WAY = re.compile(rf"(?:{_ATOM}(?:\{{\d+\}})?)++(?:[+*]|(?<!\}})\{{\d+,\d*\}})?")
+# How many instructions a byte costs in such a row.
+_TRIED_AT_ONCE = 4
+# A pattern without any of these matches no white space, and so reads no further than the first.
+_MAY_TAKE_SPACE = re.compile(r"[\0- ]|\[[\^:]|\\[^dw.-]|(?<!\\)\.")
+_UP_TO_SPACE = re.compile(rb"[^\0- ]*+")
 
 
 def valid_body(body: str) -> str:
@@ -57,6 +67,20 @@ class _Own(Shape):
         ]
         self._starts_a_word = re.compile(f"{self.trigger}(?:{starts_a_word(self.trigger)})".encode())
         self._body, self._whole_word = _compiled(f"({body})"), _compiled(f"({body})(?:[^A-Za-z0-9]|$)")
+        self._has_one_way = bool(_ONE_WAY.fullmatch(body))
+        self._may_take_space = bool(_MAY_TAKE_SPACE.search(body))
+
+    def steps(self, match: re.Match[bytes]) -> int:
+        """At worst, RE2 tries each instruction of the pattern on each byte that the pattern can reach."""
+        data, (start, end) = match.string, match.span()
+        if not (self._starts_a_word.match(data, start) or is_binary(data)):
+            return 1
+        reach = min(len(data) - end, _LONGEST_BODY)
+        if not self._may_take_space and (word := _UP_TO_SPACE.match(data, end, end + reach)):
+            reach = len(word[0])
+        size: int = self._whole_word.programsize
+        work = size + (_TRIED_AT_ONCE * min(size, reach) if self._has_one_way else size * reach)
+        return 1 + work // _INSTRUCTIONS_A_STEP
 
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         data, (start, end) = match.string, match.span()

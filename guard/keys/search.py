@@ -143,7 +143,7 @@ class KeySearch:
         patterns = [shape.pattern, shape.in_binary] if glued and isinstance(shape, Token) else [shape.pattern]
         starts: set[int] = set()
         for match in (match for pattern in patterns for match in _matches(shape, data, stretches, pattern)):
-            self._budget.spend(1)
+            self._budget.spend(shape.steps(match))
             if match.start() in starts or (key := _read(kind, shape, match)) is None:
                 continue
             starts.add(match.start())

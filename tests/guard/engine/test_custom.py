@@ -1,7 +1,6 @@
 """Rules and keys that a policy defines."""
 
 import base64
-import json
 import re
 import subprocess
 import sys
@@ -14,15 +13,12 @@ from guard.engine.variables import OF_A_FILE, OF_THE_CHANGE
 from guard.keys.samples import expand
 from guard.testing import APP, check, codes, delete, edit, write
 from tests.support.command import ROOT
+from tests.support.custom import rule
 
 cases = pytest.mark.parametrize
 PAGE = (ROOT / "docs/custom-rules.md").read_text("utf-8")
 MIGRATIONS, KEYS = re.findall(r"```toml\n(.*?)```", PAGE, re.DOTALL)
 ACME = expand("acme_live_{alnum:32}")
-
-
-def rule(when, paths='paths = ["*"]'):
-    return f'[[custom]]\ncode = "own"\nmessage = "No."\nfix = "Do not."\nwhen = {json.dumps(when)}\n{paths}\n'
 
 
 def holds(when, *operations, **facts):
