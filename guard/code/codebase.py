@@ -47,6 +47,7 @@ class Codebase:
         self.files = files
         self.unsent: set[str] = set()
         self._work = active() or Work(go_on)
+        self._work.file_trees.append(files)
         if not active():
             self._work.grants.append(partial(_grant_for_base, files))
         # The files of which some reading was ended for taking too much work.

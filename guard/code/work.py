@@ -4,7 +4,7 @@ Work is counted, never timed, so a verdict is the same on a busy machine and wit
 about a microsecond. Code whose work may grow faster than its input calls `spend` before it does that work.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
 from typing import Any, NoReturn, TypeVar
@@ -43,6 +43,8 @@ class Work:
         self.has_costly_setup = False
         # What has been made of a body and paid for, or None where that was too hard.
         self.results: dict[Hashable, Any] = {}
+        # The call's trees of files, for a tool that is cheaper when it is given many files at once.
+        self.file_trees: list[Mapping[str, Any]] = []
         # What is to be read before any other file.
         self.first: list[Callable[[], object]] = []
         # The syntax trees that are kept for a closer look, with the number of their nodes, and the latest.

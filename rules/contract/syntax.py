@@ -32,7 +32,9 @@ _FIXES = {
     "TypeScript's": "Remove the types, or end the file's name in `.ts` and correct what imports it.",
     "`enum`": "Use an object with `as const` in its place.",
     "has JSX": "Move the JSX to a `.jsx` or `.tsx` file that a bundler builds.",
-    "only supported": "Write it in older syntax, or name a later Python in .python-version.",
+    "levels of indentation": "Python allows fewer than 100. Move the inner blocks to functions of their own.",
+    "not in UTF-8": "Save it in UTF-8.",
+    "syntax was added": "Write it in older syntax, or name a later Python in .python-version.",
     "": "Mend it there. If the file was cut short, write all of it again.",
 }
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..languages.language import Language
-from ..languages.trees import python_tree
+from ..languages.python_tree import python_tree
 from .facts import OPEN, Offer
 
 _MAKES_NAMES = re.compile(

@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..reading import Form, Import
-from .trees import python_tree
+from .python_tree import python_tree
 
 # Each setting's form, and whether its strings end in a name inside the module.
 _SETTINGS: dict[str, tuple[Form, bool]] = {

@@ -8,7 +8,8 @@ from ..reading import SyntaxFault
 from .data_reader import read_strict_json
 from .javascript_faults import script_faults
 from .language import Language
-from .python_faults import LATEST, python_fault
+from .python_faults import python_fault
+from .python_ruff import minor_of
 from .trees import script_tree
 
 _FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
@@ -44,7 +45,7 @@ def faults_of(
 
 def _found(data: bytes, language: Language, version: str) -> Iterator[SyntaxFault]:
     if language.name == "python":
-        if (fault := python_fault(data, int(version.partition(".")[2] or LATEST))) and fault.sure:
+        if (fault := python_fault(data, minor_of(version))) and fault.sure:
             yield fault
     elif language.name == "json":
         if fault := read_strict_json(data).fault:

@@ -10,8 +10,8 @@ from ..work import spend
 from .django import named_modules
 from .grammar import Grammar, Parsed, parse, text
 from .outline import Outline
-from .python_faults import python_fault
-from .python_lexer import scan
+from .python_faults import depth_fault, parser_fault
+from .python_text import require_safe_for_grammar, string_spans
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -41,25 +41,21 @@ _MAX_NAME = 200
 
 
 def read(data: bytes) -> Reading:
-    """Reads a file with the grammar, and asks the interpreter and the lexer about anything doubtful."""
+    """Reads a file with the grammar, and asks ruff about anything doubtful."""
+    if too_deep := depth_fault(data):
+        return Reading(fault=too_deep)
     # A BOM would indent the first line.
-    parsed = parse(_GRAMMAR, b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data)
+    source = b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data
+    require_safe_for_grammar(source)
+    parsed = parse(_GRAMMAR, source)
     # The interpreter's own tree, which every closer look builds, takes far more time and memory.
     spend(parsed.root.descendant_count * 2)
     outline = _outline(data, parsed)
     outline.imports += named_modules(data)
-    # The interpreter is as slow as the grammar, so it is asked only where there is doubt.
-    if not (
-        parsed.error or any(_is_doubtful(node) for node, role in parsed.nodes if role in ("block", "guard"))
-    ):
-        return outline.reading(None)
-    objection = python_fault(data, compiles=False)
-    if not (objection or parsed.error):
-        return outline.reading(None)
-    fault, strings = scan(data)
     if parsed.error:
-        _add_lost_imports(data, outline, strings)
-    return outline.reading(objection and (fault or objection))
+        _add_lost_imports(data, outline, string_spans(data))
+    blocks = (node for node, role in parsed.nodes if role in ("block", "guard"))
+    return outline.reading(parser_fault(data) if parsed.error or any(map(_is_doubtful, blocks)) else None)
 
 
 def _outline(data: bytes, parsed: Parsed) -> Outline:
@@ -155,6 +151,7 @@ def _add_lost_imports(data: bytes, outline: Outline, strings: list[tuple[int, in
         for each in outline.imports
         if bisect(edges, each.offset) % 2 == 0
     }
+    require_safe_for_grammar(bytes(alone))
     for each in _outline(bytes(alone), parse(_GRAMMAR, bytes(alone))).imports:
         # What an indented one is inside of is not known.
         inside = each.offset in indented

@@ -6,6 +6,7 @@ from typing import Any
 
 from ..codebase import Codebase
 from ..deploy.entry_points import Load
+from ..languages.python_text import line_offset
 from ..resolve.layout import join, parent
 from ..work import spend
 from .fault import MAX_FAULTS, NameFault, Reason
@@ -29,10 +30,6 @@ class _Space:
     is_done: bool = False
     # It may have any name.
     is_open: bool = False
-
-
-def line_offset(data: bytes, line: int) -> int:
-    return sum(map(len, data.splitlines(keepends=True)[: line - 1]))
 
 
 def python_faults(code: Codebase) -> Iterator[NameFault]:

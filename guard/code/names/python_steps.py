@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ..languages.trees import python_tree
+from ..languages.python_tree import python_tree
 
 # The App's Python may be newer than this one, and `site` and Windows add a few names.
 BUILTINS = frozenset(dir(builtins)) - {"_"} | {
@@ -65,6 +65,7 @@ def function_steps(data: bytes, _: object, is_lazy: bool) -> Mapping[str, Sequen
             inner = list(ast.walk(node))
             if not any(isinstance(each, ast.Yield | ast.YieldFrom) for each in inner):
                 own = {name for each in inner[1:] for name in _bound_by(each)}
+                own.update(each.name for each in getattr(node, "type_params", ()))
                 found[node.name] = _Walk(is_lazy or _postpones(tree), own).steps_of(node.body) or ()
     return found
 

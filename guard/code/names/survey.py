@@ -1,12 +1,14 @@
 """Gathers the faults of every language, and drops the names that another file of the App may supply."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from ..codebase import Codebase
-from .fault import NameFault
-from .python_flakes import undefined_anywhere
+from ..languages.python_ruff import minor_of, report_on
+from ..languages.python_text import line_offset
+from .fault import MAX_FAULTS, NameFault
 from .python_run import python_faults
+from .python_steps import BUILTINS, has_magic
 from .script_run import Scripts
 
 _GETTEXT = ("_", "gettext", "ngettext", "pgettext", "npgettext")
@@ -31,7 +33,10 @@ def name_faults(code: Codebase, touched: Collection[str], with_loaded: bool) -> 
     faults = list(python_faults(code)) if with_loaded else []
     for path in touched:
         if path.endswith(".py"):
-            faults += [NameFault(path, *found) for found in code._analysis(path, undefined_anywhere) or ()]
+            # The syntax is checked for the same version, so that one run of ruff answers both.
+            version = code.recipe.version if code.loading.of(path) else ""
+            names = code._analysis(path, _undefined_anywhere, version) or ()
+            faults += [NameFault(path, *found) for found in names]
     faults += Scripts(code, touched).faults(with_loaded)
     first: dict[tuple[str, str], NameFault] = {}
     for fault in sorted(faults, key=lambda fault: not fault.fails):
@@ -44,6 +49,16 @@ def name_faults(code: Codebase, touched: Collection[str], with_loaded: bool) -> 
         if fault.reason in ("early", "cycle")
         or supplied[fault.path.endswith(".py")].isdisjoint((b"*", fault.name.encode()))
     ]
+
+
+def _undefined_anywhere(data: bytes, _: object, version: str) -> Sequence[tuple[str, int]]:
+    """Each undefined name in a Python file, whether or not that code runs, with its first line's offset."""
+    if has_magic(data):
+        return ()
+    undefined = report_on(data, minor_of(version)).undefined
+    # Ruff is not told the file's name, and a package has `__path__`.
+    names = [(name, line) for name, line in undefined if name not in BUILTINS and name != "__path__"]
+    return tuple((name, line_offset(data, line)) for name, line in names[:MAX_FAULTS])
 
 
 def _builtins(code: Codebase) -> Iterator[bytes]:

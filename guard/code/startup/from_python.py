@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from ..languages.trees import python_tree
+from ..languages.python_tree import python_tree
 from .program import MAX_DEPTH, MAY_LEAVE, NOTHING, UNKNOWN, Term, constant, do
 
 _CACHES = re.compile(r"(?:functools\.)?(?:lru_)?cache\b.*")

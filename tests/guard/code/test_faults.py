@@ -28,7 +28,7 @@ def outcome(path, data):
         ("tsx", "f = <T,>(a: T) => <List<T> b={1} />; type G = <T>(a: T) => T; h = <i>it's</i>"),
         ("js", "function f<T>(a: ?T): Array<T> { return <a>it's</a> }"),
         ("py", 'a = f"{b["(c"]:{d}>3} {{ {\n    e  # it\'s\n}" + t"{f"{g!r:\'^3}"}"'),
-        ("py", "a = rf'\\{b}\\'' + f'\\N{DASH}' + '''(\n'''  # ("),
+        ("py", "a = rf'\\{b}\\'' + f'\\N{EM DASH}' + '''(\n'''  # ("),
         ("py", "class A[T = int]:\n    def f[U](self): ..."),
         ("py", "try:\n    a = 1.\nexcept A, B:\n    from . import *"),
         ("py", "type A[T] = list[T]"),
