@@ -4,9 +4,13 @@ Patterns are translated for RE2, whose time is linear in the path, whatever the 
 """
 
 import re
+import time
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from enum import Enum, StrEnum, auto
 from typing import TYPE_CHECKING
+
+from .model.errors import RuleError
 
 if TYPE_CHECKING:
     import re2
@@ -38,6 +42,40 @@ class Target(StrEnum):
 class GlobError(ValueError):
     """RE2 refuses a pattern. In git's syntax, that only happens to a very long one."""
 
+
+MAX_SECONDS = 2.0
+
+
+class MatchingTime:
+    """The processor time that matching may take inside its `with` blocks, in all. Outside, it has no bound.
+
+    Each match is linear, but thousands of patterns full of wildcards take seconds on one long path.
+    """
+
+    def __init__(self) -> None:
+        self._seconds = MAX_SECONDS
+        self._outer: list[MatchingTime | None] = []
+
+    def __enter__(self) -> None:
+        self._outer.append(_matching_time.get())
+        _matching_time.set(self)
+
+    def __exit__(self, *_: object) -> None:
+        _matching_time.set(self._outer.pop())
+
+    def match(self, regexes: "re2.Set", text: bytes) -> list[int] | None:
+        if self._seconds <= 0:
+            raise RuleError(
+                f"The policy's path patterns took over {MAX_SECONDS:g} s of processor time on these files.",
+                "Nothing was judged. Tell whoever keeps the policy: its `paths` need fewer wildcards.",
+            )
+        started = time.thread_time()
+        found: list[int] | None = regexes.Match(text)
+        self._seconds -= time.thread_time() - started
+        return found
+
+
+_matching_time: ContextVar[MatchingTime | None] = ContextVar("matching_time", default=None)
 
 # RE2 has a fixed amount of memory for each set of expressions, so a long list is split over several.
 _CHARACTERS_A_SET = 10_000
@@ -76,7 +114,11 @@ class Globs:
     def matching(self, path: str, target: Target) -> list[int]:
         """The positions of the patterns that match, in no order."""
         text = (path + target).encode(errors="surrogatepass")
-        return [start + found for start, regexes in self._sets for found in regexes.Match(text) or ()]
+        bound, positions = _matching_time.get(), []
+        for start, regexes in self._sets:
+            if found := bound.match(regexes, text) if bound else regexes.Match(text):
+                positions += [start + each for each in found]
+        return positions
 
     def last(self, path: str, target: Target) -> int:
         """The position of the last pattern that matches, or -1."""

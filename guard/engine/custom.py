@@ -1,6 +1,5 @@
 """Runs the rules that a policy writes in CEL."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from weakref import WeakKeyDictionary
@@ -57,24 +56,13 @@ class CustomRule(Rule):
         in_shadow = proposal.levels[self.id] is Level.SHADOW
         allowance = _allowances.setdefault(proposal, defaultdict(_Allowance))[in_shadow]
         for clause in self.clauses:
-            for path in self._paths(clause, proposal, allowance):
+            patterns = clause.paths
+            for path in [path for path in proposal.changed if matches(patterns, path)] if patterns else [""]:
                 if self._holds(clause, proposal, path, allowance):
                     operation = proposal.last_operation.get(path)
                     yield self.codes[0].finding(
                         clause.message, fix=clause.fix, path=path, operation=operation
                     )
-
-    def _paths(self, clause: Custom, proposal: Proposal, allowance: _Allowance) -> list[str]:
-        """The changed files that the clause runs for, or one empty path if it runs once."""
-        if not clause.paths:
-            return [""]
-        paths = []
-        for path in proposal.changed:
-            started = time.thread_time()
-            if matches(clause.paths, path):
-                paths.append(path)
-            allowance.spend(time.thread_time() - started, self.id, path)
-        return paths
 
     def _holds(self, clause: Custom, proposal: Proposal, path: str, allowance: _Allowance) -> bool:
         if clause.when is None:

@@ -82,7 +82,8 @@ class Judgement:
         else:
             watch.raise_if_cancelled()
             started = time.perf_counter()
-            (self._run_in_shadow if in_shadow else self._run)(rule)
+            with self._proposal._matching_time[in_shadow]:
+                (self._run_in_shadow if in_shadow else self._run)(rule)
             watch.seconds[rule.id] = time.perf_counter() - started
 
     def _run_in_shadow(self, rule: Rule) -> None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..apply.arguments import read_change
 from ..apply.draft import Draft, Fault, Step
 from ..apply.latest import Rebase, rebase
+from ..globs import MatchingTime
 from ..keys.search import KeySearch
 from ..manifest.read import MANIFEST, ManifestFile, manifest_of, read_manifest
 from ..model.change import Operation
@@ -54,6 +55,8 @@ class Proposal:
         self.levels = levels
         self.watch = watch or Watch()
         self.keys = KeySearch(self.watch.raise_if_cancelled)
+        # By whether a rule is in shadow, since such a one must take nothing from the others.
+        self._matching_time = {False: MatchingTime(), True: MatchingTime()}
         # The manifest rule sets these from the policy, before any rule reads `manifest_mistakes`.
         self.extra_manifest_keys: Sequence[str] = ()
         self._live_manifest = request.live_manifest.encode(errors="surrogatepass")

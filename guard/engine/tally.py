@@ -23,7 +23,8 @@ def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[L
         level = Level.WARN
     if level is Level.OFF or not ruleset.waivers:
         return level, ()
-    waivers = [each for each in ruleset.waivers if each.covers(finding, proposal.app.id, proposal.now)]
+    with proposal._matching_time[level is Level.SHADOW]:
+        waivers = [each for each in ruleset.waivers if each.covers(finding, proposal.app.id, proposal.now)]
     return Level.OFF if waivers else level, waivers
 
 

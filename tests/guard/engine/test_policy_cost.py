@@ -1,5 +1,6 @@
 """What a policy's own expressions and patterns may cost."""
 
+import json
 import os
 import random
 import sys
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from guard import Guard, Policy, RuleError, Watch
+from guard import Guard, Policy, RuleError, Watch, globs
 from guard.engine import children, custom, expressions
 from guard.testing import check, codes, request, write
 from tests.support.custom import rule
@@ -117,6 +118,30 @@ def test_a_child_that_died_while_idle_is_replaced():
         child.process.kill()
         child.process.wait()
     assert codes(check(write("a", "b"), policy=policy).refusals) == ["own"]
+
+
+WILD = "paths = " + json.dumps([f"*a{'?' * count}c" for count in range(20, 100)])
+LONG_NAMES = [write(NOISE[start : start + 200].decode()) for start in range(0, 20_000, 200)]
+
+
+@named(
+    "policy",
+    {
+        "a custom rule": rule("false", WILD),
+        "a waiver": rule("true") + f'[[waivers]]\ncode = "own"\nreason = "Why"\n{WILD}',
+        "a rule's setting": f"[rules.protected_paths]\n{WILD}",
+    },
+)
+def test_costly_path_patterns_give_no_verdict(policy, monkeypatch):
+    monkeypatch.setattr(globs, "MAX_SECONDS", 0.02)
+    with pytest.raises(RuleError, match="path patterns took over"):
+        check(*LONG_NAMES, policy=policy)
+
+
+def test_costly_path_patterns_in_shadow_take_nothing_from_the_others(monkeypatch):
+    monkeypatch.setattr(globs, "MAX_SECONDS", 0.02)
+    policy = rule("false", WILD, code="a") + 'level = "shadow"\n' + rule("true", 'paths = ["z"]')
+    assert codes(check(*LONG_NAMES, write("z"), policy=policy).refusals) == ["own"]
 
 
 @named("body", {"a long count": "[a-z_]{900}!", "many ways": "(?:.?){900}!", "loops": "(?:[a-z_]*a){200}!"})
