@@ -1,4 +1,4 @@
-"""The long run of the fuzzers, with the check of growth, and the most costly lock files and migrations."""
+"""The long run of the fuzzers, with growth and nesting, and the most costly lock files and migrations."""
 
 import sys
 
@@ -6,6 +6,7 @@ from tests.benchmarks.table import print_table
 from tests.fuzz import hostile, readers
 from tests.fuzz.child import MB
 from tests.fuzz.harness import TIMES, Target, fuzz_alone
+from tests.fuzz.nesting import DEPTHS, NESTS
 from tests.fuzz.targets import TARGETS
 
 _DAMAGED, _GROWN = 60, 5
@@ -40,7 +41,8 @@ def run() -> None:
 def _runs():
     for name, target in TARGETS.items():
         damaged = _DAMAGED // 4 if name == "git" else _DAMAGED
-        yield name, damaged + 2 * _GROWN, [fuzz_alone(target, damaged=range(damaged), grown=range(_GROWN))]
+        result = fuzz_alone(target, damaged=range(damaged), grown=range(_GROWN), nested=range(len(NESTS)))
+        yield name, damaged + 2 * _GROWN + len(NESTS) * len(DEPTHS), [result]
     for name, changes in (("hostile lock files", hostile.LOCKS), ("hostile SQL", hostile.SQL)):
         targets = (Target(title, readers.verify, make()) for title, make in changes.items())
         yield name, len(changes), [fuzz_alone(target, _HOSTILE_SECONDS) for target in targets]

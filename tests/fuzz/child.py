@@ -3,14 +3,17 @@
 import multiprocessing
 import resource
 import signal
+import subprocess
 import sys
 import time
 import traceback
 from contextlib import suppress
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 MB = 1024**2
 _ADDRESS_SPACE = 2048 * MB
+# A reader may end a process of its own at a cap, but never with one of these.
+_CRASHES = (signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGILL, signal.SIGFPE)
 
 
 class Cost(NamedTuple):
@@ -31,13 +34,13 @@ class Child:
     def run(self, read, files):
         if self._process is None:
             self._start()
-        self._pipe.send((read, files))
         try:
+            self._pipe.send((read, files))
             # A reader that waits for something uses no processor time, so the clock has a cap too.
             if self._pipe.poll(60 + 10 * self._seconds):
                 return self._pipe.recv()
             fault = "hangs"
-        except EOFError:
+        except (EOFError, ConnectionError):
             self._process.join()
             status = self._process.exitcode
             fault = f"takes over {self._seconds} s" if status == -signal.SIGPROF else f"dies with {status}"
@@ -60,7 +63,21 @@ class Child:
         theirs.close()
 
 
+class _Watched(subprocess.Popen):
+    """Notes the crash of a process that a reader starts, which the reader would turn into a mild finding."""
+
+    crashes: ClassVar[list[int]] = []
+
+    def wait(self, timeout=None):
+        status = super().wait(timeout)
+        if -status in _CRASHES:
+            self.crashes.append(status)
+        return status
+
+
 def _serve(pipe, seconds):
+    subprocess.Popen = _Watched
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # macOS has no such limit.
         resource.setrlimit(resource.RLIMIT_AS, (_ADDRESS_SPACE, _ADDRESS_SPACE))
     with suppress(EOFError):
@@ -77,6 +94,9 @@ def _measure(read, files):
         read(files)
     except Exception as error:
         fault = _described(error)
+    if _Watched.crashes:
+        fault = f"has a child that dies with {_Watched.crashes[0]}"
+        _Watched.crashes.clear()
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Cost(_seconds() - start, peak, fault)
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+import subprocess
+import sys
 import time
 
 
@@ -11,6 +13,15 @@ def crashing(files):
 
 def dying(files):
     os._exit(3)
+
+
+def hiding_a_death(files):
+    subprocess.run([sys.executable, "-S", "-c", "import os; os.abort()"], check=False)
+
+
+def shallow(files):
+    if b"(" * 500 in files["a"]:
+        os.abort()
 
 
 def endless(files):

@@ -1,4 +1,4 @@
-"""Feeds a reader damaged and growing inputs, and lists those that it crashes on or that cost too much."""
+"""Feeds a reader damaged, growing and nested inputs, and lists those that crash it or cost too much."""
 
 import random
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from tests.fuzz.child import MB, Child
 from tests.fuzz.mutations import growing, mutated
+from tests.fuzz.nesting import DEPTHS, NESTS, nested
 
 TIMES = 8
 # Linear growth is 8 times and quadratic is 64. Below the least time, a ratio is mostly noise.
@@ -41,6 +42,13 @@ class Target:
         names = dict.fromkeys(chance.choices(list(self.seeds), k=2))
         return files | {name: growing(chance, files[name])(self.size * times // len(names)) for name in names}
 
+    def nested(self, number, depth):
+        """The input that a fault calls `nested(number, depth)`. The number picks from `NESTS`."""
+        chance, files = random.Random(f"{self.name} {number}"), self.files()
+        nest = NESTS[number % len(NESTS)]
+        name = chance.choice(list(self.seeds))
+        return files | {name: nested(chance, files[name], nest, depth)}
+
 
 @dataclass
 class Result:
@@ -52,7 +60,7 @@ class Result:
     ratio: float = 0
 
 
-def fuzz(target, child, damaged=(), grown=()):
+def fuzz(target, child, damaged=(), grown=(), nested=()):
     """Tries the inputs with these numbers."""
     run = _Run(target, child)
     if not run.cost("files()", target.files()).fault:
@@ -60,6 +68,8 @@ def fuzz(target, child, damaged=(), grown=()):
             run.cost(f"damaged({number})", target.damaged(number))
         for number in grown:
             run.check_growth(number)
+        for number in nested:
+            run.check_nesting(number)
     return run.result
 
 
@@ -97,6 +107,12 @@ class _Run:
             fault = f"grown({number}) takes {ratio:.0f} times as long for {TIMES} times the bytes"
             self.result.faults.append(f"{self._target.name}: {fault}")
         self.result.ratio = max(self.result.ratio, ratio)
+
+    def check_nesting(self, number):
+        """Goes deeper until the first fault, since greater depths would only show the same one."""
+        for depth in DEPTHS:
+            if self.cost(f"nested({number}, {depth})", self._target.nested(number, depth)).fault:
+                return
 
     def _ratio(self, number):
         small = self.cost(f"grown({number}, 1)", self._target.grown(number, 1))

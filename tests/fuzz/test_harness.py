@@ -25,6 +25,7 @@ def test_a_crash_is_found_and_can_be_repeated():
     ("read", "seconds", "fault"),
     [
         (faulty.dying, 10, "dies with 3"),
+        (faulty.hiding_a_death, 10, "has a child that dies with -6"),
         (faulty.endless, 0.1, "takes over 0.1 s"),
         (faulty.greedy, 10, "holds"),
     ],
@@ -32,6 +33,10 @@ def test_a_crash_is_found_and_can_be_repeated():
 def test_a_reader_is_held_to_the_caps(read, seconds, fault):
     [found] = faults(read, seconds=seconds)
     assert fault in found
+
+
+def test_a_death_by_nesting_is_found_at_its_least_depth_and_the_run_goes_on():
+    assert faults(faulty.shallow, nested=[0, 1]) == ["toy: nested(0, 600) dies with -6"]
 
 
 def test_only_growth_that_is_faster_than_the_input_is_a_fault():
