@@ -10,11 +10,18 @@ from ..model.errors import InputError
 from ..server.settings import Settings, flag
 
 _TOPICS = {
-    "serving": ("listen", "workers", "services", "policy"),
+    "serving": ("listen", "workers", "readers", "services", "policy"),
     "TLS and callers": ("tls_cert", "tls_key", "tls_client_ca", "token_file", "insecure"),
     "monitoring": ("decision_log", "metrics_listen"),
     "the store": ("store", "embedding_model"),
-    "limits": ("max_request_bytes", "max_files", "max_calls", "max_read_seconds"),
+    "limits": (
+        "max_request_bytes",
+        "max_files",
+        "max_calls",
+        "max_read_seconds",
+        "max_reader_bytes",
+        "max_reader_seconds",
+    ),
 }
 
 

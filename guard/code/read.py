@@ -1,11 +1,11 @@
 """Reads a file, once for each content. Nothing in it is run."""
 
-import hashlib
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
+from .containment import containment, digest_of
 from .languages.table import language_of
 from .reading import TOO_HARD, Reading, TooHardError
 from .work import Work, active
@@ -39,7 +39,10 @@ class Cache:
         An error is not kept: a busy machine may be its cause.
         """
         work = active() or Work()
-        key = reader, hashlib.blake2b(data).digest(), settings
+        digest, surroundings = digest_of(data), containment()
+        if digest in surroundings.fatal:
+            raise TooHardError
+        key = reader, digest, settings
         with self._lock:
             if kept := self._kept.get(key):
                 self._kept.move_to_end(key)
@@ -47,7 +50,8 @@ class Cache:
             work.spend(kept[2])
             return cast(T, kept[0])
         start = work.spent
-        result = reader(data, *settings)
+        with surroundings.reading(digest):
+            result = reader(data, *settings)
         weight = 1000 + _weight(result)
         with self._lock:
             if key not in self._kept:

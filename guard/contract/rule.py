@@ -1,6 +1,6 @@
 """What a rule of the patch contract is made of."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,17 +8,11 @@ from ..engine import runner
 from ..engine.proposal import Proposal
 from ..engine.rule import Rule
 from ..engine.ruleset import RuleSet
-from ..engine.watch import Watch
-from ..model.request import App
-from ..model.tree import File
 from ..model.verdict import Finding, Skipped
 from .review import Review
 
 if TYPE_CHECKING:
     from ..code.codebase import Codebase
-
-# Gives the rules in force, and the review of a tree as it stands.
-Reviewer = Callable[[Mapping[str, File], App, Watch | None], tuple[RuleSet, Review]]
 
 
 class ContractRule(Rule):

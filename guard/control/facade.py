@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from ..contract.answer import Verification
 from ..contract.review import Review
-from ..contract.verify import verification
 from ..engine.guard import Guard, rules_for
-from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
-from ..keys.mask import masking_own_keys
 from ..model.change import Change
 from ..model.lazy import lazy
 from ..model.page import LIMIT, require_limit
@@ -24,7 +22,9 @@ from .blast import BlastRadius, Depth, Section, blast
 from .boundary import answers, choice
 from .budget import Budget, budget
 from .claims.answer import Claims
+from .inspector import Inspector, Job, Runner
 from .receipts.receipt import Receipt
+from .verifying import verified
 
 if TYPE_CHECKING:
     from ..store.database import Store
@@ -50,21 +50,24 @@ class Control:
         require_role: bool = False,
         embedding_model: str | None = None,
         store_app: str = "",
+        runner: Runner = Job.run,
     ) -> None:
         """`store` is a file's path or a URL. Without `require_role`, an actor with no role is an Owner.
 
         `store_app` names the store's App for a call without `app.id`. It chooses no waiver and no layer.
+        `runner` is for `guard serve`, which reads each App's code in a child process.
         """
         self._store_app = store_app
         self.guard = guard or Guard()
         self._embedding_model = embedding_model
         self._access = Access(store, require_role)
+        self._inspector = Inspector(self.guard, runner, self._access.has_store, store_app)
 
     @lazy
     def intents(self) -> "Intents":
         from .intents.calls import Intents  # SQLAlchemy is slow to import, and not every call needs it.
 
-        return Intents(self._access, self._review)
+        return Intents(self._access, self._inspector)
 
     @lazy
     def receipts(self) -> "Receipts":
@@ -76,7 +79,7 @@ class Control:
     def memory(self) -> "Memory":
         from .memory.calls import Memory
 
-        return Memory(self._access, self._review, self._embedding_model)
+        return Memory(self._access, self._inspector, self._embedding_model)
 
     def close(self) -> None:
         self._access.close()
@@ -102,23 +105,20 @@ class Control:
         """`Guard.check`, with the patch contract. With a store, it enforces intents and keeps a receipt."""
         require_limit(limit)
         strictness = self._at_least_the_floor(strictness, request.app)
-        ruleset = self._ruleset(strictness, request.app)
+        ruleset = self._inspector.ruleset(request.app, strictness)
         holdings = self._holdings(request.app, request.actor, intent, wanted=True)
-        with masking_own_keys(ruleset.own_keys):
-            review = Review(request, ruleset.levels, watch, holdings)
-            judgement = Judgement(ruleset, review)
-        answer = verification(judgement, review, strictness, limit)
-        if holdings is None and not return_receipt:
+        receipt_time = self._access.now() if holdings or return_receipt else None
+        task = partial(verified, strictness=strictness, limit=limit, receipt_time=receipt_time)
+        answer = self._inspector.run(Job(task, ruleset, request, holdings), watch)
+        if holdings is None or answer.receipt is None:
             return answer
-        from .receipts.make import make_receipt
+        from .receipts.keep import keep
 
-        receipt = make_receipt(judgement, review, answer, datetime.fromtimestamp(self._access.now(), UTC))
-        if holdings is not None:
-            from .receipts.keep import keep
-
-            receipt = keep(self._access, request.actor, receipt, idempotency_key)
-            answer = replace(answer, verdict=replace(answer.verdict, id=receipt.id), receipt_id=receipt.id)
-        return replace(answer, receipt=receipt if return_receipt else None)
+        receipt = keep(self._access, request.actor, answer.receipt, idempotency_key)
+        verdict = replace(answer.verdict, id=receipt.id)
+        return replace(
+            answer, verdict=verdict, receipt_id=receipt.id, receipt=receipt if return_receipt else None
+        )
 
     @answers
     def blast(
@@ -138,12 +138,15 @@ class Control:
         if not may_change(actor):
             raise stranger()
         holdings = self._holdings(app, actor, intent, wanted=bool(actor.id))
-        ruleset, review = self._review(tree, app, watch)
-        sections = [choice(Section, section) for section in include]
-        barred = holdings.barred if holdings else None
-        return blast(
-            ruleset, review, paths, depth=choice(Depth, depth), include=sections, limit=limit, barred=barred
+        task = partial(
+            blast,
+            paths=paths,
+            depth=choice(Depth, depth),
+            include=[choice(Section, section) for section in include],
+            limit=limit,
+            barred=holdings.barred if holdings else None,
         )
+        return self._inspector.on_tree(task, tree, app, watch)
 
     @answers
     def budget(
@@ -160,29 +163,27 @@ class Control:
     ) -> Budget:
         """The room that the next Change has."""
         strictness = self._at_least_the_floor(strictness, app)
-        ruleset = self._ruleset(strictness, app)
+        ruleset = self._inspector.ruleset(app, strictness)
         nothing = Request(
             change=Change(), live_manifest=live_manifest, app=app, actor=actor, now=now, preflight=True
         )
         holdings = self._holdings(app, actor, intent, wanted=bool(actor.id))
-        review = Review(replace(nothing, base_tree=tree), ruleset.levels, watch, holdings)
-        return budget(ruleset, review, strictness, self.guard.check(nothing).verdict)
+        task = partial(budget, strictness=strictness, on_nothing=self.guard.check(nothing).verdict)
+        return self._inspector.run(Job(task, ruleset, replace(nothing, base_tree=tree), holdings), watch)
 
     @answers
     def claims(
-        self, receipt: Receipt, text: str = "", *, claims: Sequence[str] = (), require_citations: bool = False
+        self,
+        receipt: Receipt,
+        text: str = "",
+        *,
+        claims: Sequence[str] = (),
+        require_citations: bool = False,
+        watch: Watch | None = None,
     ) -> Claims:
         """How a summary, and claims given one by one, stand with a receipt. It needs no store."""
-        from .claims.check import check_claims  # Its patterns are slow to compile.
-
-        return check_claims(self._ruleset(Strictness.CI), receipt, text, claims, require_citations)
-
-    def _review(self, tree: Mapping[str, File], app: App, watch: Watch | None) -> tuple[RuleSet, Review]:
-        """A tree as it stands, under the policy."""
-        app = replace(app, id="") if app.id == self._store_app else app
-        ruleset = self._ruleset(Strictness.CI, app)
-        request = Request(change=Change(), base_tree=tree, app=app, preflight=True)
-        return ruleset, Review(request, ruleset.levels, watch)
+        task = partial(_claims, receipt, text, claims, require_citations)
+        return self._inspector.on_tree(task, {}, _NO_APP, watch)
 
     def _holdings(self, app: App, actor: Actor, intent: str, wanted: bool) -> "Holdings | None":
         """Who holds which files. None without a store, and for a stranger, of whom nothing is stored."""
@@ -201,5 +202,10 @@ class Control:
         floor = rules_for(self.guard, app).min_strictness
         return strictest([choice(Strictness, asked), floor])
 
-    def _ruleset(self, strictness: Strictness, app: App | None = None) -> RuleSet:
-        return rules_for(self.guard, app, strictness, self._access.has_store)
+
+def _claims(
+    receipt: Receipt, text: str, claims: Sequence[str], require_citations: bool, ruleset: RuleSet, _: Review
+) -> Claims:
+    from .claims.check import check_claims  # Its patterns are slow to compile.
+
+    return check_claims(ruleset, receipt, text, claims, require_citations)

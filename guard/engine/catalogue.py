@@ -17,7 +17,7 @@ from .policy import Layer, Policy, later_layers
 from .policy_check import Names
 from .policy_folder import WORKSPACES, places_of
 from .rule import Code, Rule
-from .ruleset import RuleSet, configured, with_layer
+from .ruleset import Purpose, RuleSet, configured, with_layer
 
 # How many mixes of layers are kept ready. Making one again costs a small part of a check.
 _VIEWS_KEPT = 4096
@@ -31,19 +31,21 @@ class Catalogue:
     for a `Verify`, or when the policy names something that no other rule has, so that `check` starts fast.
     """
 
-    def __init__(self, policy: Policy, extra: Iterable[type[Rule]] = ()) -> None:
-        self._policy, self._later = policy, later_layers(policy)
+    def __init__(self, policy: Policy, extra: Iterable[type[Rule]] = (), is_checked: bool = False) -> None:
+        """A first layer that `is_checked` has passed in its folder, and may name the later layers' codes."""
+        self._policy, self._later, self._extra = policy, later_layers(policy), tuple(extra)
         self._has_workspaces = any(place.startswith(WORKSPACES) for place in self._later)
         self._own_keys = OwnKeys(detectors=load_detectors(policy))
         plugins, versions = load_plugins(policy)
-        self._plugins = self._configured([*plugins, *extra])
+        self._plugins = self._configured([*plugins, *self._extra])
         self._first = [*self._configured(self._kept(built_in("BEFORE_PLUGINS"))), *self._plugins]
         self._last = self._configured(self._kept(built_in("AFTER_PLUGINS")))
         self._view = lru_cache(_VIEWS_KEPT)(self._make_view)
         rules, layers = _with_unique_names([*self._first, *self._last]), [policy, *self._later.values()]
         mentioned = self._contract if _name_more_than(layers, rules) else []
         names = Names([*mentioned, *rules], {each.code for layer in layers for each in layer.values.custom})
-        names.check(policy)
+        if not is_checked:
+            names.check(policy)
         self.digest = self._digest(rules, mentioned, {DISTRIBUTION: version(DISTRIBUTION), **versions})
         self.for_check = self.in_force(None)
         if self._later:
@@ -89,6 +91,7 @@ class Catalogue:
             codes,
             {name: code.level_at(strictness or Strictness.CI) for name, code in codes.items()},
             self.digest,
+            Purpose(strictness, has_store, self._extra),
             custom_at=len(self._first),
             replaced=[kind.id for kind in gave_way if not self._kept([kind])],
             own_keys=self._own_keys,

@@ -6,7 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, NoReturn, Self, TypeVar
+from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 
 from pydantic import ValidationError
 
@@ -23,6 +23,14 @@ _MAX_BYTES = 1024 * 1024
 _MISTAKES_SHOWN = 5
 
 
+class LayerText(NamedTuple):
+    """All that it takes to make a layer again, as in another process."""
+
+    data: bytes
+    name: str
+    place: str
+
+
 class Layer:
     """One file of a policy. Errors call it `name`, and the decision log `place`."""
 
@@ -33,6 +41,10 @@ class Layer:
         values = self._read()
         # Building a validator is a good part of a command's start-up, so an empty policy does without.
         self.values = self.validate(PolicyValues, values) if values else PolicyValues.model_construct()
+
+    @property
+    def text(self) -> LayerText:
+        return LayerText(self._data, self._name, self.place)
 
     @lazy
     def digest(self) -> str:
@@ -79,11 +91,10 @@ class Policy(Layer):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A policy goes to another process as its texts."""
-        later = [(layer._data, layer._name, layer.place) for layer in self._later.values()]
-        return type(self), (self._data, self._name), later
+        return type(self), (self._data, self._name), [layer.text for layer in self._later.values()]
 
-    def __setstate__(self, later: list[tuple[bytes, str, str]]) -> None:
-        self._later = {place: Layer(data, name, place) for data, name, place in later}
+    def __setstate__(self, later: list[LayerText]) -> None:
+        self._later = {text.place: Layer(*text) for text in later}
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

@@ -37,6 +37,14 @@ class LayerWaiver(NamedTuple):
         return former is not None
 
 
+class Purpose(NamedTuple):
+    """What a catalogue was asked for. With the layers, it is all that makes a rule set what it is."""
+
+    strictness: Strictness | None
+    has_store: bool
+    extra: tuple[type[Rule], ...]
+
+
 @dataclass(frozen=True)
 class RuleSet:
     """The rules in order, with the level of each code. A catalogue makes it."""
@@ -45,6 +53,7 @@ class RuleSet:
     codes: Mapping[str, Code]
     levels: Mapping[str, Level]
     digest: str
+    purpose: Purpose
     # Where in `rules` the next custom rule goes.
     custom_at: int
     # The ids of the built-in rules that gave way to a plugin's.

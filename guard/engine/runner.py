@@ -1,12 +1,10 @@
 """The one place that calls a rule's code. Whatever goes wrong in it leaves here as a RuleError."""
 
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from pathlib import PurePath
 
-from ..model.errors import GuardError, RuleError
+from ..model.errors import GuardError, RuleError, kind_and_place
 from ..model.headroom import Headroom
 from ..model.verdict import Finding, Skipped
 from .facts import require_types
@@ -30,10 +28,7 @@ def blamed_on(rule: Rule | type[Rule], proposal: Proposal | None = None) -> Iter
 def _crash(error: BaseException, rule: Rule | type[Rule], proposal: Proposal | None) -> RuleError:
     if proposal:
         require_types(proposal)
-    # Not the error's own text: it may quote an App's file, or part of a key.
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    where = f"{PurePath(frame.filename).name}:{frame.lineno}"
-    message = f"The rule {rule.id} crashed with {type(error).__name__} at {where}."
+    message = f"The rule {rule.id} crashed with {kind_and_place(error)}."
     return RuleError(message, "Nothing was judged. Report it to the rule's author.")
 
 

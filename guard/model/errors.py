@@ -1,5 +1,8 @@
 """The ways in which nothing gets judged. None of them means yes."""
 
+import traceback
+from pathlib import PurePath
+
 
 class GuardError(Exception):
     """No verdict was reached. Carries the platform's error shape: `code`, `message`, `fix` and `docs`."""
@@ -85,3 +88,16 @@ class NotFoundError(GuardError):
     """The App has nothing with that id."""
 
     code = "not_found"
+
+
+def kind_and_place(error: BaseException) -> str:
+    """Says which error was raised, and where. It leaves out the error's own text, which may quote a key."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {PurePath(frame.filename).name}:{frame.lineno}"
+
+
+def crash_of(error: BaseException) -> GuardError:
+    """The error to give for one that is the guard's own fault."""
+    return GuardError(
+        f"The guard crashed with {kind_and_place(error)}. Nothing was judged.", "Please report it."
+    )

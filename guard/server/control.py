@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING, Any
 import grpc
 from google.protobuf.message import Message
 
+from ..engine.guard import rules_for
 from ..wire.control import RPCS, SERVICE, Rpc
 from .counts import require_lists_within
 from .observability import Recorder
 from .parsing import parse
+from .readers.messages import Caps
+from .readers.pool import Pool
 from .service import Service, with_change_read
 from .settings import Settings
 from .status import method_handler, watch_of
@@ -33,10 +36,12 @@ class ControlService:
         self._settings = settings
         self._store = store
         self._latest: Control | None = None
-        self.rpcs = [rpc for rpc in RPCS if settings.serves(rpc.attributes[0])]
+        caps = Caps(settings.max_reader_bytes, settings.max_reader_seconds)
+        self.readers = Pool(settings.readers, caps, rules_for(checks.guard, None), recorder.reader_died)
 
     def add_to(self, server: grpc.Server) -> None:
-        methods = {rpc.name: method_handler(partial(self._answer, rpc)) for rpc in self.rpcs}
+        rpcs = [rpc for rpc in RPCS if self._settings.serves(rpc.attributes[0])]
+        methods = {rpc.name: method_handler(partial(self._answer, rpc)) for rpc in rpcs}
         server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(NAME, methods)])
 
     def _answer(self, rpc: Rpc, data: bytes, context: grpc.ServicerContext) -> Message:
@@ -70,6 +75,10 @@ class ControlService:
         control, guard = self._latest, self._checks.guard
         if control is None or control.guard is not guard:
             control = self._latest = Control(
-                guard, store=self._store, require_role=True, embedding_model=self._settings.embedding_model
+                guard,
+                store=self._store,
+                require_role=True,
+                embedding_model=self._settings.embedding_model,
+                runner=self.readers.run,
             )
         return control

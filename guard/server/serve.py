@@ -33,10 +33,10 @@ def serve(settings: Settings) -> None:
     _log_to_stderr()
     with catching() as signals:
         guard = _load(settings)
-        with _set_up(settings) as setup:
+        with _set_up(settings, loads_ahead=True) as setup:
             # What is loaded by now lives for good: the collector need not walk it, and workers can share it.
             gc.freeze()
-            # Reading an App makes many objects and few cycles, so frequent collections would find nothing.
+            # A call makes many objects and few cycles, so frequent collections would find nothing.
             gc.set_threshold(20_000)
             (_serve_alone if settings.workers == 1 else _serve_with_workers)(guard, setup, signals)
 
@@ -50,7 +50,7 @@ def running(guard: Guard, listen: str, **settings: Any) -> Iterator[str]:
 
 
 @contextmanager
-def _set_up(settings: Settings) -> Iterator[Setup]:
+def _set_up(settings: Settings, loads_ahead: bool = False) -> Iterator[Setup]:
     require_safe(settings)
     credentials = Credentials.load(settings)
     with (
@@ -59,7 +59,7 @@ def _set_up(settings: Settings) -> Iterator[Setup]:
     ):
         # Before any worker starts, so that health cannot say SERVING while the scanner is cold.
         prepare()
-        yield Setup(settings, credentials, observability, store)
+        yield Setup(settings, credentials, observability, store, loads_ahead)
 
 
 def _serve_alone(guard: Guard, setup: Setup, signals: socket.socket) -> None:

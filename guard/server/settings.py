@@ -59,6 +59,7 @@ _COUNT = _up_to(2**31 - 1)
 class Settings:
     listen: str = _setting("127.0.0.1:50051", "ADDRESS", "HOST:PORT or unix:PATH; port 0 takes a free port")
     workers: int = _setting(1, "N", "processes that answer calls", _up_to(256))
+    readers: int = _setting(2, "N", "each worker's processes that read Apps' code", _up_to(256))
     services: tuple[str, ...] | None = _setting(
         None, "NAMES", "serve only these, as in check,verify", _services
     )
@@ -78,6 +79,8 @@ class Settings:
         32, "N", "a worker's most Checks in flight, and most other calls", _up_to(10_000)
     )
     max_read_seconds: int = _setting(30, "N", "a caller's time to send a request, or read an answer", _COUNT)
+    max_reader_bytes: int = _setting(768 * 1024 * 1024, "N", "a reader's most memory", _up_to(2**48))
+    max_reader_seconds: int = _setting(120, "N", "a reader's processor time for one call", _up_to(86_400))
 
     def __post_init__(self) -> None:
         if bool(self.tls_cert) != bool(self.tls_key):
@@ -87,6 +90,10 @@ class Settings:
 
     def serves(self, service: str) -> bool:
         return self.services is None or service in self.services
+
+    @property
+    def serves_change_control(self) -> bool:
+        return any(self.serves(service) for service in SERVICES if service != "check")
 
     @classmethod
     def read(cls, flags: Mapping[str, str | None], environment: Mapping[str, str]) -> Self:

@@ -1,9 +1,7 @@
 """Turns whatever goes wrong in a call into a status, so that gRPC never logs or sends an exception's text."""
 
 import logging
-import traceback
 from collections.abc import Callable
-from pathlib import PurePath
 
 import grpc
 from google.protobuf.message import DecodeError, Message
@@ -18,6 +16,7 @@ from ..model.errors import (
     NotFoundError,
     RequestError,
     StoreError,
+    crash_of,
 )
 
 # Percent-encoded, a character takes up to 12 bytes, and clients drop metadata from 8 KiB on.
@@ -83,20 +82,13 @@ def _status(error: BaseException) -> tuple[grpc.StatusCode, str, tuple[tuple[str
         fix = "Send the message that guard.proto names, with its strings in UTF-8."
         error = RequestError("The request does not parse.", fix)
     if not isinstance(error, GuardError):
-        return grpc.StatusCode.INTERNAL, _crash(error), ()
+        return grpc.StatusCode.INTERNAL, str(crash_of(error)), ()
     try:
         fix = shorten(mask(error.fix), _MAX_FIX_CHARACTERS)
         message = shorten(mask(error.message), MAX_STATUS_CHARACTERS - len(fix) - 1)
         # A proxy can give the same status, and mean something else by it.
         trailers = (("guard-error", error.code), ("guard-fix-bin", fix.encode(errors="replace")))
     except Exception as failure:
-        return grpc.StatusCode.INTERNAL, _crash(failure), ()
+        return grpc.StatusCode.INTERNAL, str(crash_of(failure)), ()
     codes = (code for kind, code in _CODES.items() if isinstance(error, kind))
     return next(codes, grpc.StatusCode.INTERNAL), f"{message} {fix}".strip(), trailers
-
-
-def _crash(error: BaseException) -> str:
-    # Not the error's own text: it may quote the request.
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    where = f"{PurePath(frame.filename).name}:{frame.lineno}"
-    return f"The guard crashed with {type(error).__name__} at {where}. Nothing was judged. Please report it."

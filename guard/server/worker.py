@@ -43,6 +43,8 @@ class Setup:
     credentials: Credentials
     observability: Observability
     store: "Store | None"
+    # Whether the readers' code is loaded at the start, and not at the first call that needs it.
+    loads_ahead: bool
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
         service.add_to(server, with_check=settings.serves("check"))
         # A service named here gets health and reflection.
         services = [NAME]
-        if (change_control := ControlService(service, recorder, settings, setup.store)).rpcs:
+        change_control = ControlService(service, recorder, settings, setup.store)
+        if settings.serves_change_control:
             change_control.add_to(server)
             services.append(control.NAME)
         health = Health(*services)
@@ -89,11 +92,14 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
         address = bind(server, address, setup.credentials.tls())
         server.start()
         try:
+            if setup.loads_ahead and settings.serves_change_control:
+                change_control.readers.forker()
             yield Worker(address, service, recorder)
         finally:
             health.enter_graceful_shutdown()
             server.stop(DRAIN_SECONDS).wait(DRAIN_SECONDS + 0.5)
             threads.shutdown(wait=False, cancel_futures=True)
+            change_control.readers.close()
 
 
 def limit_the_exit() -> None:

@@ -3,21 +3,20 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 
-from ...contract.review import Review
-from ...contract.rule import Reviewer, survey_base
-from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
 from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
 from ..access import Access
-from ..blast import BlastRadius, blast
 from ..boundary import answers, choice
+from ..inspector import Inspector
 from .checking import checked
 from .decisions import activate, admit, leased, not_done, require_may_manage, require_own, widen
-from .holdings import holdings
+from .holdings import Holdings, holdings
 from .intent import LIVE, OPEN, Intent, IntentState
+from .outlook import outlook, radius_of
 from .rows import deciding, reading
 from .status import CONFLICT, NOT_ACTIVE, Dropped, IntentCheck, IntentStatus, in_the_way, status_of
 from .validation import files_of, purpose_of, scope_of, seconds_within
@@ -33,9 +32,9 @@ class OnConflict(StrEnum):
 class Intents:
     """proto/guard/v1/intents.proto describes each call. One that did not do what was asked has a `code`."""
 
-    def __init__(self, access: Access, review: Reviewer) -> None:
+    def __init__(self, access: Access, inspector: Inspector) -> None:
         self._access = access
-        self._review = review
+        self._inspector = inspector
 
     @answers
     def declare(
@@ -72,9 +71,8 @@ class Intents:
         )
         before, radius = None, None
         if tree is not None:
-            ruleset, review = self._review(tree, App(id=app_id), watch)
-            before = sorted({finding.fingerprint for finding in survey_base(ruleset, review)})
-            radius = self._radius(app_id, actor, draft, ruleset, review, limit)
+            task = partial(outlook, held=self._as_if_held(app_id, actor, draft), limit=limit)
+            before, radius = self._inspector.on_tree(task, tree, App(id=app_id), watch)
         with deciding(self._access, app_id, actor) as rows:
             # A caller who has left would never learn the id of what blocks the others.
             if watch:
@@ -104,9 +102,9 @@ class Intents:
             status = widen(rows, actor, intent, more, limit)
         if tree is None or status.code:
             return status
-        ruleset, review = self._review(tree, App(id=app_id), watch)
         added = replace(intent, scope=replace(intent.scope, allow=more))
-        return replace(status, blast=self._radius(app_id, actor, added, ruleset, review, limit))
+        task = partial(radius_of, held=self._as_if_held(app_id, actor, added), limit=limit)
+        return replace(status, blast=self._inspector.on_tree(task, tree, App(id=app_id), watch))
 
     @answers
     def get(self, app_id: str, actor: Actor, intent_id: str, *, limit: int = LIMIT) -> IntentStatus:
@@ -184,11 +182,5 @@ class Intents:
         with deciding(self._access, app_id, actor) as rows:
             return Dropped(expired=rows.drop_expired(), closed=rows.drop_closed(KEEP_CLOSED_SECONDS))
 
-    def _radius(
-        self, app_id: str, actor: Actor, draft: Intent, ruleset: RuleSet, review: Review, limit: int
-    ) -> BlastRadius | None:
-        scope = draft.scope
-        if not (origins := [path for path in review.base if scope.allows(path) and not scope.forbids(path)]):
-            return None
-        held = replace(holdings(self._access, app_id, actor, ""), own=draft)
-        return blast(ruleset, review, origins, limit=limit, barred=held.barred)
+    def _as_if_held(self, app_id: str, actor: Actor, intent: Intent) -> Holdings:
+        return replace(holdings(self._access, app_id, actor, ""), own=intent)

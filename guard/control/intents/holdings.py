@@ -33,6 +33,11 @@ class Holdings:
         """Says what to do if the named intent is another actor's or is not active. Otherwise it is empty."""
         return self.own.next_for(self.actor_id) if self.own else ""
 
+    @property
+    def scope(self) -> Scope:
+        """The named intent's scope. Without an intent, it is empty."""
+        return self.own.scope if self.own else Scope()
+
     def holder(self, path: str) -> Intent | None:
         """Finds another actor's active intent that allows the path."""
         others = (intent for intent in self.active if intent.actor_id != self.actor_id)
@@ -40,7 +45,7 @@ class Holdings:
 
     def check(self, paths: Iterable[str]) -> ScopeCheck:
         """Checks paths against the named intent's scope. Without an intent, every path is unexpected."""
-        return (self.own.scope if self.own else Scope()).check(paths)
+        return self.scope.check(paths)
 
     def barred(self, path: str) -> str | None:
         if self.own and self.own.scope.forbids(path):

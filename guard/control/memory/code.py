@@ -1,10 +1,15 @@
 """The calls of memory that read the App's code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 from ...apply.paths import MAX_PATH_BYTES
 from ...code.codebase import Codebase
+from ...code.languages.table import is_source
+from ...contract.review import Review
+from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
 from ...model.errors import RequestError
 from ...model.page import LIMIT, Page, PathNote, notes, page, require_limit
@@ -23,11 +28,13 @@ from .note import Detail, Freshness, Note
 from .part import Part
 from .ranking import LeftOut, ListedNote, Wanted, ranked
 from .refresh import Refreshed, record, retire
-from .rows import load_page
+from .rows import NewNote, load_page
 from .surroundings import Near, Surroundings, Tier
 from .trajectories import related
 from .trajectory import Experience, Trajectory
 from .validation import note_path
+
+T = TypeVar("T")
 
 _ADD = "Leave a note with `guard memory add --path PATH --type TYPE TEXT`."
 _DEFINES = Near(Tier.FILE, 0, "It is on {}, which defines the name.")
@@ -99,7 +106,7 @@ class FromCode(Part):
         asked = [WHOLE_APP if path_in_app(path) == "." else note_path(path, blobs) for path in typed]
         if intent and (own := holdings(self._access, app_id, actor, intent).own):
             asked += own.scope.allow
-        around = Surroundings(asked, self._code(app_id, tree or {}, watch))
+        around = self._ask(partial(Surroundings, asked), app_id, tree or {}, watch)
         with self._access.reading(app_id, actor) as connection:
             near = around.of(noted_paths(connection, app_id))
             found, left_out = ranked(connection, app_id, near, blobs, wanted)
@@ -132,11 +139,10 @@ class FromCode(Part):
         watch: Watch | None = None,
     ) -> SymbolNotes:
         """Gives the notes on the files that define a name."""
-        code = self._required_code(app_id, actor, tree, watch)
+        self._require_tree(app_id, actor, tree)
         wanted = _wanted(drafts, stale, detail, limit)
         require_id(name, "The name", "Give the name of a function, a class or a variable.")
-        readings = {path: code.reading(path) for path in code.sources}
-        files = [path for path, reading in readings.items() if reading and name.strip() in reading.symbols]
+        files, missed = self._ask(partial(_defining, name.strip()), app_id, tree, watch)
         with self._access.reading(app_id, actor) as connection:
             found, left_out = ranked(connection, app_id, dict.fromkeys(files, _DEFINES), Blobs(tree), wanted)
         advice = [*left_out.advice]
@@ -144,7 +150,7 @@ class FromCode(Part):
             advice.append("No file defines it. Give one name, in its exact letter case, with no dots.")
         elif not found.total and not advice:
             advice.append(f"No note is on those files. {_ADD}")
-        if missed := [path for path, reading in readings.items() if not reading or reading.unread]:
+        if missed:
             advice.append(f"Sources that were not read may define it: {_first_of(missed)}.")
         return SymbolNotes(files=page(files, limit), notes=found, left_out=left_out, next=" ".join(advice))
 
@@ -159,7 +165,8 @@ class FromCode(Part):
         watch: Watch | None = None,
     ) -> Coverage:
         """Lists the source files with and without a fresh, approved note. A note on a folder covers none."""
-        sources, blobs = self._required_code(app_id, actor, tree, watch).sources, Blobs(tree)
+        self._require_tree(app_id, actor, tree)
+        sources, blobs = sorted(filter(is_source, tree)), Blobs(tree)
         require_limit(limit)
         with self._access.reading(app_id, actor) as connection:
             found = notes_on(connection, app_id, sources)
@@ -187,9 +194,10 @@ class FromCode(Part):
         watch: Watch | None = None,
     ) -> Refreshed:
         """Drafts notes of what the code shows, and archives those of its drafts that no longer hold."""
-        code, blobs = self._required_code(app_id, actor, tree, watch), Blobs(tree)
+        self._require_tree(app_id, actor, tree)
         require_limit(limit)
-        facts, missed = facts_of(code), unread(code)
+        facts, missed = self._ask(_shown, app_id, tree, watch)
+        blobs = Blobs(tree)
         with self._access.writing(app_id, actor) as connection:
 
             def listed(ids: Sequence[str]) -> Page[Note]:
@@ -212,17 +220,31 @@ class FromCode(Part):
                 next=" ".join(text for applies, text in advice if applies),
             )
 
-    def _required_code(
-        self, app_id: str, actor: Actor, tree: Mapping[str, File], watch: Watch | None
-    ) -> Codebase:
-        """Checks the actor's access and reads the App's code, for a call that cannot do without a tree."""
+    def _require_tree(self, app_id: str, actor: Actor, tree: Mapping[str, File]) -> None:
+        """Checks the actor's access, for a call that cannot do without a tree."""
         self._access.require(app_id, actor)
         if not tree:
             raise RequestError("The App's tree has no files.", "Give it with `--tree DIR`, or as `tree`.")
-        return self._code(app_id, tree, watch)
 
-    def _code(self, app_id: str, tree: Mapping[str, File], watch: Watch | None) -> Codebase:
-        return self._review(tree, App(id=app_id), watch)[1].before
+    def _ask(
+        self, question: Callable[[Codebase], T], app_id: str, tree: Mapping[str, File], watch: Watch | None
+    ) -> T:
+        return self._inspector.on_tree(partial(_of_the_base, question), tree, App(id=app_id), watch)
+
+
+def _of_the_base(question: Callable[[Codebase], T], _: RuleSet, review: Review) -> T:
+    return question(review.before)
+
+
+def _defining(name: str, code: Codebase) -> tuple[list[str], list[str]]:
+    """Gives the sources that define the name, and those that were not read."""
+    readings = {path: code.reading(path) for path in code.sources}
+    files = [path for path, reading in readings.items() if reading and name in reading.symbols]
+    return files, [path for path, reading in readings.items() if not reading or reading.unread]
+
+
+def _shown(code: Codebase) -> tuple[list[NewNote], list[str]]:
+    return facts_of(code), unread(code)
 
 
 def _wanted(drafts: bool, stale: bool, detail: Detail, limit: int) -> Wanted:

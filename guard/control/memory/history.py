@@ -110,7 +110,7 @@ class History(Part):
         require_id(experience_id, "The experience's id", fix)
         if not (place := next((each for each in recurring if id_of(*each) == experience_id), None)):
             raise NotFoundError(f"The App has no experience `{experience_id}`.", fix)
-        codes = self._review({}, App(id=app_id), None)[0].codes
+        codes = self._inspector.ruleset(App(id=app_id)).codes
         new = lessons.of_experience(*place, recurring[place], codes)
         with self._access.writing(app_id, actor) as connection:
             # Only the text is compared, since an experience at the App's root gains files as it recurs.

@@ -1,16 +1,16 @@
 """What the calls of memory share."""
 
-from ...contract.rule import Reviewer
 from ..access import Access
+from ..inspector import Inspector
 
 
 class Part:
     """The base of each group of Memory's calls.
 
-    `review` reads a tree under the policy, and `model` names the embedding model.
+    `inspector` reads a tree under the policy, and `model` names the embedding model.
     """
 
-    def __init__(self, access: Access, review: Reviewer, model: str | None) -> None:
+    def __init__(self, access: Access, inspector: Inspector, model: str | None) -> None:
         self._access = access
-        self._review = review
+        self._inspector = inspector
         self._model = model

@@ -36,9 +36,12 @@ class Metrics:
         self._findings = cache(counter("findings", "Findings in verdicts.", "code", "kind").labels)
         self._rules = cache(counter("rule_seconds", "Time spent in each rule.", "rule").labels)
         self._shadow_errors = cache(counter("shadow_errors", "Crashes of rules in shadow.", "rule").labels)
+        self.reader_deaths = counter("reader_deaths", "Readers that died or passed a cap.", "cause")
         # From zero, so that rate() sees the first of each.
         self._verdicts("true")
         self._verdicts("false")
+        for cause in ("crash", "memory", "time"):
+            self.reader_deaths.labels(cause)
 
     def arrived(self, method: str) -> None:
         self._arrived(method).inc()

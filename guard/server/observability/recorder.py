@@ -44,6 +44,10 @@ class Recorder:
         if self._log and not self._log.write(record) and self._metrics:
             self._metrics.lost_lines.inc()
 
+    def reader_died(self, cause: str) -> None:
+        if self._metrics:
+            self._metrics.reader_deaths.labels(cause).inc()
+
     def reopen(self) -> None:
         """Follows a log that was rotated."""
         if self._log:
