@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
-from .containment import containment, digest_of
+from ..engine.containment import containment, digest_of
 from .languages.table import language_of
 from .reading import TOO_HARD, Reading, TooHardError
 from .work import Work, active

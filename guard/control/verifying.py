@@ -3,10 +3,10 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from ..code.containment import is_fatal
 from ..contract.answer import Verification
 from ..contract.review import Review
 from ..contract.verify import verification
+from ..engine.containment import is_fatal
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
 from ..model.errors import GuardError

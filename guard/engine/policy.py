@@ -42,10 +42,6 @@ class Layer:
         # Building a validator is a good part of a command's start-up, so an empty policy does without.
         self.values = self.validate(PolicyValues, values) if values else PolicyValues.model_construct()
 
-    @property
-    def text(self) -> LayerText:
-        return LayerText(self._data, self._name, self.place)
-
     @lazy
     def digest(self) -> str:
         """Identifies what the file says, and not how it is laid out."""
@@ -91,7 +87,7 @@ class Policy(Layer):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A policy goes to another process as its texts."""
-        return type(self), (self._data, self._name), [layer.text for layer in self._later.values()]
+        return type(self), (self._data, self._name), [text_of(layer) for layer in self._later.values()]
 
     def __setstate__(self, later: list[LayerText]) -> None:
         self._later = {text.place: Layer(*text) for text in later}
@@ -114,6 +110,10 @@ class Policy(Layer):
 
     def _read(self) -> dict[str, Any]:
         return self._document().values
+
+
+def text_of(layer: Layer) -> LayerText:
+    return LayerText(layer._data, layer._name, layer.place)
 
 
 def later_layers(policy: Policy) -> Mapping[str, Layer]:

@@ -19,6 +19,7 @@ from tests.benchmarks import (
     memory,
     mending,
     policy,
+    readers,
     recall,
     store,
     syntax,
@@ -31,6 +32,7 @@ from tests.benchmarks.deploys import score
 SECTIONS = {
     "check": check.run,
     "load": load.run,
+    "readers": readers.run,
     "policy": policy.run,
     "worst": worst.run,
     "worst-verify": worst_verify.run,

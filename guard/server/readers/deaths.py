@@ -5,7 +5,7 @@ import threading
 from collections import OrderedDict
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...code.containment import digest_of
+from ...engine.containment import digest_of
 from ...keys.mask import Masker, shorten
 from ...keys.search import KeySearch
 from ...model.errors import GuardError

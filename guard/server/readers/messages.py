@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...engine.catalogue import Catalogue
-from ...engine.policy import Layer, LayerText, Policy
+from ...engine.policy import Layer, LayerText, Policy, text_of
 from ...engine.rule import Rule
 from ...engine.ruleset import Purpose, RuleSet, with_layer
 from ...engine.watch import Record
@@ -57,7 +57,7 @@ class _Pickler(pickle.Pickler):
             return Tree, (dict(value),)
         # Only the layers that apply are sent, so a reader never loads a whole policy, nor hears of reloads.
         if isinstance(value, RuleSet):
-            return _ruleset, (value.purpose, tuple(layer.text for layer in value.layers), value.skipped)
+            return _ruleset, (value.purpose, tuple(map(text_of, value.layers)), value.skipped)
         return NotImplemented
 
 

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ...code.containment import Containment, contained_by, digest_of
+from ...engine.containment import Containment, contained_by, digest_of
 from ...engine.watch import Watch
 from ...model.errors import GuardError, crash_of
 from .messages import Caps, Reply, receive, send
