@@ -53,6 +53,8 @@ _OPTIONS = (
     f"--select={','.join([*COMPILER_RULES, _UNDEFINED_NAME])}",
 )
 _BATCH_FILES, _BATCH_BYTES = 256, 4 * 1024 * 1024
+# A larger file is worth a process of its own. It could also stall a batch, and each half that holds it.
+_LARGEST_IN_BATCH = 64 * 1024
 # A full batch takes a fraction of a second. The wait is longer, since the machine may be busy.
 _PROCESSOR_SECONDS, _LONGEST_WAIT = 3, 20
 _MEMORY = 2**30
@@ -123,12 +125,12 @@ def _companions(work: Work, data: bytes, group: object, minor: int) -> Iterator[
     """The bodies of the call that lie near this one, are in its group and have no report yet."""
     files = (tree[path] for tree in work.file_trees for path in tree if path.endswith(PYTHON.suffixes))
     bodies = list(dict.fromkeys(file.data for file in files if file.data))
-    if data not in bodies:
+    if len(data) > _LARGEST_IN_BATCH or data not in bodies:
         return
     start = bodies.index(data) // _BATCH_FILES * _BATCH_FILES
     room = _BATCH_BYTES - len(data)
     for body in bodies[start : start + _BATCH_FILES]:
-        if body != data and len(body) <= room:
+        if body != data and len(body) <= min(room, _LARGEST_IN_BATCH):
             entry = _entry(body, minor)
             if entry.report is None and entry.group is group:
                 room -= len(body)

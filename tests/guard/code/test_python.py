@@ -18,7 +18,7 @@ from guard.testing import verify, write
 APP = "from flask import Flask\nimport shop\napp = Flask(__name__)\n"
 FLASK = {"requirements.txt": "flask\n", ".python-version": "3.15", "app.py": APP}
 # A sum is a tree as deep as it is long, and ruff's stack overflows on it.
-KILLS_RUFF = b"a = " + b"1+" * 100_000 + b"1\n"
+KILLS_RUFF = b"a = " + b"1+" * 32_000 + b"1\n"
 
 
 def rows(**named):
@@ -182,9 +182,15 @@ def test_a_file_that_kills_ruff_costs_the_others_nothing(runs):
     files = {f"m{n}.py": File(unseen("return")) for n in range(32)}
     code = Codebase({"bad.py": File(KILLS_RUFF), **files})
     assert all(code.faults(path) for path in files)
-    assert len(runs) <= 12
+    assert 1 < len(runs) <= 12
     with pytest.raises(TooHardError):
         python_ruff.report_on(KILLS_RUFF)
+
+
+def test_a_large_file_is_in_no_other_files_batch(runs):
+    code = Codebase({"large.py": File(KILLS_RUFF * 2), "a.py": File(unseen("return"))})
+    assert code.faults("a.py")
+    assert len(runs) == 1
 
 
 def test_a_file_on_which_ruff_gives_no_answer_in_time_gets_no_yes(monkeypatch):
