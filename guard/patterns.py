@@ -9,6 +9,11 @@ from pydantic import AfterValidator
 
 from .globs import Dialect, GlobError, Globs, Target, translate
 
+# An App's own patterns may compile to megabytes, so only a few lists above this many characters are kept.
+_LONG_LIST = 4000
+_many_kept = lru_cache(maxsize=1024)(Globs)
+_few_kept = lru_cache(maxsize=16)(Globs)
+
 
 def matches(patterns: Sequence[str], path: str) -> bool:
     """Whether the patterns take in the file at `path`, as they would in a .gitignore.
@@ -43,9 +48,9 @@ def _from_root(path: str) -> str:
     return path[1:] if path.startswith("/") else path.removeprefix("./")
 
 
-@lru_cache(maxsize=1024)
 def _compile(patterns: tuple[str, ...], dialect: Dialect) -> Globs:
-    return Globs(patterns, dialect)
+    is_long = sum(map(len, patterns)) > _LONG_LIST
+    return (_few_kept if is_long else _many_kept)(patterns, dialect)
 
 
 def valid_pattern(pattern: str) -> str:

@@ -13,7 +13,7 @@ from .languages.table import is_read, is_source
 from .reading import Reading
 from .resolve.layout import Layout
 from .resolve.resolver import Links, TreeResolver, decides_imports
-from .work import COUNTED_TWICE, PER_WRITTEN_BYTE
+from .work import PER_WRITTEN_BYTE
 
 
 class ChangedCodebase(Codebase):
@@ -78,5 +78,4 @@ class ChangedCodebase(Codebase):
 
 
 def _grant_for_change(changed: Mapping[str, File | None]) -> int:
-    written = sum(len(file.data or b"") for file in changed.values() if file)
-    return PER_WRITTEN_BYTE * max(written, 2 * min(written, COUNTED_TWICE))
+    return PER_WRITTEN_BYTE * sum(len(file.data or b"") for file in changed.values() if file)

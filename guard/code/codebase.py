@@ -120,6 +120,7 @@ class Codebase:
         """
         if (file := self.files.get(path)) and file.data is None and not file.symlink:
             self.unsent.add(path)
+        self._work.settings.add(path)
         return self.data(path) or b""
 
     def reading(self, path: str) -> Reading | None:
@@ -160,6 +161,7 @@ class Codebase:
         """What `parser` makes of the file's `data`, or None. It is kept by content, so never change it."""
         if (data := self.data(path)) is None:
             return None
+        self._work.settings.add(path)
         with self._work:
             found = analyse(_boxed, data, parser, path.endswith(_TOML), price=len(data) // 4)
         if found is None:
@@ -246,7 +248,7 @@ class Codebase:
             self._work.first.pop()()
         data = self.data(path) if is_read(path) else None
         with self._work:
-            return None if data is None else read(path, data)
+            return None if data is None else read(path, data, path in self._work.written)
 
     def _links_of(self, path: str) -> Links:
         if path not in self._links:

@@ -12,7 +12,8 @@ from .work import Work, active
 
 T = TypeVar("T")
 
-MAX_BYTES = 1024 * 1024
+# The most that a Change holds by default. A larger file is read only by a call that writes it.
+MAX_BYTES = 2 * 1024 * 1024
 # The most that one reading of a file may spend. For each byte, minified code takes one unit and asm.js three.
 _SHARE, _SHARE_PER_BYTE = 400_000, 3
 # A closer look may parse a broken file several times.
@@ -65,16 +66,21 @@ class Cache:
 _CACHE = Cache(64 * 1024 * 1024)
 
 
-def read(path: str, data: bytes) -> Reading | None:
-    """Reads a file in the language that its name gives. None if the guard does not read that language."""
+def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
+    """Reads a file in the language that its name gives. None if the guard does not read that language.
+
+    A file that the Change writes (`is_written`) is read whatever its size, within the bounds on work.
+    """
     if (language := language_of(path)) is None:
         return None
-    if len(data) > MAX_BYTES:
-        return Reading(unread="it is larger than 1 MiB")
+    is_large = len(data) > MAX_BYTES
+    if is_large and not is_written:
+        return Reading(unread="it is larger than 2 MiB")
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    return analyse(_priced, data, language.load_reader(), shares=1) or Reading(unread=TOO_HARD)
+    reading = analyse(_priced, data, language.load_reader(), shares=1)
+    return reading or Reading(unread="it is too large to parse" if is_large else TOO_HARD)
 
 
 def _priced(data: bytes, reader: Callable[[bytes], Reading]) -> Reading:

@@ -4,7 +4,7 @@ Work is counted, never timed, so a verdict is the same on a busy machine and wit
 about a microsecond. Code whose work may grow faster than its input calls `spend` before it does that work.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
 from typing import Any, NoReturn, TypeVar
@@ -17,9 +17,7 @@ T = TypeVar("T")
 FIXED = 2_500_000
 PER_BASE_FILE = 2000
 PER_BASE_BYTE = 16
-PER_WRITTEN_BYTE = 4
-# One vendored file of compiled code may be twice as dense, so the first mebibyte counts twice.
-COUNTED_TWICE = 1024 * 1024
+PER_WRITTEN_BYTE = 8
 
 _BETWEEN_LOOKS = 5000
 _FREE_SETUP = 2000
@@ -45,6 +43,9 @@ class Work:
         self.results: dict[Hashable, Any] = {}
         # The call's trees of files, for a tool that is cheaper when it is given many files at once.
         self.file_trees: list[Mapping[str, Any]] = []
+        # The files that the Change writes, and those that have been looked into as settings.
+        self.written: Container[str] = ()
+        self.settings: set[str] = set()
         # What is to be read before any other file.
         self.first: list[Callable[[], object]] = []
         # The syntax trees that are kept for a closer look, with the number of their nodes, and the latest.
@@ -101,6 +102,12 @@ def spend(units: int) -> None:
     """Charges the active budget, if there is one."""
     if work := _ACTIVE.get():
         work.spend(units)
+
+
+def note_settings(path: str) -> None:
+    """Records that the call looks into a file for settings, which may then explain a budget that runs out."""
+    if work := _ACTIVE.get():
+        work.settings.add(path)
 
 
 def give_up() -> NoReturn:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from ..apply.draft import Draft
 from ..engine.proposal import Proposal
 from ..engine.watch import Watch
 from ..model.lazy import lazy
@@ -43,13 +44,19 @@ class Review(Proposal):
     ) -> None:
         super().__init__(request, levels, watch)
         self.holdings = holdings
+        # The files that `before` has as the Change leaves them, because the base's own cost too much.
+        self._mended: Mapping[str, File | None] = {}
 
     @lazy
     def before(self) -> "Codebase":
         """The code of the base."""
         from ..code.codebase import Codebase  # `check` may import this module, and reads no code.
 
-        return Codebase(self.base, self.watch.raise_if_cancelled)
+        mended = Draft(self.base)
+        mended.touched.update(self._mended)
+        code = Codebase(mended if self._mended else self.base, self.watch.raise_if_cancelled)
+        code._work.written = self.written.keys()
+        return code
 
     @lazy
     def after(self) -> "Codebase":
@@ -90,8 +97,47 @@ class Review(Proposal):
         """Whether the budget of work for the App's files ran out, so that the contract is not verified."""
         return self.before._work.is_used_up
 
+    @property
+    def costly_files(self) -> list[str]:
+        """The files of the result that are the likeliest cause of `is_over_budget`, the likeliest first."""
+        from ..code.costly import costly_files
+
+        return costly_files(self.after, self.changed)
+
     def within_budget(self, task: Callable[[], Iterable[T]]) -> list[T]:
-        """What a task yields. Nothing if the budget runs out, since it may then have seen only one side."""
+        """What a task yields. Nothing if the budget runs out, since it may then have seen only one side.
+
+        If the Change may be mending what used the budget up, the task gets a second try without that.
+        """
+        counts = {standing: len(findings) for standing, findings in self.compared.items()}
+        found = self._attempt(task)
+        if not (self.is_over_budget and self._start_from_mended_base()):
+            return found
+        for standing, findings in self.compared.items():
+            del findings[counts.get(standing, 0) :]
+        return self._attempt(task)
+
+    def _start_from_mended_base(self) -> bool:
+        """Starts over, with a new budget and with the Change's version of the base's costly files.
+
+        It does so at most once in a call and never inside another task, and returns whether it did.
+        """
+        from ..code.costly import costly_files, is_settings
+        from ..code.work import active
+
+        if self._mended or active():
+            return False
+        likeliest = costly_files(self.before, self.changed)[:1]
+        self._mended = {
+            path: file
+            for path, file in self.changed.items()
+            if path in self.base and (path in likeliest or is_settings(self.before, path))
+        }
+        if self._mended:
+            del self.before, self.after
+        return bool(self._mended)
+
+    def _attempt(self, task: Callable[[], Iterable[T]]) -> list[T]:
         from ..code.reading import TooHardError
 
         after = self.after
@@ -128,6 +174,9 @@ class Review(Proposal):
     ) -> list[Finding]:
         """Lists a rule's findings under `compared`, and gives those that count against the Change."""
         old, new = ([f for f in side if self.levels[f.code] is not Level.OFF] for side in (before, after))
+        if self._mended:
+            # The mending itself may have caused these, so the base does not excuse them.
+            old = [each for each in old if each.path not in self._mended and "fails" not in each.details]
         if old or new:
             self.before.spend(_FINDING * (len(old) + len(new)))
         introduced, resolved, lasting = compare(old, new, self.changed, is_worse, likeness)

@@ -10,8 +10,8 @@ _LISTED = 20
 CONTRACT_UNVERIFIED = Code(
     "contract_unverified",
     "The contract cannot be verified: the request lists files without bodies that are needed, or a changed "
-    "file, or the Change as a whole, takes too much work to read. So does a changed source file "
-    "above 1 MiB or not in UTF-8, if it could be read before, or is new and the Deploy loads it.",
+    "file, or the App as a whole, takes too much work to read. So does a changed source file that is "
+    "too large to parse or not in UTF-8, if it could be read before, or is new and the Deploy loads it.",
     topic=Topic.UNVERIFIED,
     relaxed=Level.WARN,
     details={"paths": f"The first {_LISTED} of the files.", "total": "How many there are."},
@@ -34,15 +34,14 @@ class ContractUnverified(ContractRule):
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         if paths := sorted(review.unverified):
-            more = f" and {len(paths) - _NAMED:,} more" if paths[_NAMED:] else ""
             yield CONTRACT_UNVERIFIED.finding(
-                f"The Change cannot be verified without the body of {', '.join(paths[:_NAMED])}{more}.",
+                f"The Change cannot be verified without the body of {_named(paths)}.",
                 fix="Send each one's `data` or `content` in `base_tree`. `contract.unverified` lists them.",
                 paths=paths[:_LISTED],
                 total=len(paths),
             )
         # Asking what is unknown reads the rest of the App, which may use the budget up.
-        unknown = review.after.unknown
+        review.within_budget(lambda: review.after.unknown)
         for path in sorted(review.changed):
             if review.after.is_too_hard(path) and not review.is_over_budget:
                 yield CONTRACT_UNVERIFIED.finding(
@@ -54,20 +53,24 @@ class ContractUnverified(ContractRule):
             yield CONTRACT_UNVERIFIED.finding(
                 f"The Change cannot be verified, because {path} was not parsed: {why}.",
                 fix=(
-                    "Save it in UTF-8, and keep it under 1 MiB: take a library from its package, and "
+                    "Save it in UTF-8. If it is many megabytes long, take a library from its package, and "
                     "move data to a file of its own. Or ask for a waiver."
                 ),
                 path=path,
             )
         if review.is_over_budget:
-            # It names no one file, so that a waiver for a file does not let the whole Change through unread.
-            paths = sorted(
-                review.changed, key=lambda path: (-len(review.after.data(path) or b""), path not in unknown)
-            )
+            # It has no `path`, so that a waiver for a file does not let the whole Change through unread.
+            paths = review.costly_files
+            cause = f" The likeliest cause is in {_named(paths)}." if paths else ""
             yield CONTRACT_UNVERIFIED.finding(
-                "The Change cannot be verified, because the App takes too much work to read with it.",
-                fix="Look for generated text or very long settings, first in the largest files. Or else "
-                "split the Change.",
+                f"The Change cannot be verified, because the App takes too much work to read.{cause}",
+                fix="Shorten very long settings or generated text there, in this Change or in one before "
+                "it. Or else split the Change.",
                 paths=paths[:_LISTED],
                 total=len(paths),
             )
+
+
+def _named(paths: list[str]) -> str:
+    more = f" and {len(paths) - _NAMED:,} more" if paths[_NAMED:] else ""
+    return ", ".join(paths[:_NAMED]) + more

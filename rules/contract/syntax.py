@@ -70,7 +70,7 @@ class Syntax(ContractRule):
     that are not loaded only warn.
 
     Of the files that the Change leaves alone, the first 256 KiB that the Deploy loads are checked in full,
-    and the rest only by the grammar. A file above 1 MiB is not parsed. Both are named among what was skipped.
+    and the rest only by the grammar. What was skipped says so, and names each changed file that is unread.
     """
 
     id = "syntax"

@@ -1,5 +1,7 @@
 """Parses with tree-sitter, within a bound on the work, and lists the nodes that a language asks for."""
 
+import mmap
+import sys
 import time
 from collections.abc import Iterator
 from functools import cache
@@ -8,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..reading import SyntaxFault, TooHardError
 from ..work import active, spend
+from .angles import has_too_many_open
 from .lag import in_known_words
 
 if TYPE_CHECKING:
@@ -16,8 +19,13 @@ if TYPE_CHECKING:
 _CHUNK = 1024
 # The units of work for one step of the parser, and for one node that a query captures.
 _STEP, _CAPTURE = 25, 6
-# This bounds one tree's memory. A mebibyte of minified code takes 16,000 steps, and of asm.js 36,000.
-_MAX_STEPS = 38_000
+# The steps that one parse may take go by the file's size, between two bounds. They limit its tree's memory.
+# A mebibyte of minified code takes 16,000 steps, and of asm.js 36,000.
+_BYTES_PER_STEP, _LEAST_STEPS, _MOST_STEPS = 45, 38_000, 100_000
+# A step adds at most 7 KB to a tree. It adds 20 KB to the parser's stack where the text opens ever more and
+# closes nothing, as `a<a<a<` does. The parser does not tell its depth, so the memory itself is watched.
+_MEMORY, _MEMORY_PER_STEP = 32_000_000, 9000
+_STEPS_BETWEEN_LOOKS = 64
 # So many nodes of a call's first trees are kept, which spares each closer look a parse.
 _KEPT_NODES = 400_000
 # A subtree with fewer nodes than this is not looked into for its depth.
@@ -54,7 +62,9 @@ class _Meter:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._steps = _MAX_STEPS
+        self._steps = 0
+        self._max_steps = min(max(len(data) // _BYTES_PER_STEP, _LEAST_STEPS), _MOST_STEPS)
+        self._memory_before = _memory_taken()
         self._error: Exception | None = None
         # A move of error recovery has no bounded cost, so processor time backs up the count.
         seconds = 0.5 + len(data) / 250_000
@@ -66,12 +76,20 @@ class _Meter:
         """Counts one step, and returns whether to stop. An error cannot pass through the parser."""
         try:
             spend(_STEP)
-            self._steps -= 1
-            if self._steps < 0 or (time.monotonic() > self._earliest and time.thread_time() > self._deadline):
+            self._steps += 1
+            if self._steps > self._max_steps or self._is_late() or self._is_swollen():
                 raise TooHardError
         except Exception as error:
             self._error = self._error or error
         return self._error is not None
+
+    def _is_late(self) -> bool:
+        return time.monotonic() > self._earliest and time.thread_time() > self._deadline
+
+    def _is_swollen(self) -> bool:
+        if self._steps % _STEPS_BETWEEN_LOOKS:
+            return False
+        return _memory_taken() - self._memory_before > _MEMORY + _MEMORY_PER_STEP * self._steps
 
     def raise_if_stopped(self) -> None:
         try:
@@ -84,8 +102,19 @@ class _Meter:
         return b"" if self.spent() else self._data[offset : offset + _CHUNK]
 
 
+def _memory_taken() -> int:
+    """The bytes of fresh memory that this thread has touched so far. Only Linux counts them by thread."""
+    if sys.platform != "linux":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_THREAD).ru_minflt * mmap.PAGESIZE
+
+
 def parse_tree(grammar: Grammar, data: bytes) -> "Node":
     """The root of a file's tree. It raises `TooHardError` if parsing takes too much work."""
+    if grammar.module == "tree_sitter_typescript" and has_too_many_open(data):
+        raise TooHardError
     root = _parse_within_bound(grammar, data)
     if root.has_error and grammar.module != "tree_sitter_python":
         for known in in_known_words(data):

@@ -7,7 +7,8 @@ from typing import Any
 
 from ...model.lazy import lazy
 from ...model.tree import File
-from ..read import MAX_BYTES, analyse
+from ..read import analyse
+from ..work import note_settings
 
 
 class Layout:
@@ -54,6 +55,7 @@ class Layout:
 
     def data(self, path: str) -> bytes | None:
         """The file's body. None if it is a link or came without one."""
+        note_settings(path)
         file = self.files[path]
         if file.data is None:
             self.lacking.add(path)
@@ -63,8 +65,7 @@ class Layout:
         """The object in a JSON file, which may have comments. None if it cannot be read."""
         if path not in self._settings:
             data = self.data(path)
-            is_read = data is not None and len(data) <= MAX_BYTES
-            self._settings[path] = analyse(_parse, data or b"") if is_read else None
+            self._settings[path] = None if data is None else analyse(_parse, data)
         return self._settings[path]
 
 

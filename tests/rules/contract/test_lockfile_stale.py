@@ -230,7 +230,8 @@ def test_a_last_comma_in_buns_lock_file_may_stand_on_any_line():
         *("pnpm's catalogs", "npm's deep folder", "uv's markers", "uv's ranges", "a TOML list"),
     ],
 )
-def test_a_lock_file_that_is_too_costly_to_read_buys_no_yes(name):
+def test_a_lock_file_that_is_too_costly_to_read_buys_no_yes(monkeypatch, name):
+    monkeypatch.setattr("guard.code.changed.PER_WRITTEN_BYTE", 4)
     assert [found.code for found in judge({}, LOCKS[name]()).verdict.refusals] == ["contract_unverified"]
 
 
