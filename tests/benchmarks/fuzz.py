@@ -41,8 +41,9 @@ def run() -> None:
 def _runs():
     for name, target in TARGETS.items():
         damaged = _DAMAGED // 4 if name == "git" else _DAMAGED
-        result = fuzz_alone(target, damaged=range(damaged), grown=range(_GROWN), nested=range(len(NESTS)))
-        yield name, damaged + 2 * _GROWN + len(NESTS) * len(DEPTHS), [result]
+        nested = range(0 if name == "git" else len(NESTS))  # Names of files have no syntax to nest.
+        result = fuzz_alone(target, damaged=range(damaged), grown=range(_GROWN), nested=nested)
+        yield name, damaged + 2 * _GROWN + len(nested) * len(DEPTHS), [result]
     for name, changes in (("hostile lock files", hostile.LOCKS), ("hostile SQL", hostile.SQL)):
         targets = (Target(title, readers.verify, make()) for title, make in changes.items())
         yield name, len(changes), [fuzz_alone(target, _HOSTILE_SECONDS) for target in targets]
