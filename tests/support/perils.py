@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import tempfile
 import time
 from pathlib import Path
 
@@ -20,6 +21,7 @@ def obey(data):
         pass
     if order == "wait":
         # It gives its process id in the named file, and goes on once that file is gone.
+        Path(f"{argument}.scratch").symlink_to(tempfile.mkdtemp())
         Path(f"{argument}.part").write_text(str(os.getpid()))
         Path(f"{argument}.part").rename(argument)
         while Path(argument).exists():

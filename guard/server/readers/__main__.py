@@ -8,9 +8,11 @@ import gc
 import mmap
 import os
 import pkgutil
+import shutil
 import signal
 import socket
 import sys
+import tempfile
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
@@ -30,6 +32,7 @@ class _Readers:
     def __init__(self, worker: socket.socket, caps: Caps) -> None:
         self._worker, self._caps = worker, caps
         self._slates: dict[int, mmap.mmap] = {}
+        self._folders: dict[int, str | None] = {}
 
     def tend(self) -> None:
         """Takes orders. One is a socket for a new reader, or else the process id of a reader to end."""
@@ -42,17 +45,19 @@ class _Readers:
                 self._end(pid)
 
     def _start(self, descriptor: int) -> int | OSError:
-        slate = mmap.mmap(-1, len(NO_FILE))
+        slate, folder = mmap.mmap(-1, len(NO_FILE)), _new_folder()
         with socket.socket(fileno=descriptor) as connection:
             try:
                 pid = os.fork()
             except OSError as error:
+                _remove(folder)
                 return error
             if pid == 0:
+                tempfile.tempdir = folder
                 self._become_a_reader(connection, slate)
         # In a group of its own, a reader is ended together with any program that it started.
         os.setpgid(pid, pid)
-        self._slates[pid] = slate
+        self._slates[pid], self._folders[pid] = slate, folder
         return pid
 
     def _become_a_reader(self, connection: socket.socket, slate: mmap.mmap) -> NoReturn:
@@ -68,8 +73,22 @@ class _Readers:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
         status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        _remove(self._folders.pop(pid))
         with self._slates.pop(pid) as slate:
             return status, slate[:]
+
+
+def _new_folder() -> str | None:
+    """A folder for one reader's temporary files, so that killing it leaves no App's code behind."""
+    try:
+        return tempfile.mkdtemp(prefix="guard-reader-")
+    except OSError:
+        return None
+
+
+def _remove(folder: str | None) -> None:
+    if folder:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _load() -> None:

@@ -104,12 +104,13 @@ def test_a_reader_that_is_killed_in_mid_call_gives_no_yes_and_costs_no_other_cal
 
 
 @pytest.mark.parametrize("how", ["cancelled", "late"])
-def test_a_caller_who_leaves_ends_the_reader(server, change, tmp_path, how):
+def test_a_caller_who_leaves_ends_the_reader_and_its_temporary_files(server, change, tmp_path, how):
     server.control.verify(change(NOTE))
     with waiting(server, change, tmp_path / "flag", timeout=2 if how == "late" else None) as (call, pid):
         if how == "cancelled":
             call.cancel()
         eventually(lambda: not is_running(pid))
+        eventually(lambda: not (tmp_path / "flag.scratch").exists())
     assert server.control.verify(change(NOTE)).verdict.allowed
 
 
