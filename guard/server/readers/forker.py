@@ -17,6 +17,8 @@ from .reader import NO_FILE
 # How talking to another process fails once it is gone.
 GONE = (OSError, EOFError, UnpicklingError)
 _PATIENCE_SECONDS = 60
+# glibc would hand a call's files back to the kernel, and the next call would pay for each page again.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(4 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20)}
 
 
 class Ending(NamedTuple):
@@ -35,7 +37,7 @@ class Forker:
         self._lock = threading.Lock()
         self._is_ready = False
         # It imports from where this process does, and -P keeps it from adding the working folder.
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+        environment = _KEEP_FREED_MEMORY | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(sys.path)}
         with theirs:
             command = [sys.executable, "-P", "-m", str(__package__)]
             self._process = subprocess.Popen(command, stdin=theirs.fileno(), env=environment)
