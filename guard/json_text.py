@@ -1,11 +1,15 @@
 """Reads and writes JSON without losing repeated keys, which two parsers might read differently."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from .model.errors import InputError
+
+COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_STRING_OR = rb'("(?:[^"\\\n]|\\.)*+"?)|'
 
 
 class UnwieldyError(InputError):
@@ -58,6 +62,13 @@ def load(data: bytes, name: str) -> object:
         raise UnwieldyError(f"{name}: the JSON is nested too deeply.", "Check what wrote it.") from None
     except ValueError:
         raise UnwieldyError(f"{name}: a number has too many digits.", "Check what wrote it.") from None
+
+
+def plain_json(data: bytes) -> bytes:
+    """Replaces comments and trailing commas with spaces, so that a strict parser can read the rest."""
+    for unwanted in (COMMENT, rb",(?=\s*+[\]}])"):
+        data = re.sub(_STRING_OR + unwanted, lambda match: match[1] or b" " * len(match[0]), data)
+    return data
 
 
 def dump(value: object) -> str:

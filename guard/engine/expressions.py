@@ -10,6 +10,7 @@ from ..manifest.schema import Manifest
 from ..spelling import nearest
 from ..toml import dotted_fields
 from .children import evaluate_in_child
+from .constants import dead_constants
 from .evaluator import Source, evaluate, program
 from .variables import OF_A_FILE, OF_THE_CHANGE
 
@@ -56,6 +57,8 @@ class Expression:
                 "it is not true or false", 'End it in a comparison, such as `== true` or `!= ""`.'
             )
         _require_manifest_keys(text)
+        for fault, fix in dead_constants(text):
+            raise ExpressionError(fault, fix)
         checked = self._program.serialize()
         self.variables = [name for name in _declared(for_files) if name.encode() in checked]
 

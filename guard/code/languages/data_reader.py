@@ -3,16 +3,14 @@
 import json
 import re
 
+from ...json_text import COMMENT, plain_json
 from ...toml import has_long_key, parse_toml
 from ..reading import Reading, SyntaxFault, TooHardError
 from ..work import spend
 from .brackets import Brackets, BrokenError
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
-_COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_JSON_TOKEN = re.compile(_STRING + rb"|'[^'\n]*+'|" + _COMMENT + rb'|["{}\[\]]')
-_COMMENTS = re.compile(rb'("(?:[^"\\\n]|\\.)*+"?)|' + _COMMENT)
-_TRAILING_COMMAS = re.compile(rb'("(?:[^"\\\n]|\\.)*+"?)|,(?=\s*+[\]}])')
+_JSON_TOKEN = re.compile(_STRING + rb"|'[^'\n]*+'|" + COMMENT + rb'|["{}\[\]]')
 _TOML_PLACE = re.compile(r"\(at line (\d+), column \d+\)$")
 _BOM = b"\xef\xbb\xbf"
 
@@ -39,11 +37,6 @@ def read_json(data: bytes) -> Reading:
     except BrokenError as broken:
         return Reading(fault=broken.fault)
     return Reading(fault=fault)
-
-
-def plain_json(data: bytes) -> bytes:
-    """Replaces comments and trailing commas with spaces, so that a strict parser can read the rest."""
-    return _blank(_TRAILING_COMMAS, _blank(_COMMENTS, data))
 
 
 def read_toml(data: bytes) -> Reading:
@@ -94,11 +87,6 @@ def _json_fault(data: bytes) -> SyntaxFault | None:
     except RecursionError:
         raise TooHardError from None
     return None
-
-
-def _blank(pattern: re.Pattern[bytes], data: bytes) -> bytes:
-    """Replaces each match that is not a string with as many spaces, so that offsets stay the same."""
-    return pattern.sub(lambda match: match[1] or b" " * len(match[0]), data)
 
 
 def _pair_brackets(data: bytes) -> None:

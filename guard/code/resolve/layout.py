@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from posixpath import normpath
 from typing import Any
 
+from ...json_text import plain_json
 from ...model.lazy import lazy
 from ...model.tree import File
 from ..read import analyse
@@ -112,8 +113,6 @@ def texts(value: object) -> list[str]:
 
 
 def _parse(data: bytes) -> dict[str, Any] | None:
-    from ..languages.data_reader import plain_json  # Like every reader, it loads when first used.
-
     try:
         value = json.loads(plain_json(data).strip() or b"{}")
     except (ValueError, RecursionError):

@@ -61,7 +61,7 @@ def test_each_variable(when):
     [
         ("a.JSON", '\ufeff{"a": {"b": 1}}\r\n', "file.data.a.b == 1"),
         ("a.json", '{"a": 100000000000000000000, "b": "\\ud800\\u0000x"}', 'file.data.b.endsWith("x")'),
-        ("a.json", "[" * 5000, "file.data == {}"),
+        ("a.json", '// A comment\n{"a": [1,],}', "file.data.a == [1]"),
         ("a.toml", "day = 2027-01-01\r\n", 'file.data.day == "2027-01-01"'),
         ("a", b"\0\xff eval(", 'file.added.contains("eval(")'),
         (MANIFEST, "public_paths = 3\nweb = 1", "manifest.public_paths == [] && manifest.web.command == ''"),
@@ -97,6 +97,98 @@ def test_a_mistake_is_an_error_with_its_line_as_the_policy_loads(policy, said):
 def test_an_expression_that_fails_gives_no_verdict(when):
     with pytest.raises(RuleError, match="rule own failed on a"):
         holds(when, write("a", "a" * 20_000))
+
+
+POSTINSTALL = 'has(file.data.scripts) && "postinstall" in file.data.scripts'
+ADDS = 'file.added.contains("pycrypto")'
+UNREADABLE = {
+    "past Python's depth": ("a.json", "[" * 2000 + "]" * 2000, POSTINSTALL, "nested more than 64"),
+    "past the rule's depth": ("a.json", '{"a": ' + "[" * 70 + "]" * 70 + "}", POSTINSTALL, "nested"),
+    "broken JSON": ("a.json", '{"scripts": ', POSTINSTALL, "does not parse"),
+    "broken TOML": ("a.toml", "[scripts", POSTINSTALL, "does not parse"),
+    "JSON in Windows-1252": ("a.json", '{"by": "José"}'.encode("cp1252"), POSTINSTALL, "not UTF-8"),
+    "text in Windows-1252": ("a.txt", "José".encode("cp1252"), 'file.text.contains("é")', "not UTF-8"),
+    "UTF-16": ("a.txt", "pycrypto".encode("utf-16"), ADDS, "UTF-16"),
+    "UTF-16 without a mark": ("a.txt", "pycrypto".encode("utf-16-le"), ADDS, "UTF-16"),
+    "big-endian UTF-16": ("a.txt", "pycrypto".encode("utf-16-be"), ADDS, "UTF-16"),
+    "in a child process": ("a.txt", "a".encode("utf-16"), 'file.text.matches("a+")', "UTF-16"),
+    **{
+        text: ("a.json", text, POSTINSTALL, "not of the type")
+        for text in ("[]", "3", "null", '"a"', '{"scripts": 5}', '{"scripts": null}')
+    },
+    "a number to loop over": ("a.json", '{"a": 1}', "file.data.a.exists(b, b == 1)", "not of the type"),
+    "a list to look a key up in": ("a.json", '{"a": []}', 'file.data.a["b"] == 1', "not of the type"),
+    "a number to look a key up in": ("a.json", '{"a": 1}', 'file.data.a["b"] == 1', "not of the type"),
+}
+
+
+@cases(("path", "content", "when", "why"), UNREADABLE.values(), ids=UNREADABLE)
+def test_a_file_that_a_rule_cannot_read_does_not_pass_it(path, content, when, why):
+    [refusal] = check(write(path, content), policy=rule(when)).refusals
+    assert (refusal.code, refusal.path) == ("own", path)
+    assert why in refusal.message
+
+
+NO_MATTER = {
+    "a picture": ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ADDS),
+    "a PDF without a zero": ("a.pdf", b"%PDF-1.4\n%\x93\x8c\x8b\x9e", ADDS),
+    "an empty file": ("a.json", "\n", POSTINSTALL),
+    "another file is meant": ("a.csv", "é".encode("utf-16"), f'{ADDS} && file.path.endsWith(".txt")'),
+}
+
+
+@cases(("path", "content", "when"), NO_MATTER.values(), ids=NO_MATTER)
+def test_a_file_that_hides_nothing_from_a_rule_passes_it(path, content, when):
+    assert not holds(when, write(path, content))
+
+
+@cases("policy", [rule("true"), rule("true", paths="")], ids=["for a file", "for the Change"])
+def test_a_waiver_by_fingerprint_covers_only_what_was_seen(policy):
+    [seen] = check(write("a", "one\n"), policy=policy).refusals
+    waived = f'{policy}[[waivers]]\ncode = "own"\nfingerprint = "{seen.fingerprint}"\nreason = "Read"\n'
+    changes = (write("a", "one\n"), write("a", "one\r\n"), write("a", "two\n"), delete("a"))
+    allowed = [check(each, tree={"a": "old"}, policy=waived).allowed for each in changes]
+    assert allowed == [True, True, False, False]
+
+
+@cases(
+    ("when", "said"),
+    [
+        ('file.added.matches("console.log(")', "no RE2 pattern"),
+        ('matches(file.text, r"(?=a)")', "no RE2 pattern"),
+        ('actor.role == "editor"', 'never "editor".*"EDITOR"'),
+        ('"Starter" != app.plan', 'never "Starter"'),
+        ('actor.role in ["OWNER", "VIEWERS"]', 'never "VIEWERS"'),
+        ('file.status == "CHANGED"', "MODIFIED"),
+        ('file.path == "/a.js"', "App's root"),
+        ('file.path.startsWith("./src")', "App's root"),
+        ('"/a.js" in change.paths', "App's root"),
+        ('now > timestamp("2027-03-01")', "no timestamp"),
+        ('now + duration("2d") > now', "no duration"),
+        ('now.getHours("Europe/Pariss") > 17', "no time zone"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_constant_that_can_never_work_is_an_error_as_the_policy_loads(when, said):
+    with pytest.raises(PolicyError, match=f"line 5: .*{said}"):
+        Guard(Policy(rule(when)))
+
+
+@cases(
+    "when",
+    [
+        'actor.role.lowerAscii() == "owner"',
+        'actor.role != "editor".upperAscii()',
+        r'actor.role in ["OWNER", ""] && file.text.matches(r"\(|^$")',
+        'file.text != "actor.role == \\"x\\""',
+        'true // actor.role == "editor"',
+        '"/" + file.path == "/a"',
+        'now.getHours("Europe/Paris") >= 0 && now > timestamp("2020-01-01T00:00:00Z") + duration("1h")',
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_constant_that_only_looks_like_one_works(when):
+    assert holds(when, write("a", ""))
 
 
 def test_cel_is_imported_only_for_a_when():
