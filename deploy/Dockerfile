@@ -8,7 +8,7 @@ WORKDIR /src
 COPY . .
 # Wheels only, so that no compiler is needed and no dependency runs code as it is installed.
 RUN python -m venv --without-pip /opt/guard \
-    && python -m pip --python /opt/guard install --only-binary :all: --constraint constraints.txt ".[postgresql]"
+    && python -m pip --python /opt/guard install --only-binary :all: --constraint constraints.txt ".[cel,postgresql]"
 
 FROM ${BASE}
 COPY --from=build /opt/guard /opt/guard

@@ -24,6 +24,7 @@ APP = App(
     id="app-7",
     name="crm",
     github_repository="",
+    workspace="",
     deploys=(Deploy("d2", DeployState.LIVE), Deploy("d1", DeployState.SUPERSEDED)),
     billing=Billing(Plan.WORKSPACE, other_always_on_apps=0),
 )
@@ -57,7 +58,7 @@ def request(
         change=replace(_CHANGE, operations=operations, **of_change),
         base_tree={path: _file(body) for path, body in {**_TREE, **(tree or {})}.items()},
         app=APP,
-        actor=Actor("person-1", role),
+        actor=Actor("person-1", role, agent=False),
         now=NOW,
     )
     return replace(allowed, **fields)

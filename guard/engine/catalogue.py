@@ -11,7 +11,8 @@ from ..keys.search import OwnKeys
 from ..model.errors import RuleError
 from ..model.lazy import lazy
 from ..model.request import App
-from ..model.verdict import Level, Skipped, Strictness
+from ..model.verdict import Level, Strictness
+from .facts import NO_WORKSPACE
 from .loading import DISTRIBUTION, built_in, load_detectors, load_plugins
 from .policy import Layer, Policy, later_layers
 from .policy_check import Names
@@ -21,7 +22,6 @@ from .ruleset import Purpose, RuleSet, configured, with_layer
 
 # How many mixes of layers are kept ready. Making one again costs a small part of a check.
 _VIEWS_KEPT = 4096
-_NO_WORKSPACE = Skipped("policy", "The request has no app.workspace, so no Workspace's policy applied.")
 
 
 class Catalogue:
@@ -63,7 +63,7 @@ class Catalogue:
         if not self._later or app is None:
             return self._view(strictness, has_store, ())
         places = tuple(place for place in places_of(app) if place in self._later)
-        return self._view(strictness, has_store, places, self._has_workspaces and not app.workspace)
+        return self._view(strictness, has_store, places, self._has_workspaces and app.workspace is None)
 
     def for_verify(self, strictness: Strictness = Strictness.CI, has_store: bool = True) -> RuleSet:
         """The rules of `check` with the contract's, under the first layer."""
@@ -77,7 +77,7 @@ class Catalogue:
         lacks_workspace: bool = False,
     ) -> RuleSet:
         if lacks_workspace:
-            return replace(self._view(strictness, has_store, places), skipped=[_NO_WORKSPACE])
+            return replace(self._view(strictness, has_store, places), skipped=[NO_WORKSPACE])
         if places:
             return with_layer(self._view(strictness, has_store, places[:-1]), self._later[places[-1]])
         contract = (

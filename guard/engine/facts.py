@@ -4,24 +4,73 @@ A missing fact is never read as a harmless one, and of two that disagree neither
 """
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 from ..manifest.read import MANIFEST
 from ..model.errors import RequestError
-from ..model.request import DeployState, Request
+from ..model.request import Actor, DeployState, Request
 from ..model.tree import File
+from ..model.verdict import Skipped
+from .custom import CustomRule
+from .expressions import compiled
 from .proposal import Proposal
 
+if TYPE_CHECKING:
+    from .ruleset import RuleSet
+
 _OR_PREFLIGHT = "Send it, or set `preflight` to judge without it."
+_WORKSPACE, _AGENT = "app.workspace", "actor.agent"
+_HINTS = {_WORKSPACE: '"" when no Workspace owns the App', _AGENT: "false when a person asks"}
+
+NO_WORKSPACE = Skipped("policy", "The request has no app.workspace, so no Workspace's policy applied.")
 
 
-def require_facts(request: Request, proposal: Proposal) -> None:
+def require_facts(proposal: Proposal, ruleset: "RuleSet") -> list[Skipped]:
+    """Raises a RequestError for a missing fact, or for a pre-flight says what the policy did without it."""
+    request = proposal.request
     if request.audit and not request.push:
         raise RequestError("audit is set without push.", "Set `push` too, or leave `audit` out.")
-    if missing := [] if request.preflight else list(_missing_platform_facts(request)):
-        raise RequestError(f"The request lacks {', '.join(missing)}.", _OR_PREFLIGHT)
+    wanted = list(_missing_for_custom_rules(request, ruleset))
+    if not request.preflight:
+        for_policy = {fact for _, fact in wanted}
+        if NO_WORKSPACE in ruleset.skipped:
+            for_policy.add(_WORKSPACE)
+        if missing := [*_missing_platform_facts(request), *sorted(for_policy)]:
+            raise _lacks(*missing)
+        if request.actor.agent is None:
+            proposal.actor = _ActorWithoutAgent(request.actor.id, request.actor.role)
     for check in (_app_mistakes, _time_mistakes, _tree_mistakes, _contradictions):
         for message, fix in check(proposal):
             raise RequestError(message, fix)
+    guesses = [Skipped(rule, f"The request has no {fact}, which the rule reads.") for rule, fact in wanted]
+    return [*ruleset.skipped, *guesses]
+
+
+class _ActorWithoutAgent(Actor):
+    """Fails the rule that reads `agent`, since nothing says beforehand whether a plugin's rule will."""
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "agent":
+            raise _lacks(_AGENT)
+        return super().__getattribute__(name)
+
+
+def _lacks(*facts: str) -> RequestError:
+    named = (f"{fact} ({_HINTS[fact]})" if fact in _HINTS else fact for fact in facts)
+    return RequestError(f"The request lacks {', '.join(named)}.", _OR_PREFLIGHT)
+
+
+def _missing_for_custom_rules(request: Request, ruleset: "RuleSet") -> Iterator[tuple[str, str]]:
+    """The id of each enforced custom rule that reads a fact which was left out, with that fact."""
+    facts = {_WORKSPACE: request.app.workspace, _AGENT: request.actor.agent}
+    missing = [name for name, value in facts.items() if value is None]
+    if not missing:
+        return
+    for rule in ruleset.enforced:
+        # By its exact type, since `isinstance` is slow to ask an abstract class.
+        if type(rule) is CustomRule:
+            read = [compiled(each.when, for_files=bool(each.paths)) for each in rule.clauses if each.when]
+            yield from ((rule.id, fact) for fact in missing if any(fact in each.variables for each in read))
 
 
 def require_types(proposal: Proposal) -> None:

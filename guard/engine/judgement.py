@@ -24,13 +24,12 @@ class Judgement:
     """Runs the rules on a proposal when it is made. `halt` is set if a refusal stopped them."""
 
     def __init__(self, ruleset: RuleSet, proposal: Proposal) -> None:
-        require_facts(proposal.request, proposal)
+        self._skipped = require_facts(proposal, ruleset)
         self.ruleset = ruleset
         proposal._ruleset, proposal.keys.own = ruleset, ruleset.own_keys
         self.tally = Tally(ruleset, proposal)
         self.halt: Halt | None = None
         self._proposal = proposal
-        self._skipped: list[Skipped] = list(ruleset.skipped)
         runner.prepare(ruleset.enforced, proposal)
         for rule in ruleset.running:
             self._run_or_skip(rule)

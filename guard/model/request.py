@@ -47,11 +47,11 @@ class ApprovalState(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """The person, or the person's agent, who asks."""
+    """The person, or the person's agent, who asks. `agent` is None if unknown."""
 
     id: str = ""
     role: Role | None = None
-    agent: bool = False
+    agent: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +92,10 @@ class Secrets:
 
 @dataclass(frozen=True, slots=True)
 class App:
-    """What the platform knows of the App. `github_repository` is "" if not linked, None if unknown."""
+    """What the platform knows of the App.
+
+    `github_repository` and `workspace` are "" if the App has none, and None if that is unknown.
+    """
 
     id: str = ""
     name: str = ""
@@ -101,7 +104,7 @@ class App:
     recent_changes: Sequence[datetime] = ()
     billing: Billing = Billing()
     secrets: Secrets | None = None
-    workspace: str = ""
+    workspace: str | None = None
 
     @property
     def title(self) -> str:

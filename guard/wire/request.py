@@ -94,12 +94,13 @@ def app_from_proto(app: pb.App) -> App:
         ),
         billing=_billing(app.billing),
         secrets=Secrets(tuple(app.secrets.names)) if app.HasField("secrets") else None,
-        workspace=app.workspace,
+        workspace=app.workspace if app.HasField("workspace") else None,
     )
 
 
 def actor_from_proto(actor: pb.Actor) -> Actor:
-    return Actor(actor.id, _member(_ROLES, actor.role, "actor.role") if actor.role else None, actor.agent)
+    role = _member(_ROLES, actor.role, "actor.role") if actor.role else None
+    return Actor(actor.id, role, actor.agent if actor.HasField("agent") else None)
 
 
 def _billing(billing: pb.Billing) -> Billing:

@@ -81,6 +81,7 @@ def _serving(folder: Path):
 def _request(small: Workload, call: int) -> bytes:
     request, app = small.request(call), random.Random(call).randrange(APPS)
     request.app.id, request.app.workspace = f"a{app}", f"w{app % WORKSPACES}"
+    request.actor.agent = False
     return request.SerializeToString()
 
 

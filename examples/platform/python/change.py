@@ -45,7 +45,7 @@ def change(
             base_tree=base_tree(repository, entries, asked, every_body=verify is not None),
             live_manifest=live_manifest(repository, history),
             app=app(facts["app"], history),
-            actor=guard.Actor(facts["actor"]["id"], guard.Role(facts["actor"]["role"])),
+            actor=actor(facts["actor"]),
             return_content=True,
             latest_changes=latest_changes(repository, entries, history, asked) if base else None,
         )
@@ -121,12 +121,19 @@ def live_manifest(repository: Repository, history: History) -> str:
     return repository.read(entry).decode() if entry else ""
 
 
+def actor(record: Json) -> guard.Actor:
+    return guard.Actor(record["id"], guard.Role(record["role"]), record.get("agent"))
+
+
 def app(record: Json, history: History) -> guard.App:
+    """A fact that the record lacks is left out, never made up: the guard says if its policy needs it."""
     billing, an_hour_ago = record["billing"], datetime.now(UTC) - timedelta(hours=1)
     return guard.App(
         id=record["id"],
         name=record["name"],
         github_repository=record["github_repository"],
+        workspace=record.get("workspace"),
+        secrets=guard.Secrets(record["secrets"].get("names", ())) if "secrets" in record else None,
         deploys=history.deploys,
         recent_changes=[time for time in history.times if time > an_hour_ago],
         billing=guard.Billing(

@@ -13,7 +13,7 @@ from ...engine.rule import Rule, Topic
 from ...engine.ruleset import RuleSet
 from ...model.change import Change, Operation
 from ...model.errors import GuardError
-from ...model.request import App, Request
+from ...model.request import Actor, App, Request
 from ...model.tree import File
 from ...model.verdict import Finding, Strictness
 from ...sources.names import stand_ins
@@ -90,7 +90,7 @@ class WriteCheck:
         arguments = self._arguments
         if arguments.server is None:
             return refusals(ruleset, rules, request, self._strictness)
-        request = replace(request, actor=actor_of(arguments))
+        request = replace(request, actor=actor_of(arguments, Actor(agent=True)))
         with remote.connect(arguments) as client:
             verdict = client.control.verify(request, strictness=self._strictness).verdict
         return [each for each in verdict.refusals if any(each.rule == rule.id for rule in rules)]

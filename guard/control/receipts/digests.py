@@ -21,7 +21,7 @@ class Digests(NamedTuple):
 
 
 def digests_of(proposal: Proposal, applied: bool) -> Digests:
-    request, app, actor = proposal.request, proposal.app, proposal.actor
+    request, app, actor = proposal.request, proposal.app, proposal.request.actor
     entries = {path: _entry(path, file) for path, file in proposal.base.items()}
     # Arguments that cannot be read are all the same empty Change.
     asked = request.change if proposal.argument_mistakes else astuple(proposal.change)

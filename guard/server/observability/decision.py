@@ -37,7 +37,7 @@ def decision(
         **{field: shorten(masker.text(name), MAX_NAME) if name else "" for field, name in names.items()},
         "method": method,
         "role": request.actor.role or "",
-        "agent": request.actor.agent,
+        "agent": bool(request.actor.agent),
         "allowed": verdict.allowed,
         "preflight": verdict.preflight,
         "codes": _codes(verdict.refusals),

@@ -3,8 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from guard import MANIFEST, App, Billing, File, Operation, Plan, RequestError
-from guard.testing import APP, NOW, check, edit, write
+from guard import MANIFEST, Actor, App, Billing, Code, File, Operation, Plan, RequestError, Role, Rule
+from guard.testing import APP, NOW, check, edit, request, write
+from guard.wire import request_from_proto, request_to_proto
 
 
 @pytest.mark.parametrize(
@@ -89,3 +90,45 @@ def test_only_a_preflight_may_contradict_itself(facts):
 def test_text_is_no_mode():
     with pytest.raises(RequestError, match="executable"):
         check(write("a", executable="no"))
+
+
+UNSAID = {"app": replace(APP, workspace=None), "actor": Actor("ann", Role.OWNER)}
+
+
+@pytest.mark.parametrize(
+    ("fact", "when"),
+    [("actor.agent", "actor.agent"), ("app.workspace", 'app.workspace == "acme"')],
+    ids=["agent", "workspace"],
+)
+def test_a_fact_is_required_where_an_enforced_rule_reads_it(fact, when):
+    policy = f"[[custom]]\ncode = 'own'\npaths = ['a']\nwhen = '{when}'\nmessage = 'No.'\nfix = 'Do not.'\n"
+    for level in ("refuse", "warn"):
+        with pytest.raises(RequestError, match=f"lacks {fact}"):
+            check(write("b"), policy=f"{policy}level = '{level}'", **UNSAID)
+    for level in ("shadow", "off"):
+        assert check(write("a"), policy=f"{policy}level = '{level}'", **UNSAID).allowed
+    assert check(write("a"), policy=policy).allowed
+    skipped = check(write("a"), policy=policy, preflight=True, **UNSAID).skipped
+    assert [fact in each.reason for each in skipped if each.rule == "own"] == [True]
+
+
+def test_a_plugin_never_takes_an_unknown_actor_for_a_person():
+    class NoAgents(Rule):
+        id = "no_agents"
+        codes = (Code("no_agents", "An agent asks."),)
+
+        def check(self, proposal):
+            if proposal.actor.agent:
+                yield self.codes[0].finding("No.", fix="Ask a person.")
+
+    with pytest.raises(RequestError, match=r"lacks actor\.agent"):
+        check(write("a"), rules=[NoAgents], **UNSAID)
+    assert check(write("a"), rules=[NoAgents], policy="[levels]\nno_agents = 'shadow'", **UNSAID).allowed
+    assert check(write("a"), rules=[NoAgents]).allowed
+
+
+@pytest.mark.parametrize("facts", [{}, UNSAID], ids=["empty and false", "left out"])
+def test_the_wire_tells_a_fact_that_is_empty_from_one_left_out(facts):
+    sent = request(write("a"), **facts)
+    received = request_from_proto(request_to_proto(sent))
+    assert (received.app.workspace, received.actor) == (sent.app.workspace, sent.actor)

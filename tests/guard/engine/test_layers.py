@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from guard import Billing, Code, Control, Guard, Plan, Policy, PolicyError, Rule, Watch
+from guard import Billing, Code, Control, Guard, Plan, Policy, PolicyError, RequestError, Rule, Watch
 from guard.keys.samples import expand
 from guard.testing import APP, codes, request, write
 from tests.support.keys import STRIPE
@@ -61,8 +61,14 @@ def test_rules_of_one_code_add_up(layered):
     assert [finding.path for finding in judged(guard, write("a"), write("b")).refusals] == ["a", "b"]
 
 
-def test_a_request_without_a_workspace_is_told(layered):
-    assert "app.workspace" in judged(layered(workspace=OWN), app=APP).skipped[0].reason
+def test_only_a_preflight_may_leave_out_the_workspace(layered):
+    guard, forgotten = layered(workspace=OWN), request(write("a"), app=replace(APP, workspace=None))
+    for judge in (guard.check, Control(guard).verify):
+        with pytest.raises(RequestError, match=r"lacks app\.workspace"):
+            judge(forgotten)
+        assert "app.workspace" in judge(replace(forgotten, preflight=True)).verdict.skipped[0].reason
+    assert judged(guard, app=replace(APP, workspace="")).skipped == []
+    assert Guard().check(forgotten).verdict.allowed
 
 
 @cases("text", [*RELAXATIONS, "[rules.change_size]\nmax_files = 999", OWN + 'level = "off"'])
