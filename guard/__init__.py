@@ -68,7 +68,7 @@ if TYPE_CHECKING:
     from .manifest.read import MANIFEST
     from .model.excerpt import MASK
     from .patterns import Pattern, matches
-    from .toml import Settings, load_toml
+    from .toml import AddsUp, Settings, load_toml
 
 # pydantic and gRPC each take longer to import than a check takes, so a program pays only for what it names.
 _LAZY = {
@@ -92,7 +92,7 @@ _LAZY = {
     ".manifest.read": ("MANIFEST",),
     ".model.excerpt": ("MASK",),
     ".patterns": ("Pattern", "matches"),
-    ".toml": ("load_toml", "Settings"),
+    ".toml": ("AddsUp", "load_toml", "Settings"),
 }
 
 __all__ = [
@@ -101,6 +101,7 @@ __all__ = [
     "PLATFORM_DOCS",
     "AccessError",
     "Actor",
+    "AddsUp",
     "App",
     "ApprovalState",
     "AsyncClient",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.fields import FieldInfo
@@ -15,6 +15,11 @@ from tomlkit.parser import Parser
 from .spelling import nearest
 
 Location = tuple[str | int, ...]
+
+_Entry = TypeVar("_Entry")
+_ADDS_UP = "adds up across layers"
+# The type of a list that protects. A later layer of a policy adds to it, and never replaces it.
+AddsUp = Annotated[list[_Entry], _ADDS_UP]
 
 # tomlkit's time grows much faster than the dots in keys do, and real files have a handful.
 _MAX_DOTS = 500
@@ -37,6 +42,12 @@ class Settings(BaseModel):
     """A strict table of TOML: unknown keys and values of another type are mistakes."""
 
     model_config = ConfigDict(strict=True, extra="forbid", frozen=True, defer_build=True)
+
+
+def adds_up(settings: Settings, key: str) -> bool:
+    """Whether the setting's type is `AddsUp`."""
+    field = type(settings).model_fields.get(key)
+    return field is not None and _ADDS_UP in field.metadata
 
 
 @dataclass(frozen=True, slots=True)

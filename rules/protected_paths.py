@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from guard import Code, Finding, Level, Pattern, Proposal, Rule, Settings, Skipped, Topic, matches
+from guard import AddsUp, Code, Finding, Level, Pattern, Proposal, Rule, Settings, Skipped, Topic, matches
 
 _POLICY = "guard.toml"
 
@@ -33,8 +33,9 @@ POLICY_CHANGED = Code(
 
 
 class Protected(Settings):
-    paths: list[Pattern] = Field(
-        [], description="gitignore-style patterns; a later `!pattern` lets files out."
+    paths: AddsUp[Pattern] = Field(
+        [],
+        description="gitignore-style patterns. Layers add to them; a later `!pattern` lets files out.",
     )
 
 

@@ -16,7 +16,6 @@ from .flags import one_of
 
 if TYPE_CHECKING:
     from ..engine.guard import Guard
-    from ..engine.policy import Policy
     from ..engine.ruleset import RuleSet
 
 
@@ -56,14 +55,12 @@ def local_guard(arguments: Namespace, own: OwnPolicy | None = None) -> "Guard":
 
     With --server it has the defaults, which serve to shape a Change's edits and to explain codes.
     """
-    from ..engine.guard import Guard
-
     own = own if uses_own_policy(arguments) else None
     guards: dict[OwnPolicy | None, Guard] = vars(arguments).setdefault("guards", {})
     if own not in guards:
         # A plugin's stray print must not end up in the command's output.
         with redirect_stdout(sys.stderr):
-            guards[own] = Guard(_load_policy(arguments.policy, own))
+            guards[own] = _load_guard(arguments, own)
     return guards[own]
 
 
@@ -84,20 +81,23 @@ def rules_in_force(
     return rules_for(local_guard(arguments, own), app, strictness)
 
 
-def _load_policy(path: str | None, own: OwnPolicy | None) -> "Policy":
-    """The file that --policy names, else the App's own, else the defaults."""
+def _load_guard(arguments: Namespace, own: OwnPolicy | None) -> "Guard":
+    """The guard of the policy that --policy names, else of the App's own, else of the defaults."""
+    from ..engine.guard import Guard
     from ..engine.policy import Policy
+    from ..engine.tenants import load_guard
 
-    if path is not None:
-        return Policy.load(path)
+    if (path := arguments.policy) is not None:
+        # A command that is about the policy itself stops at a mistake in any tenant's file.
+        return Guard(Policy.load(path)) if "checks_policy" in arguments else load_guard(path)
     if own is None:
-        return Policy()
+        return Guard()
     if own.data is None:
         raise PolicyError(
             f"{own.name} is not an ordinary file, and links are not followed.",
             "Put an ordinary file in its place, or name the policy with --policy FILE.",
         )
-    return Policy(own.data, own.name)
+    return Guard(Policy(own.data, own.name))
 
 
 def size_limits(arguments: Namespace, own: OwnPolicy | None) -> dict[str, int]:

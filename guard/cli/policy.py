@@ -26,6 +26,7 @@ _DEFAULT = "default"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    parser.set_defaults(checks_policy=True)
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
     test = actions.add_parser("test", help="run cases against the policy", allow_abbrev=False)
     test.epilog = "Exit status: 0 all as expected, 1 a difference, 2 could not run."

@@ -22,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strictness", **one_of(Strictness), help="as for verify: adds the contract's rules")
     judging.add_policy_argument(parser)
     judging.add_layer_arguments(parser)
+    parser.set_defaults(checks_policy=True)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 

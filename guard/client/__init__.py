@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 import grpc
 
-from ..model.request import Request
+from ..model.request import Plan, Request
 from ..model.verdict import Response, RuleInfo
 from . import calls
 from .connection import Connection
@@ -24,9 +24,11 @@ class Client(Connection):
         """The verdict on a Change. A refusal is an answer; a GuardError means that there is none."""
         return self._call(calls.check(request), timeout)
 
-    def list_rules(self, *, timeout: float | None = None) -> list[RuleInfo]:
-        """The server's rules, in the order in which they report."""
-        return self._call(calls.list_rules(), timeout)
+    def list_rules(
+        self, *, app: str = "", workspace: str = "", plan: Plan | None = None, timeout: float | None = None
+    ) -> list[RuleInfo]:
+        """The server's rules, in the order in which they report, for that App, Workspace and Plan."""
+        return self._call(calls.list_rules(app, workspace, plan), timeout)
 
     def is_serving(self, *, timeout: float | None = None) -> bool:
         """Whether the server's health says SERVING. A GuardError means that it did not answer."""
@@ -66,9 +68,11 @@ class AsyncClient(Connection):
         """The verdict on a Change. A refusal is an answer; a GuardError means that there is none."""
         return await self._call(calls.check(request), timeout)
 
-    async def list_rules(self, *, timeout: float | None = None) -> list[RuleInfo]:
-        """The server's rules, in the order in which they report."""
-        return await self._call(calls.list_rules(), timeout)
+    async def list_rules(
+        self, *, app: str = "", workspace: str = "", plan: Plan | None = None, timeout: float | None = None
+    ) -> list[RuleInfo]:
+        """The server's rules, in the order in which they report, for that App, Workspace and Plan."""
+        return await self._call(calls.list_rules(app, workspace, plan), timeout)
 
     async def is_serving(self, *, timeout: float | None = None) -> bool:
         """Whether the server's health says SERVING. A GuardError means that it did not answer."""

@@ -8,7 +8,7 @@ from google.protobuf.message import DecodeError, Message
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 
 from ..model.errors import ServerError
-from ..model.request import Request
+from ..model.request import Plan, Request
 from ..model.verdict import Response, RuleInfo
 from ..v1 import guard_pb2 as pb
 from ..wire import request_to_proto, response_from_proto, rules_from_proto
@@ -42,8 +42,8 @@ def check(request: Request) -> Call[Response]:
     return Call(CHECK, message, lambda data: response_from_proto(pb.CheckResponse.FromString(data)))
 
 
-def list_rules() -> Call[list[RuleInfo]]:
-    message = pb.ListRulesRequest()
+def list_rules(app: str, workspace: str, plan: Plan | None) -> Call[list[RuleInfo]]:
+    message = pb.ListRulesRequest(app=app, workspace=workspace, plan=plan)
     return Call(LIST_RULES, message, lambda data: rules_from_proto(pb.ListRulesResponse.FromString(data)))
 
 

@@ -9,6 +9,7 @@ from ..model.errors import (
     ModelError,
     NoStoreError,
     NotFoundError,
+    PolicyError,
     RequestError,
     ServerError,
     StoreError,
@@ -41,7 +42,7 @@ def explain(address: str, status: Status, *, tls: bool) -> GuardError:
     message, fix = mask(status.message), mask(status.fix) or _fix(status.name, tls)
     if status.name == "INVALID_ARGUMENT":
         return RequestError(message, fix)
-    for kind in (AccessError, ModelError, NoStoreError, NotFoundError, StoreError):
+    for kind in (AccessError, ModelError, NoStoreError, NotFoundError, PolicyError, StoreError):
         if kind.code == status.code:
             return kind(message, fix)
     message = f"The call to {mask(address)} failed with {status.name}: {message.rstrip('.')}."

@@ -8,13 +8,13 @@ from functools import lru_cache
 from importlib.metadata import version
 
 from ..keys.search import OwnKeys
-from ..model.errors import RuleError
+from ..model.errors import GuardError, RuleError
 from ..model.lazy import lazy
 from ..model.request import App
 from ..model.verdict import Level, Strictness
 from .facts import NO_WORKSPACE
 from .loading import DISTRIBUTION, built_in, load_detectors, load_plugins
-from .policy import Layer, Policy, later_layers
+from .policy import Layer, Policy, broken_layers, later_layers
 from .policy_check import Names
 from .policy_folder import WORKSPACES, places_of
 from .rule import Code, Rule
@@ -31,10 +31,20 @@ class Catalogue:
     for a `Verify`, or when the policy names something that no other rule has, so that `check` starts fast.
     """
 
-    def __init__(self, policy: Policy, extra: Iterable[type[Rule]] = (), is_checked: bool = False) -> None:
-        """A first layer that `is_checked` has passed in its folder, and may name the later layers' codes."""
+    def __init__(
+        self,
+        policy: Policy,
+        extra: Iterable[type[Rule]] = (),
+        is_checked: bool = False,
+        mistakes: dict[str, GuardError] | None = None,
+    ) -> None:
+        """A first layer that `is_checked` has passed in its folder, and may name the later layers' codes.
+
+        With `mistakes`, those of the later layers are put there, by their places, and not raised.
+        """
+        self._broken = broken_layers(policy)
         self._policy, self._later, self._extra = policy, later_layers(policy), tuple(extra)
-        self._has_workspaces = any(place.startswith(WORKSPACES) for place in self._later)
+        self._has_workspaces = any(place.startswith(WORKSPACES) for place in (*self._later, *self._broken))
         self._own_keys = OwnKeys(detectors=load_detectors(policy))
         plugins, versions = load_plugins(policy)
         self._plugins = self._configured([*plugins, *self._extra])
@@ -43,7 +53,8 @@ class Catalogue:
         self._view = lru_cache(_VIEWS_KEPT)(self._make_view)
         rules, layers = _with_unique_names([*self._first, *self._last]), [policy, *self._later.values()]
         mentioned = self._contract if _name_more_than(layers, rules) else []
-        names = Names([*mentioned, *rules], {each.code for layer in layers for each in layer.values.custom})
+        custom = {each.code for layer in layers for each in layer.values.custom}
+        names = Names([*mentioned, *rules], custom.union(*(each.codes() for each in self._broken.values())))
         if not is_checked:
             names.check(policy)
         self.digest = self._digest(rules, mentioned, {DISTRIBUTION: version(DISTRIBUTION), **versions})
@@ -51,7 +62,12 @@ class Catalogue:
         if self._later:
             views = [self.in_force(None, each) for each in Strictness] if mentioned else [self.for_check]
             for layer in self._later.values():
-                names.check_later(layer, views)
+                try:
+                    names.check_later(layer, views)
+                except GuardError as error:
+                    if mistakes is None:
+                        raise
+                    mistakes[layer.place] = error
 
     def in_force(
         self, app: App | None, strictness: Strictness | None = None, has_store: bool = True
@@ -60,8 +76,11 @@ class Catalogue:
 
         Without an App, only the first layer applies. Without a store, the rules that need one are left out.
         """
-        if not self._later or app is None:
+        if app is None or not (self._later or self._broken):
             return self._view(strictness, has_store, ())
+        for place in places_of(app):
+            if place in self._broken and place not in self._later:
+                raise self._broken[place].error()
         places = tuple(place for place in places_of(app) if place in self._later)
         return self._view(strictness, has_store, places, self._has_workspaces and app.workspace is None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..keys.mask import masking_errors, masking_own_keys
-from ..model.request import App, Billing, Request
+from ..model.request import App, Billing, Plan, Request
 from ..model.verdict import Response, RuleInfo, Strictness
 from . import runner
 from .catalogue import Catalogue
@@ -35,14 +35,9 @@ class Guard:
         return self._catalogue.digest
 
     @masking_errors
-    def list_rules(self) -> list[RuleInfo]:
-        """The rules, in the order in which they report."""
-        ruleset = self._catalogue.for_check
-        levels = ruleset.levels
-        return [
-            RuleInfo(rule.id, runner.summary(rule), {code.name: levels[code.name] for code in rule.codes})
-            for rule in ruleset.rules
-        ]
+    def list_rules(self, *, app: str = "", workspace: str = "", plan: Plan | None = None) -> list[RuleInfo]:
+        """The rules, in the order in which they report, under the layers of that App, Workspace and Plan."""
+        return listed(rules_for(self, App(app, workspace=workspace, billing=Billing(plan))))
 
     @masking_errors
     def check(self, request: Request, watch: Watch | None = None) -> Response:
@@ -50,6 +45,15 @@ class Guard:
         ruleset = rules_for(self, getattr(request, "app", None))
         with masking_own_keys(ruleset.own_keys):
             return Judgement(ruleset, Proposal(request, ruleset.levels, watch)).response()
+
+
+def listed(ruleset: RuleSet) -> list[RuleInfo]:
+    """Each rule, with the levels of its codes."""
+    levels = ruleset.levels
+    return [
+        RuleInfo(rule.id, runner.summary(rule), {code.name: levels[code.name] for code in rule.codes})
+        for rule in ruleset.rules
+    ]
 
 
 def rules_for(

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, Self, TypeVar
@@ -11,10 +13,10 @@ from typing import Any, NamedTuple, NoReturn, Self, TypeVar
 from pydantic import ValidationError
 
 from ..keys.mask import mask
-from ..model.errors import PolicyError
+from ..model.errors import GuardError, PolicyError
 from ..model.lazy import lazy
 from ..toml import Document, Location, Mistake, Settings, TomlError, load_toml
-from .policy_folder import FIRST, layer_files
+from .policy_folder import FIRST, is_tenants, layer_files, only_file
 from .policy_values import PolicyValues
 
 Model = TypeVar("Model", bound=Settings)
@@ -29,6 +31,21 @@ class LayerText(NamedTuple):
     data: bytes
     name: str
     place: str
+
+
+class BrokenLayer(NamedTuple):
+    """A tenant's file that cannot be used, and why."""
+
+    data: bytes
+    message: str
+    fix: str
+
+    def error(self) -> PolicyError:
+        return PolicyError(self.message, self.fix)
+
+    def codes(self) -> list[str]:
+        """The codes that it seems to define. A file that names one of them must not break with it."""
+        return [code.decode() for code in re.findall(rb"""\bcode\s*=\s*["']?(\w+)""", self.data)]
 
 
 class Layer:
@@ -84,28 +101,46 @@ class Policy(Layer):
     def __init__(self, toml: str | bytes = b"", name: str = "the policy") -> None:
         super().__init__(toml.encode() if isinstance(toml, str) else toml, name, FIRST)
         self._later: dict[str, Layer] = {}
+        # A place that is in both has a broken file, and its last good one holds.
+        self._broken: dict[str, BrokenLayer] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A policy goes to another process as its texts."""
-        return type(self), (self._data, self._name), [text_of(layer) for layer in self._later.values()]
+        later = [text_of(layer) for layer in self._later.values()]
+        return type(self), (self._data, self._name), (later, self._broken)
 
-    def __setstate__(self, later: list[LayerText]) -> None:
+    def __setstate__(self, state: tuple[list[LayerText], dict[str, BrokenLayer]]) -> None:
+        later, self._broken = state
         self._later = {text.place: Layer(*text) for text in later}
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Reads the policy in a file, which may be a pipe, or in a folder of layers."""
-        try:
+        policy = cls._load(path)
+        for broken in policy._broken.values():
+            raise broken.error()
+        return policy
+
+    @classmethod
+    def _load(cls, path: str | PathLike[str]) -> Self:
+        with _reading(path):
             if not Path(path).is_dir():
                 return cls(_read(Path(path)), str(path))
             # Resolved once, so that a link which is moved to a new folder gives all of one or the other.
             folder = Path(path).resolve()
             policy = cls(_read(folder / FIRST), f"{Path(path, FIRST)}")
-            for place, file in layer_files(folder):
-                policy._later[place] = Layer(_read(folder / file), f"{path}/{file}", place)
-        except OSError as error:
-            message = mask(f"The policy {error.filename or path} cannot be read: {error.strerror}.")
-            raise PolicyError(message, "Check the path and its permissions.") from None
+            files = layer_files(folder)
+        for place, named in files.items():
+            data = b""
+            try:
+                with _reading(path):
+                    file = only_file(folder, place, named)
+                    data = _read(folder / file)
+                policy._later[place] = Layer(data, f"{path}/{file}", place)
+            except PolicyError as error:
+                if not is_tenants(place):
+                    raise
+                policy._broken[place] = BrokenLayer(data, error.message, error.fix)
         return policy
 
     def _read(self) -> dict[str, Any]:
@@ -121,19 +156,51 @@ def later_layers(policy: Policy) -> Mapping[str, Layer]:
     return policy._later
 
 
-def require_none_emptied(before: Policy, after: Policy) -> None:
-    """A file that is written in place is empty for a moment, and would then read as the default policy."""
-    earlier = {FIRST: before, **before._later}
-    for place, layer in {FIRST: after, **after._later}.items():
-        if _is_empty(layer) and place in earlier and not _is_empty(earlier[place]):
-            raise PolicyError(
+def broken_layers(policy: Policy) -> Mapping[str, BrokenLayer]:
+    """The tenants' files that cannot be used, by their places. This is no part of the public API."""
+    return policy._broken
+
+
+def load_around_mistakes(path: str | PathLike[str], last_good: Policy) -> Policy:
+    """Reads a policy in which a tenant's file that cannot be read gives way to its last good one."""
+    policy = Policy._load(path)
+    policy._later |= {place: last_good._later[place] for place in policy._broken.keys() & last_good._later}
+    earlier = {FIRST: last_good, **last_good._later}
+    for place, layer in {FIRST: policy, **policy._later}.items():
+        # A file that is written in place is empty for a moment, and would then read as the default policy.
+        had_text = place in last_good._broken or (place in earlier and not _is_empty(earlier[place]))
+        if had_text and _is_empty(layer) and place not in policy._broken:
+            error = PolicyError(
                 mask(f"{layer._name} is empty, and was not before."),
                 "Send SIGHUP again once it is written. If it is meant to say nothing, put a comment in it.",
             )
+            set_aside(policy, place, error, last_good)
+    return policy
+
+
+def set_aside(policy: Policy, place: str, error: GuardError, last_good: Policy) -> None:
+    """Puts a tenant's last good file in the place of one with a mistake. The platform's mistake is raised."""
+    if not is_tenants(place):
+        raise error
+    layer = policy._later.pop(place)
+    # If the place is broken already, then it is the last good file that has failed under the new policy.
+    if place not in policy._broken:
+        policy._broken[place] = BrokenLayer(layer._data, error.message, error.fix)
+        if place in last_good._later:
+            policy._later[place] = last_good._later[place]
 
 
 def _is_empty(layer: Layer) -> bool:
     return not layer._data.removeprefix(BOM_UTF8).strip()
+
+
+@contextmanager
+def _reading(path: str | PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = mask(f"The policy {error.filename or path} cannot be read: {error.strerror}.")
+        raise PolicyError(message, "Check the path and its permissions.") from None
 
 
 def _read(path: Path) -> bytes:

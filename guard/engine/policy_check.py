@@ -7,7 +7,7 @@ from ..toml import Location
 from .expressions import ExpressionError, compiled
 from .policy import Layer
 from .rule import Code, Rule
-from .ruleset import RuleSet, overruled_in
+from .ruleset import RuleSet, configured, overruled_in
 
 
 class Names:
@@ -42,7 +42,8 @@ class Names:
         for name, given in layer.values.rules.items():
             if given:
                 first = {key: value for key, (value, _) in views[0].settings.get(name, {}).items()}
-                layer.validate(type(self._rules[name].settings), first | given, ("rules", name))
+                # Its lists are checked by themselves, so that a mistake in one gets its own line.
+                configured(type(self._rules[name]), layer, first | given)
         for location, code in (found for view in views for found in overruled_in(layer, view)):
             message = f"guard.toml locks `{code}`, so a later layer cannot relax, waive or reconfigure it."
             layer.reject(location, message, "Take this entry out, or move it to guard.toml.")

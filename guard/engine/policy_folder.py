@@ -1,7 +1,6 @@
 """Which files a policy's folder holds, and which of them a request's facts name."""
 
 import os
-from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -19,9 +18,14 @@ def places_of(app: App) -> tuple[str, ...]:
     return tuple(f"{kind}/{name}.toml" for kind, name in zip(KINDS, ids, strict=True) if name)
 
 
-def layer_files(folder: Path) -> Iterator[tuple[str, str]]:
-    """Each later layer's place, and its path in the folder. A file that would never apply is an error."""
-    places: set[str] = set()
+def is_tenants(place: str) -> bool:
+    """Whether the layer is a Workspace's or an App's. The others are the platform's own."""
+    return place.startswith((WORKSPACES, APPS))
+
+
+def layer_files(folder: Path) -> dict[str, list[str]]:
+    """By each later layer's place, the paths in the folder that are named for it. One is right."""
+    files: dict[str, list[str]] = {}
     for kind in sorted(entry.name for entry in os.scandir(folder) if entry.is_dir()):
         if kind.lower() not in KINDS:
             if meant := get_close_matches(kind.lower(), KINDS, 1, 0.8):
@@ -29,10 +33,18 @@ def layer_files(folder: Path) -> Iterator[tuple[str, str]]:
             continue
         for entry in sorted(os.scandir(folder / kind), key=lambda entry: entry.name):
             if place := _place(kind.lower(), entry):
-                if place in places:
-                    raise _error(f"{entry.path} is a second file for {place}.", "Keep one of them.")
-                places.add(place)
-                yield place, f"{kind}/{entry.name}"
+                files.setdefault(place, []).append(f"{kind}/{entry.name}")
+    return files
+
+
+def only_file(folder: Path, place: str, files: list[str]) -> str:
+    """The one file of a place. Anything else there would never apply, which is an error."""
+    for file in files:
+        if (folder / file).is_dir():
+            raise _error(f"{folder / file} is a folder, and layers do not nest.", f"Name the layer {place}.")
+    if len(files) > 1:
+        raise _error(f"{folder / files[1]} is a second file for {place}.", "Keep one of them.")
+    return files[0]
 
 
 def _place(kind: str, entry: os.DirEntry[str]) -> str | None:
@@ -40,10 +52,10 @@ def _place(kind: str, entry: os.DirEntry[str]) -> str | None:
     # Editors and Kubernetes keep their own files under names that start with a dot.
     if entry.name.startswith("."):
         return None
-    if entry.is_dir():
-        raise _error(f"{entry.path} is a folder, and layers do not nest.", f"Name a layer {kind}/ID.toml.")
     if suffix.lower() != "toml":
-        return None
+        if not entry.is_dir():
+            return None
+        name = entry.name
     if kind == PLANS and (name := name.upper()) not in Plan.__members__:
         raise _error(f"{entry.path} names no Plan.", f"Use one of: {', '.join(Plan)}.")
     return f"{kind}/{name}.toml"

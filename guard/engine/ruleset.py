@@ -10,14 +10,15 @@ from ..keys.own import own_triggers
 from ..keys.search import OwnKeys
 from ..model.lazy import lazy
 from ..model.verdict import Finding, Level, Skipped, Strictness, strictest
-from ..toml import Location
+from ..toml import Location, adds_up
 from .custom import CustomRule
 from .policy import Layer
 from .policy_values import Waiver
 from .rule import OWN_DOCS, Code, Rule, Topic
 from .runner import blamed_on
 
-_FROM_LAX_TO_STRICT = (Level.OFF, Level.SHADOW, Level.WARN, Level.REFUSE)
+# The stricter a level is, the higher it ranks.
+_rank = (Level.OFF, Level.SHADOW, Level.WARN, Level.REFUSE).index
 
 
 class LayerWaiver(NamedTuple):
@@ -122,6 +123,7 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
     levels = {**{rule.id: Level.REFUSE for rule in added}, **below.levels}
     levels |= {code: level for code, (level, _) in chosen.items() if code in codes}
     locked = {**dict.fromkeys(values.locked, place), **below.locked}
+    _hold_locked_levels(layer, rules, levels, chosen, below.purpose.strictness or Strictness.CI)
     for code in (code for code in codes.values() if code.follows in codes):
         if code.name not in chosen:
             levels[code.name] = levels[code.follows]
@@ -151,22 +153,54 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
     )
 
 
+def _hold_locked_levels(
+    layer: Layer,
+    rules: Sequence[Rule],
+    levels: dict[str, Level],
+    chosen: dict[str, tuple[Level, str]],
+    strictness: Strictness,
+) -> None:
+    """Undoes what earlier layers relaxed of each code that this layer locks without giving it a level."""
+    locked = layer.values.locked
+    if not locked:
+        return
+    given = {code for _, code, _ in _levels_in(layer)}
+
+    def hold(name: str, level: Level) -> None:
+        if name in chosen and name not in given and _rank(chosen[name][0]) < _rank(level):
+            del chosen[name]
+            if name in levels:
+                levels[name] = level
+
+    defaults = {code.name: _default_level(rule, code, strictness) for rule in rules for code in rule.codes}
+    for name in locked:
+        hold(name, defaults.get(name, Level.REFUSE))
+    for code in (code for rule in rules for code in rule.codes):
+        if code.follows in locked and code.follows in levels:
+            hold(code.name, levels[code.follows])
+
+
+def _default_level(rule: Rule, code: Code, strictness: Strictness) -> Level:
+    if isinstance(rule, CustomRule):
+        return max((Level(clause.level or Level.REFUSE) for clause in rule.clauses), key=_rank)
+    return code.level_at(strictness)
+
+
 def overruled_in(layer: Layer, below: RuleSet) -> Iterator[tuple[Location, str]]:
     """The entries of a layer that would relax, waive or reconfigure a locked code, each with that code."""
     if not below.locked:
         return
-    rank = _FROM_LAX_TO_STRICT.index
     for location, code, level in _levels_in(layer):
         # A custom rule that is new here brings its own level, unless an earlier layer chose one.
         default = None if location[0] == "custom" else Level.REFUSE
         current = below.levels.get(code) or (below.chosen[code][0] if code in below.chosen else default)
-        if code in below.locked and current and rank(level) < rank(current):
+        if code in below.locked and current and _rank(level) < _rank(current):
             yield location, code
     for index, waiver in enumerate(layer.values.waivers):
         if waiver.code in below.locked:
             yield ("waivers", index, "code"), waiver.code
     for rule in below.rules if layer.values.rules else ():
-        if layer.values.rules.get(rule.id):
+        if (given := layer.values.rules.get(rule.id)) and given != _additions(rule, given):
             yield from ((("rules", rule.id), code.name) for code in rule.codes if code.name in below.locked)
 
 
@@ -184,15 +218,39 @@ def _reconfigured(
     """The rules with the layer's settings over the earlier ones. The catalogue has given them the first's."""
     rules, settings = list(below.rules), dict(below.settings)
     for index, rule in enumerate(rules if layer.values.rules else ()):
-        if (given := layer.values.rules.get(rule.id)) and ("rules", rule.id) not in void:
-            merged = {
-                **settings.get(rule.id, {}),
-                **{key: (each, layer.place) for key, each in given.items()},
-            }
-            settings[rule.id] = merged
+        given = layer.values.rules.get(rule.id, {})
+        if ("rules", rule.id) in void:
+            given = _additions(rule, given)
+        if given:
+            earlier = settings.get(rule.id, {})
             if below.layers:
-                rules[index] = configured(type(rule), layer, {key: each for key, (each, _) in merged.items()})
+                values = _laid_over(rule, earlier, given)
+                rules[index] = configured(type(rule), layer, values)
+                given = {key: values[key] for key in given}
+            settings[rule.id] = {**earlier, **{key: (each, layer.place) for key, each in given.items()}}
     return rules, settings
+
+
+def _laid_over(
+    rule: Rule, earlier: Mapping[str, tuple[Any, str]], given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """A rule's settings once a later layer has `given` some. They win key by key, unless a list adds up."""
+    values = {key: each for key, (each, _) in earlier.items()}
+    for key, each in given.items():
+        if adds_up(rule.settings, key) and isinstance(each, list):
+            values[key] = [*values.get(key, getattr(rule.settings, key)), *each]
+        else:
+            values[key] = each
+    return values
+
+
+def _additions(rule: Rule, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The part of a layer's settings that can only protect more, which no lock forbids."""
+    return {
+        key: [entry for entry in each if not (isinstance(entry, str) and entry.startswith("!"))]
+        for key, each in given.items()
+        if adds_up(rule.settings, key) and isinstance(each, list)
+    }
 
 
 def configured(kind: type[Rule], layer: Layer, values: dict[str, Any] | None) -> Rule:

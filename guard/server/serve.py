@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..engine.guard import Guard
-from ..engine.policy import Policy, later_layers, require_none_emptied
+from ..engine.policy import Policy, broken_layers, later_layers
+from ..engine.tenants import broken_files, folder_digest, load_guard, void_entries
 from ..keys.mask import mask
 from ..keys.search import prepare
 from ..model.errors import GuardError, InputError, StoreError, WrongStoreError
@@ -88,8 +89,14 @@ def _announce(setup: Setup, address: str) -> None:
     _log.info("listening on %s", address)
 
 
-def _load(settings: Settings) -> Guard:
-    return Guard(Policy.load(settings.policy) if settings.policy else None)
+def _load(settings: Settings, last_good: Policy | None = None) -> Guard:
+    """Loads the policy, and logs what of it is not in force."""
+    guard = load_guard(settings.policy, last_good) if settings.policy else Guard()
+    for sentence in broken_files(guard.policy):
+        _log.error("%s", mask(sentence))
+    for sentence in void_entries(guard):
+        _log.warning("%s", mask(sentence))
+    return guard
 
 
 @contextmanager
@@ -97,8 +104,7 @@ def _reloaded(setup: Setup, last_good: Guard) -> Iterator[Guard | None]:
     """Gives a new guard, or None to keep the last good one. It logs which, once the workers are told."""
     try:
         _require_rereadable(setup.settings.policy)
-        guard = _load(setup.settings)
-        require_none_emptied(last_good.policy, guard.policy)
+        guard = _load(setup.settings, last_good.policy)
     except BaseException as error:
         yield None
         setup.observability.reloaded(worked=False)
@@ -107,8 +113,8 @@ def _reloaded(setup: Setup, last_good: Guard) -> Iterator[Guard | None]:
         _log.error("The policy was not reloaded, and the last good one stays. %s", cause)
     else:
         yield guard
-        setup.observability.reloaded(worked=True)
-        _log.info("reloaded the policy: digest %s; %s", guard.policy_digest, _contents(guard.policy))
+        setup.observability.reloaded(worked=not broken_layers(guard.policy))
+        _log.info("reloaded the policy: digest %s; %s", folder_digest(guard), _contents(guard.policy))
 
 
 def _contents(policy: Policy) -> str:
@@ -118,6 +124,7 @@ def _contents(policy: Policy) -> str:
         name: sum(len(getattr(values, name)) for values in layers)
         for name in ("levels", "custom", "keys", "waivers", "plugins")
     }
+    counts["broken files"] = len(broken_layers(policy))
     return ", ".join(f"{name} {count}" for name, count in counts.items())
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import grpc
 
 from ..apply.arguments import read_change
-from ..engine.guard import Guard
+from ..engine.guard import Guard, listed, rules_for
 from ..model.request import Request
 from ..v1 import guard_pb2 as pb
-from ..wire import request_from_proto, response_to_proto, rules_to_proto
+from ..wire import listed_app_from_proto, request_from_proto, response_to_proto, rules_to_proto
 from .counts import MAX_FILES, require_within
 from .observability import Recorder
 from .parsing import parse
@@ -47,9 +47,9 @@ class Service:
         return request_from_proto(message)
 
     def _list_rules(self, data: bytes, _: grpc.ServicerContext) -> pb.ListRulesResponse:
-        parse(pb.ListRulesRequest, data, self._max_files)
-        guard = self.guard
-        return rules_to_proto(guard.list_rules(), guard.policy_digest)
+        app = listed_app_from_proto(parse(pb.ListRulesRequest, data, self._max_files))
+        ruleset = rules_for(self.guard, app)
+        return rules_to_proto(listed(ruleset), ruleset.digest)
 
 
 def with_change_read(request: Request) -> Request:

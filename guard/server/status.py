@@ -14,6 +14,7 @@ from ..model.errors import (
     ModelError,
     NoStoreError,
     NotFoundError,
+    PolicyError,
     RequestError,
     StoreError,
     crash_of,
@@ -38,6 +39,7 @@ _CODES = {
     AccessError: grpc.StatusCode.PERMISSION_DENIED,
     NotFoundError: grpc.StatusCode.NOT_FOUND,
     ModelError: grpc.StatusCode.FAILED_PRECONDITION,
+    PolicyError: grpc.StatusCode.FAILED_PRECONDITION,
     NoStoreError: grpc.StatusCode.FAILED_PRECONDITION,
     StoreError: grpc.StatusCode.UNAVAILABLE,
 }

@@ -325,8 +325,14 @@ class ChangedFile(_message.Message):
     def __init__(self, path: _Optional[str] = ..., status: _Optional[_Union[ChangedFile.Status, str]] = ..., blob_id: _Optional[str] = ..., executable: _Optional[bool] = ...) -> None: ...
 
 class ListRulesRequest(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
+    __slots__ = ("app", "workspace", "plan")
+    APP_FIELD_NUMBER: _ClassVar[int]
+    WORKSPACE_FIELD_NUMBER: _ClassVar[int]
+    PLAN_FIELD_NUMBER: _ClassVar[int]
+    app: str
+    workspace: str
+    plan: Billing.Plan
+    def __init__(self, app: _Optional[str] = ..., workspace: _Optional[str] = ..., plan: _Optional[_Union[Billing.Plan, str]] = ...) -> None: ...
 
 class ListRulesResponse(_message.Message):
     __slots__ = ("rules", "policy_digest")

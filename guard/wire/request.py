@@ -132,6 +132,12 @@ def moment_from_proto(time: Timestamp, field: str) -> datetime:
     return time.ToDatetime(UTC)
 
 
+def listed_app_from_proto(message: pb.ListRulesRequest) -> App:
+    """The App whose rules are asked for, with only the facts that choose its layers."""
+    plan = _member(_PLANS, message.plan, "plan") if message.plan else None
+    return App(message.app, workspace=message.workspace, billing=Billing(plan))
+
+
 def request_to_proto(request: Request) -> pb.CheckRequest:
     """The message, or a RequestError where sending the request would change its meaning."""
     change, latest = request.change, request.latest_changes

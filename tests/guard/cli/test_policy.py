@@ -59,3 +59,15 @@ def test_show_prints_what_the_page_shows_and_the_digest_of_a_verdict():
 
 def test_rules_lists_a_workspaces_own():
     assert "friday_freeze" in guard("rules", "--policy", "examples/policy", "--workspace", "acme").out
+
+
+def test_a_tenants_mistake_stops_only_the_commands_about_the_policy(tmp_path):
+    (tmp_path / "workspaces").mkdir()
+    (tmp_path / "guard.toml").touch()
+    (tmp_path / "workspaces/globex.toml").write_text("[broken")
+    for command in (["rules"], ["policy", "test", "examples/policy/cases"]):
+        assert guard(*command, "--policy", tmp_path).status == 2
+    for workspace, status in (("acme", 0), ("globex", 2)):
+        change = {"description": "Add a", "operations": [{"op": "write", "path": "a", "content": "a"}]}
+        request = json.dumps({"preflight": True, "app": {"workspace": workspace}, "change": change})
+        assert guard("check", "--request", "-", "--policy", tmp_path, stdin=request).status == status

@@ -5,7 +5,20 @@ from dataclasses import replace
 
 import pytest
 
-from guard import Billing, Code, Control, Guard, Plan, Policy, PolicyError, RequestError, Rule, Watch
+from guard import (
+    AddsUp,
+    Billing,
+    Code,
+    Control,
+    Guard,
+    Plan,
+    Policy,
+    PolicyError,
+    RequestError,
+    Rule,
+    Settings,
+    Watch,
+)
 from guard.keys.samples import expand
 from guard.testing import APP, codes, request, write
 from tests.support.keys import STRIPE
@@ -54,6 +67,71 @@ def test_settings_win_key_by_key(layered):
     assert judged(guard, write("a", "123")).allowed
     assert not judged(guard, write("a"), write("b")).allowed
     assert not judged(guard, write("a", "123"), app=APP).allowed
+
+
+def protecting(*paths):
+    return f"[rules.protected_paths]\npaths = {list(paths)}\n"
+
+
+LOCK = 'locked = ["protected_path"]\n'
+
+
+@cases(
+    ("files", "protected"),
+    [
+        ({"first": protecting("a"), "plan": protecting("b"), "app": protecting("c")}, "abc"),
+        ({"first": protecting("a"), "workspace": protecting()}, "a"),
+        ({"first": protecting("a", "b"), "workspace": protecting("!a")}, "b"),
+        ({"first": LOCK + protecting("a"), "workspace": protecting("b")}, "ab"),
+        ({"workspace": LOCK + protecting("a"), "app": protecting("!a", "b")}, "ab"),
+    ],
+    ids=["added", "an empty list", "lifted", "added under a lock", "not lifted under a lock"],
+)
+def test_lists_that_protect_add_up(layered, files, protected):
+    refusals = judged(layered(**files), *map(write, "abc")).refusals
+    assert [finding.path for finding in refusals] == list(protected)
+
+
+def test_lifting_a_path_that_the_first_layer_locks_is_an_error(layered):
+    with pytest.raises(PolicyError, match="locks `protected_path`"):
+        layered(LOCK + protecting("a"), app=protecting("!a"))
+
+
+def test_a_plugins_list_adds_up_where_it_says_so(tmp_path):
+    class Lists(Settings):
+        banned: AddsUp[str] = ["a"]  # noqa: RUF012
+        allowed: list[str] = ["a"]  # noqa: RUF012
+
+    class Listing(Rule):
+        id, codes, settings = "listing", (Code("listed", "Always found."),), Lists()
+
+        def check(self, proposal):
+            yield self.codes[0].finding(f"{self.settings.banned} {self.settings.allowed}", fix="None.")
+
+    (tmp_path / "apps").mkdir()
+    (tmp_path / "guard.toml").touch()
+    (tmp_path / "apps/app-7.toml").write_text('[rules.listing]\nbanned = ["b"]\nallowed = ["b"]')
+    assert judged(Guard(Policy.load(tmp_path), rules=[Listing])).refusals[0].message == "['a', 'b'] ['b']"
+
+
+@cases("level", ["off", "shadow", "warn"])
+def test_a_lock_holds_its_level_against_earlier_layers(layered, level):
+    guard = layered(
+        plan=f'[levels]\nown = "{level}"\nsecret_in_code = "{level}"',
+        workspace='locked = ["own", "secret_in_code"]\n' + OWN,
+        app=f'[levels]\nown = "{level}"',
+    )
+    assert set(codes(judged(guard, write("a", STRIPE)).refusals)) == {"own", "secret_in_code"}
+    assert judged(guard, write("a", STRIPE), app=replace(ACME, workspace="other")).allowed
+
+
+def test_a_lock_keeps_the_level_beside_it_and_an_earlier_stricter_one(layered):
+    guard = layered(
+        '[levels]\nown = "off"\npossible_secret = "refuse"',
+        workspace=f'locked = ["own", "possible_secret"]\n{OWN}level = "warn"',
+    )
+    verdict = judged(guard, write("a", 'password = "hU7t3r!9zQ"'))
+    assert (codes(verdict.refusals), codes(verdict.warnings)) == (["possible_secret"], ["own"])
 
 
 def test_rules_of_one_code_add_up(layered):

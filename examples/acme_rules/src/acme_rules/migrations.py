@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import Field
 
-from guard import Code, Finding, Pattern, Proposal, Rule, Settings, Source, matches
+from guard import AddsUp, Code, Finding, Pattern, Proposal, Rule, Settings, Source, matches
 
 MIGRATION_CHANGED = Code(
     "migration_changed",
@@ -14,7 +14,7 @@ MIGRATION_CHANGED = Code(
 
 
 class MigrationSettings(Settings):
-    paths: list[Pattern] = Field(
+    paths: AddsUp[Pattern] = Field(
         default=["migrations/*.sql"], description="The migrations, as gitignore patterns."
     )
 
