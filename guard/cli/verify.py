@@ -90,7 +90,7 @@ def _own_part(case: Case, opened: "Control", arguments: Namespace, actor: Actor,
 
 def forecast_line(deploy: "Forecast", verbose: bool = True) -> str:
     """Says in a line or two how the Deploy would go. Only `verbose` adds what was not checked."""
-    if not deploy.forecast and not deploy.runtime and not verbose:
+    if not (deploy.forecast or deploy.runtime or (verbose and deploy.unchecked)):
         return ""
     runtime = f"As {deploy.runtime}, it" if deploy.runtime else "It"
     if not deploy.forecast:

@@ -5,12 +5,8 @@ from collections.abc import Iterator
 from ..apply.draft import Fault
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
-from ..model.verdict import Finding
 from .answer import Forecast
 from .review import Review
-
-# In the order in which a Deploy meets them.
-ERRORS = ("nothing_detected", "build_failed", "web_exited", "not_ready")
 
 _NAMED = 3
 
@@ -21,7 +17,9 @@ def forecast_of(judgement: Judgement, review: Review, limit: int) -> Forecast:
         return Forecast(unchecked=["Everything: not all of the Change's operations were applied."])
     if review.is_over_budget:
         return Forecast(unchecked=["Everything: the App's files take too much work to read."])
-    recipe, causes = review.after.recipe, _causes(judgement.ruleset, review)
+    if not review.is_an_app:
+        return Forecast()
+    recipe, causes = review.after.recipe, review.causes("introduced", "existing", "external")
     shown = causes[: max(limit, 1)]
     return Forecast(
         runtime=recipe.runtime,
@@ -33,17 +31,6 @@ def forecast_of(judgement: Judgement, review: Review, limit: int) -> Forecast:
         causes_left_out=len(causes) - len(shown),
         unchecked=list(dict.fromkeys(_unchecked(judgement.ruleset, review))),
     )
-
-
-def _causes(ruleset: RuleSet, review: Review) -> list[Finding]:
-    """The findings in the result that make the Deploy fail, those of the earliest stage first."""
-    found = (
-        each for standing in ("introduced", "existing", "external") for each in review.compared[standing]
-    )
-    causes = [
-        each for each in found if ruleset.codes[each.code].forecasts and each.details.get("fails") in ERRORS
-    ]
-    return sorted(causes, key=lambda cause: ERRORS.index(cause.details["fails"]))
 
 
 def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:

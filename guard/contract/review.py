@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from ..apply.draft import Draft
+from ..apply.draft import Draft, Fault
 from ..engine.proposal import Proposal
 from ..engine.watch import Watch
 from ..model.lazy import lazy
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 # The units of work for comparing, judging and listing one finding.
 _FINDING = 100
+# How a Deploy can fail, in the order in which it meets them.
+_ERRORS = ("nothing_detected", "build_failed", "web_exited", "not_ready")
 
 T = TypeVar("T")
 Standing = Literal["introduced", "resolved", "existing", "external"]
@@ -91,6 +93,26 @@ class Review(Proposal):
     def compared(self) -> Mapping[Standing, list[Finding]]:
         """The findings that `compare` has been given so far, by how they stand to the Change."""
         return defaultdict(list)
+
+    @property
+    def is_an_app(self) -> bool:
+        """False for a repository that the platform does not speak for, and that has nothing to start."""
+        if self.app.deploys or not self.preflight:
+            return True
+        return any(code.recipe.is_deployable or code.recipe.doubt for code in (self.after, self.before))
+
+    def causes(self, *standings: Standing) -> list[Finding]:
+        """Those of these findings so far that make the Deploy fail, those of the earliest stage first."""
+        codes = self._ruleset.codes if self._ruleset else {}
+        found = [
+            each
+            for standing in standings
+            for each in self.compared[standing]
+            if each.details.get("fails") in _ERRORS and each.code in codes and codes[each.code].forecasts
+        ]
+        if not found or self.is_over_budget or any(self.failures(*Fault)) or not self.is_an_app:
+            return []
+        return sorted(found, key=lambda cause: _ERRORS.index(cause.details["fails"]))
 
     @property
     def is_over_budget(self) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import version
 
+from ..keys.own import own_triggers
 from ..keys.search import OwnKeys
 from ..model.errors import GuardError, RuleError
 from ..model.lazy import lazy
@@ -87,6 +88,13 @@ class Catalogue:
     def for_verify(self, strictness: Strictness = Strictness.CI, has_store: bool = True) -> RuleSet:
         """The rules of `check` with the contract's, under the first layer."""
         return self.in_force(None, strictness, has_store)
+
+    @lazy
+    def keys_of_all_layers(self) -> OwnKeys:
+        """Every kind of key that any layer defines, to mask a text whose Workspace is not known."""
+        layers = (self._policy, *self._later.values())
+        kinds = {(kind.name, kind.prefix, kind.body) for layer in layers for kind in layer.values.keys}
+        return self._own_keys._replace(triggers=[own_triggers(tuple(sorted(kinds)))] if kinds else ())
 
     def _make_view(
         self,

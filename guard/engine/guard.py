@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from ..keys.mask import masking_errors, masking_own_keys
+from ..keys.search import OwnKeys
 from ..model.request import App, Billing, Plan, Request
 from ..model.verdict import Response, RuleInfo, Strictness
 from . import runner
@@ -63,3 +64,8 @@ def rules_for(
     # A request with facts of the wrong types is turned away when it is validated.
     is_app = isinstance(app, App) and isinstance(app.billing, Billing)
     return guard._catalogue.in_force(app if is_app else None, strictness, has_store)
+
+
+def keys_of_all_layers(guard: Guard) -> OwnKeys:
+    """The kinds of key of the whole policy, whichever App they are for."""
+    return guard._catalogue.keys_of_all_layers

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import grpc
 from google.protobuf.message import Message
 
-from ..engine.guard import rules_for
+from ..engine.guard import Guard, rules_for
 from ..wire.control import RPCS, SERVICE, Rpc
 from .counts import require_lists_within
 from .observability import Recorder
@@ -49,23 +49,26 @@ class ControlService:
 
         started, watch = time.perf_counter(), watch_of(context)
         watch.raise_if_cancelled()
-        arguments = self._arguments(rpc, data)
+        control = self._control()
+        arguments = self._arguments(rpc, data, control.guard)
         if "request" in arguments:
             arguments["request"] = with_change_read(arguments["request"])
         if "watch" in rpc.parameters:
             arguments["watch"] = watch
-        method: Any = reduce(getattr, rpc.attributes, self._control())
+        method: Any = reduce(getattr, rpc.attributes, control)
         with within(lambda: context.time_remaining() if context.is_active() else 0):
             answer = method(**arguments)
         response = rpc.response_to_proto(answer)
         if "request" in arguments:
+            seconds = time.perf_counter() - started
             self._recorder.judged(
-                rpc.name, arguments["request"], answer.verdict, time.perf_counter() - started, watch
+                rpc.name, control.guard, arguments["request"], answer.verdict, seconds, watch
             )
         return response
 
-    def _arguments(self, rpc: Rpc, data: bytes) -> dict[str, Any]:
+    def _arguments(self, rpc: Rpc, data: bytes, guard: Guard) -> dict[str, Any]:
         message = parse(type(rpc.new_request()), data, self._settings.max_files)
+        self._recorder.asked(guard, message)
         require_lists_within(message, self._settings.max_files)
         return rpc.request_from_proto(message)
 

@@ -35,14 +35,16 @@ class Service:
     def _check(self, data: bytes, context: grpc.ServicerContext) -> pb.CheckResponse:
         started, watch = time.perf_counter(), watch_of(context)
         watch.raise_if_cancelled()
-        request = with_change_read(self._request(data))
-        response = self.guard.check(request, watch)
+        guard = self.guard
+        request = with_change_read(self._request(data, guard))
+        response = guard.check(request, watch)
         answer = response_to_proto(response)
-        self._recorder.judged("Check", request, response.verdict, time.perf_counter() - started, watch)
+        self._recorder.judged("Check", guard, request, response.verdict, time.perf_counter() - started, watch)
         return answer
 
-    def _request(self, data: bytes) -> Request:
+    def _request(self, data: bytes, guard: Guard) -> Request:
         message = parse(pb.CheckRequest, data, self._max_files)
+        self._recorder.asked(guard, message)
         require_within(message, self._max_files)
         return request_from_proto(message)
 

@@ -5,6 +5,7 @@ from .checks_weakened import ChecksWeakened
 from .conflict_markers import ConflictMarkers
 from .contract_unverified import ContractUnverified
 from .data_loss import DataLoss
+from .deploy_still_fails import DeployStillFails
 from .elided_code import ElidedCode
 from .import_cycle import ImportCycle
 from .intents import Intents
@@ -43,6 +44,7 @@ RULES = (
     ChecksWeakened,
     ImportCycle,
     TooComplex,
-    # This one comes last, since it reports the bodies that the others lacked.
+    # These come last: one reports the bodies that the others lacked, and one reads their findings.
     ContractUnverified,
+    DeployStillFails,
 )

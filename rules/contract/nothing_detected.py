@@ -30,7 +30,7 @@ _OF_NODE = f"Keep package.json with its framework, give it a `start` script, {_C
 class NothingDetected(ContractRule):
     """Basemodo still finds a runtime in the App, and something to start.
 
-    A tree in which it finds nothing before the Change either is told so, and is not refused.
+    An App in which it finds nothing before the Change either is not refused.
     """
 
     id = "nothing_detected"
@@ -41,6 +41,8 @@ class NothingDetected(ContractRule):
         return _found(code, "")
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
+        if not review.is_an_app:
+            return [], []
         before = review.before.recipe
         after = list(_found(review.after, before.runtime if before.is_deployable else ""))
         # A base of which detection is in doubt may have had nothing to start either.

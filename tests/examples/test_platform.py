@@ -7,7 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from guard import Guard, Policy
+from guard.keys.samples import expand
+from guard.server.serve import running
 from guard.testing import delete, edit, write
+from tests.support.command import ROOT
 from tests.support.git import commit
 from tests.support.impostor import impostor, nobody
 from tests.support.keys import STRIPE
@@ -149,3 +153,17 @@ def test_tls_and_a_token(platform, tmp_path):
         platform.address = server.address.replace("127.0.0.1", "localhost")
         answer = platform.change(write("a.js"), flags=["--tls-ca", made.ca, "--token-file", token])
     assert answer["deploy"] == platform.head()
+
+
+def test_the_workspace_and_the_agent_reach_the_policy(platform):
+    key = write("pay.js", expand("acme_live_{alnum:32}"))
+    opens = write("basemodo.toml", 'public_paths = ["/*"]\n')
+    with running(Guard(Policy.load(ROOT / "examples/policy")), "127.0.0.1:0") as platform.address:
+        platform.facts["app"]["workspace"] = "acme"
+        assert "secret_in_code" in [each["code"] for each in platform.change(key)["error"]["refusals"]]
+        del platform.facts["app"]["workspace"]
+        assert platform.change(key)["error"]["code"] == "could_not_judge"
+        platform.facts["app"]["workspace"] = ""
+        assert "agent" in platform.change(opens, allow_public=True)["error"]["code"]
+        platform.facts["actor"]["agent"] = False
+        assert platform.change(opens, allow_public=True)["deploy"] == platform.head()

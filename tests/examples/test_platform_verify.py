@@ -1,14 +1,12 @@
-"""The Python handler, calling Verify on a server with a store."""
+"""Both handlers, calling Verify on a server with a store."""
 
 import shutil
-import sys
 
 import pytest
 
 from guard import Actor, Client, Guard, Role
 from guard.server.serve import running
-from guard.testing import delete, edit
-from tests.support.command import ROOT
+from guard.testing import delete, edit, write
 from tests.support.git import commit
 from tests.support.platform import Platform
 
@@ -19,11 +17,9 @@ pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not inst
 
 
 @pytest.fixture
-def platform(store_url, tmp_path):
+def platform(handler, store_url, tmp_path):
     with running(Guard(), "127.0.0.1:0", store=store_url) as address:
-        yield Platform(
-            [sys.executable, ROOT / "examples/platform/python/change.py"], address, tmp_path / "app"
-        )
+        yield Platform(handler, address, tmp_path / "app")
 
 
 @pytest.fixture
@@ -49,3 +45,14 @@ def test_a_change_inside_anothers_intent_is_turned_away(platform, remote):
 def test_it_sends_the_bodies_that_the_contract_reads(platform):
     platform.base = commit(platform.folder, {"new.js": 'import "./old.js";\n'})
     assert platform.change(delete("old.js"), flags=["--verify"])["error"]["code"] == "broken_import"
+
+
+def test_the_forecast_is_passed_on(platform):
+    start = '{"type": "module", "scripts": {"start": "node app.js"}}'
+    platform.base = commit(platform.folder, {"package.json": start, "app.js": 'import "./db.js";\n'})
+    refused = platform.change(write("b.js", 'import "./c.js";\n'), flags=["--verify"])
+    allowed = platform.change(EDIT, flags=["--verify"])
+    assert [warning["code"] for warning in allowed["warnings"]] == ["deploy_still_fails"]
+    assert refused["error"]["code"] == "broken_import"
+    for forecast in (refused["forecast"], allowed["forecast"]):
+        assert (forecast["fails"], forecast["causes"][0]["path"]) == ("web_exited", "app.js")

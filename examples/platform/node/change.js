@@ -17,7 +17,7 @@ const NO_VERDICT = {
 };
 
 /** Lands the Change, or says why not. `text` is the agent's JSON, exactly as it came. */
-async function change(guard, repository, facts, text) {
+async function change(guard, repository, facts, text, everyBody) {
   const asked = peek(text);
   for (;;) {
     const history = await repository.history();
@@ -26,7 +26,7 @@ async function change(guard, repository, facts, text) {
     const entries = base ? await repository.entries(base.id) : new Map();
     const request = {
       change_json: text,
-      base_tree: await listed(repository, entries, asked),
+      base_tree: await listed(repository, entries, asked, everyBody),
       live_manifest: await liveManifest(repository, history),
       app: app(facts.app, history),
       actor: facts.actor,
@@ -35,21 +35,22 @@ async function change(guard, repository, facts, text) {
     };
     let response;
     try {
-      response = await guard.check(request);
+      response = await guard.judge(request);
     } catch (error) {
       console.error(`No verdict: ${error.message}`); // For the operator: it names our own addresses.
       return { error: NO_VERDICT };
     }
     const { verdict } = response;
+    const beside = response.deploy && { forecast: forecast(response.deploy) };
     if (!verdict.allowed) {
       const refusals = verdict.refusals.map(shown);
-      return { error: { ...refusals[0], refusals } };
+      return { error: { ...refusals[0], refusals }, ...beside };
     }
     const head = history.deploys[0].id;
     const message = `${asked.description || "Change"}\n\nGuard-Verdict: ${verdict.id}\n`;
     const deploy = await repository.commit(await changed(repository, entries, response), head, message);
     if (await repository.swap(head, deploy)) {
-      return { app: facts.app.name || facts.app.id, deploy, warnings: verdict.warnings.map(shown) };
+      return { app: facts.app.name || facts.app.id, deploy, warnings: verdict.warnings.map(shown), ...beside };
     }
     // Another Deploy landed meanwhile. Judged again on the new facts, this one gets `stale_base`.
   }
@@ -64,13 +65,13 @@ function peek(text) {
   }
 }
 
-/** The files, with a body for the manifest and for those that the Change names. */
-async function listed(repository, entries, asked) {
+/** The files. Check needs a body only for the manifest and for those that the Change names. */
+async function listed(repository, entries, asked, everyBody = false) {
   const operations = Array.isArray(asked.operations) ? asked.operations : [];
   const named = new Set([MANIFEST, ...operations.map((operation) => operation?.path)]);
   const files = [];
   for (const [path, entry] of entries) {
-    const data = named.has(path) && entry.mode !== SUBMODULE ? await repository.read(entry) : undefined;
+    const data = (everyBody || named.has(path)) && entry.mode !== SUBMODULE ? await repository.read(entry) : undefined;
     files.push({ path, data, executable: entry.mode === EXECUTABLE, symlink: entry.mode === LINK });
   }
   return files;
@@ -114,6 +115,10 @@ async function changed(repository, base, { verdict, written }) {
   return entries;
 }
 
+function forecast({ forecast: fails, causes, causes_left_out, unchecked }) {
+  return { fails, causes: causes.map(shown), causes_left_out, unchecked };
+}
+
 function shown(finding) {
   return {
     ...Object.fromEntries(SHOWN.map((name) => [name, finding[name] ?? null])),
@@ -124,15 +129,25 @@ function shown(finding) {
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { server: { type: "string" }, "tls-ca": { type: "string" }, "token-file": { type: "string" } },
+  options: {
+    server: { type: "string" },
+    "tls-ca": { type: "string" },
+    "token-file": { type: "string" },
+    verify: { type: "boolean" },
+    intent: { type: "string" },
+    "idempotency-key": { type: "string" },
+  },
 });
+const { intent, "idempotency-key": idempotency_key } = flags;
+const verifies = Boolean(flags.verify || intent || idempotency_key);
 const [folder, factsFile] = positionals;
 const facts = JSON.parse(await readFile(factsFile, "utf8"));
 const guard = connect(flags.server ?? "127.0.0.1:50051", {
   ca: flags["tls-ca"] && (await readFile(flags["tls-ca"])),
   token: flags["token-file"] && (await readFile(flags["token-file"], "utf8")).trim(),
+  verify: verifies && { intent, idempotency_key },
 });
-const answer = await change(guard, new Repository(folder), facts, decode(await buffer(process.stdin)));
+const answer = await change(guard, new Repository(folder), facts, decode(await buffer(process.stdin)), verifies);
 guard.close();
 console.log(JSON.stringify(answer, null, 2));
 process.exitCode = answer.error ? 1 : 0;

@@ -5,26 +5,36 @@ import { promisify } from "node:util";
 import grpc from "@grpc/grpc-js";
 import loader from "@grpc/proto-loader";
 
-const PROTO = fileURLToPath(new URL("../../../proto/guard/v1/guard.proto", import.meta.url));
+const PROTOS = fileURLToPath(new URL("../../../proto", import.meta.url));
 const DEADLINE_MS = 10_000;
 
 // Without keepCase, every snake_case field of a request is dropped in silence.
-const definition = loader.loadSync(PROTO, { keepCase: true, enums: String, defaults: true, oneofs: true });
-const { GuardService } = grpc.loadPackageDefinition(definition).guard.v1;
+const definition = loader.loadSync(["guard/v1/guard.proto", "guard/v1/control.proto"], {
+  includeDirs: [PROTOS],
+  keepCase: true,
+  enums: String,
+  defaults: true,
+  oneofs: true,
+});
+const { ControlService, GuardService } = grpc.loadPackageDefinition(definition).guard.v1;
 
-/** `ca` or `token` turns TLS on. `check` rejects whenever there is no verdict. */
-export function connect(address, { ca, token } = {}) {
+/**
+ * `ca` or `token` turns TLS on. `verify` has the fields of a VerifyRequest, and asks for Verify in place of Check.
+ * `judge` rejects whenever there is no verdict.
+ */
+export function connect(address, { ca, token, verify } = {}) {
   const credentials = ca || token ? grpc.credentials.createSsl(ca) : grpc.credentials.createInsecure();
-  const client = new GuardService(address, credentials, {
+  const client = new (verify ? ControlService : GuardService)(address, credentials, {
     "grpc.max_receive_message_length": -1, // `written` is as large as the files that were edited.
     "grpc.enable_http_proxy": 0,
   });
-  const call = promisify(client.Check.bind(client));
+  const call = promisify((verify ? client.Verify : client.Check).bind(client));
   return {
-    async check(request) {
+    async judge(request) {
       const metadata = new grpc.Metadata();
       if (token) metadata.set("authorization", `Bearer ${token}`);
-      const response = await call(request, metadata, { deadline: Date.now() + DEADLINE_MS });
+      const message = verify ? { ...verify, request } : request;
+      const response = await call(message, metadata, { deadline: Date.now() + DEADLINE_MS });
       const { verdict } = response;
       if (!verdict || verdict.allowed !== (verdict.refusals.length === 0)) {
         throw new Error("The answer is not a verdict.");

@@ -50,28 +50,36 @@ def change(
             latest_changes=latest_changes(repository, entries, history, asked) if base else None,
         )
         try:
-            response = judge(client, request, verify)
+            response, beside = judge(client, request, verify)
         except guard.GuardError as error:
             print(f"No verdict: {error}", file=sys.stderr)  # For the operator: it names our own addresses.
             return {"error": NO_VERDICT}
         verdict = response.verdict
         if not verdict.allowed:
             refusals = [shown(finding) for finding in verdict.refusals]
-            return {"error": {**refusals[0], "refusals": refusals}}
+            return {"error": {**refusals[0], "refusals": refusals}, **beside}
         head = history.deploys[0].id
         message = f"{asked.get('description') or 'Change'}\n\nGuard-Verdict: {verdict.id}\n"
         deploy = repository.commit(changed(repository, entries, response), head, message)
         if repository.swap(head, deploy):
-            return {"app": request.app.title, "deploy": deploy, "warnings": [*map(shown, verdict.warnings)]}
+            warnings = [shown(finding) for finding in verdict.warnings]
+            return {"app": request.app.title, "deploy": deploy, "warnings": warnings, **beside}
         # Another Deploy landed meanwhile. Judged again on the new facts, this one gets `stale_base`.
 
 
-def judge(client: guard.Client, request: guard.Request, verify: Verify | None) -> guard.Response:
-    """The one call to the guard. Where its store keeps a receipt, that has the verdict's id."""
+def judge(client: guard.Client, request: guard.Request, verify: Verify | None) -> tuple[guard.Response, Json]:
+    """The one call to the guard, and what else the agent is told. A receipt has the verdict's id."""
     if verify is None:
-        return client.check(request)
+        return client.check(request), {}
     answer = client.control.verify(request, intent=verify.intent, idempotency_key=verify.idempotency_key)
-    return guard.Response(answer.verdict, answer.written)
+    deploy = answer.deploy
+    forecast = {
+        "fails": deploy.forecast,
+        "causes": [shown(cause) for cause in deploy.causes],
+        "causes_left_out": deploy.causes_left_out,
+        "unchecked": deploy.unchecked,
+    }
+    return guard.Response(answer.verdict, answer.written), {"forecast": forecast}
 
 
 def peek(arguments: str) -> Json:

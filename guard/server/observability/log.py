@@ -28,7 +28,7 @@ _log = logging.getLogger("guard.server")
 
 
 class DecisionLog:
-    """Appends a line for each verdict. The first process makes it, and each worker calls `reopen`."""
+    """Appends a line for each verdict or error. The first process makes it; each worker calls `reopen`."""
 
     def __init__(self, name: str) -> None:
         self._name = name

@@ -3,17 +3,21 @@
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
+from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import TYPE_CHECKING, Any
 
 import grpc
 from google.protobuf import descriptor_pool
+from google.protobuf.message import Message
 
+from ...engine.guard import Guard
 from ...engine.watch import Watch
 from ...model.request import Request
 from ...model.verdict import Verdict
+from ...v1 import guard_pb2 as pb
 from ..status import why_ended
-from .decision import decision
+from .decision import Caller, decision, failure
 from .log import DecisionLog
 
 if TYPE_CHECKING:
@@ -23,6 +27,14 @@ if TYPE_CHECKING:
 # By whether the request and the response are streams.
 _KINDS = (("unary_unary", "unary_stream"), ("stream_unary", "stream_stream"))
 _PROBES = "grpc.health."
+# gRPC would answer the same by itself, unrecorded. As a stream, it reads no request.
+_NO_SUCH_METHOD: "grpc.RpcMethodHandler[Any, Any]" = grpc.stream_unary_rpc_method_handler(
+    lambda _, context: context.abort(grpc.StatusCode.UNIMPLEMENTED, "Method not found!")
+)
+
+_NOBODY = Caller()
+# Who made the call that this thread is answering, once its request is parsed.
+_caller = ContextVar("caller", default=_NOBODY)
 
 
 class Recorder:
@@ -30,19 +42,27 @@ class Recorder:
         self, log: DecisionLog | None = None, metrics: "Metrics | None" = None, traces: "Traces | None" = None
     ) -> None:
         self._log, self._metrics, self._traces = log, metrics, traces
-        self.interceptor: grpc.ServerInterceptor = _Interceptor(metrics, traces)
+        self.interceptor: grpc.ServerInterceptor = _Interceptor(log, metrics, traces)
 
-    def judged(self, method: str, request: Request, verdict: Verdict, seconds: float, watch: Watch) -> None:
+    def asked(self, guard: Guard, message: Message) -> None:
+        """Notes whose call this is, in case it ends in an error."""
+        if self._log or self._traces:
+            asked = getattr(message, "request", message)
+            app, actor = getattr(asked, "app", pb.App()), getattr(asked, "actor", pb.Actor())
+            _caller.set(Caller(guard, getattr(asked, "app_id", app.id), app.workspace, actor.id))
+
+    def judged(
+        self, method: str, guard: Guard, request: Request, verdict: Verdict, seconds: float, watch: Watch
+    ) -> None:
         """Records a verdict. Call it before answering, so that every verdict that was sent is in the log."""
         if self._metrics:
             self._metrics.judged(verdict, watch)
         if not (self._log or self._traces):
             return
-        record = decision(method, request, verdict, seconds, watch.record)
+        record = decision(method, guard, request, verdict, seconds, watch.record)
         if self._traces:
             record |= self._traces.judged(record, watch.seconds)
-        if self._log and not self._log.write(record) and self._metrics:
-            self._metrics.lost_lines.inc()
+        _write(record, self._log, self._metrics)
 
     def reader_died(self, cause: str) -> None:
         if self._metrics:
@@ -55,25 +75,22 @@ class Recorder:
 
 
 class _Interceptor(grpc.ServerInterceptor):
-    def __init__(self, metrics: "Metrics | None", traces: "Traces | None") -> None:
-        self._metrics, self._traces = metrics, traces
+    def __init__(self, log: DecisionLog | None, metrics: "Metrics | None", traces: "Traces | None") -> None:
+        self._log, self._metrics, self._traces = log, metrics, traces
 
     def intercept_service(self, continuation: Callable[..., Any], details: grpc.HandlerCallDetails) -> Any:
         handler = continuation(details)
-        if not (self._metrics or self._traces):
+        if not (self._log or self._metrics or self._traces):
             return handler
         method = _known_method(details.method)
         if self._metrics:
             self._metrics.arrived(method)
-        if handler is None:
-            if self._metrics:
-                self._metrics.answered(method, grpc.StatusCode.UNIMPLEMENTED.name, 0)
-            return None
+        handler = handler or _NO_SUCH_METHOD
         kind = _KINDS[handler.request_streaming][handler.response_streaming]
         return handler._replace(**{kind: self._recorded(getattr(handler, kind), method)})
 
     def _recorded(self, answer: Callable[..., Any], method: str) -> Callable[..., Any]:
-        """Wraps a handler to count and trace its calls. A stream is counted when it opens."""
+        """Wraps a handler to count, trace and log its calls. A stream is counted when it opens."""
         metrics, started = self._metrics, time.perf_counter()
         traces = None if method.startswith(_PROBES) else self._traces
 
@@ -82,6 +99,7 @@ class _Interceptor(grpc.ServerInterceptor):
         def recorded(request: Any, context: Any, *rest: Any) -> Any:
             with traces.span(method, context) if traces else nullcontext():
                 code = grpc.StatusCode.UNKNOWN
+                _caller.set(_NOBODY)
                 if metrics:
                     metrics.in_flight.inc()
                 try:
@@ -90,6 +108,8 @@ class _Interceptor(grpc.ServerInterceptor):
                     return response
                 finally:
                     code = context.code() or (code if context.is_active() else why_ended(context))
+                    if code != grpc.StatusCode.OK and not method.startswith(_PROBES):
+                        self._failed(method, code, context, time.perf_counter() - started)
                     if traces:
                         traces.answered(code)
                     if metrics:
@@ -97,6 +117,21 @@ class _Interceptor(grpc.ServerInterceptor):
                         metrics.answered(method, code.name, time.perf_counter() - started)
 
         return recorded
+
+    def _failed(self, method: str, status: grpc.StatusCode, context: Any, seconds: float) -> None:
+        if not (self._log or self._traces):
+            return
+        code = dict(context.trailing_metadata() or ()).get("guard-error", "")
+        text = (context.details() or b"").decode(errors="replace")
+        record = failure(method.rpartition("/")[2], _caller.get(), status.name, code, text, seconds)
+        if self._traces:
+            record |= self._traces.judged(record, {})
+        _write(record, self._log, self._metrics)
+
+
+def _write(record: dict[str, Any], log: DecisionLog | None, metrics: "Metrics | None") -> None:
+    if log and not log.write(record) and metrics:
+        metrics.lost_lines.inc()
 
 
 @lru_cache(maxsize=64)

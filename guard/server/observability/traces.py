@@ -17,7 +17,7 @@ from ...model.errors import InputError
 # A collector that is down must not hold up the exit.
 FLUSH_SECONDS = 3
 
-_ATTRIBUTES = ("id", "app", "allowed", "codes", "policy_digest")
+_ATTRIBUTES = ("id", "app", "allowed", "codes", "policy_digest", "error")
 # By OpenTelemetry's conventions, the other statuses are the caller's doing.
 _FAULTS = {"UNKNOWN", "DEADLINE_EXCEEDED", "UNIMPLEMENTED", "INTERNAL", "UNAVAILABLE", "DATA_LOSS"}
 _PROPAGATOR = TraceContextTextMapPropagator()
@@ -54,11 +54,11 @@ class Traces:
         )
 
     def judged(self, record: Mapping[str, Any], by_rule: Mapping[str, float]) -> dict[str, str]:
-        """Puts a verdict on the call's span, and returns what leads from the log's line to it."""
+        """Puts a verdict or an error on the call's span, and returns what leads from the log's line to it."""
         span = trace.get_current_span()
         if not span.is_recording():
             return {}
-        span.set_attributes({f"guard.{name}": record[name] for name in _ATTRIBUTES})
+        span.set_attributes({f"guard.{name}": record[name] for name in _ATTRIBUTES if name in record})
         span.set_attributes({f"guard.rule_seconds.{rule}": seconds for rule, seconds in by_rule.items()})
         return {"trace_id": trace.format_trace_id(span.get_span_context().trace_id)}
 

@@ -25,11 +25,13 @@ from guard import (
     InputError,
     Plan,
     Policy,
+    RequestError,
     Role,
 )
 from guard.engine.watch import Watch
+from guard.keys.samples import expand
 from guard.server.observability import Observability
-from guard.server.observability.decision import as_line, decision
+from guard.server.observability.decision import Caller, as_line, decision, failure
 from guard.server.observability.log import DecisionLog
 from guard.testing import APP, NOW, request, write
 from tests.support.keys import STRIPE
@@ -46,14 +48,14 @@ def pipe(tmp_path):
         yield path, reader
 
 
-def test_a_line_for_each_verdict_and_none_for_an_error(tmp_path):
+def test_a_line_for_each_verdict_and_each_error(tmp_path):
     log = tmp_path / "log"
     log.write_text("{}\n")
     refused = request(write("a", "private words"), write("b", STRIPE), actor=Actor("ann", Role.OWNER))
     as_json = request(change=json.dumps({"base": "d0", "operations": [write("c").to_dict()]}))
     with watched(log) as channel:
         verdicts = [check(channel, each) for each in (refused, b"\xff", as_json)]
-    earlier, first, second = lines(log)
+    earlier, first, error, second = lines(log)
     assert list(first) == list(json.loads(re.search(r"```json\n(.*?)```", MANUAL.read_text(), re.S)[1]))
     assert datetime.fromisoformat(first.pop("time")).tzinfo
     assert first.pop("duration_ms") > 0
@@ -67,6 +69,16 @@ def test_a_line_for_each_verdict_and_none_for_an_error(tmp_path):
         "codes": ["secret_in_code"],
         "warnings": [],
         "waived": [],
+        "findings": [
+            {
+                "code": "secret_in_code",
+                "kind": "refusal",
+                "path": "b",
+                "line": 1,
+                "fingerprint": verdicts[0].refusals[0].fingerprint,
+                "layer": "default",
+            }
+        ],
         "paths": ["b", "a"],
         "method": "Check",
         "role": "OWNER",
@@ -80,6 +92,67 @@ def test_a_line_for_each_verdict_and_none_for_an_error(tmp_path):
         "policy_digest": GUARD.policy_digest,
     }
     assert (earlier, second["id"], second["base"]) == ({}, verdicts[2].id, "d0")
+    assert (error["method"], error["status"], error["allowed"]) == ("Check", "INVALID_ARGUMENT", False)
+
+
+@pytest.fixture
+def layered(tmp_path):
+    (tmp_path / "workspaces").mkdir()
+    (tmp_path / "guard.toml").write_text(
+        '[[custom]]\ncode = "own"\npaths = ["a"]\nmessage = "No."\nfix = "Do not."\n'
+    )
+    (tmp_path / "workspaces/acme.toml").write_text(
+        '[[keys]]\nname = "acme"\nprefix = "acme_live_"\nbody = "[A-Za-z0-9]{32}"\n'
+        '[rules.protected_paths]\npaths = ["billing/**"]\n'
+    )
+    return Guard(Policy.load(tmp_path))
+
+
+def test_each_finding_names_its_layer(tmp_path, layered):
+    files = [
+        write("a"),
+        write("b", f"\n{expand('acme_live_{alnum:32}')}"),
+        write("billing/c"),
+        write("d", STRIPE),
+    ]
+    with watched(tmp_path / "log", guard=layered) as channel:
+        check(channel, request(*files, app=replace(APP, workspace="acme")))
+    [line] = lines(tmp_path / "log")
+    assert {each["path"]: (each["line"], each["layer"]) for each in line["findings"]} == {
+        "a": (0, "guard.toml"),
+        "b": (2, "workspaces/acme.toml"),
+        "billing/c": (0, "workspaces/acme.toml"),
+        "d": (1, "default"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("workspace", "preflight"),
+    [("acme", False), (None, True), (None, False)],
+    ids=["a verdict", "a pre-flight without the Workspace", "an error"],
+)
+def test_a_policys_own_key_is_masked_in_every_field(tmp_path, layered, workspace, preflight):
+    key = expand("acme_live_{alnum:32}")
+    facts = {"app": replace(APP, id=key, workspace=workspace), "actor": Actor(key, Role.OWNER)}
+    opens = write(MANIFEST, f'public_paths = ["/{key}"]')
+    with watched(tmp_path / "log", guard=layered) as channel:
+        check(channel, request(write(f"a/{key}"), opens, preflight=preflight, **facts))
+    [line] = lines(tmp_path / "log")
+    assert line["actor"].startswith("acme_live_")
+    assert key[-20:] not in json.dumps(line)
+
+
+def test_an_errors_line_says_who_and_why_and_fits_a_pipe(tmp_path, layered):
+    long = "😀" * 5000
+    with watched(tmp_path / "log", guard=layered) as channel:
+        check(channel, request(write("a"), app=replace(APP, workspace=None)))
+        assert check(channel, b"", method="guard.v1.ControlService/Verify") == "UNIMPLEMENTED"
+    forgot, unserved = lines(tmp_path / "log")
+    assert (forgot["app"], forgot["actor"], forgot["error"]) == (APP.id, "person-1", RequestError.code)
+    assert "lacks app.workspace" in forgot["message"]
+    assert (unserved["status"], unserved["app"]) == ("UNIMPLEMENTED", "")
+    longest = failure("Check", Caller(layered, long, long, long), "INVALID_ARGUMENT", "bad_request", long, 1)
+    assert len(as_line(longest, select.PIPE_BUF)) < select.PIPE_BUF - 100
 
 
 @pytest.mark.parametrize("letter", ["a", "😀", "\n", "\u2028"])
@@ -88,7 +161,7 @@ def test_a_line_fits_a_pipe_and_says_what_it_left_out(letter):
     operations = [write(f"{number}{letter * 30}") for number in range(200)]
     judged = request(*operations, app=replace(APP, id=text), actor=Actor(text, Role.OWNER))
     long_base = replace(judged, change=replace(judged.change, base=text))
-    record = decision("Check", long_base, GUARD.check(judged).verdict, 1, Watch().record)
+    record = decision("Check", GUARD, long_base, GUARD.check(judged).verdict, 1, Watch().record)
     record["paths"] = [operation.path for operation in operations]
     line = as_line(record, select.PIPE_BUF)
     assert select.PIPE_BUF - 400 < len(line) <= select.PIPE_BUF

@@ -40,7 +40,9 @@ def test_a_span_continues_the_callers_trace(protocol, tmp_path):
     deprecated = {"rpc.system": "grpc", "rpc.service": "guard.v1.GuardService"}
     assert (current | deprecated).items() <= attributes(garbage).items()
     assert attributes(exports[0].resource_spans[0].resource)["service.name"] == "gate"
-    assert [line.get("trace_id") for line in lines(tmp_path / "log")] == [TRACE, None]
+    *verdicts, error = lines(tmp_path / "log")
+    assert [line.get("trace_id") for line in verdicts] == [TRACE, None]
+    assert error["trace_id"] in [span.trace_id.hex() for span in spans(exports)]
 
 
 @pytest.mark.parametrize("switch", [{"OTEL_SDK_DISABLED": "TRUE"}, {"OTEL_TRACES_EXPORTER": "none"}])
