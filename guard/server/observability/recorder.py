@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _KINDS = (("unary_unary", "unary_stream"), ("stream_unary", "stream_stream"))
 _PROBES = "grpc.health."
 # gRPC would answer the same by itself, unrecorded. As a stream, it reads no request.
-_NO_SUCH_METHOD: "grpc.RpcMethodHandler[Any, Any]" = grpc.stream_unary_rpc_method_handler(
+_NO_SUCH_METHOD: Any = grpc.stream_unary_rpc_method_handler(
     lambda _, context: context.abort(grpc.StatusCode.UNIMPLEMENTED, "Method not found!")
 )
 
