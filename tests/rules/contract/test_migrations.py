@@ -11,6 +11,7 @@ from tests.fuzz.hostile import SQL
 FAILS, WARNS, FINE = "fails", "warns", "fine"
 FIRST, NEXT = "migrations/0001_notes.sql", "migrations/0002_next.sql"
 PLAIN = """import { Database } from "bun:sqlite";
+const { list, read } = globalThis;
 const db = new Database(process.env.BASEMODO_DB);
 for (const name of list("migrations", ".sql")) db.exec(read(name));
 """
