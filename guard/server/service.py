@@ -49,8 +49,9 @@ class Service:
         return request_from_proto(message)
 
     def _list_rules(self, data: bytes, _: grpc.ServicerContext) -> pb.ListRulesResponse:
-        app = listed_app_from_proto(parse(pb.ListRulesRequest, data, self._max_files))
-        ruleset = rules_for(self.guard, app)
+        guard, message = self.guard, parse(pb.ListRulesRequest, data, self._max_files)
+        self._recorder.asked(guard, message)
+        ruleset = rules_for(guard, listed_app_from_proto(message))
         return rules_to_proto(listed(ruleset), ruleset.digest)
 
 

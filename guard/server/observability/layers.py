@@ -11,27 +11,24 @@ _DEFAULT = "default"
 def layer_of(finding: Finding, ruleset: RuleSet) -> str:
     """The last layer that set the finding's level or brought it about, or "default" if none did."""
     _, set_the_level = ruleset.chosen.get(finding.code, (None, _DEFAULT))
-    void = {(layer.place, location) for layer, location, _ in ruleset.overruled}
     for layer in reversed(ruleset.layers):
-        has_settings = (layer.place, ("rules", finding.rule)) not in void and _configures(layer, finding)
-        if layer.place == set_the_level or has_settings or _defines(layer, finding):
+        if layer.place == set_the_level or _configures(layer, finding, ruleset) or _defines(layer, finding):
             return layer.place
     return _DEFAULT
 
 
-def _configures(layer: Layer, finding: Finding) -> bool:
-    settings = layer.values.rules.get(finding.rule)
-    return settings is not None and _takes_in(settings.get("paths"), finding)
+def _configures(layer: Layer, finding: Finding, ruleset: RuleSet) -> bool:
+    """Whether a setting of the layer is in force. Lists of `paths` add up, so one counts if it matches."""
+    if paths := layer.values.rules.get(finding.rule, {}).get("paths"):
+        return matches(paths, finding.path)
+    return any(place == layer.place for _, place in ruleset.settings.get(finding.rule, {}).values())
 
 
 def _defines(layer: Layer, finding: Finding) -> bool:
     """Whether the layer has the custom rule or the kind of key that was found."""
     has_rule = any(
-        (each.code, each.message) == (finding.code, finding.message) and _takes_in(each.paths, finding)
+        not each.paths or matches(each.paths, finding.path)
         for each in layer.values.custom
+        if (each.code, each.message) == (finding.code, finding.message)
     )
     return has_rule or any(kind.name == finding.details.get("kind") for kind in layer.values.keys)
-
-
-def _takes_in(patterns: list[str] | None, finding: Finding) -> bool:
-    return not patterns or matches(patterns, finding.path)

@@ -46,7 +46,9 @@ class Recorder:
 
     def asked(self, guard: Guard, message: Message) -> None:
         """Notes whose call this is, in case it ends in an error."""
-        if self._log or self._traces:
+        if isinstance(message, pb.ListRulesRequest):
+            _caller.set(Caller(guard, message.app, message.workspace))
+        elif self._log or self._traces:
             asked = getattr(message, "request", message)
             app, actor = getattr(asked, "app", pb.App()), getattr(asked, "actor", pb.Actor())
             _caller.set(Caller(guard, getattr(asked, "app_id", app.id), app.workspace, actor.id))

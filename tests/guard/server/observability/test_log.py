@@ -100,6 +100,7 @@ def layered(tmp_path):
     (tmp_path / "workspaces").mkdir()
     (tmp_path / "guard.toml").write_text(
         '[[custom]]\ncode = "own"\npaths = ["a"]\nmessage = "No."\nfix = "Do not."\n'
+        '[rules.protected_paths]\npaths = ["e"]\n'
     )
     (tmp_path / "workspaces/acme.toml").write_text(
         '[[keys]]\nname = "acme"\nprefix = "acme_live_"\nbody = "[A-Za-z0-9]{32}"\n'
@@ -114,6 +115,7 @@ def test_each_finding_names_its_layer(tmp_path, layered):
         write("b", f"\n{expand('acme_live_{alnum:32}')}"),
         write("billing/c"),
         write("d", STRIPE),
+        write("e"),
     ]
     with watched(tmp_path / "log", guard=layered) as channel:
         check(channel, request(*files, app=replace(APP, workspace="acme")))
@@ -123,6 +125,7 @@ def test_each_finding_names_its_layer(tmp_path, layered):
         "b": (2, "workspaces/acme.toml"),
         "billing/c": (0, "workspaces/acme.toml"),
         "d": (1, "default"),
+        "e": (0, "guard.toml"),
     }
 
 
