@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from posixpath import basename
 
@@ -22,7 +23,7 @@ class Origins:
         if path in self._merged and path in self._proposal.base:
             old = self._keys_at(path)
         elif source := self._renamed_from(path):
-            old = [key for key in self._keys_at(source) if self._refuses(key, source)]
+            old = [key for key in self._keys_at(source) if self._refuses_but_for_baseline(key, source)]
         else:
             return set()
         secrets = {key.secret for key in old}
@@ -30,6 +31,15 @@ class Origins:
 
     def _refuses(self, key: Key, path: str) -> bool:
         return key.certainty == "key" and self._proposal.would_refuse(self._refusal(key, path))
+
+    def _refuses_but_for_baseline(self, key: Key, path: str) -> bool:
+        """Whether only a waiver by fingerprint, if any, covers the key there.
+
+        A key that leaves a waived folder is new to the App. One that a baseline names is just an old key.
+        """
+        refusal = self._refusal(key, path)
+        formerly = refusal.formerly and replace(refusal.formerly, fingerprint="")
+        return self._proposal.would_refuse(replace(refusal, fingerprint="", formerly=formerly))
 
     def _keys_at(self, path: str) -> list[Key]:
         keys, _ = self._proposal.keys.scan(self._proposal.base[path].data or b"", path)
