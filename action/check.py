@@ -23,6 +23,7 @@ GIT = ("git", "-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false"
 GIT_SETTINGS = {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1"}
 FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-auto-gc", "origin")
 DEEPER = ("--deepen=1", "--deepen=50", "--deepen=500", "--unshallow")
+WORKSPACE_FILES = ("package.json", "pnpm-workspace.yaml")
 CANNOT_FETCH = (
     "The checkout lacks commits or files that the guard reads, and git could not fetch them. "
     "Give actions/checkout `fetch-depth: 0`, and no `sparse-checkout` or `filter`."
@@ -206,7 +207,8 @@ def fetch_files(ref: str | None) -> None:
     """Fills a partial clone, such as `sparse-checkout` makes, with the files that the guard may read.
 
     Those are the App's folder in each commit that is judged or compared with, and the files that lie
-    directly in the folders above it, such as a workspace's lock file.
+    directly in the folders above it, such as a workspace's lock file. In a workspace, `verify` may read any
+    package.
     """
     if git("config", "--bool", "remote.origin.promisor") != "true":
         return
@@ -220,6 +222,10 @@ def fetch_files(ref: str | None) -> None:
     fetch_missing(commits, "--no-walk", "--filter=blob:none")
     fetch_missing([tree_name(each, above) for each in commits for above in folder.parents], "--filter=tree:1")
     fetch_missing([tree_name(each, folder) for each in commits])
+    marks = [f":(top,literal){above / name}" for above in folder.parents for name in WORKSPACE_FILES]
+    if ref and marks and is_on("verify") and any(git("ls-tree", each, "--", *marks) for each in commits):
+        ends = filter(None, (resolve("HEAD"), merge_base(ref)))
+        fetch_missing([tree_name(each, PurePosixPath()) for each in ends])
 
 
 def tree_name(commit: str, folder: PurePosixPath) -> str:

@@ -6,8 +6,8 @@ from guard import MANIFEST, Code, Finding, Level, Proposal, Rule
 
 NESTED_MANIFEST = Code(
     "nested_manifest",
-    "In a pre-flight, the Change adds or modifies a `basemodo.toml` below the judged folder. It was not read "
-    "as a manifest, so the paths that it opens and the workers that it adds were not judged.",
+    "In a pre-flight, the Change adds or modifies a `basemodo.toml` below the judged folder. Its App was "
+    "not judged as one. In a push, the command still asks for consent to the paths that it opens.",
     level=Level.WARN,
     example={
         "preflight": True,
@@ -27,7 +27,7 @@ class NestedManifest(Rule):
         for path in proposal.written if proposal.preflight else ():
             if path.endswith(f"/{MANIFEST}"):
                 yield NESTED_MANIFEST.finding(
-                    f"{path} was not read as a manifest, so what it opens was not judged.",
+                    f"{path} is the manifest of another App, which was not judged as one.",
                     fix="Add `--every-app` (in the action, `every-app`), or name its folder with `--tree`.",
                     path=path,
                     operation=proposal.last_operation[path],

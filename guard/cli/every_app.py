@@ -11,8 +11,8 @@ from ..reports.merge import merged
 from ..reports.report import Report
 from ..sources import apps
 from ..sources.case import Case
-from ..sources.difference import MANIFEST, SEARCH, Difference
-from . import inputs, judging
+from ..sources.difference import SEARCH, Difference
+from . import inputs, judging, packages
 
 Judge = Callable[[Case, Namespace], Report]
 
@@ -26,12 +26,11 @@ _NESTED, _LOCK_FILE = "nested_manifest", "lockfile_stale"
 def judge_apps(arguments: Namespace, verify: Judge | None = None) -> Report:
     """One report on the whole folder and on each App in it, with paths from the folder."""
     _require_no_single_app(arguments)
-    # A store's intents and receipts are about one App, so none is opened.
-    arguments = Namespace(**{name: value for name, value in vars(arguments).items() if name != "store"})
+    arguments = packages.without_store(arguments)
     whole = inputs.read_difference(arguments)
     found = apps.find_apps(whole)
     parts = {app: apps.of_app(whole, app) for app in found}
-    is_app = not found or MANIFEST in apps.result_paths(whole)
+    is_app = not found or apps.is_root_an_app(whole, found)
     # An App with a policy of its own answers for its own keys, unless it is part of another App.
     rest = whole if is_app else apps.without(whole, [app for app in found if parts[app].policy])
     judge = (verify if is_app else None) or judging.judge
@@ -40,12 +39,16 @@ def judge_apps(arguments: Namespace, verify: Judge | None = None) -> Report:
     reports = {"": _without(top, _NESTED)} | {
         mask(app.folder): _judge_app(part, whole, arguments, verify, workspaces.get(app) is not None)
         for app, part in parts.items()
-        if part.changed or part.uncarried or (part.policy and part.history and part.history.files)
+        if _has_changed(part) or (verify and packages.view_of(part, arguments))
     }
     # A workspace that is an App itself has had its lock file judged.
     folders = {folder for folder in workspaces.values() if folder is not None} - ({""} if is_app else set())
     installs = list(_judge_installs(sorted(folders), whole, arguments, verify)) if verify else []
     return _summed_up(reports, installs, is_app)
+
+
+def _has_changed(part: Difference) -> bool:
+    return bool(part.changed or part.uncarried or (part.policy and part.history and part.history.files))
 
 
 def _require_no_single_app(arguments: Namespace) -> None:

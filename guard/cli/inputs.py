@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..model.change import Change
 from ..model.errors import InputError, PolicyError
@@ -15,6 +15,9 @@ from ..sources.difference import MANIFEST, SEARCH, Difference
 from ..sources.files import STANDARD_INPUT, name_of, read_bytes, read_text
 from . import judging
 
+if TYPE_CHECKING:
+    from ..sources.sides import Sides
+
 GIT_HELP = "what HEAD changed since its merge base with REF"
 TREE_HELP = "the App's folder, which is only read (default: .)"
 
@@ -23,6 +26,7 @@ _OF_CHANGE = ("base", "description", "approval", "allow_public")
 _OF_PREFLIGHT = (*_MODES, "every_app", "as_change", "tree", "app", *_OF_CHANGE, "facts", "live_manifest")
 _DIFFERENCES = "--git REF, --staged, --worktree or --all"
 _LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n")
+NOTHING_DIFFERS = "No file differs, so nothing was compared."
 _NAMED = 50
 _NO_DESCRIPTION = "Work that is not committed yet"
 
@@ -113,11 +117,18 @@ def read_difference(arguments: Namespace) -> Difference:
         from ..sources.working import read_all
 
         return read_all(tree)
-    from ..sources.git import read_branch, read_staged, read_worktree
+    from ..sources.git import compare
+
+    return compare(read_sides(arguments, tree))
+
+
+def read_sides(arguments: Namespace, tree: str) -> "Sides":
+    """Lists what --git, --staged or --worktree compares in a folder."""
+    from ..sources.sides import of_branch, of_index
 
     if arguments.worktree is not None:
-        return read_worktree(tree, arguments.worktree)
-    return read_staged(tree) if arguments.staged else read_branch(tree, arguments.git)
+        return of_branch(tree, arguments.worktree, on_disk=True)
+    return of_index(tree) if arguments.staged else of_branch(tree, arguments.git)
 
 
 def case_of_difference(arguments: Namespace, difference: Difference, may_be_change: bool = True) -> Case:
@@ -127,7 +138,7 @@ def case_of_difference(arguments: Namespace, difference: Difference, may_be_chan
     difference = _past_a_broken_policy(arguments, difference)
     facts, flags = replace(facts_of(arguments), history=difference.history), _change_flags(arguments)
     is_empty = not difference.changed and not difference.uncarried
-    notes = ["No file differs, so nothing was compared."] * is_empty
+    notes = [NOTHING_DIFFERS] * is_empty
     # No Change is empty, so a branch that leaves the App alone needs none.
     if arguments.as_change and may_be_change and not is_empty:
         operations = as_change(difference, judging.size_limits(arguments, difference.policy))

@@ -127,6 +127,7 @@ def report_on(
     """Makes the report. The engine has masked its verdict; what the source adds is masked here."""
     from ..keys.mask import mask
 
+    verdict = _with_the_rest_of_a_push(case, verdict, arguments)
     found = verdict.refusals or verdict.warnings or verdict.waived
     only_json = arguments.format == "json" and arguments.output is None
     codes = (
@@ -146,6 +147,20 @@ def report_on(
         meanings={name: code.meaning for name, code in codes.items()},
         root=mask(case.root),
     )
+
+
+def _with_the_rest_of_a_push(case: Case, verdict: Verdict, arguments: Namespace) -> Verdict:
+    from .beyond import with_links, with_manifests
+
+    def ask(request: Request) -> Verdict:
+        return verdict_on(replace(case, request=request), arguments)
+
+    if case.source is None or not case.request.push or case.request.audit:
+        return verdict
+    verdict = with_links(verdict, case.request, case.source, ask)
+    if getattr(arguments, "every_app", None):
+        return verdict
+    return with_manifests(verdict, case.request, case.source, ask)
 
 
 def _policy_notes(case: Case, arguments: Namespace) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ from ..agent.sharing import Asker, own_part
 from ..model.request import Actor
 from ..reports.report import Report
 from ..sources.case import Case
-from . import check, control, identity, inputs, judging, output
+from . import check, control, identity, inputs, judging, output, packages
 from .flags import add_limit
 
 if TYPE_CHECKING:
@@ -55,6 +55,9 @@ def verified(case: Case, arguments: Namespace) -> Report:
             idempotency_key=arguments.idempotency_key,
             return_receipt=arguments.receipt is not None,
         )
+    if view := packages.view_of(case.source, arguments):
+        answer = packages.with_packages(answer, case, view, arguments)
+        case = replace(case, notes=[note for note in case.notes if note != inputs.NOTHING_DIFFERS])
     if answer.receipt:
         from ..control.receipts.document import to_json
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from posixpath import join
+from posixpath import join, normpath
 
 from ..model.verdict import Finding, Skipped
 from .report import Report
@@ -46,9 +46,13 @@ def _from_above(folder: str, report: Report) -> Report:
     def said(text: str) -> str:
         return text and f"{folder}: {text}"
 
+    def from_above(path: str) -> str:
+        # A package that an App uses lies outside its folder.
+        return normpath(join(folder, path)) if path.startswith("../") else join(folder, path)
+
     def moved(findings: Sequence[Finding]) -> list[Finding]:
         return [
-            replace(each, path=join(folder, each.path))
+            replace(each, path=from_above(each.path))
             if each.path
             else replace(each, message=said(each.message))
             for each in findings

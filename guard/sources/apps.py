@@ -1,6 +1,6 @@
 """Splits the difference of a folder into those of the Apps in it. An App is a folder with a basemodo.toml."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from posixpath import basename, dirname, join
 from typing import NamedTuple
@@ -12,12 +12,12 @@ from ..model.tree import File
 from .difference import MANIFEST, Difference
 from .objects import GitTree
 
-_LOCK_FILES = (
+LOCK_FILES = (
     *("pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "npm-shrinkwrap.json", "package-lock.json"),
     *("uv.lock", "poetry.lock"),
 )
 _PACKAGE_LISTS = ("package.json", "pyproject.toml")
-_OF_INSTALLS = (*_LOCK_FILES, *_PACKAGE_LISTS, "pnpm-workspace.yaml", ".yarnrc.yml", ".npmrc")
+_OF_INSTALLS = (*LOCK_FILES, *_PACKAGE_LISTS, "pnpm-workspace.yaml", ".yarnrc.yml", ".npmrc")
 
 # This gives a path's name in a part of a difference, or None if the part leaves it out.
 Rename = Callable[[str], str | None]
@@ -51,6 +51,25 @@ def find_apps(whole: Difference) -> list[AppFolder]:
     return apps + [AppFolder(old, old) for old in gone if any(map(_inside(old), paths))]
 
 
+def is_root_an_app(whole: Difference, found: Sequence[AppFolder]) -> bool:
+    """Whether the folder above these Apps is one too: by its manifest, or by having something to deploy.
+
+    The base counts as well, so that a Change cannot escape by deleting what made it one.
+    """
+    from ..code.codebase import Codebase
+
+    if MANIFEST in result_paths(whole):
+        return True
+    rest = without(whole, found)
+    before = Codebase(rest.base)
+    if before.after(rest.changed).recipe.is_deployable:
+        return True
+    # An App that has moved into a folder is judged there.
+    gone = [path for path, file in rest.changed.items() if file is None]
+    moved = sum(any(whole.changed.get(join(app.folder, path)) for app in found) for path in gone)
+    return 2 * moved <= len(gone) and before.recipe.is_deployable
+
+
 def of_app(whole: Difference, app: AppFolder) -> Difference:
     """What happened to one App, with paths from its folder."""
     part = _part(whole, _inside(app.folder), _inside(app.old_folder))
@@ -80,7 +99,7 @@ def workspace_of(whole: Difference, app: AppFolder) -> str | None:
     paths, folder = result_paths(whole), app.folder
     if not any(join(folder, name) in paths for name in _PACKAGE_LISTS):
         return None
-    while not any(join(folder, name) in paths for name in _LOCK_FILES):
+    while not any(join(folder, name) in paths for name in LOCK_FILES):
         if not folder:
             return None
         folder = dirname(folder)

@@ -27,17 +27,17 @@ _SHALLOW = (
 
 def read_branch(tree: str, ref: str) -> Difference:
     """Reads what HEAD changed since its merge base with `ref`, from git's objects."""
-    return _compare(of_branch(tree, ref))
+    return compare(of_branch(tree, ref))
 
 
 def read_staged(tree: str) -> Difference:
     """Reads what the next commit would change."""
-    return _compare(of_index(tree))
+    return compare(of_index(tree))
 
 
 def read_worktree(tree: str, ref: str) -> Difference:
     """Reads what the files on disk change since the merge base of HEAD and `ref`."""
-    return _compare(of_branch(tree, ref, on_disk=True))
+    return compare(of_branch(tree, ref, on_disk=True))
 
 
 def head_of(tree: str) -> str:
@@ -52,7 +52,8 @@ def branch_paths(tree: str, ref: str) -> list[str]:
     return [names.get(path, path) for path in changes]
 
 
-def _compare(sides: Sides) -> Difference:
+def compare(sides: Sides) -> Difference:
+    """Reads the files that differ between the sides. The rest stay in git until they are asked for."""
     _require_app(sides)
     repository, root = sides.repository, sides.root
     base = {path: entry for path, entry in sides.before.items() if entry.mode != SUBMODULE}

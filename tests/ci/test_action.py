@@ -60,6 +60,16 @@ def test_a_sparse_checkout_gets_the_files_of_its_app_and_no_others(origin, shall
     assert re.findall(r"^\?(.*)", listed, re.MULTILINE) == [origin.git("rev-parse", "HEAD:art/big")]
 
 
+def test_a_sparse_checkout_gets_the_workspace_packages_too(origin):
+    app = {"apps/web/package.json": '{"main": "a.mjs"}', "apps/web/a.mjs": 'import "words/lib.js";\n'}
+    words = {"packages/words/package.json": '{"name": "words"}', "packages/words/lib.js": "// Words.\n"}
+    before = origin.commit({"package.json": '{"workspaces": ["*/*"]}', **app, **words})
+    origin.commit({"packages/words/lib.js": 'import "./gone.js";\n'})
+    work = origin.checkout(origin.head, True, sparse="apps/web")
+    step = check(work, push(origin, before), tree="apps/web", verify="true")
+    assert (step.status, step.files()) == (1, ["packages/words/lib.js"]), step.log
+
+
 def test_base_is_the_deploy_that_the_facts_are_held_against(origin):
     context = pull_request(origin, {"more.js": "more();\n"})
     work, facts = origin.checkout(origin.head), ROOT / "examples/facts.json"

@@ -60,6 +60,7 @@ class JavaScriptResolver(Resolver):
         return (
             self._packages.is_provided(folder, specifier)
             and self._packages.file_in(folder, specifier) is None
+            and not self._packages.is_meant_as_linked(folder, specifier)
         )
 
     def faults(self, folders: Iterable[str]) -> Mapping[str, str]:

@@ -15,6 +15,8 @@ PNPM_WORKSPACE = "pnpm-workspace.yaml"
 
 _DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _CONDITIONS = ("types", "import", "require", "node", "default")
+_VERSION = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9}){2}")
+_PLAIN_RANGE = re.compile(r"(?:[~^]|>=)?[0-9]{1,9}(?:\.(?:[0-9]{1,9}|x)){0,2}")
 _PNPM_PACKAGES = re.compile(r"(?m)^packages:((?:[^\n]*+)(?:\n(?:[ \t#\r-][^\n]*+)?)*+)")
 _BUILT_IN = re.compile(
     r"""(?:assert(?:/strict)?|(?:dns|fs|inspector|readline|timers)(?:/promises)?|path(?:/posix|/win32)?
@@ -51,9 +53,15 @@ class Packages:
                     return manifest
                 # With any other range, the package may come from a registry. In pnpm it does by default.
                 version = table(self._layout.settings(manifest)).get("version")
-                is_linked = wanted == "*" or wanted.lstrip("^~") == version
+                is_linked = wanted == "*" or wanted.lstrip("^~") == version or _meets(version, wanted)
                 return manifest if is_linked and not self._layout.find(join(root, PNPM_WORKSPACE)) else None
         return None
+
+    def is_meant_as_linked(self, folder: str, specifier: str) -> bool:
+        """Whether the package is asked for as one of a workspace is, and not by a published version."""
+        package = PACKAGE.match(specifier)
+        _, wanted = (package and self._wanted(folder, package[0])) or ("", "")
+        return wanted.startswith("workspace:") or (wanted == "*" and any(map(self.globs, upwards(folder))))
 
     @lazy
     def _manifests(self) -> list[str]:
@@ -102,6 +110,16 @@ class Packages:
         name = PACKAGE.match(specifier)
         manifest = name and self.linked(folder, name[0])
         return join(parent(manifest), specifier[name.end() :]) if name and manifest else None
+
+
+def _meets(version: object, wanted: str) -> bool:
+    """Whether a version is in a plain range such as `^1.0.0`. npm, Yarn and Bun then link the package."""
+    if not (isinstance(version, str) and _VERSION.fullmatch(version) and _PLAIN_RANGE.fullmatch(wanted)):
+        return False
+    import nodesemver
+
+    spend(500)
+    return bool(nodesemver.satisfies(version, wanted, loose=True))
 
 
 def takes_in(patterns: Sequence[str], path: str) -> bool:

@@ -52,6 +52,15 @@ def test_adding_moving_and_deleting_an_app(tmp_path, own):
     assert found(verified(tmp_path, under("apps/web", gone))) == []
 
 
+def test_an_app_below_opens_no_path_without_consent(tmp_path):
+    commit(tmp_path, {"web/basemodo.toml": 'name = "web"\n'})
+    commit(tmp_path, {"web/basemodo.toml": OPEN})
+    assert found(judged(tmp_path, *LAST[:2])) == [("allow_public_required", "web/basemodo.toml")]
+    assert found(judged(tmp_path, *LAST[:2], "--allow-public")) == []
+    commit(tmp_path, {"web/basemodo.toml": None, "apps/web/basemodo.toml": OPEN})
+    assert found(judged(tmp_path, *LAST[:2])) == []
+
+
 def test_another_app_in_the_place_of_one_needs_consent(tmp_path):
     other = {"web/basemodo.toml": None, "crm/basemodo.toml": OPEN.replace("web", "crm")}
     done = verified(tmp_path, {"web/basemodo.toml": OPEN}, other)
@@ -103,3 +112,24 @@ def test_a_manifest_that_is_a_link_is_not_passed(tmp_path, mode):
     commit(tmp_path, {"web/basemodo.toml": "", "open.toml": OPEN})
     commit(tmp_path, {"web/basemodo.toml": Link("../open.toml")})
     assert judged(tmp_path, *mode).status == 2
+
+
+ROOT_APP = {"package.json": '{"main": "server.js"}', "server.js": 'require("./lib.js");\n', "lib.js": ""}
+DOCS = {"docs/basemodo.toml": 'name = "docs"\n', "docs/index.html": "<p>Hi</p>"}
+
+
+@pytest.mark.parametrize(
+    ("base", "change", "code"),
+    [
+        pytest.param({}, DOCS | {"lib.js": None}, "broken_import", id="beside a new App"),
+        pytest.param(DOCS, {"lib.js": None}, "broken_import", id="beside an old App"),
+        pytest.param(DOCS, {"package.json": None}, "nothing_detected", id="losing what made it one"),
+    ],
+)
+def test_the_root_is_an_app_without_a_manifest(tmp_path, base, change, code):
+    assert [each for each, _ in found(verified(tmp_path, ROOT_APP | base, change))] == [code]
+
+
+def test_the_app_at_the_root_may_move_into_a_folder(tmp_path):
+    moved = dict.fromkeys(ROOT_APP) | under("web", ROOT_APP | {"basemodo.toml": ""})
+    assert found(verified(tmp_path, ROOT_APP, moved)) == []

@@ -4,7 +4,7 @@ import pytest
 
 from guard.keys.samples import expand
 from tests.support.command import guard
-from tests.support.git import commit, git, lay, needs_git
+from tests.support.git import Link, commit, git, lay, needs_git
 from tests.support.keys import AWS, STRIPE
 from tests.support.repos import found, judged
 
@@ -86,3 +86,19 @@ def test_a_refused_change_has_no_accepted_contract(tmp_path):
     lay(tmp_path, {"k.txt": STRIPE})
     done = guard("verify", "--worktree", "--verbose", cwd=tmp_path)
     assert (done.status, "accepted" in done.out, "The contract" in done.out) == (1, False, True)
+
+
+def test_a_baseline_leaves_a_renamed_fixture_a_warning_and_a_copy_a_refusal(tmp_path):
+    commit(tmp_path, {"test/a.txt": AWS})
+    commit(tmp_path, {"guard.toml": guard("baseline", cwd=tmp_path).out})
+    commit(tmp_path, {"test/a.txt": None, "test/b.txt": AWS, "test/c.txt": AWS})
+    done = judged(tmp_path, *LAST)
+    assert found(done) == [("secret_in_code", "test/c.txt")]
+    assert found(done, "warnings") == [("existing_secret", "test/b.txt")]
+
+
+@pytest.mark.parametrize("base", [{}, {"ops/run": Link("../a")}], ids=["new", "retargeted"])
+def test_a_link_does_not_pass_a_protected_path(tmp_path, base):
+    commit(tmp_path, {"guard.toml": '[rules.protected_paths]\npaths = ["ops/**"]\n', **base})
+    commit(tmp_path, {"ops/run": Link("../b"), "free": Link("b")})
+    assert found(judged(tmp_path, *LAST)) == [("protected_path", "ops/run")]

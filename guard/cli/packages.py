@@ -1,0 +1,111 @@
+"""Verifies an App with the workspace packages that it uses in view, since its own folder lacks them."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+from posixpath import relpath
+from typing import TYPE_CHECKING
+
+from ..contract.status import ContractStatus
+from ..model.change import Change
+from ..model.page import page
+from ..model.verdict import Finding
+from ..sources.case import Case
+from ..sources.difference import Difference
+from . import control, inputs
+
+if TYPE_CHECKING:
+    from ..contract.answer import Verification
+    from ..sources.workspace import View, Workspace
+
+# The App's own files are judged by every other rule without the packages.
+_ACROSS = ("broken_import", "missing_export")
+_OF_PACKAGES = (
+    *_ACROSS,
+    *("syntax", "conflict_markers", "elided_code", "undefined_name", "missing_package", "import_cycle"),
+    *("too_complex", "contract_unverified"),
+)
+
+
+def view_of(source: Difference | None, arguments: Namespace) -> "View | None":
+    """The App with what it uses, if git is compared and any of that has changed."""
+    is_git = arguments.staged or arguments.git is not None or arguments.worktree is not None
+    if not (is_git and source and source.root):
+        return None
+    has_packages = "package.json" in source.base or "package.json" in source.changed
+    return workspace_of(arguments).view_of(source.root) if has_packages else None
+
+
+def workspace_of(arguments: Namespace) -> "Workspace":
+    """The repository around the Apps. It is kept with the arguments, so that git lists it once."""
+    from ..sources.repository import find_repository
+    from ..sources.workspace import Workspace
+
+    if "surroundings" not in arguments:
+        top = find_repository(inputs.tree_of(arguments))[0].top
+        arguments.surroundings = Workspace(inputs.read_sides(arguments, str(top)))
+    workspace: Workspace = arguments.surroundings
+    return workspace
+
+
+def with_packages(answer: "Verification", case: Case, view: "View", arguments: Namespace) -> "Verification":
+    """Adds to the App's own answer what shows only with its packages. Paths stay those from its folder."""
+    own, wide = answer.verdict, _verify(case, view, arguments).verdict
+    known = {_place(each) for each in (*own.refusals, *own.warnings, *own.waived)}
+
+    def added(findings: Sequence[Finding]) -> list[Finding]:
+        kept = (each for each in findings if _bears_on(each, case.root, view))
+        moved = (replace(each, path=each.path and relpath(f"/{each.path}", f"/{case.root}")) for each in kept)
+        return [each for each in moved if _place(each) not in known]
+
+    refusals = added(wide.refusals)
+    verdict = replace(
+        own,
+        allowed=own.allowed and not refusals,
+        refusals=[*own.refusals, *refusals],
+        warnings=[*own.warnings, *added(wide.warnings)],
+        waived=[*own.waived, *added(wide.waived)],
+    )
+    if not refusals:
+        return replace(answer, verdict=verdict)
+    old = answer.contract.introduced
+    introduced = page([*old.items, *refusals], arguments.limit, old.total + len(refusals))
+    contract = replace(answer.contract, status=ContractStatus.VIOLATED, introduced=introduced)
+    # A forecast that saw no cause did not see these, and must not stand beside them.
+    deploy = answer.deploy if answer.deploy.forecast else type(answer.deploy)()
+    return replace(answer, verdict=verdict, contract=contract, deploy=deploy)
+
+
+def _verify(case: Case, view: "View", arguments: Namespace) -> "Verification":
+    from ..sources.to_operations import as_push
+
+    request = replace(
+        case.request,
+        change=Change(as_push(view.difference), base=arguments.base or ""),
+        base_tree=view.difference.base,
+        live_manifest="",
+        push=True,
+        history=None,
+    )
+    with control.opened(without_store(arguments), case.policy) as opened:
+        return opened.verify(request, strictness=arguments.strictness)
+
+
+def without_store(arguments: Namespace) -> Namespace:
+    """The arguments for judging more than one App's folder, which is all that a store knows of."""
+    return Namespace(**{name: value for name, value in vars(arguments).items() if name != "store"})
+
+
+def _bears_on(finding: Finding, app: str, view: "View") -> bool:
+    if not finding.path.startswith(f"{app}/"):
+        is_used = not finding.path or finding.path.startswith(tuple(f"{each}/" for each in view.folders))
+        return is_used and finding.rule in _OF_PACKAGES
+    specifier = finding.details.get("specifier")
+    if finding.rule not in _ACROSS or specifier is None or "deleted" in finding.details:
+        return finding.rule in _ACROSS
+    # An alias may lead to a folder that is not in view.
+    return f"{specifier}/".startswith(("../", *(f"{name}/" for name in view.names)))
+
+
+def _place(finding: Finding) -> object:
+    return finding.code, finding.path, finding.line, finding.column
