@@ -123,5 +123,5 @@ def test_a_server_gives_the_same_report():
 def test_an_app_judged_from_above_its_folder_is_pointed_out(tmp_path):
     (tmp_path / "shop").mkdir()
     (tmp_path / "shop" / "basemodo.toml").write_text('public_paths = ["/"]\n')
-    assert "shop/basemodo.toml was not read" in guard("check", "--all", cwd=tmp_path).out
+    assert "shop/basemodo.toml is the manifest of another App" in guard("check", "--all", cwd=tmp_path).out
     assert "was not read" not in guard("check", "--all", "--tree", "shop", cwd=tmp_path).out
