@@ -17,6 +17,7 @@ from guard import (
     Billing,
     ChargeApproval,
     Client,
+    Control,
     Deploy,
     DeployState,
     File,
@@ -27,10 +28,13 @@ from guard import (
     Policy,
     Role,
 )
+from guard.control.memory.note import NoteType
 from guard.keys import mask
 from guard.testing import APP, NOW, delete, edit, request, write
 from guard.wire import request_from_json
+from tests.guard.agent.test_tools import Agent
 from tests.support.command import guard
+from tests.support.git import commit, lay, needs_git
 from tests.support.leaks import PLANTED, Planted
 from tests.support.server import serve
 from tests.support.storage import STORAGES
@@ -263,3 +267,84 @@ def test_without_masking_every_form_is_seen(monkeypatch):
     monkeypatch.setattr(mask, "_render", lambda text, _spans, start, end: text[start:end])
     for key in PLANTED:
         assert all(map(key.leaked, judged(request(write("a"), base=text) for text in key.forms))), key.name
+
+
+OWN_KIND = '[[keys]]\nname = "acme"\nprefix = "acme_live_"\nbody = "[A-Za-z0-9]{32}"\n'
+OWN = Planted.of("acme", "acme_live_{alnum:32}")
+LAYERS = ["guard.toml", "plans/PRO.toml", "workspaces/acme.toml", "apps/shop.toml"]
+
+
+def control_calls(control, text):
+    """Answers, each to a call that names only the App's id and has the text wherever it can."""
+    ana, intents, memory = Actor("ana", Role.OWNER), control.intents, control.memory
+    app = replace(APP, id="shop", workspace="", billing=Billing())
+    tree = {MANIFEST: File(f'public_paths = ["/{text}"]'.encode()), f"{text}.js": File(b"")}
+    yield answer(lambda: intents.declare("shop", ana, f"Rotate {text}", ["a.js"], tree=tree))
+    yield answer(intents.declare, "shop", ana, "Work", [text])
+    yield answer(intents.declare, "shop", Actor(text, Role.OWNER), "Work", ["b.js"])
+    yield answer(intents.list, "shop", ana)
+    yield answer(memory.add, "shop", ana, f"It is {text}", ["a.js"], NoteType.NOTE)
+    yield answer(memory.add, "shop", ana, "Mind it", [text], NoteType.NOTE)
+    yield answer(memory.refresh, "shop", ana, tree)
+    for call in (intents.get, memory.get, memory.search, control.receipts.get):
+        yield answer(call, "shop", ana, text)
+    yield answer(lambda: control.blast([f"{text}.js", text], tree, app=replace(app, workspace="acme")))
+    change = request(write("a.js"), description=text, app=replace(app, workspace=None), preflight=True)
+    verified = control.verify(change, return_receipt=True)
+    yield repr(verified)
+    yield answer(control.claims, verified.receipt, f"Updated {text}.js. No secrets but {text}.")
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_policys_own_key_is_neither_answered_nor_stored(layer, tmp_path):
+    lay(tmp_path / "policy", {"guard.toml": "#\n", layer: OWN_KIND})
+    with Control(Guard(Policy.load(tmp_path / "policy")), store=str(tmp_path / "store.db")) as control:
+        assert_hidden(OWN, control_calls(control, OWN.text))
+    assert_hidden(OWN, [(tmp_path / "store.db").read_text("latin-1")])
+    assert mask.mask(OWN.text) == OWN.text, "The kind outlasted its calls."
+
+
+def test_a_workspaces_own_key_is_hidden_in_a_servers_readers_too(tmp_path):
+    lay(tmp_path / "policy", {"guard.toml": "#\n", "workspaces/acme.toml": OWN_KIND})
+    flags = ("--policy", tmp_path / "policy", "--store", tmp_path / "store.db")
+    with serve(*flags) as server, Client(server.address) as client:
+        assert_hidden(OWN, control_calls(client.control, OWN.text))
+    assert_hidden(OWN, [(tmp_path / "store.db").read_text("latin-1")])
+
+
+def test_another_workspaces_kind_is_no_key_where_the_workspace_is_named(tmp_path):
+    lay(tmp_path, {"guard.toml": "#\n", "workspaces/acme.toml": OWN_KIND})
+    control, path = Control(Guard(Policy.load(tmp_path))), f"{OWN.text}.js"
+    assert path in repr(control.blast([path], {path: File(b"")}, app=replace(APP, workspace="other")))
+
+
+@needs_git
+def test_an_apps_own_key_from_the_command_the_hook_and_the_tools(tmp_path):
+    text = OWN.text
+    commit(tmp_path, {"guard.toml": OWN_KIND, "a.js": ""})
+    commands = [
+        (text,),
+        ("check", "--git", text),
+        ("check", "--all", f"--{text}"),
+        ("check", "--all", "--facts", text),
+        ("verify", "--worktree", "--description", text),
+        ("intent", "declare", "--purpose", text, "--allow", "b.js"),
+        ("intent", "declare", "--purpose", text, "--allow", "b.js", "--store", "named.db"),
+        ("intent", "list", "--actor", text),
+        ("memory", "get", text),
+        ("receipt", text),
+        ("blast", text),
+    ]
+    runs = [guard(*words, cwd=tmp_path) for words in commands]
+    runs.append(hook := guard("hook", stdin=f'{{"tool_input": "{text}"', cwd=tmp_path))
+    assert hook.status == 2
+    agent = Agent(tmp_path)
+    answers = [
+        agent.ask("start_change", paths=["a.js"], purpose=text),
+        agent.ask("verify_change", intent_id=text),
+        agent.ask("memory", paths=["a.js"], add=text),
+        agent.ask(text),
+    ]
+    stores = [file.read_text("latin-1") for file in tmp_path.rglob("*.db")]
+    assert len(stores) == 2
+    assert_hidden(OWN, [*(run.out + run.err for run in runs), *map(repr, answers), *stores])

@@ -1,6 +1,7 @@
 """An MCP server whose definitions and answers are short, and whose errors say what to do."""
 
 import json
+from argparse import Namespace
 from asyncio import Lock
 from typing import Any
 
@@ -10,6 +11,7 @@ from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import ValidationError
 
 from ..cli.main import explain
+from ..cli.own_keys import hide_own_keys
 from ..keys.mask import mask
 
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
@@ -23,6 +25,10 @@ class Server(MCPServer[None]):
 
     _turn = Lock()
 
+    def __init__(self, flags: Namespace, name: str, **settings: Any) -> None:
+        super().__init__(name, **settings)
+        self._flags = flags
+
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
         for tool in tools:
@@ -31,6 +37,8 @@ class Server(MCPServer[None]):
         return tools
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        # For each call, since an agent may have edited the policy.
+        hide_own_keys(self._flags)
         try:
             async with self._turn:
                 return await super().call_tool(name, arguments, context)

@@ -19,7 +19,11 @@ _INSTRUCTIONS = (
 def server_for(desk: Desk, advanced: bool = False) -> Server:
     """The server of one desk. No tool takes a folder, an App or an actor."""
     server = Server(
-        "basemodo-guard", instructions=_INSTRUCTIONS, version=version("basemodo-guard"), log_level="ERROR"
+        desk.arguments,
+        "basemodo-guard",
+        instructions=_INSTRUCTIONS,
+        version=version("basemodo-guard"),
+        log_level="ERROR",
     )
 
     @server.tool(annotations=RECORDS)

@@ -18,6 +18,7 @@ from ..sources.case import OwnPolicy
 from ..sources.difference import Difference
 from . import identity, inputs, judging, remote
 from .flags import one_of
+from .own_keys import hide_own_keys
 from .store import store_of
 from .streams import style_of, write
 
@@ -39,9 +40,7 @@ def add_store_arguments(parser: ArgumentParser, app_and_tree: bool = True) -> No
     add = parser.add_argument_group("whose records, and where").add_argument
     if app_and_tree:
         add("--app", metavar="ID", help="the App's id (default: GUARD_APP, else the main worktree's name)")
-        add(
-            "--tree", metavar="DIR", help="the App's folder, whose .guard/ has the default store (default: .)"
-        )
+        add("--tree", metavar="DIR", help="the App's folder, which has a default store (default: .)")
     add("--actor", metavar="ID", help="who asks (default: GUARD_ACTOR, else git's user or the login name)")
     add("--role", **one_of(Role), help="their role; a server needs it")
     add("--store", metavar="URL", help="a SQLite file, or postgresql://… (also GUARD_STORE)")
@@ -112,6 +111,8 @@ def opened(
     with redirect_stdout(sys.stderr), _with_runnable_hints(arguments):
         if arguments.server is None:
             guard = judging.local_guard(arguments, own_policy)
+            if own_policy is None and arguments.policy is None:
+                hide_own_keys(arguments)
             has_default = store and arguments.app is None and getattr(arguments, "request", None) is None
             store_app = identity.app_of(arguments) if has_default else ""
             with Control(guard, store=store, embedding_model=model, store_app=store_app) as control:

@@ -19,6 +19,7 @@ from ..sources.files import STANDARD_INPUT, read_bytes
 from ..sources.layout import app_folder
 from . import agent_flags, judging
 from .main import explain
+from .own_keys import hide_own_keys
 from .streams import write
 
 _WARNS, _BLOCKS = 1, 2
@@ -44,6 +45,7 @@ def run(arguments: Namespace) -> int:
         data = read_bytes(STANDARD_INPUT)
         event = read_event(data)
     except Exception as error:
+        hide_own_keys(arguments)
         blocks = bool(_NAMES_A_TOOL.search(data)) and _holds_key(data)
         write(sys.stderr, f"{_HOLDS_A_KEY if blocks else 'The guard judged nothing.'} {explain(error)}\n")
         return _BLOCKS if blocks else _WARNS
@@ -61,6 +63,7 @@ def _answer_or_fail_safely(event: Event, arguments: Namespace) -> Answer:
     try:
         return _answer(event, arguments)
     except (Exception, SystemExit) as error:
+        hide_own_keys(arguments)
         notice = f"The guard judged nothing. {explain(error)}"
     has_key = event.is_before_tool and _holds_key(json.dumps(event.fields.get("tool_input")).encode())
     return Answer(_HOLDS_A_KEY if has_key else "", notice)
@@ -113,8 +116,9 @@ def _verify(arguments: Namespace, change: dict[str, object] | None = None) -> li
 
 def _holds_key(json_text: bytes) -> bool:
     """The last resort, which needs no policy, store or git. An escape before a key would hide its start."""
+    from ..keys.mask import keys_in_force
     from ..keys.search import KeySearch
 
     unescaped = re.sub(rb"\\+[nrt]", b"\n", json_text)
-    keys, complete = KeySearch().scan(re.sub(rb'\\+"', b'"', unescaped))
+    keys, complete = KeySearch(own=keys_in_force()).scan(re.sub(rb'\\+"', b'"', unescaped))
     return not complete or any(key.certainty == "key" for key in keys)

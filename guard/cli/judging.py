@@ -55,12 +55,19 @@ def local_guard(arguments: Namespace, own: OwnPolicy | None = None) -> "Guard":
 
     With --server it has the defaults, which serve to shape a Change's edits and to explain codes.
     """
+    from ..control.own_keys import PolicyKeys
+    from ..engine.guard import rules_for
+    from ..keys.mask import put_in_force
+
     own = own if uses_own_policy(arguments) else None
     guards: dict[OwnPolicy | None, Guard] = vars(arguments).setdefault("guards", {})
     if own not in guards:
         # A plugin's stray print must not end up in the command's output.
         with redirect_stdout(sys.stderr):
             guards[own] = _load_guard(arguments, own)
+    # For all that the command goes on to say, whichever layers its request names.
+    put_in_force(PolicyKeys(guards[own].policy).of_every_app())
+    put_in_force(rules_for(guards[own], None).own_keys)
     return guards[own]
 
 

@@ -13,11 +13,14 @@ import threading
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from importlib import import_module
 from typing import Any, NoReturn
 
 from ..model.errors import GuardError, InputError
+from .flags import named_in
 from .output import asked_in, print_error, withdraw_earlier_report
+from .own_keys import hide_own_keys
 from .streams import write
 
 COMMANDS = {
@@ -85,6 +88,11 @@ class _Version(Action):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exits 0 when allowed, 1 when refused, and 2 when it could not judge."""
+    # In a context of its own, since a policy's kinds of key stay in force until that ends.
+    return copy_context().run(_main, argv)
+
+
+def _main(argv: Sequence[str] | None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     # An editor reads a hook's exit 2 as "block", so a wrong flag would keep its agent from ever stopping.
     status = 1 if words[:1] == ["hook"] else COULD_NOT_JUDGE
@@ -95,6 +103,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         status, failure = INTERRUPTED, GuardError("Interrupted.", "Nothing was judged. Run it again.")
     except (Exception, SystemExit) as error:
+        hide_own_keys(named_in(words, "policy", "tree"))
         failure = explain(error)
     with suppress(OSError):
         # From the words, since a usage error leaves no parsed arguments.

@@ -1,6 +1,5 @@
 """Prints a report, or the error that stands in for one, in the form and place that were asked for."""
 
-import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -14,6 +13,7 @@ from ..model.errors import GuardError, InputError
 from ..reports import FORMATS, text
 from ..reports.report import Report
 from .flags import one_of
+from .overwriting import require_replaceable
 from .streams import style_of, write
 
 _REPORTING = ("check", "verify")
@@ -41,22 +41,26 @@ def asked_in(words: list[str]) -> Namespace:
     asked, _ = parser.parse_known_args(words)
     if asked.format not in FORMATS:
         asked.format = "text"
-    if _to_file(asked) and _is_named_twice(asked.output, words[1:]):
+    asked.words = words
+    try:
+        if _to_file(asked):
+            require_replaceable(asked.output, "--output", words)
+    except InputError:
         asked.output = None
     return asked
 
 
 def withdraw_earlier_report(words: list[str], arguments: Namespace) -> None:
     """Withdraws the last report before judging, so that a killed run leaves no earlier pass behind."""
-    if words[0] not in _REPORTING or not _to_file(arguments) or not Path(arguments.output).is_file():
+    if words[0] not in _REPORTING:
         return
-    if _is_named_twice(arguments.output, words[1:]):
-        raise InputError(
-            f"--output would replace {arguments.output}, which another argument names.",
-            "Give the report a file of its own.",
-        )
-    unfinished = GuardError("The check did not finish.", "Run it again.")
-    save(arguments.output, _format(arguments).render_error(unfinished))
+    arguments.words = words
+    if _to_file(arguments) and Path(arguments.output).is_file():
+        unfinished = GuardError("The check did not finish.", "Run it again.")
+        save(arguments, "output", _format(arguments).render_error(unfinished))
+    if getattr(arguments, "receipt", None):
+        # Before a verdict is stored that nobody would get to see.
+        require_replaceable(arguments.receipt, "--receipt", words)
 
 
 def print_report(report: Report, arguments: Namespace) -> int:
@@ -64,7 +68,7 @@ def print_report(report: Report, arguments: Namespace) -> int:
     for_people = replace(report, verbose=arguments.verbose)
     report = for_people if arguments.format in _FOR_PEOPLE else report
     if _to_file(arguments):
-        save(arguments.output, _format(arguments).render(report))
+        save(arguments, "output", _format(arguments).render(report))
     if _to_file(arguments) or arguments.format == "text":
         write(sys.stdout, text.render(for_people, style_of(sys.stdout)))
     else:
@@ -79,7 +83,7 @@ def print_error(error: GuardError, asked: Namespace) -> None:
     if _to_file(asked):
         # The error may be that this file cannot be written.
         with suppress(InputError):
-            save(asked.output, _format(asked).render_error(error))
+            save(asked, "output", _format(asked).render_error(error))
     write(sys.stderr, text.render_error(error, style_of(sys.stderr)))
     if not _to_file(asked) and asked.format != "text":
         write(sys.stdout, _format(asked).render_error(error))
@@ -89,20 +93,14 @@ def _to_file(asked: Namespace) -> bool:
     return asked.output not in (None, "-")
 
 
-def _is_named_twice(file: str, words: list[str]) -> bool:
-    """Whether the report's file is also one that the command reads."""
-    flags = pairwise(["", *words])
-    values = [word.partition("=")[::2] if word.startswith("--") else (before, word) for before, word in flags]
-    # `--format sarif --output sarif` names one file.
-    names = [value for flag, value in values if flag != "--format" and os.path.isfile(value)]  # noqa: PTH113
-    return sum(os.path.realpath(name) == os.path.realpath(file) for name in names) > 1
-
-
 def _format(asked: Namespace) -> ModuleType:
     return import_module(f"..reports.{asked.format}", __package__)
 
 
-def save(file: str, document: str, flag: str = "--output") -> None:
+def save(arguments: Namespace, name: str, document: str) -> None:
+    """Writes to the file that the flag of this name gives."""
+    file, flag = getattr(arguments, name), f"--{name}"
+    require_replaceable(file, flag, arguments.words)
     try:
         Path(file).write_bytes(document.encode())
     except OSError as error:

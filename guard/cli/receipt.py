@@ -14,6 +14,7 @@ from ..reports.receipt import render
 from ..sources.files import STANDARD_INPUT, name_of, read_bytes
 from . import control, identity
 from .flags import one_of
+from .own_keys import hide_own_keys
 from .store import store_of
 from .streams import write
 
@@ -35,6 +36,7 @@ def run(arguments: Namespace) -> int:
 def read_receipt(arguments: Namespace, name: str) -> Receipt:
     """Masked, from a file or from the store. It makes no store."""
     if _is_file(name):
+        hide_own_keys(arguments)
         # Field by field: `masked` takes a whole Receipt for one that the guard made.
         return Receipt(**masked(vars(from_json(read_bytes(name), name_of(name)))))
     if arguments.server is None:

@@ -4,13 +4,11 @@ import os
 from argparse import Namespace
 from pathlib import Path
 
-from ..model.errors import InputError
-from ..sources.difference import MANIFEST
-from ..sources.layout import place_of
+from ..model.errors import GuardError, InputError
+from ..sources.layout import STORE, app_folder, has_store, home_in_git, place_of
 from .inputs import tree_of
 
-FOLDER = ".guard"
-_FILE = "store.db"
+FOLDER, _FILE = STORE.parts
 
 
 def store_of(arguments: Namespace, create: bool) -> str | None:
@@ -36,30 +34,40 @@ def names_store(arguments: Namespace) -> bool:
 
 def _refuse_a_second_store(here: Path) -> None:
     """Refuses to make a store in an App's subfolder, where it would hide others' intents and notes."""
-    for folder in (here, *here.parents):
-        if folder != here and (folder / FOLDER / _FILE).is_file():
-            raise InputError(
-                f"This folder is inside {folder}, which has a store already.",
-                "Run the command there, or name that folder with --tree. If this folder is an App of its "
-                "own, add `--tree .`.",
-            )
-        if any((folder / name).exists() for name in (FOLDER, MANIFEST, ".git")):
-            return
+    if (folder := app_folder(here)) != here and has_store(folder):
+        raise InputError(
+            f"This folder is inside {folder}, which has a store already.",
+            "Run the command there, or name that folder with --tree. If this folder is an App of its "
+            "own, add `--tree .`.",
+        )
 
 
 def _default(app: Path, create: bool) -> str | None:
-    """The store in the App's folder, if it has one. Otherwise the one that all of its worktrees share."""
-    homes = [app]
-    if (place := place_of(app)) and (place.main is None or place.main / place.below != app.resolve()):
-        # The main worktree may be on a branch that lacks the App's folder.
-        homes.append(place.common / "guard" / place.below)
-        homes += [place.main / place.below] if place.main and (place.main / place.below).is_dir() else []
-    elif place and (place.common / "guard" / place.below / FOLDER / _FILE).exists():
-        homes.append(place.common / "guard" / place.below)
-    for home in homes:
-        if (file := _own_folder(home) / _FILE).exists():
-            return str(file)
-    return str(make_own_folder(homes[-1], with_parents=homes[-1] != app) / _FILE) if create else None
+    """The store in git's own folder, which `git clean` spares and all worktrees share, else in the App's."""
+    home = home_in_git(app) or app
+    if home != app:
+        place = place_of(app)
+        for folder in (app, *([place.main / place.below] if place and place.main else [])):
+            if (old := _own_folder(folder) / _FILE).exists() and not _moved(old, home):
+                return str(old)
+    if (file := _own_folder(home) / _FILE).exists():
+        return str(file)
+    if create and not app.is_dir():
+        raise InputError(f"There is no folder `{app}`.", "Name the App's folder with --tree DIR.")
+    return str(make_own_folder(home, with_parents=True) / _FILE) if create else None
+
+
+def _moved(old: Path, home: Path) -> bool:
+    """Moves a store out of a worktree. It stays in use there if it cannot, as where .git is read-only."""
+    import sqlite3
+
+    from ..store.files import move
+
+    try:
+        move(old, make_own_folder(home, with_parents=True) / _FILE)
+    except (GuardError, OSError, sqlite3.Error):
+        return False
+    return True
 
 
 def make_own_folder(home: Path, with_parents: bool = False) -> Path:

@@ -61,7 +61,7 @@ def verified(case: Case, arguments: Namespace) -> Report:
     if answer.receipt:
         from ..control.receipts.document import to_json
 
-        output.save(arguments.receipt, to_json(answer.receipt), "--receipt")
+        output.save(arguments, "receipt", to_json(answer.receipt))
     notes, routine = _notes(answer)
     case = replace(case, notes=[*case.notes, *notes], routine=[*case.routine, *routine])
     refusals = [replace(each, fix=identity.runnable(each.fix, arguments)) for each in answer.verdict.refusals]

@@ -6,9 +6,10 @@ from enum import Enum, StrEnum
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from ..keys.mask import Masker, masking_errors
+from ..keys.mask import Masker, masking_errors, masking_own_keys
 from ..keys.search import KeySearch
 from ..model.errors import RequestError
+from ..model.request import App, Billing, Request
 from ..model.tree import File
 from ..model.verdict import Finding, Verdict
 from .receipts.receipt import Receipt
@@ -22,13 +23,30 @@ _LEFT_ALONE = (Verdict, Finding, Receipt, File, Enum)
 
 
 def answers(call: Callable[P, T]) -> Callable[P, T]:
-    """Masks keys in a method's answer and in its errors. Every public method needs it."""
+    """Masks keys in a method's answer and in its errors. Every public method needs it.
+
+    The policy's own kinds, which the object's `_inspector` knows, are in force for the whole call.
+    """
 
     @wraps(call)
     def masking(*arguments: P.args, **keywords: P.kwargs) -> T:
-        return masked(call(*arguments, **keywords))
+        part: Any = arguments[0]
+        with masking_own_keys(part._inspector.own_keys(_app_of(arguments[1:], keywords))):
+            return masked(call(*arguments, **keywords))
 
     return masking_errors(masking)
+
+
+def _app_of(arguments: tuple[object, ...], keywords: Mapping[str, object]) -> App:
+    """What a call says of its App. Facts of the wrong types are left for the call to turn away."""
+    named = (keywords[name] for name in ("app", "app_id", "request", "receipt") if name in keywords)
+    subject = next(named, arguments[0] if arguments else None)
+    match subject.app if isinstance(subject, Request) else subject:
+        case App(billing=Billing()) as app:
+            return app
+        case str(app_id) | Receipt(app_id=app_id):
+            return App(id=app_id)
+    return App()
 
 
 def choice(kind: type[Member], value: str) -> Member:

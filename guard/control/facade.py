@@ -73,7 +73,7 @@ class Control:
     def receipts(self) -> "Receipts":
         from .receipts.calls import Receipts
 
-        return Receipts(self._access)
+        return Receipts(self._access, self._inspector)
 
     @lazy
     def memory(self) -> "Memory":

@@ -1,19 +1,23 @@
 """Separates the part of a call that reads an App's code, so that a server can run it in another process."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Generic, Protocol, TypeVar
 
 from ..contract.review import Review
 from ..engine.guard import Guard, rules_for
 from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
-from ..keys.mask import masking_own_keys
+from ..keys.mask import keys_in_force, masking_own_keys
+from ..keys.search import OwnKeys
+from ..keys.triggers import Triggers
 from ..model.change import Change
+from ..model.lazy import lazy
 from ..model.request import App, Request
 from ..model.tree import File
 from ..model.verdict import Strictness
 from .intents.holdings import Holdings
+from .own_keys import PolicyKeys
 
 T = TypeVar("T")
 
@@ -29,9 +33,11 @@ class Job(Generic[T]):
     ruleset: RuleSet
     request: Request
     holdings: Holdings | None = None
+    # The kinds of key that are in force where the job is made, which may be more than its rule set has.
+    masks: Sequence[Triggers] = field(default_factory=lambda: keys_in_force().triggers)
 
     def run(self, watch: Watch) -> T:
-        with masking_own_keys(self.ruleset.own_keys):
+        with masking_own_keys(OwnKeys(self.masks)), masking_own_keys(self.ruleset.own_keys):
             return self.task(self.ruleset, Review(self.request, self.ruleset.levels, watch, self.holdings))
 
 
@@ -52,6 +58,15 @@ class Inspector:
 
     def ruleset(self, app: App, strictness: Strictness = Strictness.CI) -> RuleSet:
         return rules_for(self.guard, app, strictness, self.has_store)
+
+    def own_keys(self, app: App) -> OwnKeys:
+        """The policy's own kinds of key that may be this App's. It raises if the App's file is broken."""
+        own = self._keys.of(app if app.id else replace(app, id=self.store_app))
+        return own._replace(detectors=rules_for(self.guard, App(id=app.id)).own_keys.detectors)
+
+    @lazy
+    def _keys(self) -> PolicyKeys:
+        return PolicyKeys(self.guard.policy)
 
     def run(self, job: Job[T], watch: Watch | None) -> T:
         return self.runner(job, watch or Watch())

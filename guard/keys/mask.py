@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -25,6 +26,23 @@ _LONGEST_TOKEN = 2048
 _MAX_BYTES_LEARNED = 8 * 1024 * 1024
 _REST_OF_WORD = re.compile(rb"[\w-]{0,300}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/]{32,}")
+_NO_OWN_KEYS = OwnKeys()
+_IN_FORCE = ContextVar("own_keys", default=_NO_OWN_KEYS)
+
+
+def keys_in_force(more: OwnKeys = _NO_OWN_KEYS) -> OwnKeys:
+    """The policy's own kinds of key that every mask of this call hides, together with `more`."""
+    own = _IN_FORCE.get()
+    if not any(own):
+        return more
+    triggers = dict.fromkeys([*own.triggers, *more.triggers])
+    detectors = dict.fromkeys([*own.detectors, *more.detectors])
+    return OwnKeys(tuple(triggers), tuple(detectors))
+
+
+def put_in_force(own: OwnKeys) -> None:
+    """Makes every mask hide these kinds too, for as long as the current context lasts."""
+    _IN_FORCE.set(keys_in_force(own))
 
 
 def mask(text: str, source: bytes = b"") -> str:
@@ -37,6 +55,7 @@ def mask(text: str, source: bytes = b"") -> str:
 
 def mask_paths(paths: list[str], own: OwnKeys) -> list[str]:
     """The paths, exact but for any whole, real key. A fragment, a placeholder or a guess stays as it is."""
+    own = keys_in_force(own)
     # One search says that all of them are clean, as they nearly always are.
     keys, complete = KeySearch(own=own).scan_path("\n".join(paths).encode())
     if complete and not keys:
@@ -69,14 +88,17 @@ def masking_errors(call: Callable[P, T]) -> Callable[P, T]:
 
 @contextmanager
 def masking_own_keys(own: OwnKeys) -> Iterator[None]:
-    """Masks the keys that only a policy knows in a GuardError, before anything else reads it."""
+    """Makes every mask in the block hide the keys that only a policy knows, and masks its GuardError."""
+    outside = _IN_FORCE.set(keys_in_force(own))
     try:
         yield
     except GuardError as error:
         if not any(own):
             raise
-        masker = Masker(KeySearch(own=own))
+        masker = Masker(KeySearch())
         raise type(error)(masker.text(error.message), masker.text(error.fix)) from None
+    finally:
+        _IN_FORCE.reset(outside)
 
 
 def shorten(text: str, length: int) -> str:
@@ -89,8 +111,9 @@ class Masker:
 
     def __init__(self, search: KeySearch) -> None:
         self._search = search
+        own = keys_in_force(search.own)
         # Apart, so that a file full of decoys cannot spend what the messages need.
-        self._file_search, self._text_search = KeySearch(own=search.own), KeySearch(own=search.own)
+        self._file_search, self._text_search = KeySearch(own=own), KeySearch(own=own)
         self._bytes_left = _MAX_BYTES_LEARNED
         self._fragments = Fragments()
         self._texts: dict[str, str] = {}

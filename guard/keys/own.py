@@ -39,23 +39,22 @@ def valid_body(body: str) -> str:
 @lru_cache(maxsize=1024)
 def own_triggers(kinds: tuple[tuple[str, str, str], ...]) -> Triggers:
     """The fast pass for some kinds, each given as its name, its prefix and its body."""
-    shapes = [(name, _Own(prefix, body)) for name, prefix, body in kinds]
-    return Triggers(
-        [
-            (
-                Kind(
-                    name,
-                    f"a key of the kind {name}",
-                    f"{name.upper()}_KEY",
-                    [shape],
-                    examples=(),
-                    lookalikes=(),
-                ),
-                shape,
-            )
-            for name, shape in shapes
-        ]
-    )
+    return _OwnTriggers(kinds)
+
+
+class _OwnTriggers(Triggers):
+    def __init__(self, kinds: tuple[tuple[str, str, str], ...]) -> None:
+        self._kinds = kinds
+        shapes: list[tuple[Kind, Shape]] = []
+        for name, prefix, body in kinds:
+            shape, title = _Own(prefix, body), f"a key of the kind {name}"
+            kind = Kind(name, title, f"{name.upper()}_KEY", [shape], examples=(), lookalikes=())
+            shapes.append((kind, shape))
+        super().__init__(shapes)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process compiles them for itself, once."""
+        return own_triggers, (self._kinds,)
 
 
 class _Own(Shape):

@@ -4,6 +4,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+# The default store, from the folder that holds it.
+STORE = Path(".guard", "store.db")
+
 
 class Place(NamedTuple):
     """A folder in a repository. `common` is the git folder that all of the repository's worktrees share."""
@@ -47,8 +50,22 @@ def _pointed_to(file: Path, prefix: str = "") -> Path | None:
         return None
 
 
+def home_in_git(folder: Path) -> Path | None:
+    """Where git's own folder keeps an App's default store, for all worktrees. None outside a repository."""
+    place = place_of(folder)
+    return place.common / "guard" / place.below if place and os.path.lexists(place.common / "HEAD") else None
+
+
+def has_store(folder: Path) -> bool:
+    """Whether the folder has a default store of its own."""
+    return any(home and os.path.lexists(home / STORE) for home in (folder, home_in_git(folder)))
+
+
 def app_folder(start: Path) -> Path:
     """The nearest folder upwards that is an App's, since an agent may have gone into a subfolder."""
+    return next(filter(_is_marked, (start, *start.parents)), start)
+
+
+def _is_marked(folder: Path) -> bool:
     marks = ("basemodo.toml", ".guard", ".git")
-    marked = (each for each in (start, *start.parents) if any(os.path.lexists(each / name) for name in marks))
-    return next(marked, start)
+    return any(os.path.lexists(folder / name) for name in marks) or has_store(folder)

@@ -5,11 +5,13 @@ import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 
 from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from .engines import MAX_CONNECTIONS, engine_for, engine_for_inspection, explain, name_of, parse, require_file
+from .files import keep_private
 from .versions import is_current, require_current, upgrade
 from .waits import WAIT_SECONDS, Wait, patiently, time_left
 
@@ -53,6 +55,8 @@ class Store:
             require_file(self._url)
         with self._transaction_then_close(engine_for_inspection(self._url), None) as connection:
             current = is_current(connection, self.name)
+        if self._url.drivername == "sqlite":
+            keep_private(Path(self.name))
         if not current:
             with self._transaction_then_close(engine_for(self._url), _MIGRATING) as connection, patiently():
                 upgrade(connection, self.name)

@@ -10,6 +10,7 @@ from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from ..model.errors import InputError, StoreError, WrongStoreError
+from .files import make_private
 from .sqlite import sqlite_engine
 
 MAX_CONNECTIONS = 15
@@ -93,7 +94,10 @@ def explain(error: Exception, url: URL) -> StoreError:
 
 
 def require_file(url: URL) -> None:
-    """Refuses a path that SQLite would write over, or whose fault it would report as a passing outage."""
+    """Refuses a path that SQLite would write over, or whose fault it would report as a passing outage.
+
+    A file that is missing is made here, since SQLite would let every user read it.
+    """
     file = Path(url.database or "")
     try:
         found = file.stat() if file.exists() else None
@@ -103,6 +107,7 @@ def require_file(url: URL) -> None:
         if not found and not (file.parent.is_dir() and os.access(file.parent, os.W_OK)):
             fix = "Check that its folder exists, and that this user may write there."
             raise WrongStoreError(f"The store {file} cannot be made.", fix)
+        make_private(file)
     except OSError as error:
         raise WrongStoreError(f"The store {file} cannot be used: {error.strerror}.", _FORMS) from None
 

@@ -128,7 +128,7 @@ class History(Part):
     @refusing
     def propose(self, app_id: str, actor: Actor, receipt_id: str) -> Noted:
         """Makes a draft of what a receipt records."""
-        new = lessons.of_receipt(Receipts(self._access).get(app_id, actor, receipt_id))
+        new = lessons.of_receipt(Receipts(self._access, self._inspector).get(app_id, actor, receipt_id))
         with self._access.writing(app_id, actor) as connection:
             return add_draft(connection, app_id, actor.id, new, self._access.now())
 

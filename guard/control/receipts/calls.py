@@ -5,6 +5,7 @@ from ...model.request import Actor
 from ...store.schema import receipts
 from ..access import Access, require_id
 from ..boundary import answers
+from ..inspector import Inspector
 from .keep import kept
 from .receipt import Receipt
 
@@ -14,8 +15,9 @@ _WHICH = "Give the `receipt_id` that `guard verify` answered, with the same App 
 class Receipts:
     """Reads the receipts that the store keeps for an App."""
 
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, inspector: Inspector) -> None:
         self._access = access
+        self._inspector = inspector
 
     @answers
     def get(self, app_id: str, actor: Actor, receipt_id: str) -> Receipt:

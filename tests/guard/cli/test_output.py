@@ -73,6 +73,7 @@ def test_an_input_that_is_named_like_a_format_is_kept_too(tmp_path, name):
     (tmp_path / name).write_text("[]")
     done = guard("check", name, "--output", name, cwd=tmp_path)
     assert (done.status, (tmp_path / name).read_text()) == (2, "[]")
+    (tmp_path / name).unlink()
     for words in (["--format", name], [f"--format={name}"]):
         assert guard("check", "--all", *words, "--output", name, cwd=tmp_path).status == 0
 
