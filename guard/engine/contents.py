@@ -51,7 +51,7 @@ def added_lines(before: bytes, after: bytes) -> str:
 
 def values_of(path: str, data: bytes) -> Any:
     """The values in a file of JSON, which may have comments, or of TOML. Any other file has none."""
-    if not path.lower().endswith((".json", ".toml")) or not (text := text_of(data).strip()):
+    if not path.lower().endswith((".json", ".jsonc", ".toml")) or not (text := text_of(data).strip()):
         return {}
     if path.lower().endswith(".toml"):
         if (table := load_toml(data)) is None:

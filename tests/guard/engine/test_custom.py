@@ -33,6 +33,10 @@ def test_the_pages_rule_runs_for_each_file_and_takes_a_waiver():
     assert check(*change, tree=tree, policy=MIGRATIONS + waiver).allowed
 
 
+def test_a_jsonc_file_has_its_values():
+    assert holds("has(file.data.vars)", write("wrangler.jsonc", '{\n  // Settings\n  "vars": {},\n}'))
+
+
 def test_the_page_names_every_variable():
     assert all(f"`{name}`" in PAGE for name in (*OF_THE_CHANGE, *OF_A_FILE))
 
