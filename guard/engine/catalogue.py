@@ -17,7 +17,7 @@ from .facts import NO_WORKSPACE
 from .loading import DISTRIBUTION, built_in, load_detectors, load_plugins
 from .policy import Layer, Policy, broken_layers, later_layers
 from .policy_check import Names
-from .policy_folder import WORKSPACES, places_of
+from .policy_folder import WORKSPACES, is_tenants, places_of
 from .rule import Code, Rule
 from .ruleset import Purpose, RuleSet, configured, with_layer
 
@@ -55,7 +55,11 @@ class Catalogue:
         rules, layers = _with_unique_names([*self._first, *self._last]), [policy, *self._later.values()]
         mentioned = self._contract if _name_more_than(layers, rules) else []
         custom = {each.code for layer in layers for each in layer.values.custom}
-        names = Names([*mentioned, *rules], custom.union(*(each.codes() for each in self._broken.values())))
+        custom.update(*(each.codes() for each in self._broken.values()))
+        platforms = {
+            each.code for layer in layers if not is_tenants(layer.place) for each in layer.values.custom
+        }
+        names = Names([*mentioned, *rules], custom, platforms)
         if not is_checked:
             names.check(policy)
         self.digest = self._digest(rules, mentioned, {DISTRIBUTION: version(DISTRIBUTION), **versions})

@@ -6,17 +6,21 @@ from ..spelling import nearest
 from ..toml import Location
 from .expressions import ExpressionError, compiled
 from .policy import Layer
+from .policy_folder import is_tenants
 from .rule import Code, Rule
 from .ruleset import RuleSet, configured, overruled_in
 
 
 class Names:
-    """The rules and codes that a layer may name: those of `rules`, and the custom ones of any layer."""
+    """The rules and codes that a layer may name: those of `rules`, and the custom ones of any layer.
 
-    def __init__(self, rules: Sequence[Rule], custom: Collection[str]) -> None:
+    A tenant reads the error of its own file, so of other layers' codes it is offered only the `platforms`.
+    """
+
+    def __init__(self, rules: Sequence[Rule], custom: Collection[str], platforms: Collection[str]) -> None:
         self._rules = {rule.id: rule for rule in rules}
         self._codes: Mapping[str, Code] = {code.name: code for rule in rules for code in rule.codes}
-        self._custom = custom
+        self._custom, self._platforms = custom, platforms
 
     def check(self, layer: Layer) -> None:
         """Raises a PolicyError for a name that is unknown or taken, or a `when` that does not compile."""
@@ -54,9 +58,9 @@ class Names:
                 why = "a Change with it cannot be applied, or not be judged in full"
                 layer.reject(location, f"`{name}` always refuses: {why}.", "Take this entry out.")
         elif name not in self._custom:
-            layer.reject(
-                location, f"There is no code `{name}`.", nearest(name, [*self._codes, *self._custom])
-            )
+            own = (each.code for each in layer.values.custom)
+            offered = {*self._platforms, *own} if is_tenants(layer.place) else self._custom
+            layer.reject(location, f"There is no code `{name}`.", nearest(name, [*self._codes, *offered]))
 
     def _check_custom(self, layer: Layer) -> None:
         seen = set()

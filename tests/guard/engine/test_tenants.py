@@ -114,3 +114,20 @@ def test_a_server_starts_and_reloads_around_a_mistake(tmp_path, workers):
             assert call(of("globex")).verdict.allowed
             verdict = call(of("acme")).verdict
             assert "own" in codes([*verdict.refusals, *verdict.warnings])
+
+
+@pytest.mark.parametrize(
+    ("typo", "hint"),
+    [("merger_with", "`merger_with`"), ("owm", "Did you mean `own`"), ("frieze", "Did you mean `freeze`")],
+    ids=["another tenant's code", "its own", "the platform's"],
+)
+def test_a_tenants_error_names_no_code_of_another_tenant(tmp_path, typo, hint):
+    folder = lay(
+        tmp_path,
+        OWN.replace("own", "freeze"),
+        workspaces_acme=f'{OWN}[levels]\n{typo} = "off"',
+        workspaces_globex=OWN.replace("own", "merger_with_initech"),
+    )
+    with pytest.raises(PolicyError, match=hint) as raised:
+        refusals(load_guard(folder), "acme")
+    assert "initech" not in str(raised.value)
