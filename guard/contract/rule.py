@@ -21,6 +21,8 @@ class ContractRule(Rule):
     Most write `survey`, which is asked of the base and of the result. `inspect` runs after it.
     """
 
+    in_contract = True
+
     def survey(self, code: "Codebase") -> Iterable[Finding]:
         """Finds what is wrong with one tree."""
         return ()

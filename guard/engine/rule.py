@@ -129,12 +129,14 @@ class Rule(ABC):
     A rule that `binds_push` also judges a git push. One that `needs_store` runs only in a `verify` with a
     store. `judges_code` is false for a rule about who asks, when or at what price. A built-in rule that
     `gives_way` is left out if a plugin has taken its id or one of its codes, as one may have done before it.
+    A `ContractRule` is `in_contract`.
     """
 
     id: ClassVar[str]
     codes: ClassVar[Sequence[Code]]
     binds_push: ClassVar[bool] = True
     needs_store: ClassVar[bool] = False
+    in_contract: ClassVar[bool] = False
     judges_code: ClassVar[bool] = True
     gives_way: ClassVar[bool] = False
     settings: Settings = Settings.model_construct()

@@ -122,8 +122,9 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
     chosen |= {code: (level, place) for at, code, level in _levels_in(layer) if at not in void}
     levels = {**{rule.id: Level.REFUSE for rule in added}, **below.levels}
     levels |= {code: level for code, (level, _) in chosen.items() if code in codes}
-    locked = {**dict.fromkeys(values.locked, place), **below.locked}
-    _hold_locked_levels(layer, rules, levels, chosen, below.purpose.strictness or Strictness.CI)
+    locks = _locks_of(layer, below)
+    locked = {**dict.fromkeys(locks, place), **below.locked}
+    _hold_locked_levels(layer, locks, rules, levels, chosen, below.purpose.strictness or Strictness.CI)
     for code in (code for code in codes.values() if code.follows in codes):
         if code.name not in chosen:
             levels[code.name] = levels[code.follows]
@@ -153,15 +154,24 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
     )
 
 
+def _locks_of(layer: Layer, below: RuleSet) -> Sequence[str]:
+    """The codes that a layer locks. Code that may go unverified would get around a lock of the contract."""
+    locked = layer.values.locked
+    readers = (rule for rule in below.rules if rule.in_contract and rule.judges_code)
+    if locked and any(code.name in locked for rule in readers for code in rule.codes):
+        return [*locked, *below.codes_about(Topic.UNVERIFIED)]
+    return locked
+
+
 def _hold_locked_levels(
     layer: Layer,
+    locked: Sequence[str],
     rules: Sequence[Rule],
     levels: dict[str, Level],
     chosen: dict[str, tuple[Level, str]],
     strictness: Strictness,
 ) -> None:
     """Undoes what earlier layers relaxed of each code that this layer locks without giving it a level."""
-    locked = layer.values.locked
     if not locked:
         return
     given = {code for _, code, _ in _levels_in(layer)}

@@ -167,6 +167,29 @@ def test_a_waiver_of_a_guess_is_no_way_around_a_lock(layered):
     assert not judged(guard, write(".env", expand("JWT_SECRET={hex:64}"))).allowed
 
 
+UNVERIFIED_OFF = '[levels]\ncontract_unverified = "off"'
+
+
+@cases(
+    "others",
+    [{"app": UNVERIFIED_OFF}, {"plan": UNVERIFIED_OFF}, {"app": WAIVER.format("contract_unverified")}],
+    ids=["a later level", "an earlier level", "a waiver"],
+)
+def test_leaving_code_unverified_is_no_way_around_a_lock(layered, others):
+    guard = layered(workspace='locked = ["broken_import"]', **others)
+    unreadable = write("main.py", "import os\nfrom . import gone\n".encode("utf-16"))
+    verdict = Control(guard).verify(request(unreadable, tree={"main.py": "import os\n"}, app=ACME)).verdict
+    assert "contract_unverified" in codes(verdict.refusals)
+
+
+def test_a_lock_outside_the_contract_lets_code_be_unverified(layered):
+    guard = layered('locked = ["secret_in_code", "intent_conflict"]', app=UNVERIFIED_OFF)
+    unreadable = write("main.py", "import os\n".encode("utf-16"))
+    assert (
+        Control(guard).verify(request(unreadable, tree={"main.py": "import os\n"}, app=ACME)).verdict.allowed
+    )
+
+
 def test_a_locked_level_may_be_raised_and_the_floor_is_never_lowered(layered):
     first = 'locked = ["possible_secret"]\nmin_strictness = "strict"'
     guard = layered(first, app='min_strictness = "relaxed"\n[levels]\npossible_secret = "refuse"')
