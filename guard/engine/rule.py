@@ -53,7 +53,8 @@ class Code:
     and `relaxed` and `strict` at those strictnesses where they differ.
 
     A code that `forecasts` has two details with a meaning of their own. `fails` names the error with which
-    the finding ends the Deploy, and a finding with `certain=False` at most warns.
+    the finding ends the Deploy, and a finding with `certain=False` at most warns. So does one of any
+    code that lists `certain` among its `details`.
 
     A code that `follows` another takes that one's level and lock, unless the policy gives it a level.
     """

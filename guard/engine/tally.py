@@ -15,11 +15,9 @@ MAX_FINDINGS_A_CODE = 50
 def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[Level, Sequence[LayerWaiver]]:
     """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
     level = ruleset.levels[finding.code]
-    if (
-        level is Level.REFUSE
-        and ruleset.codes[finding.code].forecasts
-        and not finding.details.get("certain", True)
-    ):
+    code = ruleset.codes[finding.code]
+    may_doubt = code.forecasts or "certain" in code.details
+    if level is Level.REFUSE and may_doubt and not finding.details.get("certain", True):
         level = Level.WARN
     if level is Level.OFF or not ruleset.waivers:
         return level, ()

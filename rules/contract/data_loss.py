@@ -1,50 +1,48 @@
 """A Change that drops data, or keeps it where the next Deploy does."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source, is_test
+from guard import Code, Codebase, ContractRule, Finding, Review, Source
 
-from .migrations.files import is_down, is_migration, up_part, without_comments
+from .migration_rewritten import never_ran
+from .migrations import source, sql
+from .migrations.databases import Database, databases, files_with_databases
+from .migrations.losses import losses
+from .migrations.schema import Loss
 
 DATA_LOSS = Code(
     "data_loss",
-    "A migration drops a table or a column, which no rollback brings back; or a database is opened outside "
-    "`$BASEMODO_DATA`, and is gone at the next Deploy.",
-    level=Level.WARN,
-    details={"dropped": "The table or column.", "database": "The database's file."},
+    "A migration drops a table or a column of the base, or deletes all of a table's rows, and no rollback "
+    "brings that back; or a database is opened outside `$BASEMODO_DATA`, and is gone at the next Deploy. "
+    "With a comment `data loss agreed: REASON`, in the migration or beside the line that opens the database, "
+    "it only warns.",
+    details={
+        "dropped": "The table or column.",
+        "database": "The database's file.",
+        "certain": "False if the loss is in doubt or was agreed to. The finding then at most warns.",
+    },
     example={
+        "base_tree": [{"path": "migrations/0001_notes.sql", "content": "CREATE TABLE notes (id);\n"}],
         "change": {
             "operations": [
                 {"op": "write", "path": "migrations/0002_tidy.sql", "content": "DROP TABLE notes;\n"}
             ]
-        }
+        },
     },
 )
 
-_NAME = rb"""["'`\[]?+(?:\w++["`]?\.["`]?)?(\w++)["'`\]]?+"""
-_DROPS = re.compile(
-    rb"(?i)\b(?:drop\s++table\s++|alter\s++table\s++\S++\s++drop\s++(?!constraint|index|key|foreign|primary|check)"
-    rb"(?:column\s++)?)(?:if\s++exists\s++)?"
-    + _NAME
-    + rb"|\b(?:drop_?(?:table|column)(?:IfExists)?|DeleteModel|RemoveField)"
-    rb"""\((?:[^)"']{0,80}+["']\w++["']\s*+,)?[^)"']{0,80}+["'](\w++)"""
-)
-# SQLite changes a table by copying it, dropping the old one and renaming, and loses nothing by that.
-_KEPT = re.compile(rb"(?i)\brename\s++to\s++" + _NAME + rb"|\bcreate\s++temp\w*+\s++table\s++" + _NAME)
-_UNDOES = re.compile(rb"\bdef downgrade\b|\bfunction down\b|\bdown\s*+[=(:]")
-_OPENS = re.compile(
-    rb"""(?:sqlite3?\.(?:connect|Database)|\bDatabase(?:Sync)?)\(\s*+["'`](?!:memory:|file::|/data/)([\w./-]++)["'`]"""
-    rb"""|=\s*+\(?["']sqlite(?:\+\w++)?:///(?!/data/)([\w./-]++)["']|create_engine\(\s*+["']sqlite:///(?!/data/)([\w./-]++)["']"""
-    rb"""|["']NAME["']:\s*+BASE_DIR\s*+/\s*+["']([\w.-]++)["']"""
-)
+# The reason has a word in it, and is not the blank of our own advice.
+_AGREED = re.compile(rb"(?i:data loss agreed):[^\w\r\n\x80-\xff]*+(?!REASON\b)[\w\x80-\xff]")
+_ASK = "Ask the person first. Only if they agree to lose the data, add the comment `data loss agreed: REASON`"
+_WAS_AGREED = "A comment says that this loss was agreed to. Make sure that the person did agree."
 
 
 class DataLoss(ContractRule):
     """The App's data outlasts the Change, and the next Deploy.
 
-    A table that a migration rebuilds, the part that undoes a migration, a database that is part of the App's
-    files, and one in a file that also names Basemodo's own folder are let be.
+    A rebuild that copies every column is no loss, unless its drop sets off another table's `ON DELETE`. The
+    part that undoes a migration, a database that is among the App's files, and a test's are let be.
     """
 
     id = "data_loss"
@@ -52,56 +50,83 @@ class DataLoss(ContractRule):
     gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        return (finding for path in sorted(code.files) for finding in _found(code, path))
+        for path in files_with_databases(code):
+            for database in databases(code, path):
+                yield _of_database(path, code.data(path) or b"", database)
 
-    def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
-        before, after = (
-            [f for path in review.changed for f in _found(code, path)]
-            for code in (review.before, review.after)
+    def is_worse(self, before: Finding, after: Finding) -> bool:
+        """An old script that the Deploy comes to load makes the App keep its database."""
+        return "certain" in before.details and "certain" not in after.details
+
+    def inspect(self, review: Review) -> Iterator[Finding]:
+        agreed: dict[str, bool] = {}
+        for loss in losses(review, never_ran(review)):
+            path = loss.removal.path
+            data = review.after.data(path) or b""
+            if path not in agreed:
+                agreed[path] = _agrees(_comments(path, data))
+            yield _of_migration(loss, data, agreed[path])
+
+
+def _comments(path: str, data: bytes) -> list[bytes]:
+    return sql.comments(data) if path.endswith(".sql") else [each[0] for each in source.comments(path, data)]
+
+
+def _agrees(comments: Iterable[bytes]) -> bool:
+    return any(map(_AGREED.search, comments))
+
+
+def _of_migration(loss: Loss, data: bytes, agreed: bool) -> Finding:
+    removal = loss.removal
+    column = f"the column {loss.table}.{loss.column}" if loss.table else f"the column {loss.column}"
+    what = column if loss.column else f"the rows of {loss.table}"
+    otherwise = "leave it in place, unused"
+    if removal.how == "cascade":
+        what += f" through a foreign key's ON DELETE on {removal.through}"
+        otherwise = (
+            f"change {removal.through} with ALTER TABLE, or copy those rows aside and put them back: "
+            "`PRAGMA foreign_keys = OFF` does nothing inside the runner's transaction"
         )
-        return before, after
+    elif loss.column and removal.how != "column":
+        otherwise = "copy that column too"
+    verb = "loses" if loss.sure else "may lose"
+    return DATA_LOSS.finding(
+        f"This migration {verb} {what}, and a rollback brings back code but never data.",
+        fix=_WAS_AGREED if agreed else f"{_ASK} to the migration, with their reason. Otherwise {otherwise}.",
+        path=removal.path,
+        subject=loss.column or loss.table,
+        source=Source(data, removal.offset),
+        quotes_app=True,
+        dropped=loss.column or loss.table,
+        certain=None if loss.sure and not agreed else False,
+    )
 
 
-def _found(code: Codebase, path: str) -> Iterator[Finding]:
-    data = code.data(path) or b""
-    if is_migration(path) and not is_down(path):
-        code.spend(len(data) // 4 + 100 * data.lower().count(b"drop"))
-        yield from _drops(path, data)
-    elif (b"sqlite" in data and b"BASEMODO_D" not in data) and code.reading(path) and not is_test(path):
-        yield from _databases(code, path, data)
+def _of_database(path: str, data: bytes, database: Database) -> Finding:
+    Codebase.spend(len(data) // 4)
+    agreed = _agrees(_beside(path, data, database.opened) + _beside(path, data, database.named))
+    fix = (
+        "Open the file that the variable BASEMODO_DB names, or one in the folder BASEMODO_DATA. Is it "
+        f"meant to be wiped? {_ASK} beside this line, with their reason."
+    )
+    return DATA_LOSS.finding(
+        f"The database {database.name} is outside $BASEMODO_DATA, so its data is gone at the next Deploy.",
+        fix=_WAS_AGREED if agreed else fix,
+        path=path,
+        subject=database.name,
+        source=Source(data, database.opened),
+        quotes_app=True,
+        database=database.name,
+        certain=None if database.sure and not agreed else False,
+    )
 
 
-def _drops(path: str, data: bytes) -> Iterator[Finding]:
-    if path.endswith(".sql"):
-        text = without_comments(up_part(data))
-    else:
-        text = data[: undoes.start()] if (undoes := _UNDOES.search(data)) else data
-    kept = {(one or other).lower() for one, other in _KEPT.findall(text)}
-    for found in _DROPS.finditer(text):
-        name = found[1] or found[2]
-        if name.lower() not in kept:
-            yield DATA_LOSS.finding(
-                f"This migration drops {name.decode()}, and a rollback brings back code but never data.",
-                fix="If the data is still wanted, copy it first, or leave the table or column unused. Ask "
-                "the App's Owner before you drop it.",
-                path=path,
-                subject=name.decode(),
-                source=Source(data, found.start()),
-                quotes_app=True,
-                dropped=name.decode(),
-            )
-
-
-def _databases(code: Codebase, path: str, data: bytes) -> Iterator[Finding]:
-    for found in _OPENS.finditer(data):
-        name = found[found.lastindex or 0].decode()
-        if name.removeprefix("./") not in code.files:
-            yield DATA_LOSS.finding(
-                f"The database {name} is outside $BASEMODO_DATA, so its data is gone at the next Deploy.",
-                fix="Open the file that the variable BASEMODO_DB names, or one in the folder BASEMODO_DATA.",
-                path=path,
-                subject=name,
-                source=Source(data, found.start()),
-                quotes_app=True,
-                database=name,
-            )
+def _beside(path: str, data: bytes, offset: int) -> list[bytes]:
+    """The comments on the line of an offset, and those that stand alone right above or below it."""
+    text = source.without_comments(path, data)
+    start = text.rfind(b"\n", 0, offset) + 1
+    end = (text + b"\n").index(b"\n", offset)
+    start = (text + b"\n").index(b"\n", len(text[:start].rstrip())) if text[:start].strip() else 0
+    below = text[end + 1 :].partition(b"\n")[0]
+    end += 0 if below.strip() else len(below) + 1
+    return [each[0] for each in source.comments(path, data) if start <= each.start() < end]

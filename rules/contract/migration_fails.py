@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 
-from .migrations.files import Runner, is_down, number_of, runners, up_part
+from .migrations.files import Runner, is_down, is_made_outside, number_of, runners, up_part
 from .migrations.sandbox import Outcome, apply_all
 
 _RUNNER = """import glob, sqlite3
@@ -36,11 +36,9 @@ MIGRATION_FAILS = Code(
 )
 
 _WORDS = ("BEGIN", "COMMIT", "END", "ROLLBACK", "SAVEPOINT", "RELEASE")
-_WRAPS = re.compile(rb"""\.transaction\(|["'`]BEGIN\b""")
 # The standard App's runner has this pattern for its files' names, and throws on any other.
 _STANDARD_NAMES = re.compile(rb"/\^\(?\\d\{4\}\)?_\(?\[\\w-\]\+\)?\\\.sql\$/")
 _STANDARD_NAME = re.compile(r"\d{4}_[\w-]+\.sql", re.ASCII)
-_CREATED = re.compile(rb"""(?i)create\s++table\s++(?:if\s++not\s++exists\s++)?["'`]?+(\w++)""")
 _HINTS = {
     "EXISTS": "SQLite has no `IF NOT EXISTS` for a column: leave it out.",
     "non-constant default": "Add the column with a constant default, or none, and then UPDATE its rows.",
@@ -109,18 +107,16 @@ def _misnamed(paths: list[str]) -> Outcome | None:
 def _forbidden(runner: Runner) -> tuple[str, ...]:
     if all(word.encode() in runner.code for word in _WORDS):
         return _WORDS
-    return ("BEGIN",) if _WRAPS.search(runner.code) else ()
+    return ("BEGIN",) if runner.has_transaction else ()
 
 
 def _may_exist(code: Codebase, outcome: Outcome, migrations: list[str]) -> bool:
     """Whether the table that is lacking may be made outside the migrations, by the code or a schema file."""
     if not outcome.error.startswith("no such table"):
         return False
-    table = re.split(r"[ .]", outcome.error)[-1].lower().encode()
-    others = {*code.sources, *(path for path in code.files if path.endswith(".sql"))} - {*migrations}
-    bodies = [code.data(path) or b"" for path in others]
+    bodies = (code.data(path) or b"" for path in code.sources)
     makes_tables = any(re.search(rb"create_all\(|\.sync\(|\.createTable\(", data) for data in bodies)
-    return makes_tables or any(table == name.lower() for data in bodies for name in _CREATED.findall(data))
+    return makes_tables or is_made_outside(code, migrations, re.split(r"[ .]", outcome.error)[-1].lower())
 
 
 def _finding(code: Codebase, runner: Runner, outcome: Outcome) -> Finding:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from guard import Code, ContractRule, DeployState, Finding, Level, Review
 
+from .migration_fails import MigrationFails
 from .migrations.files import is_down, is_migration, without_comments
 
 MIGRATION_REWRITTEN = Code(
@@ -21,7 +22,8 @@ MIGRATION_REWRITTEN = Code(
 class MigrationRewritten(ContractRule):
     """A migration that was deployed stays as it is.
 
-    Comments and spacing in SQL may change. So may any migration when the base is a failed Deploy.
+    Comments and spacing in SQL may change. So may a migration that cannot have run: the one at which a failed
+    base surely stops, or any in an App whose every Deploy has failed.
     """
 
     id = "migration_rewritten"
@@ -29,19 +31,33 @@ class MigrationRewritten(ContractRule):
     gives_way = True
 
     def inspect(self, review: Review) -> Iterator[Finding]:
-        if any(
-            each.id == review.change.base and each.state == DeployState.FAILED for each in review.app.deploys
-        ):
+        if review.app.deploys and all(each.state == DeployState.FAILED for each in review.app.deploys):
             return
+        fix = "Keep this file as it was, and put the change in a new, later migration."
+        if _is_base_failed(review):
+            fix += " Only one that came with the failed Deploy, and did not get to run, is safe to change."
+        free = never_ran(review)
         for path, file in review.changed.items():
-            if path not in review.base or not is_migration(path) or is_down(path):
+            if path not in review.base or not is_migration(path) or is_down(path) or path in free:
                 continue
             if file is None or _meaning(path, file.data) != _meaning(path, review.before.data(path)):
                 yield MIGRATION_REWRITTEN.finding(
                     f"The Change {'edits' if file else 'deletes'} a migration that may have run already.",
-                    fix="Keep this file as it was, and put the change in a new, later migration.",
+                    fix=fix,
                     path=path,
                 )
+
+
+def never_ran(review: Review) -> set[str]:
+    """The migrations at which the base surely stopped, if it is a failed Deploy. Any other may be live."""
+    if not _is_base_failed(review) or not any(map(is_migration, review.changed)):
+        return set()
+    return {found.path for found in MigrationFails().survey(review.before) if "certain" not in found.details}
+
+
+def _is_base_failed(review: Review) -> bool:
+    deploys = review.app.deploys
+    return any(each.id == review.change.base and each.state == DeployState.FAILED for each in deploys)
 
 
 def _meaning(path: str, data: bytes | None) -> list[bytes]:

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from guard import Codebase, is_test
@@ -16,13 +16,17 @@ _MIGRATION = re.compile(
 )
 _NUMBERED = re.compile(r"(\d{1,18})[^/]*\.sql")
 _DOWN = re.compile(r"(?i)[._/-](?:down|undo|rollback|revert)\.sql\Z")
-_DOWN_PART = re.compile(rb"(?im)^[ \t]*+--[ \t]*+(?:\+\w++[ \t]++|migrate:)?down[ \t\r]*+$")
+_DOWN_PART = re.compile(
+    rb"(?im)^[ \t]*+--[ \t]*+(?:\+\w++[ \t]++|migrate:)?down(?: transaction:\w++)?[ \t\r]*+$"
+)
 _SQLITE = re.compile(r"(?:bun|node):sqlite|better-sqlite3|sqlite3?|aiosqlite")
 _QUOTED = rb"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?"""
 # This is a comment, or all that stands between two.
 _TOKEN = re.compile(rb"""(--[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))|(?:%b|[^'"`/-]++|-(?!-)|/(?!\*))++""" % _QUOTED)
 _TO_SEMICOLON = re.compile(rb"""(?:%b|[^'"`;]++)*+;?""" % _QUOTED)
 _NO_STATEMENT = re.compile(rb"[;\s]*+")
+_WRAPS = re.compile(rb"""\.transaction\(|["'`]BEGIN\b""")
+_CREATED = re.compile(rb"""(?i)create\s++table\s++(?:if\s++not\s++exists\s++)?["'`]?+(\w++)""")
 _MAX_PARTS = 100
 
 
@@ -35,6 +39,25 @@ class Runner(NamedTuple):
     folder: str
     code: bytes
     error: str | None
+
+    @property
+    def has_transaction(self) -> bool:
+        return _WRAPS.search(self.code) is not None
+
+
+class Place(NamedTuple):
+    """Where a migration stands. These sort in the order in which the migrations of a `folder` run."""
+
+    folder: str
+    numbers: list[int]
+    name: str
+
+
+def place_of(path: str) -> Place:
+    found = re.match(r"(?i).*(?<![^/])(?:migrations?|migrate|drizzle|alembic)(?=/)", path)
+    folder = found[0] if found else ""
+    name = path[len(folder) + 1 :]
+    return Place(folder, [int(digits) for digits in re.findall(r"\d{1,18}", name)], name)
 
 
 def is_migration(path: str) -> bool:
@@ -67,7 +90,7 @@ def runners(code: Codebase) -> Iterator[Runner]:
     numbered = [path for path in code.files if path.endswith(".sql") and number_of(path) is not None]
     folders = sorted({posixpath.dirname(path) for path in numbered if is_migration(path)})
     sources = [path for path in code.sources if not is_test(path)] if folders else []
-    if not any(_uses_sqlite(code, path) for path in sources) or _has_other_database(code):
+    if not any(_uses_sqlite(code, path) for path in sources) or has_other_database(code):
         return
     applying = [path for path in sources if re.search(rb"\.sql\b", code.data(path) or b"")]
     for folder in folders[:10]:
@@ -86,9 +109,17 @@ def _uses_sqlite(code: Codebase, path: str) -> bool:
     return reading is not None and any(_SQLITE.fullmatch(each.specifier) for each in reading.imports)
 
 
-def _has_other_database(code: Codebase) -> bool:
+def has_other_database(code: Codebase) -> bool:
     others = r"pg|postgres|mysql2?|pymysql|mysqlclient|psycopg.*|asyncpg|@neondatabase/.*|duckdb|mssql"
     return any(re.fullmatch(others, name) for name in code.recipe.packages)
+
+
+def is_made_outside(code: Codebase, migrations: Collection[str], table: str) -> bool:
+    """Whether the App's code, or a schema file, creates the table."""
+    others = {*code.sources, *(path for path in code.files if path.endswith(".sql"))} - {*migrations}
+    bodies = [code.data(path) or b"" for path in others if not is_test(path) and not is_down(path)]
+    code.spend(len(code.files) + sum(map(len, bodies)) // 64)
+    return any(table.encode() == name.lower() for data in bodies for name in _CREATED.findall(data))
 
 
 def without_comments(data: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""The rules about an App's data: `migration_fails`, `migration_rewritten` and `data_loss`."""
+"""The rules about an App's migrations: `migration_fails` and `migration_rewritten`."""
 
 from dataclasses import replace
 
@@ -100,34 +100,23 @@ def warnings(*operations, **facts):
     return codes(verify(*operations, tree=TREE, **facts).verdict.warnings)
 
 
-def test_a_rewritten_migration_warns_unless_its_deploy_failed():
+def test_a_rewritten_migration_warns_unless_every_deploy_failed():
     rewrite = write(FIRST, "CREATE TABLE notes (id);")
     assert warnings(rewrite) == warnings(delete(FIRST)) == ["migration_rewritten"]
     assert warnings(write(FIRST, f"-- The notes.\r\n{TREE[FIRST]}")) == []
     assert warnings(rewrite, app=replace(APP, deploys=(Deploy("d2", DeployState.FAILED),))) == []
 
 
-@pytest.mark.parametrize(
-    ("path", "text", "loses"),
-    [
-        (NEXT, "drop table if exists notes;", True),
-        (NEXT, "ALTER TABLE notes DROP COLUMN text;", True),
-        (NEXT, "-- DROP TABLE notes;", False),
-        (
-            NEXT,
-            "CREATE TABLE n AS SELECT * FROM notes; DROP TABLE notes; ALTER TABLE n RENAME TO notes;",
-            False,
-        ),
-        ("alembic/versions/a1.py", 'def upgrade(op):\n    op.drop_column("notes", "text")\n', True),
-        ("alembic/versions/a1.py", 'def downgrade(op):\n    op.drop_table("notes")\n', False),
-        ("db.py", 'import sqlite3\nsqlite3.connect("shop.db")\n', True),
-        ("db.py", 'import sqlite3\nsqlite3.connect(":memory:")\n', False),
-        ("db.py", 'import os, sqlite3\nsqlite3.connect(os.getenv("BASEMODO_DB", "shop.db"))\n', False),
-        ("tests/test_db.py", 'import sqlite3\nsqlite3.connect("shop.db")\n', False),
-    ],
-)
-def test_data_that_would_be_lost(path, text, loses):
-    assert ("data_loss" in warnings(write(path, text))) == loses
+def test_on_a_failed_base_only_the_migration_that_failed_is_free_to_change():
+    app = replace(APP, deploys=(Deploy("d2", DeployState.FAILED), Deploy("d1", DeployState.LIVE)))
+    tree = {**TREE, NEXT: "ALTER TABLE note ADD tag;"}
+    mend, rewrite = write(NEXT, "ALTER TABLE notes ADD tag;"), write(FIRST, "CREATE TABLE notes (id);")
+    assert warnings(rewrite, app=app) == ["migration_rewritten"]
+    assert verify(mend, tree=tree, app=app).verdict.warnings == verify(mend, tree=TREE).verdict.warnings
+    assert [each.path for each in verify(mend, rewrite, tree=tree, app=app).verdict.warnings] == [FIRST]
+    assert codes(verify(write(NEXT, "DROP TABLE notes;"), tree=tree, app=app).verdict.refusals) == [
+        "data_loss"
+    ]
 
 
 @pytest.mark.parametrize("name", ["sorted blobs", "slow steps", "doubling views"])
