@@ -16,8 +16,8 @@ def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[L
     """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
     level = ruleset.levels[finding.code]
     code = ruleset.codes[finding.code]
-    may_doubt = code.forecasts or "certain" in code.details
-    if level is Level.REFUSE and may_doubt and not finding.details.get("certain", True):
+    may_be_unsure = code.forecasts or "certain" in code.details
+    if level is Level.REFUSE and may_be_unsure and not finding.details.get("certain", True):
         level = Level.WARN
     if level is Level.OFF or not ruleset.waivers:
         return level, ()
