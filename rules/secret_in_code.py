@@ -66,7 +66,8 @@ PLACEHOLDER_KEY = Code(
 )
 POSSIBLE_SECRET = Code(
     "possible_secret",
-    "A guess: a random-looking password or token, a URL with a password, or a Stripe test key.",
+    "A guess: a password or token under a telling name, a URL or connection string with a password, "
+    "or a Stripe test key.",
     topic=Topic.POSSIBLE_KEY,
     level=Level.WARN,
     details=DETAILS,

@@ -82,11 +82,19 @@ class TeamDetector:
         for line in _LINE.finditer(data):
             for start in range(line.start(), line.end(), _PART - _OVERLAP):
                 part = data[start : min(start + _PART, line.end())].decode("latin-1")
-                for secret in dict.fromkeys(filter(None, self._plugin.analyze_string(part))):
+                for secret in dict.fromkeys(filter(self._counts, self._plugin.analyze_string(part))):
                     places = [found.span() for found in re.finditer(re.escape(secret), part)] or [
                         (0, len(part))
                     ]
                     yield from (self._key(data, start + first, start + last) for first, last in places)
+
+    def _counts(self, secret: str) -> bool:
+        """An entropy plugin gives every quoted word, and applies its limit only in `analyze_line`."""
+        from detect_secrets.plugins.high_entropy_strings import HighEntropyStringsPlugin
+
+        if isinstance(self._plugin, HighEntropyStringsPlugin):
+            return self._plugin.calculate_shannon_entropy(secret) > self._plugin.entropy_limit
+        return bool(secret)
 
     def _key(self, data: bytes, start: int, end: int) -> Key:
         """A pattern with groups gives only a part of its key, so the whole word is taken."""

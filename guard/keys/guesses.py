@@ -4,12 +4,19 @@ import re
 from dataclasses import dataclass
 
 from .detectors import is_filtered, is_uuid
-from .invented import is_invented
+from .invented import is_invented, reads_as_words
 from .kind import KeyMatch, Kind, Rank, Shape
+from .placed import words_of
+from .values import DEFAULT_LOGIN, PUBLIC_VALUE, STAND_IN, looks_chosen, looks_random
 
-_NAMES = r"(?i:passw(?:or)?d|pwd|secret|token|(?:api|access|secret|private)[_-]?key)"
-# The end of a name, from its rarest letter on: `re` skips ahead to a first set of letters, not to a choice.
-_NAME_END = r"[CKWckw](?i:(?<=passw)(?:or)?d|(?<=sec)ret|(?<=tok)en|(?<=k)ey)(?P<after_name>)"
+# The names under which a person picks the value, and those under which it is always random.
+_CHOSEN_NAMES = r"(?i:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key(?:[_-]?base)?)?)"
+_NAMES = rf"(?:{_CHOSEN_NAMES}|(?i:token|(?:api|access|private)[_-]?key))"
+# The end of a name, from a rare letter on: `re` skips ahead to a first set of letters, not to a choice.
+_NAME_END = (
+    r"[CKPckp](?i:(?<=p)(?:ass(?:w(?:or)?d|phrase)?|wd)|(?<=sec)ret|(?<=tok)en|(?<=k)ey(?:_?base)?)"
+    r"(?P<after_name>)"
+)
 _ASSIGNS = r"""[\\"'\])]{0,6}+ {0,40}+(?::[\w |&\[\]]{1,30}+=|:=|=>|[:=]|\|\||\?\?|or(?= )) {0,40}+"""
 # How a type ends, between a name and its value. A trigger for any type would take long to compile.
 _TYPE_END = r"(?:[sS]tr|[sS]tring|None|null|undefined|Final|bytes|any|(?:str|bytes)\])"
@@ -17,27 +24,27 @@ _QUOTE = r"""\\{0,3}+["'`]"""
 _VALUE = r"""[^\x00-\x20"'`\\\x7f-\xff]"""
 _BARE_VALUE = r"""[^\x00-\x20"'`\\\x7f-\xff(\[,;]"""
 
-_NAME = re.compile(rf"{_NAMES}\Z".encode())
+_NAME = re.compile(rf"(?:{_NAMES}|(?<=[\w-])(?i:key))\Z".encode())
+_CHOSEN_NAME = re.compile(r"(?:^|_)(?:db)?pass$|(?:passw(?:or)?d|passphrase|pwd|secret(?:_?key(?:_base)?)?)$")
+# A name for something that is done or said about a password, such as a route or a label.
+_ABOUT_A_PASSWORD = re.compile(
+    r"(?:^|_)(?:forgot|reset|change|update|confirm|repeat|show|hide|toggle|enter|invalid|wrong|error|label|"
+    r"is|has|no|set|get|test|mock|fake|dummy|example|sample|render|first|second)_"
+)
+# Most names that end in `key` or `pass` are of no secret: they name an entry, or are another word.
+_OTHER_NAME = re.compile(
+    r"(?:^|_)(?:cache|storage|idempotency|site|primary|foreign|partition|sort|row|object|query|route|item|"
+    r"pub|unique|react|project|search|index|map|state|verify|verifying|host)_?key$"
+    r"|(?<!^db)(?<=[a-z])pass$|(?:mon|hot|tur)key$"
+)
+_SHORTEST_KEY = 16
 _NAME_REACH = 40
 # Cursors, request ids and what is made for browsers.
 _PUBLIC_NAME = re.compile(
     rb"(?i)(?:next|prev|page|pagination|continuation|cursor|sync|request|idempotency|action|[cx]srf)[_-]?token"
     rb"|public|publishable|anon"
 )
-# Keys for browsers, and the hashes of passwords.
-PUBLIC_VALUE = re.compile(
-    rb"AIza|pk[_.-]|phc_|sb_publishable_|eyJ|\$\w{1,20}[\w-]*\$|pbkdf2|sha\d+-|(?:md5|sha\d+|[bs]crypt\w*|argon2\w*)[$:]|\{\w+\}"
-)
 _CREDENTIAL_TOKEN = re.compile(rb"(?i)api|auth|access|server")
-# Samples, templates and paths: what stands where a secret would, in code that holds none.
-_STAND_IN = re.compile(
-    rb"(?i)example|sample|dummy|fake|test|mock|demo|your|change|replace|placeholder|redacted|secret|"
-    rb"passw(?:or)?d|token|xxxx|\*\*\*|\.\.\.|00000|12345|abcde|"
-    rb"[$#{]\{|[$%]\(|\{[\w.]*\}|\[-?\d+\]|^\[.*\]$|^%\w+%?$|^[.~]*/[\w.-]{1,12}/|://"
-)
-_WORD = rb"(?:[A-Z]?[a-z]++|[A-Z]++)?+[0-9]{0,4}+"
-_JOINED_WORDS = re.compile(rb"%s(?:[-_.:/]%s)++" % (_WORD, _WORD))
-_RUNS = re.compile(rb"[A-Z]?[a-z]+|[A-Z]+|[0-9]+|[!#$%&*?@^~]+")
 _LOCAL_HOST = re.compile(
     rb"(?i)^(?:127|0)\.|example|your|\b(?:my)?(?:host|domain)|localhost|\.(?:test|local|invalid)$|^[^.]*$"
 )
@@ -53,7 +60,12 @@ _DATABASE = re.compile(rb"(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?
 _URL_TRIGGER = r"://[\w.%-]*:[^\s/@]+@"
 _URL = rf"://(?P<user>[\w.%-]{{0,64}}+):(?P<secret>(?:(?![/@]){_VALUE}){{6,128}}+)@(?P<host>[\w.-]{{1,253}})"
 URL = re.compile(_URL.encode())
-_DEFAULT_LOGIN = re.compile(rb"[A-Z_]+|(?i:(?:my|db|user)?_?(?:pass|pwd|user|admin|root|guest|postgres)\d*)")
+# The other keywords of a connection string, as ADO.NET, ODBC, libpq and JDBC write them.
+_KEYWORD = re.compile(
+    rb"(?i)(?:^|[; &?=])(?:user(?: id|name)?|uid|dbname|database|initial catalog|host|server|data source) ?="
+)
+_HOST = re.compile(rb"(?i)(?:(?:host|server|data source) ?= ?(?:tcp:)?|://)([\w.-]*)")
+_KEYWORD_REACH = 200
 
 
 @dataclass(eq=False)
@@ -68,7 +80,7 @@ class Guess(Shape):
 
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         start, secret = self._start(match), match["secret"]
-        if start is None or _STAND_IN.search(secret) or is_invented(secret) or is_filtered(secret):
+        if start is None or STAND_IN.search(secret) or is_invented(secret) or is_filtered(secret):
             return None
         return KeyMatch("guess", start, *match.span("secret"), secret)
 
@@ -82,7 +94,7 @@ class InUrl(Guess):
 
     def _start(self, match: re.Match[bytes]) -> int | None:
         secret = match["secret"]
-        if _LOCAL_HOST.search(match["host"]) or _DEFAULT_LOGIN.fullmatch(secret):
+        if _LOCAL_HOST.search(match["host"]) or DEFAULT_LOGIN.fullmatch(secret):
             return None
         return match.start() if match["user"] or looks_random(secret) else None
 
@@ -113,32 +125,74 @@ class Bearer(Guess):
         return None if PUBLIC_VALUE.match(match["secret"]) else super()._start(match)
 
 
+class AmongKeywords(Guess):
+    """The password of a connection string. As in a URL, any will do unless its host is nobody's."""
+
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
+        data, secret, (start, end) = match.string, match["secret"], match.span()
+        before = re.split(rb"[\"'`\n]", data[max(start - _KEYWORD_REACH, 0) : start])[-1]
+        around = before + re.split(rb"[\"'`\n]", data[end : end + _KEYWORD_REACH])[0]
+        if not _KEYWORD.search(around) or PUBLIC_VALUE.match(secret):
+            return None
+        if guess := super().read(match):
+            return guess
+        host = _HOST.search(around)
+        if not host or _LOCAL_HOST.search(host[1]) or not looks_chosen(secret):
+            return None
+        return KeyMatch("guess", start, *match.span("secret"), secret, CHOSEN_SECRET)
+
+
 class Assigned(Guess):
     """A value after a name, which ends at the group `after_name`."""
 
-    def _start(self, match: re.Match[bytes]) -> int | None:
+    def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         end, secret = match.start("after_name"), match["secret"]
-        if not looks_random(secret) or PUBLIC_VALUE.match(secret):
+        name = re.split(rb"[^\w-]", match.string[max(end - _NAME_REACH, 0) : end])[-1]
+        if not (keyword := _NAME.search(name)) or _PUBLIC_NAME.search(name) or PUBLIC_VALUE.match(secret):
             return None
-        before = match.string[max(end - _NAME_REACH, 0) : end]
-        name = re.split(rb"[^\w-]", before)[-1]
-        if not (keyword := _NAME.search(name)) or _PUBLIC_NAME.search(name):
+        if _OTHER_NAME.search(words := words_of(name)):
             return None
-        if keyword[0].lower() == b"token" and not _CREDENTIAL_TOKEN.search(name) and is_uuid(secret):
-            return None
-        return end - len(keyword[0])
+        start = end - len(keyword[0])
+        if b" " not in secret and _suits(keyword[0].lower(), name, secret) and (guess := super().read(match)):
+            return guess._replace(start=start)
+        if _is_chosen(words, match):
+            return KeyMatch("guess", start, *match.span("secret"), secret, CHOSEN_SECRET)
+        return None
 
 
-def looks_random(secret: bytes) -> bool:
-    """Whether letters, digits and signs alternate in it as they do in no word, name or number."""
-    runs = _RUNS.findall(secret)
-    if len(runs) < 3 or len(runs) * 4 < len(secret) or _JOINED_WORDS.fullmatch(secret):
+def _suits(keyword: bytes, name: bytes, secret: bytes) -> bool:
+    """Whether a random value is a secret under this name. Ids are called keys and tokens too."""
+    if keyword == b"key":
+        may_be_id = is_uuid(secret) or secret.isalpha()
+        return (
+            len(secret) >= _SHORTEST_KEY and not reads_as_words(secret) and (name.isupper() or not may_be_id)
+        )
+    return keyword != b"token" or bool(_CREDENTIAL_TOKEN.search(name)) or not is_uuid(secret)
+
+
+def _is_chosen(words: str, match: re.Match[bytes]) -> bool:
+    """Whether the value is a password or a signing secret that is made of words."""
+    secret = match["secret"]
+    if not _CHOSEN_NAME.search(words) or _ABOUT_A_PASSWORD.search(words) or not looks_chosen(secret):
         return False
-    if any(run.isdigit() for run in runs):
-        return secret.lower() != secret.upper()
-    capitals = len(re.findall(rb"[A-Z]", secret))
-    return len(secret) >= 16 and 0.3 <= capitals / len(secret) <= 0.8
+    if re.search(rb"[0-9]", secret):
+        return True
+    # Without a digit, it may be a variable, or the name of a field, a route or an action.
+    between = match.string[match.start("after_name") : match.start("secret")]
+    is_variable = between != b"=" and between[-1] not in b"\"'`" and secret.decode().isidentifier()
+    is_field = "secret" not in words and re.search(rb"(?i)pass|pwd", secret)
+    return not (is_variable or is_field or words_of(secret) == words)
 
+
+# It has no shapes of its own: those of `assigned_secret` find it.
+CHOSEN_SECRET = Kind(
+    "chosen_secret",
+    "a password or a secret made of words",
+    "NAME",
+    [],
+    examples=['ADMIN_PASSWORD = "GardenShedPassword2025!"', "session({ secret: 'keyboard cat' })"],
+    lookalikes=['RESET_PASSWORD = "auth-reset"', '"password": "Wachtwoord"', 'secret = "change-me-please"'],
+)
 
 GUESSES = (
     Kind(
@@ -163,22 +217,36 @@ GUESSES = (
         "NAME",
         [
             Assigned(
-                rf"""(?:{_NAMES}[\\"'\]) ]*(?:[:=|?]+>?|or)|{_TYPE_END} ?=) *b?\\*["'`]""",
-                rf"{_NAME_END}{_ASSIGNS}b?{_QUOTE}(?P<secret>{_VALUE}{{8,200}}+){_QUOTE}",
+                rf"""(?:{_NAMES}[\\"'\]) ]*(?:[:=|?]+>?|or)|{_TYPE_END} ?=) *b?"""
+                r"""\\*["'`](?:[^\s"'`]{8}|[a-z0-9]+ [a-z0-9 ]+["'`])""",
+                rf"{_NAME_END}{_ASSIGNS}b?{_QUOTE}(?P<secret>{_VALUE}(?:{_VALUE}| ){{7,199}}+){_QUOTE}",
+            ),
+            # Any other key. Code is full of those, so the trigger asks for a digit or capitals in the value.
+            Assigned(
+                r"""(?:[_-](?i:key)|[a-zI]Key)["'\]) ]*(?:[:=|?]+>?|or) *b?["'`]"""
+                r"""[^\s"'`]*(?:[0-9]|[A-Z][A-Z][a-z])""",
+                rf"[Kk](?i:ey)(?P<after_name>){_ASSIGNS}b?{_QUOTE}(?P<secret>{_VALUE}{{16,200}}+){_QUOTE}",
             ),
             # A connection string, a line of YAML, and a shell's or Compose's fallback.
             Assigned(
-                r"(?i:passw(?:or)?d|pwd|secret|token|key)(?:=|: |:-)[^\s.(]*[0-9]",
-                rf"[CDKWcdkw](?i:(?<=passw)(?:or)?d|(?<=pwd)|(?<=sec)ret|(?<=tok)en|(?<=k)ey)(?P<after_name>)"
-                rf"(?:=(?={_BARE_VALUE}{{8,200}}+;\w|[^\s;]{{8,200}}+;?[\"'])"
+                r"(?i:pass(?:w(?:or)?d)?|pwd|secret|token|key(?:_base)?)(?:=|: |:-)[^\s.(]*[0-9]"
+                r"|(?:password|secret): [a-z]+-[a-z]",
+                rf"{_NAME_END}(?:=(?={_BARE_VALUE}{{8,200}}+;\w|[^\s;]{{8,200}}+;?[\"'])"
                 rf"|: (?=[^\s,;]{{8,200}}+\r?(?:\n|\Z))|:-)"
                 rf"(?!\$)(?P<secret>(?:(?![}}&]){_BARE_VALUE}){{8,200}}+)(?![(\[])",
+            ),
+            AmongKeywords(
+                r"""(?:[^\s,][; &?]|; |["'])(?i:password|pwd)=[^\s"']""",
+                rf"[Pp](?<=[; &?\"'].)(?i:assword|wd)="
+                rf"(?P<secret>(?:(?!&\w+=){_BARE_VALUE}){{6,200}}+)(?![(\[,])",
             ),
             Bearer("Bearer [A-Za-z0-9]{4}", r"Bearer (?P<secret>[\w.~+/-]{20,200}+=*+)(?![\w(])"),
             # Only for the names of environment variables: elsewhere a value without quotes is code.
             Assigned(
-                r"(?:SSWORD|SECRET|TOKEN|_KEY|access_key)(?: ?=|:|[\"'],)",
-                rf"[CKWk](?:(?<=PASSW)ORD|(?<=SEC)RET|(?<=TOK)EN|(?<=_K)EY|(?<=secret_access_k)ey)"
+                r"(?:SSWORD|_PASS|_PWD|SECRET|TOKEN|_KEY|KEY_BASE|access_key)"
+                r"""(?: ?= ?|: ?|["'], ?["'])(?:[^\s"'(.]{8}|[^\s"'(]*[0-9])""",
+                r"[CKPk](?:(?<=P)ASSWORD|(?<=_P)(?:ASS|WD)|(?<=SEC)RET|(?<=TOK)EN"
+                r"|(?<=_K)EY(?:_BASE)?|(?<=secret_access_k)ey)"
                 rf"""(?P<after_name>)(?:(?: ?=|:) ?|["'], ?["'](?=[^"']{{8,200}}+["']\)))"""
                 rf"""(?P<secret>{_BARE_VALUE}{{8,200}}+)(?![^\s"'])""",
             ),
@@ -190,4 +258,5 @@ GUESSES = (
             "TOKEN=$MY_TOKEN_2",
         ],
     ),
+    CHOSEN_SECRET,
 )

@@ -117,7 +117,9 @@ class Assignment(Shape):
     look_ahead = 500
     trigger = (
         r"""(?i:[\w-]key|secret|token|_pat)[\\"'\]) ]*(?:[:=,|?]|or )[ :=|?>]*(?:str(?:ing)? = )?"""
-        r"""[\\"'`]*[\w+/.!-]{20}"""
+        r"""[\\"'`]*"""
+        # Twenty characters, unless they start as `process.` does: most such assignments read the environment.
+        r"(?:[A-Za-oq-z0-9_+/.!-][\w+/.!-]{7}|p[\w+/.!-]{6}[\w+/!-])[\w+/.!-]{12}"
     )
     regex = (
         r"""[KSTPkstp](?i:(?<=k)ey|(?<=s)ecret|(?<=t)oken|(?<=_p)at)(?P<after_name>)[\\"'\]) ]{0,40}+"""

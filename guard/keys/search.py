@@ -9,7 +9,8 @@ from typing import NamedTuple
 from .budget import BudgetSpentError, SearchBudget
 from .detectors import TeamDetector
 from .encodings import base64_views, is_binary, utf16_views
-from .env import ENV_SECRET, is_env_file
+from .env import is_sample, kind_kept_in
+from .guesses import CHOSEN_SECRET
 from .kind import Key, Kind, Rank, Shape
 from .merging import distinct
 from .tokens import Token
@@ -26,6 +27,8 @@ _TABLE = 2
 _PREFIXES_IN_A_BODY = re.compile(
     rb"A[BGIKNS][IDP]A|AROA|ACCA|A3T|gh[pousr]_|[sr]k[_-]|xox[a-z]|gl[a-z]{2,3}-"
 )
+# What follows the key id in a presigned address: the date and the region that the signature is for.
+_SIGNATURE_SCOPE = re.compile(rb"(?:%2F|\\?/)\d{8}(?:%2F|\\?/)")
 
 
 class Scan(NamedTuple):
@@ -58,16 +61,17 @@ class KeySearch:
         self._placeholders: set[bytes] = set()
 
     def scan(self, data: bytes, path: str = "") -> Scan:
-        """Searches a text or a file. The `path` matters only if it is an env file's."""
+        """Searches a text or a file. The `path` says whether the file is a place for secrets, or a sample."""
         self._raise_if_cancelled()
         self._budget.grow(len(data))
-        is_env = bool(path) and is_env_file(path)
+        kept = kind_kept_in(path)
         stretches = self._triggered(data) if self.own.triggers else triggered(data)
-        if not (stretches or is_env or self.own.detectors):
+        if not (stretches or kept or self.own.detectors):
             return _CLEAN
         keys: list[Key] = []
         try:
-            keys.extend(self._find(data, stretches, {UTF16, BASE64}, is_env))
+            found = self._find(data, stretches, {UTF16, BASE64}, kept)
+            keys.extend(key for key in found if not (key.kind is CHOSEN_SECRET and is_sample(path)))
         except BudgetSpentError:
             scan = Scan(distinct(keys), complete=False)
         else:
@@ -109,11 +113,11 @@ class KeySearch:
         return found
 
     def _find(
-        self, data: bytes, found: dict[Cue, list[Stretch]], layers: set[str], is_env: bool
+        self, data: bytes, found: dict[Cue, list[Stretch]], layers: set[str], kept: Kind | None
     ) -> Iterator[Key]:
         """Searches bytes as they are, and then under each of the `layers` that is left."""
-        if is_env:
-            found[ENV_SECRET, ENV_SECRET.shapes[0]] = [(0, len(data))]
+        if kept:
+            found[kept, kept.shapes[0]] = [(0, len(data))]
         # Decoded bytes are padded with zeros, and are text all the same.
         glued = len(layers) == 2 and is_binary(data)
         for cue, stretches in found.items():
@@ -130,9 +134,11 @@ class KeySearch:
         for layer in (layer for layer in (BASE64, UTF16) if layer in layers and layer in found):
             for view in utf16_views(data) if layer == UTF16 else base64_views(data, found[layer]):
                 inner = self._find(
-                    view.data, self._triggered(view.data), layers - {layer}, is_env and layer == UTF16
+                    view.data, self._triggered(view.data), layers - {layer}, kept if layer == UTF16 else None
                 )
-                yield from map(view.place, inner)
+                yield from (
+                    view.place(key) for key in inner if layer == UTF16 or not _is_presigned(key, view.data)
+                )
 
     def _keys(
         self, kind: Kind, shape: Shape, data: bytes, stretches: list[Stretch], glued: bool
@@ -177,6 +183,11 @@ def tokens_anywhere(data: bytes) -> Iterator[re.Match[bytes]]:
     for cue in triggered(data):
         if not isinstance(cue, str) and isinstance(shape := cue[1], Token) and shape.rank is Rank.FORMAT:
             yield from islice(shape.anywhere.finditer(data), _MAX_GLUED)
+
+
+def _is_presigned(key: Key, data: bytes) -> bool:
+    """Whether it is the id in a presigned address, as in the JWT of each picture that is pasted on GitHub."""
+    return key.kind.name == "aws" and bool(_SIGNATURE_SCOPE.match(data, key.end))
 
 
 def _is_table(body: bytes) -> bool:

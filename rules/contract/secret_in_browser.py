@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source, is_test
+from guard import Code, Codebase, ContractRule, Finding, Review, Source, is_test
 
 SECRET_IN_BROWSER = Code(
     "secret_in_browser",
     "Code reads what looks like a Secret under `VITE_`, `NEXT_PUBLIC_` or `PUBLIC_`. The build writes such "
-    "a variable into files that every visitor downloads.",
-    level=Level.WARN,
-    details={"name": "The variable."},
+    "a variable into files that every visitor downloads. It refuses where the name is that of a key which is "
+    "surely secret, such as a model provider's or a service role's, and otherwise warns.",
+    details={"name": "The variable.", "certain": "False when the name may be that of a value for browsers."},
     example={
         "change": {
             "operations": [
@@ -21,15 +21,21 @@ SECRET_IN_BROWSER = Code(
 )
 
 _VARIABLE = re.compile(rb"\b(?:VITE|NEXT_PUBLIC|(?:NUXT_)?PUBLIC)_([A-Z0-9_]{1,100})\b")
+_COMMENT = re.compile(rb"(?m)(?:^|[ \t])//.*|^[ \t]*+/?\*.*")
+# These providers issue no key that is meant for browsers.
 _PROVIDERS = (
-    "OPENAI|ANTHROPIC|CLAUDE|GEMINI|GROQ|MISTRAL|OPENROUTER|DEEPSEEK|XAI|REPLICATE|ELEVEN_?LABS|RESEND|SENDGRID"
-    "|MAILGUN|TWILIO|GITHUB|NOTION|AIRTABLE|SLACK|ADMIN|BOT"
+    "OPEN_?AI|ANTHROPIC|CLAUDE|GEMINI|GROQ|MISTRAL|OPEN_?ROUTER|DEEPSEEK|XAI|REPLICATE|ELEVEN_?LABS|PERPLEXITY|COHERE"
+    "|HUGGING_?FACE|RESEND|SENDGRID|MAILGUN|TWILIO|GITHUB|NOTION|AIRTABLE|SLACK"
 )
-_ENDINGS = (
-    r"(?:SECRET|PRIVATE|SERVICE|SIGNING)(?:_\w+)?_KEY|SECRET|PASSWORD|SERVICE_ROLE"
-    rf"|(?:{_PROVIDERS})(?:_[A-Z]+)?_(?:KEY|TOKEN)"
+_SURELY_SECRET = re.compile(
+    rf"(?:\w*_)?(?:(?:{_PROVIDERS})(?:_(?:API|SECRET|AUTH|ACCESS|BOT))*_(?:KEY|TOKEN|SECRET|APIKEY)"
+    r"|SERVICE_ROLE(?:_KEY|_SECRET)?|SUPABASE_SERVICE_KEY|SECRET_ACCESS_KEY|(?:TELEGRAM|DISCORD)_BOT_TOKEN"
+    r"|(?:STRIPE|CLERK|SUPABASE|AWS|PAYSTACK|RAZORPAY|CLOUDINARY)(?:_API|_KEY|_WEBHOOK)?_SECRET(?:_KEY)?)"
 )
-_SECRET = re.compile(rf"(?:\w*_)?(?:{_ENDINGS})|DATABASE_URL")
+_MAYBE_SECRET = re.compile(
+    r"(?:\w*_)?(?:(?:SECRET|PRIVATE|SERVICE|SIGNING)(?:_\w+)?_KEY|SECRET|PASSWORD"
+    rf"|(?:{_PROVIDERS}|ADMIN|BOT)(?:_[A-Z]+)?_(?:KEY|TOKEN))|DATABASE_URL"
+)
 
 
 class SecretInBrowser(ContractRule):
@@ -44,6 +50,9 @@ class SecretInBrowser(ContractRule):
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return (finding for path in code.sources for finding in _found(code, path))
+
+    def is_worse(self, before: Finding, after: Finding) -> bool:
+        return "certain" in before.details and "certain" not in after.details
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
         before, after = (
@@ -64,7 +73,9 @@ def _found(code: Codebase, path: str) -> Iterator[Finding]:
         return
     first = {found[0].decode(): found for found in reversed(list(_VARIABLE.finditer(data)))}
     for name, found in sorted(first.items()):
-        if _SECRET.fullmatch(plain := found[1].decode()):
+        plain = found[1].decode()
+        is_sure = _SURELY_SECRET.fullmatch(plain)
+        if is_sure or _MAYBE_SECRET.fullmatch(plain):
             yield SECRET_IN_BROWSER.finding(
                 f"The build writes {name} into code that every visitor can read.",
                 fix=f"Call the service from the App's server, with a Secret named {plain}. If the value was "
@@ -74,4 +85,15 @@ def _found(code: Codebase, path: str) -> Iterator[Finding]:
                 source=Source(data, found.start()),
                 quotes_app=True,
                 name=name,
+                certain=None if is_sure and _is_read(data, name) else False,
             )
+
+
+def _is_read(data: bytes, name: str) -> bool:
+    """Whether code reads the variable. A comment or a message that only names it hands nothing over."""
+    code = _COMMENT.sub(b"", data)
+    member = rf"""env(?:\??\.|\[["'`]){name}\b"""
+    unpacked = (
+        rf"""\b{name}\b[\w\s,:]{{0,1000}}+\}}\s*+(?:=\s*+[\w.]*env\b|from\s*+["']\$?(?:env/|astro:env))"""
+    )
+    return bool(re.search(f"{member}|{unpacked}".encode(), code))

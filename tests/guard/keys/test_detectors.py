@@ -56,6 +56,15 @@ def test_a_teams_plugin_finds_masks_and_is_waived_whatever_the_file_says():
     assert check(change, policy=POLICY + waiver).allowed
 
 
+@pytest.mark.parametrize(("plugin", "alphabet"), [("Base64", "alnum"), ("Hex", "hex")], ids=["base64", "hex"])
+def test_an_entropy_plugin_keeps_its_limit(plugin, alphabet):
+    policy = (
+        f'detect_secrets_plugins = ["detect_secrets.plugins.high_entropy_strings:{plugin}HighEntropyString"]'
+    )
+    assert check(write("a.js", 'say("added")'), policy=policy).allowed
+    assert not check(write("a.js", expand(f'say("{{{alphabet}:60}}")')), policy=policy).allowed
+
+
 def test_a_teams_plugin_spends_the_budget():
     assert "scan_incomplete" in codes(check(write("a", f"{ACME}\n" * 50_000), policy=POLICY).refusals)
 

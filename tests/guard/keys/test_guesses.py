@@ -35,6 +35,29 @@ def found(template, seed=0):
         'os.environ.get("API_TOKEN") or "{alnum:32}"',
         "DB_PASSWORD: ${DB_PASSWORD:-7{alnum:20}}",
         "redis://:{alnum:20}@cache.acme.io:6379",
+        'DB_PASS = "{alnum:16}"',
+        "SMTP_PASS={alnum:16}",
+        'auth: { user: "shop", pass: "{alnum:16}" }',
+        'const OPENAI_KEY = "{alnum:40}";',
+        'encryptionKey: "{hex:64}",',
+        'ENCRYPTION_KEY = b"{base64:43}="',
+        'ENCRYPTION_KEY = "{letters:32}"',
+        'process.env.ENCRYPTION_KEY || "{hex:32}"',
+        'os.getenv("DB_PASS", "{alnum:16}")',
+        "SECRET_KEY_BASE={hex:128}",
+        "  secret_key_base: {hex:128}\n",
+        'app.secret_key = "garden-shed-door"',
+        "process.env.JWT_SECRET ?? 'my-super-secret'",
+        'os.environ.get("SECRET_KEY", "garden-shed-door")',
+        'ADMIN_PASSWORD = "admin123"',
+        'SECRET_KEY = "garden-secret-key"',
+        'DB_PASSWORD = "correcthorsebatterystaple"',
+        "SESSION_SECRET=gardenshed\n",
+        "POSTGRES_PASSWORD: garden-shed-door\n",
+        '"host=db.acme.io dbname=shop user=app password=gardenshed"',
+        '"host=db.acme.io password={alnum:16} sslmode=require"',
+        '"Server=tcp:db.acme.io,1433;Uid=app;Pwd=GardenShed;"',
+        "jdbc:mysql://db.acme.io/shop?user=app&password=gardenshed7&ssl=true",
     ],
 )
 def test_a_typical_secret_is_guessed_once(template):
@@ -62,6 +85,24 @@ def test_a_typical_secret_is_guessed_once(template):
         "postgres://postgres:postgres@db.acme.io/app",
         "postgres://app:[YOUR-PASS]@db.acme.io/app",
         "postgres://app:{alnum:12}@db:5432/app",
+        "password: ENC[AES256_GCM,data:{base64:24},iv:{base64:43}=,type:str]\n",
+        '"api_key": "ENC[AES256_GCM,data:{base64:24},iv:{base64:43}=,type:str]"',
+        'DB_PASSWORD="encrypted:B{base64:120}"',
+        "TWILIO_AUTH_TOKEN=encrypted:B{base64:120}",
+        'cacheKey: "{hex:32}"',
+        'STORAGE_KEY = "shop-cart-items-v2"',
+        '"result_key": "ListDBsByVPCIdAndARN"',
+        'bypass = "{alnum:20}"',
+        'password: "Password is required"',
+        'password: "must have eight letters"',
+        'password: "current-password"',
+        '"password": "Mot de passe"',
+        'secret: "JWT_SECRET"',
+        'JWT_SECRET = "your-secret-here"',
+        "DB_PASSWORD = settings_value\n",
+        "connect(host=host, user=user, password=chosen)",
+        '"host=localhost user=app password=gardenshed"',
+        'f"host={host} user=app password={password}"',
     ],
 )
 def test_what_is_usually_no_secret_is_not_guessed(template):
@@ -73,6 +114,13 @@ def test_what_is_usually_no_secret_is_not_guessed(template):
 )
 def test_chance_seldom_hides_a_random_secret(template):
     assert sum(bool(found(template, seed)) for seed in range(500)) >= 490
+
+
+@pytest.mark.parametrize("path", ["tests/login.py", "src/login.spec.ts", ".env.example", "locales/nl.json"])
+def test_a_password_of_words_is_made_up_in_a_sample(path):
+    line = b'password = "GardenShed2025"'
+    assert KeySearch().scan(line, "src/login.py").keys
+    assert not KeySearch().scan(line, path).keys
 
 
 def test_the_prefix_of_a_guess_is_only_the_telling_part_of_its_name():

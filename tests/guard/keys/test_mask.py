@@ -1,7 +1,8 @@
 import pytest
 
-from guard.keys.mask import mask
+from guard.keys.mask import Masker, mask
 from guard.keys.samples import expand
+from guard.keys.search import KeySearch
 from guard.model.excerpt import index_of_column
 from guard.testing import check, edit, write
 from tests.support.keys import AWS, GITHUB, PEM, STRIPE
@@ -61,6 +62,16 @@ def test_with_too_many_keys_to_learn_any_long_word_of_an_excerpt_is_masked():
     tree = {"b": f"{keys[-1][4:]} end end"}
     verdict = check(write("a", "\n".join(keys)), edit("b", "end", "x"), tree=tree)
     assert verdict.refusals[0].excerpt == "[36 characters masked] end end"
+
+
+def test_a_search_that_did_not_finish_hides_the_key_that_it_never_reached():
+    search, data = KeySearch(), (f"{AWS} " * 30_000 + GITHUB).encode()
+    keys, complete = search.scan(data)
+    assert not complete
+    assert keys[-1].end < (start := len(data) - len(GITHUB))
+    masker = Masker(search)
+    assert masker.overlaps_key(data, start, len(data))
+    assert masker.quote(data, start, start, len(data), "utf-8") == ("", "[40 characters masked]")
 
 
 @pytest.mark.parametrize("keys", [0, 1, 9, 30, 200])

@@ -7,10 +7,10 @@ import subprocess
 
 import pytest
 
-from guard.keys.env import ENV_SECRET
+from guard.keys.env import ENV_SECRET, PACKAGE_CREDENTIAL
 from guard.keys.samples import expand, jwt
 from guard.testing import check, codes, write
-from tests.support.keys import GITHUB, STRIPE, WHOLE
+from tests.support.keys import AWS, GITHUB, STRIPE, WHOLE
 from tests.support.leaks import Planted
 
 cases = pytest.mark.parametrize
@@ -70,6 +70,45 @@ def test_a_sample_of_an_env_file_is_no_env_file(path):
 )
 def test_what_is_public_or_local_never_refuses_in_an_env_file(line):
     assert refused(expand(line), ".env") == []
+
+
+CREDENTIALS = {
+    "npm": (".npmrc", "//npm.acme.io/:_authToken={alnum:40}"),
+    "npm, a UUID": ("web/.npmrc", '//npm.acme.io/:_authToken="{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}"'),
+    "npm, basic": (".npmrc", "_auth = {base64:30}=="),
+    "npm, commented out": (".npmrc", "; //npm.acme.io/:_password={base64:24}"),
+    "npm, a URL": (".npmrc", "registry=https://ci:{alnum:16}@npm.acme.io/"),
+    "Yarn 1": (".yarnrc", '"//npm.acme.io/:_authToken" "{alnum:40}"'),
+    "Yarn": (".yarnrc.yml", "npmScopes:\n  acme:\n    npmAuthToken: {hex:40}"),
+    "Yarn, a login": (".yarnrc.yml", 'npmAuthIdent: "ci:garden-shed-door"'),
+    "Bun": ("bunfig.toml", 'acme = { token = "{alnum:32}", url = "https://npm.acme.io" }'),
+    "twine": (".pypirc", "[acme]\nusername = ci\npassword = GardenShed2025"),
+    "netrc": (".netrc", "machine pypi.acme.io\n  login ci\n  password {alnum:16}"),
+}
+
+
+@cases("encoding", ["utf-8-sig", "utf-16"])
+@cases(("path", "text"), CREDENTIALS.values(), ids=CREDENTIALS)
+def test_a_package_managers_credential_is_refused_and_masked(path, text, encoding):
+    content = expand(text)
+    verdict = check(write(path, f"{content}\n".replace("\n", "\r\n").encode(encoding)))
+    assert [finding.details["kind"] for finding in verdict.refusals] == ["package_credential"]
+    assert "characters masked" in verdict.refusals[0].excerpt
+
+
+@cases(
+    "line",
+    [
+        *PACKAGE_CREDENTIAL.lookalikes,
+        'npmAuthToken: "${NPM_TOKEN:-}"',
+        "//npm.acme.io/:_authToken=YOUR_TOKEN_HERE",
+        "//localhost:4873/:_authToken={alnum:24}",
+        "# The password belongs in the keyring.",
+        "registry=https://npm.acme.io/",
+    ],
+)
+def test_a_package_managers_other_settings_are_not(line):
+    assert refused(expand(line), ".npmrc") == []
 
 
 def test_the_fix_for_an_env_file_names_its_variable():
@@ -154,6 +193,14 @@ def test_a_table_of_prefixes_in_a_binary_is_no_key():
 def test_an_invented_body_only_warns(text):
     verdict = check(write("a.ts", text))
     assert (verdict.refusals, codes(verdict.warnings)) == ([], ["placeholder_key"])
+
+
+def test_the_key_id_in_a_presigned_address_refuses_only_in_plain_text():
+    address = f"/1/2.png?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Credential={AWS}%2F20240101%2Fus-east-1%2Fs3"
+    assert refused(address) == ["aws"]
+    for issuer in ("a", "ab", "abc"):
+        assert refused(expand(jwt(iss=issuer, path=address))) == []
+        assert refused(expand(jwt(iss=issuer, path=address, id=AWS))) == ["aws"]
 
 
 def test_a_waiver_of_a_guess_covers_it_once_it_refuses_but_no_key_that_always_refused():
