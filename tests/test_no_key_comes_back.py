@@ -232,7 +232,7 @@ def test_in_the_decision_log_the_metrics_and_the_traces(key, tmp_path, caplog):
             check(channel, each, metadata=headers)
         check(channel, b"", f"{word}/{word}")
         scraped = scrape(metrics)
-    assert len(spans(exports)) == len(requests)
+    assert len(spans(exports)) == len(requests) + 1
     assert len(lines(log)) > len(requests) / 2
     outputs = [log.read_text(), scraped, repr(exports), caplog.text]
     assert_hidden(key, outputs)

@@ -31,7 +31,7 @@ def test_it_says_what_each_strictness_would_refuse():
     relaxed, ci, strict = (
         Control().budget({}, strictness=s).would_refuse for s in ("relaxed", "ci", "strict")
     )
-    assert (relaxed, "broken_import" in ci) == ([], True)
+    assert (relaxed, "broken_import" in ci) == (["data_loss", "secret_in_browser"], True)
     assert set(strict) - set(ci) == {"checks_weakened", "import_cycle", "too_complex"}
 
 

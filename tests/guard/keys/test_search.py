@@ -107,7 +107,8 @@ def test_what_real_tools_make_is_found(command, tmp_path):
         pytest.skip(f"{program} is not installed")
     key = subprocess.run(command, shell=True, cwd=tmp_path, capture_output=True, text=True, check=True).stdout
     for way, store in STORAGES.items():
-        assert found(store(key)[1]) == [("private_key", "key")], way
+        # An escape may cut the random body so that it is also found without its armour.
+        assert set(found(store(key)[1])) == {("private_key", "key")}, way
 
 
 @cases(

@@ -17,7 +17,7 @@ from guard.testing import request, write
 from guard.v1 import guard_pb2 as pb
 from guard.v1.claims_pb2 import CheckClaimsRequest
 from guard.wire import request_to_proto
-from tests.support.watched import CHECK, check, eventually, free_address, total, watched
+from tests.support.watched import CHECK, check, eventually, free_address, lines, total, watched
 
 
 def writes(count):
@@ -120,4 +120,5 @@ def test_work_stops_when_the_caller_has_left(status, tmp_path, caplog):
             call.cancel()
         assert stopped.wait(20)
         eventually(lambda: total(address, "guard_calls_total", status=status) == 1)
-    assert ((tmp_path / "log").read_text(), caplog.text) == ("", "")
+    assert [(line["status"], line["allowed"]) for line in lines(tmp_path / "log")] == [(status, False)]
+    assert caplog.text == ""

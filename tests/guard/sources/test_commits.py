@@ -77,7 +77,7 @@ def test_a_lock_on_keys_holds_for_history(tmp_path):
         tmp_path,
         {"guard.toml": 'locked = ["secret_in_code"]', "apps/a.toml": waiver("secret_in_history", "*.js")},
     )
-    done = judged(tmp_path, "--all", "--policy", ".")
+    done = judged(tmp_path, "--all", "--policy", ".", "--app", "a")
     assert (done.status, "locks `secret_in_history`" in done.err) == (2, True)
 
 
