@@ -50,12 +50,6 @@ from .model.verdict import (
 if TYPE_CHECKING:
     from .apply.draft import Fault
     from .client import AsyncClient, Client
-    from .code.codebase import Codebase
-    from .code.exports.facts import Lack
-    from .code.languages.table import language_of
-    from .code.names.fault import NameFault
-    from .code.processes import Process, processes
-    from .code.roles import is_test
     from .contract.review import Review
     from .contract.rule import ContractRule
     from .control.facade import Control
@@ -64,22 +58,28 @@ if TYPE_CHECKING:
     from .engine.proposal import Failure, Proposal
     from .engine.rule import PLATFORM_DOCS, Code, Halt, Rule, Topic
     from .engine.watch import Watch
+    from .forecast.codebase import Codebase
+    from .forecast.processes import Process, processes
     from .keys.search import Key
     from .manifest.read import MANIFEST
     from .model.excerpt import MASK
-    from .patterns import Pattern, matches
-    from .toml import AddsUp, Settings, load_toml
+    from .project.roles import is_test
+    from .syntax.exports import Lack
+    from .syntax.name_fault import NameFault
+    from .syntax.table import language_of
+    from .text.patterns import Pattern, matches
+    from .text.toml import AddsUp, Settings, load_toml
 
 # pydantic and gRPC each take longer to import than a check takes, so a program pays only for what it names.
 _LAZY = {
     ".apply.draft": ("Fault",),
     ".client": ("AsyncClient", "Client"),
-    ".code.codebase": ("Codebase",),
-    ".code.exports.facts": ("Lack",),
-    ".code.languages.table": ("language_of",),
-    ".code.names.fault": ("NameFault",),
-    ".code.processes": ("Process", "processes"),
-    ".code.roles": ("is_test",),
+    ".forecast.codebase": ("Codebase",),
+    ".syntax.exports": ("Lack",),
+    ".syntax.table": ("language_of",),
+    ".syntax.name_fault": ("NameFault",),
+    ".forecast.processes": ("Process", "processes"),
+    ".project.roles": ("is_test",),
     ".control.facade": ("Control",),
     ".contract.review": ("Review",),
     ".contract.rule": ("ContractRule",),
@@ -91,8 +91,8 @@ _LAZY = {
     ".keys.search": ("Key",),
     ".manifest.read": ("MANIFEST",),
     ".model.excerpt": ("MASK",),
-    ".patterns": ("Pattern", "matches"),
-    ".toml": ("AddsUp", "load_toml", "Settings"),
+    ".text.patterns": ("Pattern", "matches"),
+    ".text.toml": ("AddsUp", "load_toml", "Settings"),
 }
 
 __all__ = [

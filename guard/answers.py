@@ -1,6 +1,5 @@
 """The types that the calls of a `Control` take and give, for annotations and comparisons."""
 
-from .code.roles import Profile
 from .contract.answer import Contract, Forecast, Verification
 from .contract.status import ContractStatus
 from .control.budget import Budget
@@ -45,6 +44,7 @@ from .control.receipts.receipt import (
     Standing,
 )
 from .model.page import Page, PathNote
+from .project.roles import Profile
 
 __all__ = [
     "ActorSummaries",

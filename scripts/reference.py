@@ -34,7 +34,7 @@ from guard.keys.placed import Named
 from guard.keys.samples import expand
 from guard.manifest.schema import Manifest
 from guard.model import errors
-from guard.toml import dotted_fields
+from guard.text.toml import dotted_fields
 from guard.v1.guard_pb2 import CheckRequest
 from guard.wire import request_from_proto
 from rules.diagnosis.causes import Cause

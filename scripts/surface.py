@@ -20,7 +20,7 @@ from guard import GuardError, Policy
 from guard.cli.main import COMMANDS
 from guard.engine.catalogue import Catalogue
 from guard.engine.policy_values import PolicyValues
-from guard.toml import dotted_fields
+from guard.text.toml import dotted_fields
 from guard.wire.control import RPCS
 
 BASELINE = Path(__file__).with_name("released.txt")

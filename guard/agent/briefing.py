@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..code.codebase import Codebase
 from ..control.intents.status import Conflict, IntentStatus
 from ..control.intents.validation import scope_of
 from ..control.memory.note import Detail, Freshness, Note, NoteStatus
+from ..forecast.codebase import Codebase
 from ..model.request import Actor
 from ..model.tree import File
 from .results import UNTRUSTED, Started

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from ..json_text import JsonObject, parse
 from ..model.change import Change, MalformedOperation, Operation
-from ..spelling import closest
+from ..text.json_text import JsonObject, parse
+from ..text.spelling import closest
 
 _ARGUMENTS = {
     "app": str,

@@ -15,7 +15,7 @@ from ..manifest.schema import Manifest
 from ..model.errors import InputError
 from ..model.verdict import Strictness
 from ..reports.json import dump
-from ..toml import Settings
+from ..text.toml import Settings
 from . import judging
 from .streams import write
 

@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 import grpc
 
-from ..address import is_loopback, split_address
 from ..model.errors import GuardError, InputError
-from ..secure import Path, certificates, identity, require_token
+from ..wire.address import is_loopback, split_address
+from ..wire.secure import Path, certificates, identity, require_token
 from .calls import SAFE_TO_RETRY, Call
 from .status import Status, explain
 

@@ -17,8 +17,8 @@ from ..model.weak import weakly
 from .comparison import compare
 
 if TYPE_CHECKING:
-    from ..code.codebase import Codebase
     from ..control.intents.holdings import Holdings
+    from ..forecast.codebase import Codebase
 
 # The units of work for comparing, judging and listing one finding.
 _FINDING = 100
@@ -52,7 +52,7 @@ class Review(Proposal):
     @lazy
     def before(self) -> "Codebase":
         """The code of the base."""
-        from ..code.codebase import Codebase  # `check` may import this module, and reads no code.
+        from ..forecast.codebase import Codebase  # `check` may import this module, and reads no code.
 
         mended = Draft(self.base)
         mended.touched.update(self._mended)
@@ -69,7 +69,7 @@ class Review(Proposal):
     @lazy
     def unverified(self) -> set[str]:
         """The files whose bodies are needed, and were not sent."""
-        from ..code.needs import bodies_needed
+        from ..forecast.needs import bodies_needed
 
         return set(self.within_budget(lambda: bodies_needed(self.before, self.after, self.changed)))
 
@@ -122,7 +122,7 @@ class Review(Proposal):
     @property
     def costly_files(self) -> list[str]:
         """The files of the result that are the likeliest cause of `is_over_budget`, the likeliest first."""
-        from ..code.costly import costly_files
+        from ..forecast.costly import costly_files
 
         return costly_files(self.after, self.changed)
 
@@ -144,8 +144,8 @@ class Review(Proposal):
 
         It does so at most once in a call and never inside another task, and returns whether it did.
         """
-        from ..code.costly import costly_files, is_settings
-        from ..code.work import active
+        from ..forecast.costly import costly_files, is_settings
+        from ..syntax.work import active
 
         if self._mended or active():
             return False
@@ -160,7 +160,7 @@ class Review(Proposal):
         return bool(self._mended)
 
     def _attempt(self, task: Callable[[], Iterable[T]]) -> list[T]:
-        from ..code.reading import TooHardError
+        from ..syntax.reading import TooHardError
 
         after = self.after
         with suppress(TooHardError), after._work:
@@ -171,7 +171,7 @@ class Review(Proposal):
 
     def _read_changed(self) -> None:
         """Reads the changed files, and gives up at once if the closer looks at them could not be paid."""
-        from ..code.reading import TooHardError
+        from ..syntax.reading import TooHardError
 
         work = self.after._work
         with suppress(TooHardError):

@@ -12,7 +12,7 @@ from ..model.verdict import Finding, Skipped
 from .review import Review
 
 if TYPE_CHECKING:
-    from ..code.codebase import Codebase
+    from ..forecast.codebase import Codebase
 
 
 class ContractRule(Rule):

@@ -1,9 +1,9 @@
 """Makes the answer of `verify` from a judgement that ran the contract's rules."""
 
-from ..code.roles import profile_of
 from ..engine.judgement import Judgement
 from ..model.page import Page, notes, page
 from ..model.verdict import Finding, Strictness, Verdict
+from ..project.roles import profile_of
 from .answer import Contract, Verification
 from .forecast import forecast_of
 from .review import Review, Standing

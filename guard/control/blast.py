@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..code.codebase import Codebase
-from ..code.entries import Trail
-from ..code.frameworks import Frameworks, Loaded
-from ..code.languages.table import is_source
-from ..code.processes import Process, processes
-from ..code.roles import is_test
 from ..contract.review import Review
 from ..engine.ruleset import RuleSet
+from ..forecast.codebase import Codebase
+from ..forecast.entries import Trail
+from ..forecast.frameworks import Frameworks, Loaded
+from ..forecast.processes import Process, processes
 from ..manifest.read import MANIFEST
 from ..model.lazy import lazy
 from ..model.page import LIMIT, Page, PathNote, page, require_limit
 from ..model.tree import File
+from ..project.roles import is_test
+from ..syntax.table import is_source
 from . import cautions
 from .origins import origins_of, unwritten_of
 from .radius import BlastLevel, BlastRadius, Cycle, Depth, Import, Section, sections_at

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from posixpath import dirname
 
-from ..code.roles import Profile, profile_of, why_review
 from ..contract.review import Review
 from ..contract.rule import survey_base
 from ..engine import runner
@@ -16,6 +15,7 @@ from ..engine.tally import effect_of
 from ..model.change import Change, Operation
 from ..model.request import Request
 from ..model.verdict import Finding, Level
+from ..project.roles import Profile, profile_of, why_review
 
 # From a path to why it may not be touched.
 Barred = Callable[[str], str | None]

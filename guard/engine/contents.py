@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from typing import Any
 
-from ..json_text import plain_json
-from ..toml import load_toml
+from ..text.json_text import plain_json
+from ..text.toml import load_toml
 
 _INTEGERS = range(-(2**63), 2**63)
 _MAX_DEPTH = 64

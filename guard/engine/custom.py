@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from ..model.errors import RuleError
 from ..model.tree import blob_id
 from ..model.verdict import Finding, Level
-from ..patterns import matches
+from ..text.patterns import matches
 from .evaluator import MAX_MEGABYTES
 from .expressions import compiled
 from .policy_values import Custom

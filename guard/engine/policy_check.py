@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from ..spelling import nearest
-from ..toml import Location
+from ..text.spelling import nearest
+from ..text.toml import Location
 from .expressions import ExpressionError, compiled
 from .policy import Layer
 from .policy_folder import is_tenants

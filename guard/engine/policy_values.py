@@ -7,8 +7,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from ..keys.own import valid_body
 from ..model.verdict import Finding
-from ..patterns import Pattern, WaiverPattern, waives
-from ..toml import Settings
+from ..text.patterns import Pattern, WaiverPattern, waives
+from ..text.toml import Settings
 
 
 def _lower(value: object) -> object:

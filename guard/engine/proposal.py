@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from ..apply.arguments import read_change
 from ..apply.draft import Draft, Fault, Step
 from ..apply.latest import Rebase, rebase
-from ..globs import MatchingTime
 from ..keys.search import KeySearch
 from ..manifest.read import MANIFEST, ManifestFile, manifest_of, read_manifest
 from ..model.change import Operation
@@ -16,7 +15,8 @@ from ..model.lazy import lazy
 from ..model.request import Request
 from ..model.tree import File, Tree
 from ..model.verdict import Finding, Level
-from ..toml import Mistake
+from ..text.globs import MatchingTime
+from ..text.toml import Mistake
 from .validation import validate, validate_files
 from .watch import Watch
 

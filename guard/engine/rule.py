@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from ..model.change import Operation
 from ..model.headroom import Headroom
 from ..model.verdict import Finding, Level, Skipped, Source, Strictness
-from ..toml import Settings
+from ..text.toml import Settings
 from .proposal import Proposal
 
 PLATFORM_DOCS = "https://basemodo.com/docs/errors"

@@ -10,7 +10,7 @@ from ..keys.own import own_triggers
 from ..keys.search import OwnKeys
 from ..model.lazy import lazy
 from ..model.verdict import Finding, Level, Skipped, Strictness, strictest
-from ..toml import Location, adds_up
+from ..text.toml import Location, adds_up
 from .custom import CustomRule
 from .policy import Layer
 from .policy_values import Waiver

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from ..model.lazy import lazy
 from ..model.tree import File
-from ..toml import Document, Location, Mistake, TomlError
+from ..text.toml import Document, Location, Mistake, TomlError
 from .schema import Manifest
 
 MANIFEST = "basemodo.toml"

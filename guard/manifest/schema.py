@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from pydantic import AfterValidator, Field, WithJsonSchema
 
-from ..toml import Settings
+from ..text.toml import Settings
 
 _LABEL = r"[a-zA-Z0-9](?:[a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?"
 _NAME = r"[a-z0-9-]{1,40}"

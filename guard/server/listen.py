@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 import grpc
 
-from ..address import is_loopback, split_address
 from ..model.errors import InputError
+from ..wire.address import is_loopback, split_address
 from .settings import Settings
 
 _UNIX = "unix:"

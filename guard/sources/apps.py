@@ -56,7 +56,7 @@ def is_root_an_app(whole: Difference, found: Sequence[AppFolder]) -> bool:
 
     The base counts as well, so that a Change cannot escape by deleting what made it one.
     """
-    from ..code.codebase import Codebase
+    from ..forecast.codebase import Codebase
 
     if MANIFEST in result_paths(whole):
         return True

@@ -1,8 +1,8 @@
 """The platform's facts, for a pre-flight that has them."""
 
-from ..json_text import JsonObject, dump, load
 from ..model.errors import InputError
 from ..model.request import Request
+from ..text.json_text import JsonObject, dump, load
 from .files import read_bytes
 
 _FIELDS = ("app", "actor", "now")

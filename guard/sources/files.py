@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from ..json_text import undecodable
 from ..model.errors import InputError
+from ..text.json_text import undecodable
 
 STANDARD_INPUT = "-"
 

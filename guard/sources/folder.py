@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
 
-from ..ignore import INHERITED, KINDS, Ignores
 from ..model.errors import InputError
 from ..model.tree import File
 from ..model.verdict import Skipped
+from ..text.ignore import INHERITED, KINDS, Ignores
 from .files import unreadable
 from .layout import top_of
 from .progress import progress

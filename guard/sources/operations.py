@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from ..json_text import JsonObject, UnwieldyError, dump, load
+from ..text.json_text import JsonObject, UnwieldyError, dump, load
 
 
 def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..code.resolve.layout import Layout, join, parent, upwards
-from ..code.resolve.packages import PACKAGE, PNPM_WORKSPACE, Packages, dependencies
+from ..imports.packages import PACKAGE, PNPM_WORKSPACE, Packages, dependencies
 from ..model.lazy import lazy
 from ..model.tree import File
+from ..project.layout import Layout, join, parent, upwards
 from .apps import LOCK_FILES
 from .case import POLICY
 from .difference import MANIFEST, Difference

@@ -10,11 +10,11 @@ from google.protobuf.message import Message
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from ..apply.arguments import is_unicode
-from ..json_text import JsonObject, parse
 from ..keys.mask import mask
 from ..model.errors import InputError, RequestError
 from ..model.request import Request
-from ..spelling import closest
+from ..text.json_text import JsonObject, parse
+from ..text.spelling import closest
 from ..v1 import guard_pb2 as pb
 from .parts import quoted
 from .request import request_from_proto

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Review, Source
+from guard.forecast.migrations import source, sql
+from guard.forecast.migrations.databases import Database, databases, files_with_databases
+from guard.forecast.migrations.losses import losses
+from guard.forecast.migrations.schema import Loss
 
 from .migration_rewritten import never_ran
-from .migrations import source, sql
-from .migrations.databases import Database, databases, files_with_databases
-from .migrations.losses import losses
-from .migrations.schema import Loss
 
 DATA_LOSS = Code(
     "data_loss",

@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
-
-from .locks import drifts
-from .locks.advice import COMMANDS, needs_lock, without_lock
-from .locks.drift import Drift
-from .locks.node import PACKAGE, SECTIONS
-from .locks.values import at, load_json, load_toml
+from guard.forecast.locks import drifts
+from guard.forecast.locks.advice import COMMANDS, needs_lock, without_lock
+from guard.forecast.locks.drift import Drift
+from guard.forecast.locks.node import PACKAGE, SECTIONS
+from guard.forecast.locks.values import at, load_json, load_toml
 
 _PROJECT = "pyproject.toml"
 _LISTS = (PACKAGE, _PROJECT)

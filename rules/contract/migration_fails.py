@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
-
-from .migrations.files import Runner, is_down, is_made_outside, number_of, runners, up_part
-from .migrations.sandbox import Outcome, apply_all
+from guard.forecast.migrations.files import Runner, is_down, is_made_outside, number_of, runners, up_part
+from guard.forecast.migrations.sandbox import Outcome, apply_all
 
 _RUNNER = """import glob, sqlite3
 for name in sorted(glob.glob("migrations/*.sql")):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, DeployState, Finding, Level, Review
+from guard.forecast.migrations.files import is_down, is_migration, without_comments
 
 from .migration_fails import MigrationFails
-from .migrations.files import is_down, is_migration, without_comments
 
 MIGRATION_REWRITTEN = Code(
     "migration_rewritten",

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
-
-from .packages.search import Search, Want
+from guard.forecast.packages.search import Search, Want
 
 MISSING_PACKAGE = Code(
     "missing_package",

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source, language_of
-
-from .loaders import is_loaded_as
+from guard.forecast.loaders import is_loaded_as
 
 _FIXTURE = re.compile(
     r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|_*(?:tests?|specs?)_*/.*\.(?:jsonc?|toml))(?:/|$)|\{\{",

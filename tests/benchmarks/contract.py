@@ -2,7 +2,7 @@
 
 import sys
 
-from guard.code.languages.table import is_source
+from guard.syntax.table import is_source
 from guard.testing import verify, write
 from tests.benchmarks.packages import Package
 from tests.benchmarks.table import print_table

@@ -14,8 +14,8 @@ from collections import Counter, defaultdict
 from itertools import accumulate
 from pathlib import Path
 
-from guard.code.languages.table import is_source
-from guard.code.read import read
+from guard.syntax.read import read
+from guard.syntax.table import is_source
 from tests.benchmarks.corpus import PACKAGES, SEED, SIZES, Source
 from tests.benchmarks.packages import Package
 from tests.benchmarks.table import print_table

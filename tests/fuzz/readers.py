@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from guard import Control, InputError, RequestError, matches
 from guard.agent.editors.events import read_event
 from guard.agent.editors.writes import writes_of
-from guard.ignore import Ignores
-from guard.patterns import valid_pattern, waives
 from guard.sources.git import read_branch, read_staged, read_worktree
 from guard.testing import request, write
+from guard.text.ignore import Ignores
+from guard.text.patterns import valid_pattern, waives
 from tests.support.claims import mixed
 from tests.support.git import git, lay
 

@@ -13,8 +13,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from guard import Pattern, matches
 from guard.control.intents.scope import Scope
-from guard.ignore import Ignores
-from guard.patterns import WaiverPattern, waives
+from guard.text.ignore import Ignores
+from guard.text.patterns import WaiverPattern, waives
 
 NAMES = ["a", "b", "ab", "d", "f", "a.js", "1", "a b", "-", "]", "#a", "!a", "*"]
 GLOBS = ["*", "*", "*", "**", "**", "***", "?", "*.js", "a*", "*b", "a?b", "?**", "[ab]", "[!a]", "[^a-c]*"]

@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from guard.toml import Document, TomlError
+from guard.text.toml import Document, TomlError
 
 TEXT = '''\
 name = "año" # [decoy]

@@ -3,13 +3,13 @@
 import os
 from pathlib import Path
 
-from ...ignore import Ignores
 from ...sources import revisions
 from ...sources.case import POLICY, OwnPolicy
 from ...sources.files import read_bytes
 from ...sources.layout import top_of
 from ...sources.objects import read_policy
 from ...sources.repository import Repository, find_repository
+from ...text.ignore import Ignores
 
 
 class Checkout:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ... import json_text
 from ...model.errors import InputError
+from ...text import json_text
 
 _CHANGE_TOOL = re.compile(r"(mcp__.+__|MCP:(.+:)?)change")
 _UNFIT = re.compile(r"[\0\ud800-\udc7f\udd00-\udfff]")

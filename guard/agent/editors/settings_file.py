@@ -12,9 +12,9 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable
 
-from ... import json_text
 from ...model.errors import InputError
 from ...sources.files import read_bytes
+from ...text import json_text
 
 Part = TypeVar("Part", dict[str, Any], list[Any])
 

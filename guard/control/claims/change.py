@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from ...code.roles import Profile, profile_of
 from ...engine.rule import Topic
 from ...manifest.read import MANIFEST
 from ...model.verdict import Status
+from ...project.roles import Profile, profile_of
 from ..receipts.receipt import Effect, FindingRecord, Standing
 from .answer import Fact
 from .evidence import Evidence, described, some, with_folders

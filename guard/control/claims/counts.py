@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ...code.roles import is_lock_file
 from ...model.verdict import Status
+from ...project.roles import is_lock_file
 from .answer import Claim, Fact
 from .evidence import Evidence, some
 from .statement import ADDS, CHANGES, DELETES, EDITS, STOP, WAS, Statement, clause, has_word, pattern

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ...code.roles import Profile, profile_of
 from ...model.verdict import Status
+from ...project.roles import Profile, profile_of
 from .answer import Claim, Fact
 from .change import becomes, touches
 from .citations import FILE

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ...code.roles import Profile, is_lock_file, is_migration, is_test, profile_of
 from ...model.verdict import Status
+from ...project.roles import Profile, is_lock_file, is_migration, is_test, profile_of
 from .answer import Claim, Fact
 from .evidence import Evidence, some
 from .statement import (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...model.errors import RequestError
-from ...spelling import nearest
+from ...text.spelling import nearest
 from .answer import Claim
 from .change import WITHOUT_VALUE, only_touches
 from .evidence import FINGERPRINT, SHORT_FINGERPRINT, Evidence

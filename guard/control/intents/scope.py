@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from ...model.lazy import lazy
-from ...patterns import matches
+from ...text.patterns import matches
 
 WHOLE_APP = "./"
 

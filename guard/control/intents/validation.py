@@ -8,7 +8,7 @@ from ...apply.paths import MAX_PATH_BYTES, path_mistake
 from ...keys.mask import Masker, mask
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
-from ...patterns import valid_pattern
+from ...text.patterns import valid_pattern
 from ..origins import files_named, path_in_app
 from .scope import WHOLE_APP, Scope
 

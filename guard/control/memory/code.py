@@ -6,15 +6,15 @@ from functools import partial
 from typing import TypeVar
 
 from ...apply.paths import MAX_PATH_BYTES
-from ...code.codebase import Codebase
-from ...code.languages.table import is_source
 from ...contract.review import Review
 from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
+from ...forecast.codebase import Codebase
 from ...model.errors import RequestError
 from ...model.page import LIMIT, Page, PathNote, notes, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
+from ...syntax.table import is_source
 from ..access import require_id
 from ..boundary import answers, choice
 from ..intents.holdings import holdings

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from posixpath import splitext
 
-from ...code.codebase import Codebase
-from ...code.processes import processes
-from ...code.roles import is_test
+from ...forecast.codebase import Codebase
+from ...forecast.processes import processes
 from ...keys.mask import mask
 from ...manifest.read import MANIFEST
+from ...project.roles import is_test
 from .freshness import Blobs
 from .note import Confidence, NoteType, Origin
 from .rows import NewNote

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...code.codebase import Codebase
+from ...forecast.codebase import Codebase
 from ..intents.scope import Scope
 
 

@@ -4,10 +4,10 @@ import json
 from functools import cache
 from typing import TYPE_CHECKING
 
-from ...json_text import JsonObject, dump, load
 from ...keys.mask import masking_errors
 from ...model.errors import InputError
 from ...model.plain import plain
+from ...text.json_text import JsonObject, dump, load
 from .receipt import FORMAT_VERSION, Receipt
 
 if TYPE_CHECKING:

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from ...code.roles import Profile
 from ...contract.status import ContractStatus
 from ...model.verdict import ChangedFile, Strictness
+from ...project.roles import Profile
 
 FORMAT_VERSION = 1
 

@@ -14,9 +14,9 @@ from prometheus_client.core import CounterMetricFamily
 from prometheus_client.exposition import ThreadingWSGIServer
 from prometheus_client.registry import Collector
 
-from ...address import split_address
 from ...keys.mask import mask
 from ...model.errors import InputError
+from ...wire.address import split_address
 
 # Where the disk is full, writing to a mapped file kills the process.
 _IN_MEMORY = "/dev/shm"

@@ -3,7 +3,7 @@
 from ...engine.policy import Layer
 from ...engine.ruleset import RuleSet
 from ...model.verdict import Finding
-from ...patterns import matches
+from ...text.patterns import matches
 
 _DEFAULT = "default"
 

@@ -17,7 +17,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from ... import code
+from ... import forecast, imports, syntax
 from ...engine.loading import built_in
 from ...keys.search import prepare
 from ..signals import CAUGHT
@@ -95,8 +95,9 @@ def _load() -> None:
     prepare()
     built_in("RULES", "contract")
     import_module("guard.control.facade")
-    for module in pkgutil.walk_packages(code.__path__, f"{code.__name__}."):
-        import_module(module.name)
+    for package in (syntax, imports, forecast):
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
     # What is loaded by now lives for good: the collector need not walk it, and readers can share it.
     gc.freeze()
     # Reading an App makes many objects and few cycles, so frequent collections would find nothing.

@@ -58,7 +58,8 @@ def test_check_runs_none_of_it_but_takes_its_codes_in_a_policy():
 
 
 @pytest.mark.parametrize(
-    ("policy", "more"), [("", ("guard.code", "guard_rules.contract")), ('levels.syntax_error = "warn"', ())]
+    ("policy", "more"),
+    [("", ("guard.syntax", "guard.forecast", "guard_rules.contract")), ('levels.syntax_error = "warn"', ())],
 )
 def test_check_imports_no_parser_and_no_store(policy, more):
     heavy = ("guard.control", "guard.store", "tree_sitter", "sqlalchemy", *more)

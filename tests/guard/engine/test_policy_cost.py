@@ -8,9 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from guard import Guard, Policy, RuleError, Watch, globs
+from guard import Guard, Policy, RuleError, Watch
 from guard.engine import children, custom, expressions
 from guard.testing import check, codes, request, write
+from guard.text import globs
 from tests.support.custom import rule
 
 LINES = "".join(f"{number} {'a' * 210}\n" for number in range(9000))

@@ -9,8 +9,8 @@ import sys
 import pytest
 
 from guard import InputError
-from guard.ignore import KINDS
 from guard.sources.folder import read_folder
+from guard.text.ignore import KINDS
 
 NAMES = [b"a", b"b", b"ab", b"d", b"f", b"A", b"a.ts", b"1", b"a ", b" a", b"a\t", b"a\nb", b"#a", b"!a"]
 NAMES += [b"[a]", b"]", b"-", b"*", b"a\\b", b"\xf1", "à".encode(), b".env"]

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 from guard import Codebase, File
+from guard.forecast.locks import drifts, locked_names
 from guard.testing import delete, verify, write
-from guard_rules.contract.locks import drifts, locked_names
 from tests.fuzz.hostile import LOCKS
 
 RECORDS = {
@@ -231,7 +231,7 @@ def test_a_last_comma_in_buns_lock_file_may_stand_on_any_line():
     ],
 )
 def test_a_lock_file_that_is_too_costly_to_read_buys_no_yes(monkeypatch, name):
-    monkeypatch.setattr("guard.code.changed.PER_WRITTEN_BYTE", 4)
+    monkeypatch.setattr("guard.forecast.changed.PER_WRITTEN_BYTE", 4)
     assert [found.code for found in judge({}, LOCKS[name]()).verdict.refusals] == ["contract_unverified"]
 
 

@@ -1,1 +1,0 @@
-"""Holds each language's record and reader. `table.py` lists the records."""

@@ -1,0 +1,135 @@
+"""Follows what the build and the start really load, under the rules of the tool that loads it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from ...imports.resolver import Edge
+from ...project.layout import join, parent
+from ...syntax.reading import Import
+from ...syntax.table import is_declaration, is_source
+from ..codebase import Codebase
+from .entry_points import Entries, Load, Served, entries_of
+from .rejections import Rejection, Rejections
+from .steps import Step, steps_of
+from .typescript import keeps_unused_imports
+
+_SUPPRESSION = re.compile(rb"@ts-(?:nocheck|ignore|expect-error)")
+# Django imports these modules of each installed app as it sets itself up.
+_OF_DJANGO_APP = ("apps.py", "models.py", "models/__init__.py", "admin.py", "admin/__init__.py")
+_BUNDLED = {
+    "vite": ("import", "reexport", "dynamic", "asset", "worker"),
+    "next": ("import", "reexport", "dynamic", "asset", "worker", "require"),
+    "tsc": ("import", "reexport", "dynamic"),
+}
+_RUN = ("import", "reexport", "require", "installed_app", "middleware")
+
+
+class Loading:
+    """The files that a Deploy surely loads. A fault in any other file is no cause of a failed Deploy.
+
+    `build` and `start` are the steps of those commands. `entries` are the files that they start from, and
+    `missing` those that the App lacks. `served` is each name that a server takes from a module, and
+    `unchecked` what is left.
+    """
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._loads: dict[str, list[Load]] = defaultdict(list)
+        self._keeps_unused = keeps_unused_imports(code)
+        recipe = code.recipe
+        is_followed = not recipe.doubt and recipe.runtime != "dockerfile"
+        self.build: Sequence[Step] = steps_of(code, recipe.build) if is_followed else ()
+        self.start: Sequence[Step] = steps_of(code, recipe.start) if is_followed else ()
+        entries = Entries()
+        entries_of(code, self.build, "build_failed", entries)
+        entries_of(code, self.start, "web_exited", entries)
+        self.missing: Mapping[str, str] = entries.missing
+        self.served: Sequence[Served] = entries.served
+        self.entries: Sequence[tuple[str, Load]] = entries.loads
+        self.unchecked: Sequence[str] = entries.unchecked
+        self._follow(entries.loads)
+
+    @property
+    def files(self) -> Mapping[str, Sequence[Load]]:
+        """Each file that is loaded, with each way in which it is. The build's ways come first."""
+        return self._loads
+
+    def of(self, path: str) -> Sequence[Load]:
+        """The ways in which a file is loaded, the build's first. None, if nothing surely loads it."""
+        return self._loads.get(path, ())
+
+    def of_import(self, path: str, statement: Import) -> Sequence[Load]:
+        """Those of a file's loads that surely resolve one of its imports, and fail if they cannot."""
+        return [load for load in self.of(path) if self._resolves(load, path, statement)]
+
+    def rejected(self) -> Mapping[tuple[str, str], Rejection]:
+        """The imports that another tool would resolve but their own does not, by file and specifier."""
+        return Rejections(self._code).find()
+
+    def _follow(self, entries: Sequence[tuple[str, Load]]) -> None:
+        for first in entries:
+            waiting = [first]
+            while waiting:
+                path, load = waiting.pop()
+                if load in self._loads.get(path, ()) or not self._is_loaded(path, load):
+                    continue
+                self._loads[path].append(load)
+                waiting += self._loaded_by(path, load)
+
+    def _is_loaded(self, path: str, load: Load) -> bool:
+        if load.tool != "tsc":
+            return path in self._code.files and not is_declaration(path)
+        # The compiler checks neither JavaScript nor declarations by default, and a comment can silence it.
+        is_checked = path.endswith((".ts", ".tsx", ".mts", ".cts")) and not is_declaration(path)
+        return is_checked and not _SUPPRESSION.search(self._code.data(path) or b"")
+
+    def _loaded_by(self, path: str, load: Load) -> Iterator[tuple[str, Load]]:
+        if load.tool == "python":
+            yield from ((init, load._replace(calls=())) for init in self._packages_around(path))
+        for edge in self._code.edges(path) if is_source(path) else ():
+            statement = edge.statement
+            if edge.target.files and self._resolves(load, path, statement):
+                runs = load.runs and self._is_run(load, statement)
+                next_load = Load(load.error, load.tool, runs)
+                yield from ((file, next_load) for file in self._files_of(edge, load))
+
+    def _files_of(self, edge: Edge, load: Load) -> Sequence[str]:
+        files = [file for file in edge.target.files if not is_declaration(file)]
+        if load.tool != "python":
+            # Of several files that an import may mean, none is sure. With `?raw`, a file is only text.
+            return files if len(files) == 1 and edge.target.runs else ()
+        if edge.statement.form == "installed_app":
+            files += [join(parent(file), name) for file in files for name in _OF_DJANGO_APP]
+        return files
+
+    def _packages_around(self, path: str) -> Iterator[str]:
+        """Python runs the `__init__.py` of a module's package before the module. A script has no package."""
+        if not any(load.calls == ("__main__",) for load in self.of(path)):
+            folder = parent(parent(path)) if path.endswith("/__init__.py") else parent(path)
+            # The App's root and `src/` are on Python's path, and so are no packages.
+            if folder not in ("", "src"):
+                yield join(folder, "__init__.py")
+
+    def _resolves(self, load: Load, path: str, statement: Import) -> bool:
+        if load.tool == "tsc":
+            return statement.form in _BUNDLED["tsc"]
+        if statement.optional or statement.erased == "type":
+            return False
+        if (
+            statement.erased == "unused"
+            and load.tool != "node"
+            # Bun drops it whatever tsconfig.json says.
+            and (load.tool == "bun" or not self._keeps_unused(path))
+        ):
+            return False
+        if load.tool in _BUNDLED:
+            # A bundler drops a branch whose condition it can work out, and with it the import.
+            return statement.form in _BUNDLED[load.tool] and not statement.conditional
+        if statement.form == "middleware" and load.error == "build_failed":
+            return False
+        return statement.form in _RUN and self._is_run(load, statement)
+
+    def _is_run(self, load: Load, statement: Import) -> bool:
+        at_start = statement.at_start or statement.form in ("installed_app", "middleware")
+        return not statement.conditional and (at_start or statement.within in load.calls)

@@ -1,0 +1,216 @@
+"""Finds the imports that some tool would resolve, but not the one that loads them in the Deploy."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ...imports.javascript import ALIAS, RELATIVE, JavaScriptResolver
+from ...imports.resolver import Edge
+from ...imports.target import Kind
+from ...model.lazy import lazy
+from ...project.layout import Layout, join, parent, table
+from ...syntax.javascript.language import TYPED_SUFFIXES
+from ...syntax.table import is_source
+from ..codebase import Codebase
+from .entry_points import Load
+
+# Each of these can teach Node other ways to find a file.
+_HOOK = re.compile(
+    r"(?:node:)?module$|esm$|app-module-path|ts-node|tsx|jiti|pirates|.*(?:regist|alias|require|paths)"
+)
+_OWN_HOOK = re.compile(rb"require\.extensions|NODE_PATH|module\.(?:paths|constructor)")
+_PLAIN_TO_VITE = re.compile(
+    r"(?:vite|vitest/config|node:.*|path|url|fs|@vitejs/plugin-(?:react|vue)(?:-swc|-jsx)?|@tailwindcss/vite"
+    r"|tailwindcss|autoprefixer|vite-plugin-vue-devtools)"
+)
+_OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
+_COMPONENTS = (".vue", ".svelte")
+_COMPILED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
+_ES_MODULES = re.compile(r"es.*|node.+|preserve")
+
+
+class Rejection(NamedTuple):
+    """An import with which the Deploy ends in `error`. `why` completes the sentence "The import …"."""
+
+    edge: Edge
+    error: str
+    why: str
+    fix: str
+
+
+class Rejections:
+    """Applies each tool's own rules to the files that it loads."""
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._layout = Layout(code.files)
+        self._resolver = JavaScriptResolver(self._layout, code.reading)
+
+    def find(self) -> dict[tuple[str, str], Rejection]:
+        """Each import that fails the Deploy although it is not missing, at the first stage that it fails."""
+        loading = self._code.loading
+        found: dict[tuple[str, str], Rejection] = {}
+        for path, edge in self._suspects():
+            for load in loading.of_import(path, edge.statement):
+                if objection := self._objection(path, edge, load):
+                    found.setdefault((path, edge.subject), Rejection(edge, load.error, *objection))
+        return found
+
+    def _suspects(self) -> Iterator[tuple[str, Edge]]:
+        """The aliases in files that load, and the other imports whose spelling is not their file's."""
+        for path, loads in self._code.loading.files.items():
+            tools = {load.tool for load in loads}
+            is_strict = not tools.isdisjoint(("node", "tsc", "tsx"))
+            for edge in self._code.edges(path) if is_strict or "vite" in tools else ():
+                files, name = edge.target.files, edge.statement.specifier.rpartition("/")[2]
+                is_loose = (
+                    edge.target.kind is Kind.OWN
+                    and files
+                    and (is_strict or files[-1].endswith(_COMPONENTS))
+                    and not files[-1].endswith(f"/{name}")
+                )
+                if (is_loose or self._is_alias(edge)) and not edge.target.is_only_declared:
+                    yield path, edge
+
+    def _objection(self, path: str, edge: Edge, load: Load) -> tuple[str, str] | None:
+        if load.tool == "vite" and edge.statement.form != "asset":
+            return self._by_vite(path, edge)
+        if load.tool == "node" and not self._is_hooked:
+            return self._by_node(path, edge, compiled=False)
+        if load.tool == "tsx" and load.error == "web_exited" and self._is_only_compiled(path):
+            return self._by_node(path, edge, compiled=True)
+        if load.tool == "tsc" and edge.statement.form != "dynamic" and self._needs_suffixes(path):
+            # The compiler does not check an import that takes no name.
+            before = (self._code.data(path) or b"")[: edge.statement.offset][-40:]
+            return self._of_suffix(path, edge, compiled=True) if re.search(rb"from\s*.?\Z", before) else None
+        return None
+
+    def _by_vite(self, path: str, edge: Edge) -> tuple[str, str] | None:
+        specifier, files = edge.statement.specifier, edge.target.files
+        if not self._is_plain_vite(path, specifier):
+            return None
+        if self._is_alias(edge):
+            fix = "Add the alias under `resolve.alias` in Vite's configuration."
+            return "is an alias that Vite does not know", f"{fix} Or {_relative(path, edge)}."
+        if not RELATIVE.match(specifier) or any(suffix in specifier for suffix in _COMPONENTS):
+            return None
+        configs = (self._code.data(config) or b"" for config in self._resolver.bundlers.of("").configs)
+        is_component = files and all(file.endswith(_COMPONENTS) for file in files)
+        if is_component and not any(b"extensions" in config for config in configs):
+            why = "lacks a component's extension, which Vite does not add"
+            return why, f"Instead, {_relative(path, edge)}."
+        return None
+
+    def _by_node(self, path: str, edge: Edge, compiled: bool) -> tuple[str, str] | None:
+        if self._is_alias(edge):
+            return "is an alias, and Node knows none", f"Instead, {_relative(path, edge, compiled)}."
+        if edge.statement.form == "require" or (compiled and not self._is_emitted_as_module(path)):
+            return None
+        return self._of_suffix(path, edge, compiled)
+
+    def _of_suffix(self, path: str, edge: Edge, compiled: bool) -> tuple[str, str] | None:
+        """In a module, Node adds no extension, looks for no index, and takes `.js` for no `.ts`."""
+        specifier = edge.statement.specifier
+        if not RELATIVE.match(specifier) or not edge.target.files:
+            return None
+        wanted = join(parent(path), unquote(re.split(r"[?#]", specifier)[0]))
+        may_be_built = specifier.endswith((".js", ".mjs", ".cjs", ".jsx")) and (compiled or self._builds)
+        if wanted in self._code.files or may_be_built:
+            return None
+        fix = f"Instead, {_relative(path, edge, compiled)}."
+        return "does not name a file with its extension, as Node requires in a module", fix
+
+    @staticmethod
+    def _is_alias(edge: Edge) -> bool:
+        """Whether it can be no package, and at most a tsconfig.json says where it leads."""
+        specifier = edge.statement.specifier
+        if edge.target.by_tsconfig:
+            return specifier.startswith(("@", "~", "$", "src/")) and not specifier.startswith("@types/")
+        return edge.target == ALIAS and specifier.startswith(("@/", "~/"))
+
+    def _is_plain_vite(self, path: str, specifier: str) -> bool:
+        """Whether Vite builds with well-known plugins alone, and with no alias for the specifier."""
+        code, bundler = self._code, self._resolver.bundlers.of(parent(path))
+        if (
+            code.recipe.runtime != "vite"
+            or bundler.framework
+            or not bundler.whole
+            or bundler.aliased(specifier)
+        ):
+            return False
+        if bundler is not self._resolver.bundlers.of("") or any(step.folder for step in code.loading.build):
+            return False
+        return all(
+            not _OWN_RESOLUTION.search(code.data(config) or b"")
+            and all(_PLAIN_TO_VITE.fullmatch(edge.statement.specifier) for edge in code.edges(config))
+            for config in bundler.configs
+        )
+
+    def _needs_suffixes(self, path: str) -> bool:
+        """Whether the compiler holds the file to Node's rules for a module."""
+        kinds = [each.resolution or each.module for each in self._resolver.projects.of(parent(path))]
+        is_strict = bool(kinds) and all(re.fullmatch(r"node(?:next|1[68]|20)", kind) for kind in kinds)
+        return is_strict and self._is_plain_tsc and self._is_in_module_package(path)
+
+    def _is_only_compiled(self, path: str) -> bool:
+        """Whether `tsc` alone builds the file, and plain Node runs the output with its imports unchanged."""
+        loading = self._code.loading
+        return (
+            path.endswith(TYPED_SUFFIXES)
+            and [step.program for step in loading.build] == ["tsc"]
+            and self._is_plain_tsc
+            and all(step.program == "node" and len(step.words) == 2 for step in loading.start)
+            and not any(step.words[1].endswith(TYPED_SUFFIXES) for step in loading.start)
+            and not self._is_hooked
+        )
+
+    def _is_emitted_as_module(self, path: str) -> bool:
+        kinds = [project.module for project in self._resolver.projects.of(parent(path))]
+        return bool(kinds) and all(map(_ES_MODULES.fullmatch, kinds)) and self._is_in_module_package(path)
+
+    def _is_in_module_package(self, path: str) -> bool:
+        manifest = self._layout.nearest(parent(path), "package.json")
+        kind = table(manifest and self._layout.settings(manifest)).get("type")
+        return kind == "module" and not path.endswith(".cts")
+
+    @lazy
+    def _is_plain_tsc(self) -> bool:
+        """Whether the build runs `tsc` on the nearest tsconfig.json, and with no patch that adds plugins."""
+        steps = [step.words[1:] for step in self._code.loading.build if step.program == "tsc"]
+        usual = {"-b", "--build", "-p", "--project", ".", "tsconfig.json", "--noEmit"}
+        is_patched = not self._code.recipe.packages.isdisjoint(("ts-patch", "ttypescript"))
+        return bool(steps) and all(map(usual.issuperset, steps)) and not is_patched
+
+    @lazy
+    def _is_hooked(self) -> bool:
+        """Whether the App may change how Node finds files."""
+        code = self._code
+        steps = (*code.loading.build, *code.loading.start)
+        paths = [path for path, loads in code.loading.files.items() if any(load.runs for load in loads)]
+        return any("NODE_" in word.replace("NODE_ENV", "") for step in steps for word in step.setup) or any(
+            _OWN_HOOK.search(code.data(path) or b"")
+            or any(each.target.is_external and _HOOK.match(each.subject) for each in code.edges(path))
+            for path in filter(is_source, paths)
+        )
+
+    @lazy
+    def _builds(self) -> bool:
+        """Whether a step, or a hook of the install, may write files that the App does not have."""
+        loading, manifest = self._code.loading, self._layout.find("package.json")
+        scripts = table(table(manifest and self._layout.settings(manifest)).get("scripts"))
+        return bool(loading.build or loading.start[1:]) or any(
+            name.endswith("install") or name == "prepare" for name in scripts
+        )
+
+
+def _relative(path: str, edge: Edge, compiled: bool = False) -> str:
+    """Says how to import the file by its relative path."""
+    if not edge.target.files:
+        return "import the file by its relative path"
+    stem, suffix = posixpath.splitext(edge.target.files[-1])
+    suffix = _COMPILED.get(suffix, suffix) if compiled else suffix
+    spelled = posixpath.relpath(f"/{stem}{suffix}", f"/{parent(path)}")
+    start = "" if spelled.startswith("../") else "./"
+    return f'import "{start}{spelled}"'

@@ -1,0 +1,126 @@
+"""package-lock.json and npm-shrinkwrap.json, as `npm ci` reads them.
+
+npm asks only that what is locked meets every range. What is locked and not wanted does no harm.
+"""
+
+import re
+from collections.abc import Container, Iterator
+from typing import Any, NamedTuple
+
+from ..codebase import Codebase
+from .drift import Drift
+from .node import Project, mentioned, misses, projects
+from .values import at, give_up, load_json, table, text_table
+
+_MODULES = "node_modules/"
+_MAX_FOLDER = 1000
+_FREE_STEPS = 100_000
+_LEAVES_PEERS = re.compile(rb"legacy-peer-deps|force|omit")
+
+
+class _Lock(NamedTuple):
+    # By the folder that a package is installed in, its version. That is empty for a link.
+    versions: dict[str, str]
+    # By the same folders, the names that the package there cannot do without.
+    needs: dict[str, tuple[str, ...]]
+    # Whether each of those is locked too, as it is unless someone wrote the file by hand.
+    is_whole: bool
+    # The optional packages that the App had. One that could not be fetched has no folder.
+    optional: frozenset[str]
+    # Format 1 records neither workspaces nor, in what is read of it, nested packages.
+    is_first_format: bool
+
+
+def names(code: Codebase) -> frozenset[str] | None:
+    """The packages that are hoisted to the root, or to a member of the workspace."""
+    lock = code.parsed(code.recipe.lock_file, _read)
+    return lock and frozenset(
+        folder.partition(_MODULES)[2] for folder in lock.versions if folder.count(_MODULES) == 1
+    )
+
+
+def drifts(code: Codebase) -> Iterator[Drift]:
+    """Yields each reason why the install surely stops."""
+    lock, found = code.parsed(code.recipe.lock_file, _read), projects(code)
+    if not found or code.is_too_hard(code.recipe.lock_file):
+        return
+    if lock is None:
+        if b"<<<<<<<" not in (code.data(code.recipe.lock_file) or b""):  # npm merges a conflict itself.
+            yield found[0].drift("", "is not a JSON object")
+        return
+    settings = code.data(".npmrc") if ".npmrc" in code.files else b""
+    peers = settings is not None and not _LEAVES_PEERS.search(settings)
+    members = {member.name or member.folder.rpartition("/")[2] for member in found[1:]}
+    overridden = mentioned(found[0].values.get("overrides"))
+    for project in found[:1] if lock.is_first_format else found:
+        if project.folder and project.folder not in lock.versions:
+            yield project.unlisted()
+        wanted = {name: spec for name, spec in project.wanted(peers=peers).items() if name not in members}
+        yield from _direct(lock, project, wanted, overridden)
+    if overridden or not lock.is_whole:
+        yield from _indirect(lock, found)
+
+
+def _direct(lock: _Lock, project: Project, wanted: dict[str, str], overridden: set[str]) -> Iterator[Drift]:
+    for name, spec in wanted.items():
+        folder = _find(lock.versions, project.folder, name)
+        if not folder and name not in lock.optional:
+            yield project.drift(name, f"lacks {name}")
+        elif folder and name not in overridden and misses(lock.versions[folder], spec):
+            yield project.drift(name, f"has {name} {lock.versions[folder]}, which is not {spec}")
+
+
+def _indirect(lock: _Lock, found: list[Project]) -> Iterator[Drift]:
+    """Follows what the packages need in turn, and holds each to the root's plain overrides."""
+    root = found[0]
+    overrides = text_table(root.values, "overrides")
+    qualified = mentioned(
+        {k: v for k, v in table(root.values, "overrides").items() if "@" in k[1:] or table(v)}
+    )
+    queue = [(each.folder, name) for each in found for name in each.wanted() if name not in lock.optional]
+    seen = set()
+    for parent, name in queue:
+        folder = _find(lock.versions, parent, name)
+        if not folder and _MODULES in parent:
+            yield root.drift(name, f"lacks {name}, which {parent.rpartition(_MODULES)[2]} needs")
+        elif folder and folder not in seen:
+            seen.add(folder)
+            queue += [(folder, need) for need in lock.needs.get(folder, ())]
+            if name not in qualified and misses(lock.versions[folder], overrides.get(name, "")):
+                yield root.drift(name, f"has {name} {lock.versions[folder]}, against its override")
+
+
+def _find(folders: Container[str], start: str, name: str) -> str:
+    """The folder in which Node finds a package from `start`. It is empty if there is none."""
+    while start:
+        if (folder := f"{start}/{_MODULES}{name}") in folders:
+            return folder
+        start = start.rpartition("/")[0]
+    return _MODULES + name if _MODULES + name in folders else ""
+
+
+def _read(data: bytes) -> _Lock | None:
+    values = load_json(data)
+    if values is None:
+        return None
+    packages = table(values, "packages")
+    first = {_MODULES + name: entry for name, entry in table(values, "dependencies").items()}
+    versions = {folder: str(at(entry, "version") or "") for folder, entry in (packages or first).items()}
+    installed = {key: entry for key, entry in packages.items() if _MODULES in key and len(key) < _MAX_FOLDER}
+    needs = {folder: _needs(entry) for folder, entry in installed.items()}
+    # A need is looked for in each folder upwards. In a real file, that takes a step for dozens of bytes.
+    steps = sum(len(each) * (folder.count("/") + len(folder) // 50) for folder, each in needs.items())
+    if steps > _FREE_STEPS + len(data) // 3:
+        give_up()
+    is_whole = all(_find(versions, folder, name) for folder, each in needs.items() for name in each)
+    own = (entry for folder, entry in packages.items() if _MODULES not in folder)
+    optional = frozenset(name for entry in own for name in table(entry, "optionalDependencies"))
+    return _Lock(versions, needs, is_whole, optional, not packages)
+
+
+def _needs(entry: Any) -> tuple[str, ...]:
+    if at(entry, "bundleDependencies") or at(entry, "hasShrinkwrap"):
+        return ()  # It brings its own.
+    return tuple(
+        name for name in table(entry, "dependencies") if name not in table(entry, "optionalDependencies")
+    )

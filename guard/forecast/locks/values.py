@@ -1,0 +1,123 @@
+"""Loads JSON, TOML and YAML, and picks values out of data that may have any shape."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from ..codebase import Codebase
+
+_MAX_DEPTH = 20
+_MAX_DIRECTIVES = 100
+# The files of the largest real workspaces have a fraction of this, beside the parts that are not read.
+_MAX_VALUES = 150_000
+MAX_NAME = 300
+
+
+def give_up() -> None:
+    """Ends the reading of a file as too much work, which for a changed file is `contract_unverified`."""
+    Codebase.spend(2**60)
+
+
+def at(value: Any, *keys: str) -> Any:
+    """The value under these keys, or None."""
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def table(value: Any, *keys: str) -> dict[str, Any]:
+    """The table under these keys. It is empty if there is anything else."""
+    return found if isinstance(found := at(value, *keys), dict) else {}
+
+
+def items(value: Any, *keys: str) -> list[Any]:
+    """The list under these keys. It is empty if there is anything else."""
+    return found if isinstance(found := at(value, *keys), list) else []
+
+
+def texts(value: Any, *keys: str) -> list[str]:
+    """The texts in the list under these keys."""
+    return [entry for entry in items(value, *keys) if isinstance(entry, str)]
+
+
+def text_table(value: Any, *keys: str) -> dict[str, str]:
+    """The entries of the table under these keys whose values are texts."""
+    return {key: entry for key, entry in table(value, *keys).items() if isinstance(entry, str)}
+
+
+def normalised(name: object) -> str:
+    """A Python distribution's name as the packaging standards compare it."""
+    return re.sub(r"[-_.]+", "-", name[:MAX_NAME]).lower() if isinstance(name, str) else ""
+
+
+def text_of(data: bytes) -> str:
+    """A body as text, without a byte order mark or carriage returns."""
+    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+
+
+def load_json(data: bytes | str) -> dict[str, Any] | None:
+    """The object in a JSON text. None if it holds anything else."""
+    try:
+        values = json.loads(data)
+    except (ValueError, RecursionError):
+        return None
+    return values if isinstance(values, dict) else None
+
+
+def load_toml(data: bytes) -> dict[str, Any] | None:
+    """The table in a TOML text, or None. The reader is imported late, to keep start-up light."""
+    from ...text.toml import load_toml as load
+
+    return load(data)
+
+
+def load_toml_lock(data: bytes) -> dict[str, Any] | None:
+    """As `load_toml`, but it gives up on more values than a lock file has."""
+    if data.count(b",") + data.count(b"\n") > 2 * _MAX_VALUES:
+        give_up()
+    return load_toml(data)
+
+
+def load_yaml(data: bytes | str, *, is_lock: bool = False) -> dict[str, Any] | None:
+    """The mapping in the last document, with every scalar as text. None if it has aliases or is not YAML.
+
+    It is built from the parser's events, because the library's own builder recurses without a limit. People
+    write aliases in their settings, but a lock file with one is given up on.
+    """
+    import yaml
+
+    stack: list[list[Any]] = [[]]
+    try:
+        for event in _events(data if isinstance(data, str) else text_of(data)):
+            if len(stack) > _MAX_DEPTH or (is_lock and isinstance(event, yaml.AliasEvent)):
+                give_up()
+            if isinstance(event, yaml.AliasEvent):
+                return None
+            if isinstance(event, yaml.ScalarEvent):
+                stack[-1].append(event.value)
+            elif isinstance(event, yaml.CollectionStartEvent):
+                stack.append([])
+            elif isinstance(event, yaml.CollectionEndEvent):
+                done = stack.pop()
+                is_list = isinstance(event, yaml.SequenceEndEvent)
+                stack[-1].append(done if is_list else dict(zip(done[::2], done[1::2], strict=True)))
+    except (yaml.YAMLError, TypeError, ValueError) as error:
+        if "nesting depth" in str(error):  # The parser looks ahead, and so may reach its own limit first.
+            give_up()
+        return None
+    last = stack[0][-1] if stack[0] else {}
+    return last if isinstance(last, dict) else None
+
+
+def _events(text: str) -> Iterator[object]:
+    import yaml
+
+    # The parser compares each directive with all of those before it.
+    if text.count("%TAG") > _MAX_DIRECTIVES:
+        give_up()
+    events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    yield from islice(events, _MAX_VALUES)
+    if next(events, None):
+        give_up()

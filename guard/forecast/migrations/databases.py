@@ -1,0 +1,110 @@
+"""Finds the SQLite databases that an App's code keeps outside its disk."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...project.roles import is_test
+from ..codebase import Codebase
+from .files import has_other_database
+from .source import STRING, without_comments
+
+_MENTIONS = (b"sqlite", b"libsql")
+# Each alternative but the last ends where a database's path begins. The last passes over any other string.
+_OPENS = re.compile(
+    rb"(?P<call>\b(?:(?:aio)?sqlite3?\.(?:connect|Database)|(?:Sqlite)?Database(?:Sync)?|drizzle)\(\s*+(?:database=)?)"
+    rb"""|(?P<setting>(?:(?<![=!])=|\bcreate_(?:async_)?engine\()\s*+\(?(?=f?["']sqlite(?:\+\w++)?:///)"""
+    rb"""|\burl\s*+[:=]\s*+(?=["']file:)|\b(?:filename|storage):\s*+(?=[^\n]{0,80}\.(?:db|sqlite3?)["'])"""
+    rb"""|["']NAME["']:\s*+(?=[^\n]{0,80}\.(?:db|sqlite3?)["']))|%b""" % STRING
+)
+_BESIDE_CODE = (
+    rb"(?:__dirname|import\.meta\.dir(?:name)?|process\.cwd\(\)|os\.getcwd\(\)|BASE_DIR"
+    rb"|os\.path\.dirname\(__file__\)|Path\(__file__\)(?:\.resolve\(\)|\.parent)++)"
+)
+_PATH = re.compile(
+    rb"""(?P<fallback>process\.env\.\w++\s*+(?:\|\||\?\?)\s*+|os\.(?:getenv|environ\.get)\(["']\w++["'],\s*+)?"""
+    rb"(?:(?:(?:os\.)?path\.)?(?:join|resolve)\(|Path\((?!_))?(?:(?P<folder>%b)\s*+[,/]\s*+)?"
+    rb"""["'`](?:sqlite(?:\+\w++)?:///|file:)?(?P<name>[\w./-]++)["'`](?![ \t]*+(?:[+%%/.]|if\b|\)\s*+/))"""
+    rb"""(?P<more>(?:,\s*+["'][\w./-]++["'](?=\s*+[,)]))*+)""" % _BESIDE_CODE
+)
+_VARIABLE = re.compile(rb"(?:str\()?(\w++)\s*+[,)]")
+_READ_ONLY = re.compile(rb"(?i)[^\n]{0,200}?readonly:\s*+true")
+# With any of these, the Deploy may open another file than the one that is written out.
+_MAY_DIFFER = re.compile(
+    rb"""BASEMODO_D|\bchdir\(|NODE_ENV|dj_database_url|\benv(?:iron)?(?:\.get|\.db)?[.(\[]["']?\w*?(?:DATABASE|DB)"""
+    rb"""|\bgetenv\(["']\w*?(?:DATABASE|DB)"""
+)
+# Any other name may be a folder, or no file at all, and one that climbs may lead to the disk.
+_PLAIN_FILE = re.compile(r"(?!.*\.\./data/).*\.(?:db3?|sqlite3?)")
+_MAIN = re.compile(rb"(?m)^if __name__ ==")
+
+
+class Database(NamedTuple):
+    """A database's file, the offsets at which it is opened and named, and whether that surely happens."""
+
+    name: str
+    opened: int
+    named: int
+    sure: bool
+
+
+def files_with_databases(code: Codebase) -> list[str]:
+    paths = [*code.sources, *(path for path in code.files if path.endswith(".prisma"))]
+    return [
+        path
+        for path in paths
+        if any(word in (code.data(path) or b"") for word in _MENTIONS) and not is_test(path)
+    ]
+
+
+def databases(code: Codebase, path: str) -> Iterator[Database]:
+    """Those that the file opens for writing outside the disk, less any that is among the App's files."""
+    data = code.data(path) or b""
+    code.spend(len(data) // 4)
+    text = without_comments(path, data)
+    places = [found for found in _OPENS.finditer(text) if found.lastgroup]
+    settings = sum(1 for place in places if place["setting"])
+    for place in places:
+        code.spend(len(text) // 16 + len(code.files) // 4)
+        written = _PATH.match(text, _value_at(text, place.end()))
+        if not written or _READ_ONLY.match(text, place.end()) or b"BASEMODO_D" in written[0]:
+            continue
+        name = _name(written)
+        is_on_disk = not written["folder"] and f"{posixpath.normpath(name)}/".startswith("/data/")
+        if is_on_disk or _is_shipped(code, name) or (place["setting"] and b"BASEMODO_D" in text):
+            continue
+        is_one_of_several = place["setting"] and settings > 1
+        may_differ = written["fallback"] or is_one_of_several or _MAY_DIFFER.search(text)
+        is_in_doubt = may_differ or has_other_database(code) or not _PLAIN_FILE.fullmatch(name)
+        sure = not is_in_doubt and _runs(code, path, text[: place.start()])
+        yield Database(name, place.start(), written.start(), sure)
+
+
+def _value_at(text: bytes, offset: int) -> int:
+    """Where an argument's value is written: in place, or at the one assignment to the variable it names."""
+    if variable := _VARIABLE.match(text, offset):
+        assigned = list(re.finditer(rb"(?<![\w.])%b(?:: *+\w++)? *+=(?!=)\s*+" % variable[1], text))
+        if len(assigned) == 1 and not re.search(rb"[(,]\s*\Z", text[: assigned[0].start()][-80:]):
+            return assigned[0].end()
+    return offset
+
+
+def _name(written: re.Match[bytes]) -> str:
+    parts: list[str] = re.findall(r"[\w./-]+", (written["name"] + written["more"]).decode())
+    return posixpath.join(*parts)
+
+
+def _is_shipped(code: Codebase, name: str) -> bool:
+    """The path may be taken from any folder, so a file of that name anywhere will do."""
+    return any(posixpath.basename(path) == posixpath.basename(name) for path in code.files)
+
+
+def _runs(code: Codebase, path: str, text_above: bytes) -> bool:
+    """Whether the Deploy loads the code, which a script that someone runs by hand is not."""
+    if path.endswith(".prisma"):
+        return "@prisma/client" in code.recipe.packages
+    loads = code.loading.of(path)
+    if _MAIN.search(text_above):
+        return any("__main__" in load.calls for load in loads)
+    return any(load.tool == "next" or (load.runs and load.error == "web_exited") for load in loads)

@@ -1,0 +1,135 @@
+"""Finds the data of the base that a Change's migrations lose."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from ...contract.review import Review
+from ...project.roles import is_test
+from ..codebase import Codebase
+from .files import has_other_database, is_down, is_made_outside, is_migration, place_of, runners, up_part
+from .sandbox import MAX_BYTES
+from .schema import Loss, Removal, Schema
+from .source import STRING, without_comments
+
+_REMOVES = re.compile(rb"(?i)drop|(?<!on )delete(?!d)|truncate|remove_?(?:field|column)")
+_KEYS_OFF = re.compile(rb"(?i)foreign_keys\s*+[=(]\s*+['\"]?(?:off|0|false|no)\b")
+# These drivers turn foreign keys on by themselves.
+_KEYS_ON = re.compile(rb"(?i)foreign_keys|better-sqlite3|node:sqlite|libsql")
+_BEGINS = re.compile(rb"(?im)^[ \t]*+begin(?: \w++){0,2};")
+
+_UNDO = re.compile(
+    rb"(?s)(?:\bdef down(?:grade)?\b|\bfunction down\b|\bdown\s*+[=(:]).*?"
+    rb"(?=\bdef up(?:grade)?\b|\bfunction up\b|\bup\s*+[=(:]|\Z)"
+)
+_NAME = rb"""\\?["`]?+(?:\w++["`]?\.["`]?)?(\w++)"""
+_IN_CODE = re.compile(
+    rb"(?i)\b(?:drop_?table(?:IfExists)?|DeleteModel|(?P<column>(?:drop|remove)_?column|RemoveField))"
+    rb"""\((?:[^)"']{0,80}+["']\w++["']\s*+,(?=[^)"'=]{0,80}+(?:name=)?["']))?[^)"']{0,80}+["'](\w++)["']"""
+    rb"""|\b(?:execute|exec|query|raw|RunSQL)\(\s*+(?:text\(|sql=?)?["'`]{1,3}\s*+(?:drop\s++table\s++(?:if\s++exists\s++)?%b"""
+    rb"|(?P<altered>alter)\s++table\s++\S++\s++drop\s++column\s++(?:if\s++exists\s++)?%b"
+    rb"""|(?P<rows>delete\s++from|truncate(?:\s++table)?)\s++%b(?=["'`;\s]++\)))|%b"""
+    % (_NAME, _NAME, _NAME, STRING)
+)
+_MAY_COPY = re.compile(
+    rb"(?i)RunPython|SeparateDatabaseAndState|insert\s++into|\bupdate\b[^;]{0,200}?\bset\b|rename"
+)
+
+
+def losses(review: Review, never_ran: Collection[str]) -> Iterator[Loss]:
+    """What the migrations lose that are yet to run: the new ones, and those of the base that `never_ran`.
+
+    An edit to any other is no sure loss, since a migration that has run does not run again.
+    """
+    before, after = review.before, review.after
+    changed = [path for path in _migrations(review.changed) if after.data(path)]
+    risky = [path for path in changed if _REMOVES.search(after.data(path) or b"")]
+    if not risky:
+        return
+    ran = [path for path in _migrations(before.files) if path not in never_ran]
+    # A runner knows a migration by its name, so one that only moves with its folder does not run again.
+    moved = {place_of(path).name for path in ran if path not in after.files}
+    edited = {*ran} & {*changed}
+    new = [path for path in changed if path not in edited and place_of(path).name not in moved]
+    for folder in sorted({place_of(path).folder for path in risky}):
+        base = [path for path in ran if place_of(path).folder == folder or path not in after.files]
+        yield from _applied(before, base, after, [path for path in new if place_of(path).folder == folder])
+        for index, path in enumerate(base):
+            if path in edited and path in risky:
+                known = {(loss.table, loss.column) for loss in _applied(before, base[:index], before, [path])}
+                found = _applied(before, base[:index], after, [path])
+                yield from (
+                    each._replace(sure=False) for each in found if (each.table, each.column) not in known
+                )
+
+
+def _migrations(paths: Collection[str]) -> list[str]:
+    return sorted((path for path in paths if is_migration(path) and not is_down(path)), key=place_of)
+
+
+def _applied(before: Codebase, base: list[str], after: Codebase, paths: list[str]) -> Iterator[Loss]:
+    for path in paths:
+        if not path.endswith(".sql"):
+            yield from _of_code(before, base, after, path)
+    if not (paths := [path for path in paths if path.endswith(".sql")]):
+        return
+    bodies = [_readable(before, path) for path in base]
+    schema = Schema((_sql(data) for data in bodies if data), partial(is_made_outside, before, base))
+    for path in paths:
+        data = _sql(after.data(path) or b"")
+        schema.apply(path, data, _cascades(after, path, data))
+    for loss in schema.losses():
+        # A migration that could not be read may have dropped the column that a rebuild leaves out.
+        is_in_doubt = None in bodies and loss.column and loss.removal.how != "column"
+        yield loss._replace(sure=False) if is_in_doubt else loss
+
+
+def _readable(code: Codebase, path: str) -> bytes | None:
+    """The SQL of a migration of the base, unless it is so large that it would use up the budget of work."""
+    data = code.data(path)
+    return data if path.endswith(".sql") and len(data or b"") <= MAX_BYTES else None
+
+
+def _sql(data: bytes) -> bytes:
+    Codebase.spend(len(data))
+    return up_part(data)
+
+
+def _cascades(code: Codebase, path: str, data: bytes) -> bool | None:
+    """Whether dropping a table sets off the foreign keys that refer to it. None if it may.
+
+    Only SQLite does that, while foreign keys are on. A migration cannot turn them off inside a transaction.
+    """
+    turns_off = _KEYS_OFF.search(data) is not None
+    # Prisma opens no transaction around a migration for SQLite.
+    is_prisma = "prisma/" in path or f"{place_of(path).folder}/migration_lock.toml" in code.files
+    if has_other_database(code) or (turns_off and is_prisma) or not _REMOVES.search(data):
+        return False
+    bodies = [code.data(each) or b"" for each in code.sources if not is_test(each)]
+    code.spend(sum(map(len, bodies)) // 16)
+    if any(map(_KEYS_OFF.search, bodies)) or (turns_off and _BEGINS.search(data)):
+        return None
+    if any(b"sqlite" in body for body in bodies) and not any(map(_KEYS_ON.search, [data, *bodies])):
+        return None
+    own = [runner for runner in runners(code) if runner.folder == place_of(path).folder]
+    return None if turns_off and own and not own[0].has_transaction else True
+
+
+def _of_code(before: Codebase, base: list[str], after: Codebase, path: str) -> Iterator[Loss]:
+    """The drops in a migration that is a program. One is sure if the base's migrations have its name."""
+    data = after.data(path) or b""
+    earlier = b"\n".join(before.data(each) or b"" for each in base)
+    after.spend(len(data) + len(earlier) // 16)
+    known = {*re.findall(rb"\w++", earlier.lower())}
+    text = _UNDO.sub(lambda undo: b" " * len(undo[0]), without_comments(path, data))
+    may_copy = _MAY_COPY.search(text) is not None
+    for found in _IN_CODE.finditer(text):
+        if found.lastindex is None:
+            continue
+        name = found[found.lastindex]
+        sure = name.lower() in known and not may_copy
+        removal = Removal(path, found.start(), "rows" if found["rows"] else "table", sure)
+        if found["column"] or found["altered"]:
+            yield Loss("", name.decode(), removal._replace(how="column"), sure)
+        else:
+            yield Loss(name.decode(), "", removal, sure)

@@ -1,0 +1,81 @@
+"""Says which top-level modules the packages in a Python App's lists may provide."""
+
+import re
+import sys
+from collections.abc import Iterator
+
+from ..model.lazy import lazy
+from ..project.layout import Layout
+from ..syntax.read import analyse
+from ..syntax.work import spend_on_setup
+
+_LISTS = re.compile(
+    r"(?:^|/)(?:[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)|pyproject\.toml|Pipfile|Dockerfile)$"
+)
+_NAME = re.compile(r"""(?:[^#\n]*+#egg=|[\s"']*+)([a-z0-9][\w.-]*+)(?![/:+])""")
+_INSTALLS = re.compile(r"(?:pip3? install|(?:uv|poetry) add) ([^\n&;]*+)")
+_DECORATION = re.compile(r"^(?:python_|py_?|django_)|_(?:python|py|binary)$")
+# Alembic's folder of migrations has the package's name, and other packages bring the package in.
+_ALWAYS_INSTALLED = {"alembic"}
+_OTHER_NAMES = {"pillow": "pil", "beautifulsoup4": "bs4", "scikit_learn": "sklearn", "opencv_python": "cv2"}
+
+
+class Required:
+    """Reads every list of packages in the App. If one cannot be read, any module may be installed."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+
+    def provides(self, top: str) -> bool:
+        """Whether the module is in the standard library, or a listed package is named for it."""
+        return top in sys.stdlib_module_names or self._modules is None or top.lower() in self._modules
+
+    def may_provide(self, top: str) -> bool:
+        """Like `provides`, but a part of a package's name is enough, as `google` is of `google-auth`."""
+        return self.provides(top) or top.lower() in self._parts
+
+    @lazy
+    def _parts(self) -> set[str]:
+        return {part for module in self._modules or () for part in module.split("_")}
+
+    @lazy
+    def _modules(self) -> set[str] | None:
+        bodies = {
+            path: self._layout.data(path) for path in self._layout.paths.values() if _LISTS.search(path)
+        }
+        if None in bodies.values():
+            return None
+        spend_on_setup(sum(len(body or b"") for body in bodies.values()) // 4)
+        found = (
+            _NAME.match(each.lower()) for path, body in bodies.items() for each in _listed(path, body or b"")
+        )
+        names = {re.sub(r"[-.]", "_", name[1]) for name in found if name}
+        return {*_ALWAYS_INSTALLED, *names, *(_OTHER_NAMES.get(n) or _DECORATION.sub("", n) for n in names)}
+
+
+def _listed(path: str, data: bytes) -> Iterator[str]:
+    """Yields each text in a list that may start with a package's name."""
+    from ..text.toml import load_toml  # Like every reader, it loads when first used.
+
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    if path.endswith("Dockerfile"):
+        for command in _INSTALLS.findall(re.sub(r"\\\r?\n", " ", text)):
+            yield from command.split()
+    elif path.endswith(".toml") and (project := analyse(load_toml, data)) is not None:
+        yield from _dependencies(project)
+    else:
+        yield from text.splitlines()
+
+
+def _dependencies(project: dict[str, object]) -> Iterator[str]:
+    """Yields the strings and the keys under each key of a pyproject.toml that lists dependencies."""
+    waiting: list[tuple[object, bool]] = [(project, False)]
+    for value, is_listed in waiting:
+        if isinstance(value, dict):
+            # A key that holds a list is the name of a group.
+            yield from (key for key in value if is_listed and not isinstance(value[key], list))
+            waiting += [(each, is_listed or "dependenc" in key) for key, each in value.items()]
+        elif isinstance(value, list):
+            waiting += [(each, is_listed) for each in value]
+        elif is_listed and isinstance(value, str):
+            yield value

@@ -1,0 +1,231 @@
+"""Resolves the imports of one tree, by handing each to the resolver of its file's language."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple, TypeVar, cast
+
+from ..model.lazy import lazy
+from ..model.tree import File
+from ..project.layout import AnyCaseLayout, Layout, parent
+from ..syntax.reading import Import, Reading
+from ..syntax.table import is_declaration, resolver_of
+from ..syntax.work import active, spend
+from .protocol import Lookup, Resolver
+from .target import IN_SUBMODULE, Kind, Target, unknown
+
+_MAX_SPECIFIER = 1024
+# Together, these keep the shared answers under about 200 MB.
+_MAX_TREES = 16
+_MAX_ANSWERS = 20_000
+# The units of work for an import, for each folder in its way, and for one that finds no file.
+_EDGE, _FOLDER, _UNRESOLVED = 30, 4, 150
+
+# A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
+_Question = tuple[type[Resolver], str, str, str, bool]
+_R = TypeVar("_R", bound=Resolver)
+
+
+class Edge(NamedTuple):
+    """An import and where it leads. An import that lists `names` has one edge for each."""
+
+    statement: Import
+    name: str
+    target: Target
+
+    @property
+    def subject(self) -> str:
+        """How a finding names the import: its specifier, plus the name if that is what was not found."""
+        specifier = self.statement.specifier
+        if not self.target.by_name:
+            return specifier
+        return specifier + self.name if specifier.endswith(".") else f"{specifier}.{self.name}"
+
+    @property
+    def is_missing(self) -> bool:
+        return self.target.kind is Kind.MISSING
+
+
+class Links:
+    """One file's import `statements`, with their `edges`. Calls share it, so nobody changes it."""
+
+    def __init__(
+        self, path: str, statements: tuple[Import, ...], edges: Sequence[Edge], work: int = 0
+    ) -> None:
+        self._path = path
+        self.statements = statements
+        self.edges = edges
+        self.work = work
+
+    @lazy
+    def unresolved(self) -> Sequence[Edge]:
+        return tuple(edge for edge in self.edges if edge.is_missing or edge.target.reason)
+
+    @lazy
+    def imported(self) -> Mapping[str, None]:
+        return {file: None for edge in self.edges for file in edge.target.files if file != self._path}
+
+    @lazy
+    def loaded(self) -> Mapping[str, Edge]:
+        loaded: dict[str, Edge] = {}
+        for edge in () if is_declaration(self._path) else self.edges:
+            runs = edge.statement.at_start and not edge.statement.erased and edge.target.runs
+            for file in edge.target.files if runs else ():
+                if file != self._path and not is_declaration(file):
+                    loaded.setdefault(file, edge)
+        return loaded
+
+
+class _Answers:
+    """What has been found out about one tree: each question's target and work, and each file's links."""
+
+    def __init__(self) -> None:
+        self.targets: dict[_Question, tuple[Target, int]] = {}
+        self.links: dict[str, Links] = {}
+        self._edges = 0
+
+    def keep(self, path: str, links: Links) -> None:
+        """Keeps a file's links in place of its earlier ones, if there is room."""
+        more = len(links.edges) - (len(self.links[path].edges) if path in self.links else 0)
+        if self._edges + more <= _MAX_ANSWERS:
+            self._edges += more
+            self.links[path] = links
+
+
+class TreeResolver:
+    """Resolves each import once for a folder, in whichever language it is written.
+
+    Given the resolver of the `base`, it tells an import whose file the Change deleted from a package's.
+    """
+
+    def __init__(
+        self,
+        layout: Layout,
+        reading: Callable[[str], Reading | None],
+        base: "TreeResolver | None" = None,
+        answers: _Answers | None = None,
+    ) -> None:
+        self.layout = layout
+        self._resolvers: dict[type[Resolver], Resolver] = {}
+        self._reading = reading
+        self._base = base
+        self._answers = answers or _Answers()
+        self._is_shared = answers is not None
+
+    def of(self, resolver: type[_R]) -> _R:
+        """This tree's instance of a language's resolver."""
+        if resolver not in self._resolvers:
+            self._resolvers[resolver] = resolver(self.layout, self._reading)
+        return cast(_R, self._resolvers[resolver])
+
+    def links(self, path: str, imports: tuple[Import, ...], data: bytes) -> Links:
+        """Says where each of a file's imports leads. `data` is the file's body."""
+        links = self._answers.links.get(path)
+        # Readings are kept by content, so the very same imports mean the very same body.
+        if links is None or links.statements is not imports:
+            start = _spent()
+            edges = self.edges(path, imports, data)
+            links = Links(path, imports, edges, _spent() - start)
+            self._answers.keep(path, links)
+        else:
+            spend(links.work)
+        return links
+
+    def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
+        if (resolver := resolver_of(path)) is None:
+            return []
+        folder, is_script = parent(path), resolver.is_script(data)
+        edges = []
+        for statement in imports:
+            resolver = resolver_of(path, statement.form) or resolver
+            for name in statement.names or ("",):
+                target = self._answer((resolver, folder, statement.specifier, name, is_script))
+                if target.deleted and target.files and (statement.erased or is_declaration(path)):
+                    target = Target(Kind.OWN, target.files)
+                if statement.optional and target.kind is Kind.MISSING:
+                    target = unknown("is optional, and not there")
+                edges.append(Edge(statement, name, target))
+        return edges
+
+    def _answer(self, question: _Question) -> Target:
+        """Resolves a question once, and adds to a failure the deleted or differently cased file behind it."""
+        if known := self._answers.targets.get(question):
+            target = known[0]
+            spend(known[1])
+        else:
+            start = _spent()
+            depth = question[1].count("/") + question[2].count("/")
+            spend(_EDGE + depth * (_FOLDER + (len(question[1]) + len(question[2])) // 16))
+            target = self._resolve(question)
+            if target.kind is not Kind.OWN and (deleted := self._deleted(question, target)):
+                target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)
+            elif target.is_only_declared and (deleted := self._deleted(question, target)):
+                # Its declarations stay, and are enough for an import of types.
+                target = Target(Kind.MISSING, target.files, deleted=deleted)
+            is_lost = target.kind is Kind.MISSING and not (target.deleted and target.files)
+            if is_lost and (other := self._any_case._resolve(question)).kind is Kind.OWN:
+                target = target._replace(other_case=next(iter(other.files), ""))
+            spend(_UNRESOLVED if target.kind in (Kind.MISSING, Kind.UNKNOWN) else 0)
+            self._keep(question, target, _spent() - start)
+        return target
+
+    def _keep(self, question: _Question, target: Target, units: int) -> None:
+        if self._is_shared and (work := active()) and work.has_costly_setup:
+            self._answers, self._is_shared = _Answers(), False
+        self._answers.targets[question] = target, units
+
+    def _resolve(self, question: _Question) -> Target:
+        lookup = Lookup(*question[1:])
+        if len(lookup.specifier) > _MAX_SPECIFIER:
+            return unknown("is too long to resolve")
+        return self.of(question[0]).resolve(lookup)
+
+    def _deleted(self, question: _Question, now: Target) -> str:
+        """The file that the import led to in the base, if that is gone and no package takes its place."""
+        if self._base is None or now == IN_SUBMODULE:
+            return ""
+        was = self._base._answer(question)
+        files = was.files if was.kind is Kind.OWN else ()
+        if now.is_only_declared:
+            files = tuple(file for file in files if not is_declaration(file))
+        elif now.by_name and now.files:
+            # The module has become a package, which may well pass the name on.
+            module = self._base._answer((*question[:3], "", question[4]))
+            files = tuple(file for file in files if file not in module.files)
+        gone = next((file for file in files if not self.layout.find(file)), "")
+        return gone if gone and not self.of(question[0]).is_installed(Lookup(*question[1:])) else ""
+
+    @lazy
+    def _any_case(self) -> "TreeResolver":
+        return TreeResolver(AnyCaseLayout(self.layout.files), self._reading)
+
+
+def _spent() -> int:
+    """The work so far that is paid again each time that an answer is used."""
+    work = active()
+    return work.spent - work.spent_once if work else 0
+
+
+def decides_imports(path: str) -> bool:
+    """Whether resolving may read the file's body, so that an edit to it can change where imports lead."""
+    resolver = resolver_of(path)
+    return resolver is None or resolver.decides_imports(path)
+
+
+def shared_answers(files: Mapping[str, File]) -> _Answers:
+    """The answers that earlier calls found for a tree with the same paths and the same deciding bodies."""
+    digest = hashlib.sha256(repr(sorted(files)).encode(errors="surrogatepass"))
+    for path in sorted(filter(decides_imports, files)):
+        file = files[path]
+        # Nothing is shared here, because the resolver must find out for itself whether it needs that body.
+        if file.data is None:
+            return _Answers()
+        digest.update(b"%d %d " % (file.symlink, len(file.data)))
+        digest.update(file.data)
+    answers = _answers(digest.digest())
+    return answers if len(answers.targets) < _MAX_ANSWERS and len(files) < _MAX_ANSWERS // 5 else _Answers()
+
+
+@lru_cache(maxsize=_MAX_TREES)
+def _answers(_digest: bytes) -> _Answers:
+    return _Answers()

@@ -1,0 +1,1 @@
+"""An App's files as a project: its settings and lists of packages, each parsed once."""

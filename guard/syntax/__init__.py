@@ -1,0 +1,1 @@
+"""Turns one file's bytes into facts. It runs nothing, and knows no other file and no tool."""

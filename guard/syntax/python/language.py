@@ -1,0 +1,25 @@
+"""The record of Python, and the names by which its tools find a file to start."""
+
+from ..language import USUAL_TEST_NAMES, Language
+
+PYTHON = Language(
+    name="python",
+    suffixes=(".py", ".pyi", ".pyw"),
+    reader=".syntax.python.reader:read",
+    resolver=".imports.python:PythonResolver",
+    test_names=rf"(?:{USUAL_TEST_NAMES} | test_[^/]* | conftest)\.py",
+    declarations=(".pyi",),
+)
+
+MODULE_SUFFIX = ".py"
+PACKAGE_INIT = "__init__.py"
+PACKAGE_MAIN = "__main__.py"
+DJANGO_SCRIPT = "manage.py"
+
+# Each framework's command, with a regex for the files that it loads although nothing imports them.
+FRAMEWORK_ENTRIES = {
+    "django": r"(?:.+/)?(?:settings(?:/\w+)?|urls|wsgi|asgi|models|admin|apps|management/commands/\w+)\.py",
+    "flask": r"(?:app|wsgi|app/__init__)\.py",
+    "fastapi": r"(?:app/)?(?:main|app|api)\.py",
+    "streamlit": r"streamlit_app\.py",
+}

@@ -1,0 +1,127 @@
+"""Reads a file, once for each content. Nothing in it is run."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar, cast
+
+from ..engine.containment import containment, digest_of
+from .reading import TOO_HARD, Reading, TooHardError
+from .table import language_of
+from .work import Work, active
+
+T = TypeVar("T")
+
+# The most that a Change holds by default. A larger file is read only by a call that writes it.
+MAX_BYTES = 2 * 1024 * 1024
+# The most that one reading of a file may spend. For each byte, minified code takes one unit and asm.js three.
+_SHARE, _SHARE_PER_BYTE = 400_000, 3
+# A closer look may parse a broken file several times.
+_SHARES_OF_A_LOOK = 3
+
+_TEXTS = (str, bytes)
+_GROUPS = (tuple, list, set, frozenset, dict)
+
+
+class Cache:
+    """Keeps the most recently used results of reading a body, so that each is worked out only once.
+
+    `capacity` is roughly in bytes, and even an empty result takes up some of it.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._room = capacity
+        self._kept: OrderedDict[Hashable, tuple[Any, int, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def read(self, reader: Callable[..., T], data: bytes, *settings: Hashable) -> T:
+        """What `reader(data, *settings)` gives. A kept result costs the work that it cost at first.
+
+        An error is not kept: a busy machine may be its cause.
+        """
+        work = active() or Work()
+        digest, surroundings = digest_of(data), containment()
+        if digest in surroundings.fatal:
+            raise TooHardError
+        key = reader, digest, settings
+        with self._lock:
+            if kept := self._kept.get(key):
+                self._kept.move_to_end(key)
+        if kept:
+            work.spend(kept[2])
+            return cast(T, kept[0])
+        start = work.spent
+        with surroundings.reading(digest):
+            result = reader(data, *settings)
+        weight = 1000 + _weight(result)
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = result, weight, work.spent - start
+                self._room -= weight
+            while self._room < 0:
+                self._room += self._kept.popitem(last=False)[1][1]
+        return result
+
+
+_CACHE = Cache(64 * 1024 * 1024)
+
+
+def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
+    """Reads a file in the language that its name gives. None if the guard does not read that language.
+
+    A file that the Change writes (`is_written`) is read whatever its size, within the bounds on work.
+    """
+    if (language := language_of(path)) is None:
+        return None
+    is_large = len(data) > MAX_BYTES
+    if is_large and not is_written:
+        return Reading(unread="it is larger than 2 MiB")
+    # Video and Qt's translations have the same suffix as TypeScript.
+    if b"\0" in data[:256] or data.startswith(b"<?xml"):
+        return Reading(unread="it is not source code in UTF-8")
+    reading = analyse(_priced, data, language.load_reader(), shares=1)
+    return reading or Reading(unread="it is too large to parse" if is_large else TOO_HARD)
+
+
+def _priced(data: bytes, reader: Callable[[bytes], Reading]) -> Reading:
+    work = active() or Work()
+    start = work.spent
+    work.spend(50 + len(data) // 16)
+    return reader(data)._replace(work=work.spent - start)
+
+
+def analyse(
+    reader: Callable[..., T],
+    data: bytes,
+    *settings: Hashable,
+    price: int = 0,
+    shares: int = _SHARES_OF_A_LOOK,
+) -> T | None:
+    """What `reader(data, *settings)` gives, kept between calls. None if the body takes too much work.
+
+    A call pays once for it: the `price`, and what the reader spends.
+    The result must be plain data that nobody changes: text, numbers, and tuples, sets and dicts of those.
+    """
+    work, key = active() or Work(), (reader, data, settings)
+    if (found := work.results.get(key, key)) is key:
+        try:
+            units = shares * (_SHARE + _SHARE_PER_BYTE * len(data))
+            found = work.share(price, units, _CACHE.read, reader, data, *settings)
+        except TooHardError:
+            found = None
+        work.results[key] = found
+    return cast("T | None", found)
+
+
+def _weight(result: object) -> int:
+    """Estimates how many bytes of memory a result takes."""
+    weight, waiting = 0, [result]
+    for value in waiting:
+        if not value:
+            continue
+        if isinstance(value, _TEXTS):
+            weight += 50 + len(value)
+        elif isinstance(value, _GROUPS):
+            weight += 60 + 8 * len(value)
+            waiting += value.items() if isinstance(value, dict) else value
+    return weight

@@ -1,0 +1,1 @@
+"""Reads pages, style sheets and components."""

@@ -1,0 +1,1 @@
+"""Reads the small formats that every part needs: globs, ignore files, JSON and TOML."""

@@ -1,0 +1,60 @@
+"""Reads TLS files and tokens, for the server and the clients.
+
+gRPC takes any bytes, and reports bad ones as a port that it cannot bind, or a server that is down.
+"""
+
+import codecs
+import os
+import pathlib
+import re
+import ssl
+from typing import NoReturn
+
+from ..model.errors import InputError
+from ..sources.files import unreadable
+
+Path = str | os.PathLike[str]
+
+
+def read(flag: str, path: Path) -> bytes:
+    try:
+        return pathlib.Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
+    except OSError as error:
+        raise unreadable(f"{flag} {path}", error) from None
+
+
+def require_token(token: str, name: str) -> str:
+    # gRPC's own complaint about a header quotes it.
+    if not re.fullmatch(r"[!-~]+", token):
+        cause = "is not one word of printable ASCII" if token else "is empty"
+        fix = "Give the token alone, in UTF-8 and without `Bearer`. `openssl rand -hex 32` makes one."
+        raise InputError(f"{name} {cause}.", fix)
+    return token
+
+
+def certificates(flag: str, path: Path) -> bytes:
+    data = read(flag, path)
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_verify_locations(path)
+    except ssl.SSLError:
+        fix = "Give a file with a whole BEGIN CERTIFICATE block."
+        raise InputError(f"{flag} {path} holds no certificate in PEM.", fix) from None
+    return data
+
+
+def identity(certificate: Path, key: Path) -> tuple[bytes, bytes]:
+    """The private key and its certificate chain, in the order in which gRPC takes them."""
+
+    def encrypted() -> NoReturn:
+        raise InputError(f"--tls-key {key} is encrypted.", "Take its passphrase off with `openssl pkey`.")
+
+    chain, private_key = certificates("--tls-cert", certificate), read("--tls-key", key)
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate, key, encrypted)
+    except ssl.SSLError as error:
+        cause = f"cannot be used with {certificate} ({error.reason})"
+        raise InputError(
+            f"--tls-key {key} {cause if error.reason else 'holds no private key in PEM'}.",
+            "Give the private key of the first certificate in --tls-cert.",
+        ) from None
+    return private_key, chain
