@@ -57,13 +57,13 @@ class Review(Proposal):
         mended = Draft(self.base)
         mended.touched.update(self._mended)
         code = Codebase(mended if self._mended else self.base, self.watch.raise_if_cancelled)
-        code._work.written = self.written.keys()
+        code.work.written = self.written.keys()
         return code
 
     @lazy
     def after(self) -> "Codebase":
         """The code of the result."""
-        self.before._work.first.append(weakly(self._read_changed))
+        self.before.work.first.append(weakly(self._read_changed))
         return self.before.after(self.changed)
 
     @lazy
@@ -117,7 +117,7 @@ class Review(Proposal):
     @property
     def is_over_budget(self) -> bool:
         """Whether the budget of work for the App's files ran out, so that the contract is not verified."""
-        return self.before._work.is_used_up
+        return self.before.work.is_used_up
 
     @property
     def costly_files(self) -> list[str]:
@@ -163,7 +163,7 @@ class Review(Proposal):
         from ..syntax.reading import TooHardError
 
         after = self.after
-        with suppress(TooHardError), after._work:
+        with suppress(TooHardError), after.work:
             if not self.is_over_budget:
                 found = list(task())
                 return [] if self.is_over_budget else found
@@ -173,7 +173,7 @@ class Review(Proposal):
         """Reads the changed files, and gives up at once if the closer looks at them could not be paid."""
         from ..syntax.reading import TooHardError
 
-        work = self.after._work
+        work = self.after.work
         with suppress(TooHardError):
             for path in self.changed:
                 self.after.reading(path)

@@ -7,9 +7,9 @@ with their length, so the file that is longest for its kind is the first to look
 import re
 from collections.abc import Container
 
+from ..imports.graph import Graph
 from ..imports.resolver import decides_imports
 from ..syntax.table import all_resolvers, is_read, is_source
-from .codebase import Codebase
 
 _LOCK_FILE = re.compile(r"[.-]lock(?:\.json|\.yaml)?$|shrinkwrap\.json$")
 # Ordinary source and lock files are about so many times as long as ordinary settings.
@@ -18,14 +18,14 @@ _LONGER = 50
 _FAR_BEHIND = 10
 
 
-def is_settings(code: Codebase, path: str) -> bool:
+def is_settings(code: Graph, path: str) -> bool:
     """Whether the file says how others are resolved, installed or started, as far as this call has seen."""
-    if path in code._work.settings and decides_imports(path):
+    if path in code.work.settings and decides_imports(path):
         return True
     return any(resolver.is_settings(path) for resolver in all_resolvers())
 
 
-def costly_files(code: Codebase, changed: Container[str]) -> list[str]:
+def costly_files(code: Graph, changed: Container[str]) -> list[str]:
     """The likeliest causes in a tree, the likeliest first. A file that no rule parses is never one."""
     lengths = {}
     for path in code.files:

@@ -5,10 +5,10 @@ import posixpath
 import re
 from typing import Any
 
+from ..imports.graph import Graph
 from ..syntax.javascript import language as javascript
 from ..syntax.python import language as python
 from ..syntax.work import spend
-from .codebase import Codebase
 from .commands import Launch, launches, steps
 
 _MAX_COMMANDS = 50
@@ -20,11 +20,11 @@ _NEVER_INSTALLED = ("main", "app", "server", "wsgi", "asgi", "api", "src", "work
 _FRAMEWORK_ENTRIES = javascript.FRAMEWORK_ENTRIES | python.FRAMEWORK_ENTRIES
 
 
-def text_of(code: Codebase, path: str) -> str:
+def text_of(code: Graph, path: str) -> str:
     return code.script(path).decode("utf-8-sig", errors="replace")
 
 
-def scripts_of(code: Codebase, folder: str) -> dict[str, str]:
+def scripts_of(code: Graph, folder: str) -> dict[str, str]:
     """The commands under `scripts` in the folder's package.json, by name."""
     scripts = _package(code, folder).get("scripts")
     named = scripts.items() if isinstance(scripts, dict) else ()
@@ -32,13 +32,13 @@ def scripts_of(code: Codebase, folder: str) -> dict[str, str]:
     return {name: command for name, command in named if isinstance(command, str)}
 
 
-def packages_of(code: Codebase, folder: str) -> set[str]:
+def packages_of(code: Graph, folder: str) -> set[str]:
     """The packages that the folder's package.json lists, for development or not."""
     lists = map(_package(code, folder).get, ("dependencies", "devDependencies"))
     return {name for listed in lists if isinstance(listed, dict) for name in listed}
 
 
-def _package(code: Codebase, folder: str) -> dict[str, Any]:
+def _package(code: Graph, folder: str) -> dict[str, Any]:
     path = _join(folder, "package.json")
     return (code.script(path) and code.parsed(path, _object)) or {}
 
@@ -58,7 +58,7 @@ def _join(*parts: str) -> str:
 class Trail:
     """Follows one process's command, and gathers the `entries`, `missing` and `named` of its `Process`."""
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self._code = code
         self._followed: set[tuple[str, str]] = set()
         self.entries: set[str] = set()

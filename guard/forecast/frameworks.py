@@ -4,9 +4,9 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from ..imports.graph import Graph
 from ..syntax.javascript import language as javascript
 from ..syntax.python import language as python
-from .codebase import Codebase
 from .entries import packages_of
 
 
@@ -73,7 +73,7 @@ class Loaded(NamedTuple):
 class Frameworks:
     """The frameworks of an App, each in the folder of its package.json or manage.py."""
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self._code = code
         self._found: dict[str, list[Framework]] = {}
 

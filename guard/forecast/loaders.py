@@ -3,7 +3,8 @@
 import posixpath
 import re
 
-from .codebase import Codebase
+from ..imports.graph import Graph
+from .deploy.recipe import recipe_of
 from .packages.node import json_object
 
 # From this version on, Node takes a file for a module if its syntax is that of one.
@@ -17,7 +18,7 @@ _PLUGIN = re.compile(rb"""["'](?!vite["'/]|vitest|node:|(?:path|url|fs)["']|@vit
 _SOURCE = re.compile(rb"""\b(?:from|require\()\s*+(["'][^"'\n]*+["'])""")
 
 
-def is_loaded_as(code: Codebase, path: str, tool: str, runs: bool, trait: str) -> bool:
+def is_loaded_as(code: Graph, path: str, tool: str, runs: bool, trait: str) -> bool:
     """Whether a tool that loads the file surely has a trait from `SyntaxFault.tools`."""
     if trait == "runner":
         return runs
@@ -31,35 +32,35 @@ def is_loaded_as(code: Codebase, path: str, tool: str, runs: bool, trait: str) -
     return tool == trait
 
 
-def _is_commonjs(code: Codebase, path: str) -> bool:
+def _is_commonjs(code: Graph, path: str) -> bool:
     if not path.endswith(".js"):
         return path.endswith(".cjs")
     folder = posixpath.dirname(path)
     while folder and posixpath.join(folder, "package.json") not in code.files:
         folder = posixpath.dirname(folder)
-    package, version = _package(code, folder), code.recipe.version
+    package, version = _package(code, folder), recipe_of(code).version
     kind = "module" if package is None else package.get("type")
     return kind == "commonjs" or (kind is None and version.isdigit() and int(version) < _DETECTS_MODULES)
 
 
-def _has_vite_8(code: Codebase) -> bool:
+def _has_vite_8(code: Graph) -> bool:
     """Whether the App asks for Vite 8 or later, which parses with Oxc and not with esbuild."""
     package = _package(code, "") or {}
     lists = (package.get(name) for name in ("dependencies", "devDependencies"))
     return any(isinstance(each, dict) and _FROM_8.fullmatch(str(each.get("vite"))) for each in lists)
 
 
-def _package(code: Codebase, folder: str) -> dict[str, object] | None:
+def _package(code: Graph, folder: str) -> dict[str, object] | None:
     return code.parsed(posixpath.join(folder, "package.json"), json_object)
 
 
-def _has_plain_vite(code: Codebase) -> bool:
+def _has_plain_vite(code: Graph) -> bool:
     """Whether the App is built by Vite with only its well-known plugins, as they come."""
     configs = [
         code.data(path) for path in code.sources if posixpath.basename(path).startswith("vite.config.")
     ]
     code.spend(len(code.sources) + sum(len(config or b"") for config in configs) // 16)
-    return code.recipe.runtime == "vite" and not any(
+    return recipe_of(code).runtime == "vite" and not any(
         config is None or _OWN_TRANSFORM.search(config) or any(map(_PLUGIN.match, _SOURCE.findall(config)))
         for config in configs
     )

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 
 from ..imports.cycles import reach
+from ..imports.graph import Graph
 from ..imports.packages import PACKAGE, is_built_in
 from ..imports.protocol import Resolver
 from ..imports.resolver import TreeResolver
@@ -13,8 +14,8 @@ from ..project.layout import Layout, parent
 from ..project.requirements import normalised
 from ..syntax.python.language import MODULE_SUFFIX
 from ..syntax.table import all_resolvers, is_source, resolver_of
-from .codebase import Codebase
 from .commands import STARTABLE
+from .deploy.recipe import recipe_of
 from .processes import processes
 
 _MIGRATION = re.compile(r"(?i)(?:^|/)v?\d[^/]*\.sql$")
@@ -22,7 +23,7 @@ _NODE_VERSION = (".nvmrc", ".node-version")
 _PYTHON_VERSION = (".python-version",)
 
 
-def bodies_needed(before: Codebase, after: Codebase, changed: Mapping[str, File | None]) -> Iterator[str]:
+def bodies_needed(before: Graph, after: Graph, changed: Mapping[str, File | None]) -> Iterator[str]:
     """Yields the path of each such file, perhaps more than once.
 
     They are the files that the Change edits, those whose imports it may break, those that it newly loads,
@@ -57,7 +58,7 @@ def bodies_needed(before: Codebase, after: Codebase, changed: Mapping[str, File 
 
 
 def _of_deploy(
-    before: Codebase, after: Codebase, changed: Mapping[str, File | None], written: list[str]
+    before: Graph, after: Graph, changed: Mapping[str, File | None], written: list[str]
 ) -> Iterator[str]:
     """Yields the files that say whether what the Change writes will work in a Deploy. Some may not exist."""
     # A migration applies on top of those beside it.
@@ -66,26 +67,28 @@ def _of_deploy(
     for path in written:
         is_python = path.endswith(MODULE_SUFFIX)
         yield from _PYTHON_VERSION if is_python else _NODE_VERSION
-        if _lacks_body(after, after.recipe.lock_file) and _packages(after, path) - _packages(before, path):
-            yield after.recipe.lock_file
+        if _lacks_body(after, recipe_of(after).lock_file) and _packages(after, path) - _packages(
+            before, path
+        ):
+            yield recipe_of(after).lock_file
 
 
-def _packages(code: Codebase, path: str) -> set[str]:
+def _packages(code: Graph, path: str) -> set[str]:
     """The packages that a file imports and the App does not list. A lock file shows if they are there."""
     specifiers = {edge.statement.specifier for edge in code.edges(path) if edge.target.is_external}
     if path.endswith(MODULE_SUFFIX):
         names = {each.partition(".")[0] for each in specifiers} - sys.stdlib_module_names
-        return set(map(normalised, names)) - code.recipe.packages
+        return set(map(normalised, names)) - recipe_of(code).packages
     found = (PACKAGE.match(each) for each in specifiers if not is_built_in(each))
-    return {name[0] for name in found if name} - code.recipe.packages
+    return {name[0] for name in found if name} - recipe_of(code).packages
 
 
-def _lacks_body(code: Codebase, path: str) -> bool:
+def _lacks_body(code: Graph, path: str) -> bool:
     file = code.files.get(path)
     return file is not None and file.data is None and not file.symlink
 
 
-def _redirects(resolver: type[Resolver], before: Codebase, after: Codebase, path: str) -> bool:
+def _redirects(resolver: type[Resolver], before: Graph, after: Graph, path: str) -> bool:
     """Whether the Change alters what a settings file says about where imports lead."""
     if _lacks_body(before, path):
         return False  # There is no telling yet, and that body is asked for first.
@@ -93,10 +96,10 @@ def _redirects(resolver: type[Resolver], before: Codebase, after: Codebase, path
     return old != new
 
 
-def _settings_lacking(code: Codebase, paths: list[str]) -> set[str]:
+def _settings_lacking(code: Graph, paths: list[str]) -> set[str]:
     """The files without a body that these files' imports depend on.
 
-    A fresh resolver is used, because the Codebase's own also remembers what other files needed.
+    A fresh resolver is used, because the Graph's own also remembers what other files needed.
     """
     resolver = TreeResolver(Layout(code.files), code.reading)
     for path in dict.fromkeys(paths):

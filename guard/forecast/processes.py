@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
+from ..imports.graph import Graph
 from ..manifest.read import MANIFEST
 from ..syntax.reading import TooHardError
-from .codebase import Codebase
 from .entries import Trail, scripts_of
 
 _INSTRUCTION = re.compile(
@@ -41,20 +41,20 @@ class Process(NamedTuple):
         return not self.entries and not self.missing
 
 
-def processes(code: Codebase) -> list[Process]:
+def processes(code: Graph) -> list[Process]:
     """Lists the web process if it has a command, then the workers and the cron entries."""
     as_in_tree = "Dockerfile" not in code.files or _copies_tree(code)
     found = []
     for name, command, file, offset in _commands(code):
         trail = Trail(code)
-        with suppress(TooHardError), code._work:
+        with suppress(TooHardError), code.work:
             trail.follow("npm start" if file == "package.json" else command, ".", as_in_tree)
         entries, missing = tuple(sorted(trail.entries)), tuple(sorted(trail.missing))
         found.append(Process(name, command, file, offset, entries, missing, trail.named))
     return found
 
 
-def _commands(code: Codebase) -> Iterator[tuple[str, str, str, int]]:
+def _commands(code: Graph) -> Iterator[tuple[str, str, str, int]]:
     """Yields each process's name and command, with the file and the offset where that is written."""
     if web := _web(code):
         yield "web", *web
@@ -66,7 +66,7 @@ def _commands(code: Codebase) -> Iterator[tuple[str, str, str, int]]:
                 yield f"{kind}:{table.get('name', index)}", command, MANIFEST, offset
 
 
-def _web(code: Codebase) -> tuple[str, str, int] | None:
+def _web(code: Graph) -> tuple[str, str, int] | None:
     """The web process's command, with the file and the offset where it is written."""
     if isinstance(command := code.manifest.get("web", "command"), str) and command.strip():
         return command, MANIFEST, code.manifest.offset("web", "command")
@@ -96,7 +96,7 @@ def _as_shell(arguments: bytes) -> str:
     return shlex.join(map(str, words)) if isinstance(words, list) else text
 
 
-def _copies_tree(code: Codebase) -> bool:
+def _copies_tree(code: Graph) -> bool:
     """Whether paths in the image are those of the App: one stage, one folder, and all of it copied there."""
     found = [(at[1].upper(), at[2].split()) for at in _INSTRUCTION.finditer(code.script("Dockerfile"))]
     words = [word for word, _ in found]

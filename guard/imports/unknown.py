@@ -11,23 +11,23 @@ from .protocol import Resolver
 from .resolver import TreeResolver
 
 if TYPE_CHECKING:
-    from ..forecast.codebase import Codebase
+    from .graph import Graph
 
 
-def unknown_files(code: "Codebase", tree: TreeResolver) -> dict[str, str]:
+def unknown_files(code: "Graph", tree: TreeResolver) -> dict[str, str]:
     """Each such source or file of settings, with the first reason, sorted."""
     reasons = {path: reason for path in code.sources if (reason := _doubt(code, path))}
     folders: dict[type[Resolver], set[str]] = defaultdict(set)
     for path in code.sources:
         if resolver := resolver_of(path):
             folders[resolver].add(parent(path))
-    with suppress(TooHardError), code._work:
+    with suppress(TooHardError), code.work:
         for resolver, its_folders in folders.items():
             reasons.update(tree.of(resolver).faults(its_folders))
     return dict(sorted(reasons.items()))
 
 
-def _doubt(code: "Codebase", path: str) -> str:
+def _doubt(code: "Graph", path: str) -> str:
     reading = code.reading(path)
     if reading is None:
         return "It is a symbolic link." if code.files[path].symlink else "It has no body."

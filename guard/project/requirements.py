@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ..forecast.codebase import Codebase
 from ..syntax.work import spend
 from .layout import join, parent, table, texts
+from .project import Project
 
 REQUIREMENTS = "requirements.txt"
 
@@ -31,7 +31,7 @@ class PackageList(NamedTuple):
     is_whole: bool
 
 
-def read_list(code: Codebase, manager: str, project: dict[str, Any] | None) -> PackageList:
+def read_list(code: Project, manager: str, project: dict[str, Any] | None) -> PackageList:
     """What this manager would install. `project` is the pyproject.toml, or None if that cannot be read."""
     read = list(_requirements(code) if manager == "pip" else _dependencies(project))
     spend(10 * len(read))
@@ -72,7 +72,7 @@ def _lines(data: bytes | None) -> list[str]:
     return lines
 
 
-def _requirements(code: Codebase) -> Iterator[str | None]:
+def _requirements(code: Project) -> Iterator[str | None]:
     """Yields each line of requirements.txt and of the files that it includes, or None for an unread file."""
     paths = [REQUIREMENTS]
     for path in paths:
@@ -100,7 +100,7 @@ def _dependencies(project: dict[str, Any] | None) -> Iterator[str | None]:
             yield f"{name}[{extras}] {''.join(texts(wanted))}"
 
 
-def _development(code: Codebase, project: dict[str, Any] | None) -> Iterator[str]:
+def _development(code: Project, project: dict[str, Any] | None) -> Iterator[str]:
     """Yields the lines of every list of packages that the App has beside its main one."""
     values, poetry = table(project), poetry_of(project)
     for group in (

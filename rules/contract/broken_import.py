@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review, Source, language_of
+from guard.forecast.deploy.rejections import Rejections
 
 BROKEN_IMPORT = Code(
     "broken_import",
@@ -92,7 +93,7 @@ def _specifiers(code: Codebase, path: str) -> set[str]:
 
 def _rejected(code: Codebase) -> Iterator[Finding]:
     """The imports that break a rule of the tool that loads their file."""
-    for (path, subject), (edge, error, why, fix) in code.loading.rejected().items():
+    for (path, subject), (edge, error, why, fix) in Rejections(code).find().items():
         yield BROKEN_IMPORT.finding(
             f'The import "{subject}" {why}.',
             fix=fix,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard.forecast.startup.answer import startup_of
 
 MISSING_SECRET = Code(
     "missing_secret",
@@ -50,7 +51,7 @@ class MissingSecret(ContractRule):
 
 
 def _found(code: Codebase, secrets: Sequence[str] | None) -> Iterator[Finding]:
-    for names, path, offset, error in code.startup(secrets or ()).needs:
+    for names, path, offset, error in startup_of(code, frozenset(secrets or ())).needs:
         standing = "and it is not known whether the App has" if secrets is None else "and the App lacks"
         yield MISSING_SECRET.finding(
             f"Loading fails here without {' or '.join(names)}, {standing} that Secret.",

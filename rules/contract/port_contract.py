@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard.forecast.startup.answer import startup_of
 
 PORT_CONTRACT = Code(
     "port_contract",
@@ -57,7 +58,7 @@ class PortContract(ContractRule):
 
 
 def _found(code: Codebase, secrets: Sequence[str] | None) -> Iterator[Finding]:
-    listeners = code.startup(secrets or ()).listeners
+    listeners = startup_of(code, frozenset(secrets or ())).listeners
     if not listeners or not all(each.host in _LOOPBACK or each.port is not None for each in listeners):
         return
     usual = 8000 if code.recipe.manager in _PYTHON_MANAGERS else 3000

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...project.layout import join
 from ...syntax.javascript.language import TYPED_SUFFIXES
-from ..codebase import Codebase
 from ..commands import launches
 from ..entries import Trail
 from .python import settings_module
+from .recipe import recipe_of
 from .steps import Step
 from .typescript import checked_files
 
@@ -70,7 +71,7 @@ class Entries:
     unchecked: list[str] = field(default_factory=list)
 
 
-def entries_of(code: Codebase, steps: Sequence[Step], error: str, entries: Entries) -> None:
+def entries_of(code: Graph, steps: Sequence[Step], error: str, entries: Entries) -> None:
     """Adds to `entries` what each of the steps loads. `error` is how the Deploy ends if one fails."""
     is_alone = True
     for step in steps:
@@ -84,7 +85,7 @@ def entries_of(code: Codebase, steps: Sequence[Step], error: str, entries: Entri
 class _StepReader:
     """Reads one step. Each method stands for a program, and says whether it understood the step."""
 
-    def __init__(self, code: Codebase, step: Step, error: str, entries: Entries, is_first: bool) -> None:
+    def __init__(self, code: Graph, step: Step, error: str, entries: Entries, is_first: bool) -> None:
         self._code, self._step, self._error, self._entries = code, step, error, entries
         self._operands = [word for word in step.words[1:] if not word.startswith("-")]
         # An earlier step may write the file that this one starts.
@@ -102,7 +103,7 @@ class _StepReader:
             is_lenient = (
                 is_source or is_hooked or (step.program == "nodemon" and path.endswith(TYPED_SUFFIXES))
             )
-            if not is_source or self._code.recipe.build:
+            if not is_source or recipe_of(self._code).build:
                 self._add([path], "tsx" if is_lenient and tool == "node" else tool, runs=True)
         return bool(trail.entries or trail.missing)
 
@@ -128,7 +129,7 @@ class _StepReader:
         ):
             return False
         config = self._add_config("vite")
-        for framework in _PAGES.keys() & self._code.recipe.packages - {"astro", "next"}:
+        for framework in _PAGES.keys() & recipe_of(self._code).packages - {"astro", "next"}:
             return self._add_pages(framework, "vite", config + self._config_text("svelte"))
         root = self._vite_root(config)
         if root is None or _OWN_INPUT.search(config):

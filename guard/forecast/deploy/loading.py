@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from ...imports.graph import Graph
 from ...imports.resolver import Edge
 from ...project.layout import join, parent
+from ...project.project import once
 from ...syntax.reading import Import
 from ...syntax.table import is_declaration, is_source
-from ..codebase import Codebase
 from .entry_points import Entries, Load, Served, entries_of
-from .rejections import Rejection, Rejections
+from .recipe import recipe_of
 from .steps import Step, steps_of
 from .typescript import keeps_unused_imports
 
@@ -33,11 +34,11 @@ class Loading:
     `unchecked` what is left.
     """
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self._code = code
         self._loads: dict[str, list[Load]] = defaultdict(list)
         self._keeps_unused = keeps_unused_imports(code)
-        recipe = code.recipe
+        recipe = recipe_of(code)
         is_followed = not recipe.doubt and recipe.runtime != "dockerfile"
         self.build: Sequence[Step] = steps_of(code, recipe.build) if is_followed else ()
         self.start: Sequence[Step] = steps_of(code, recipe.start) if is_followed else ()
@@ -62,10 +63,6 @@ class Loading:
     def of_import(self, path: str, statement: Import) -> Sequence[Load]:
         """Those of a file's loads that surely resolve one of its imports, and fail if they cannot."""
         return [load for load in self.of(path) if self._resolves(load, path, statement)]
-
-    def rejected(self) -> Mapping[tuple[str, str], Rejection]:
-        """The imports that another tool would resolve but their own does not, by file and specifier."""
-        return Rejections(self._code).find()
 
     def _follow(self, entries: Sequence[tuple[str, Load]]) -> None:
         for first in entries:
@@ -133,3 +130,8 @@ class Loading:
     def _is_run(self, load: Load, statement: Import) -> bool:
         at_start = statement.at_start or statement.form in ("installed_app", "middleware")
         return not statement.conditional and (at_start or statement.within in load.calls)
+
+
+@once
+def loading_of(code: Graph) -> Loading:
+    return Loading(code)

@@ -5,8 +5,8 @@ import re
 import shlex
 from typing import Any
 
+from ...imports.graph import Graph
 from ...project.layout import table
-from ..codebase import Codebase
 from .recipe import Recipe
 
 PACKAGE = "package.json"
@@ -23,7 +23,7 @@ _DEFAULT_VERSION = "24"
 _ASTRO_SERVER = "HOST=0.0.0.0 node ./dist/server/entry.mjs"
 
 
-def detect_node(code: Codebase) -> Recipe | None:
+def detect_node(code: Graph) -> Recipe | None:
     """The recipe of an App with a package.json. None without one."""
     if PACKAGE not in code.files:
         return None
@@ -59,7 +59,7 @@ def detect_node(code: Codebase) -> Recipe | None:
     )
 
 
-def read_package(code: Codebase, path: str) -> dict[str, Any] | None:
+def read_package(code: Graph, path: str) -> dict[str, Any] | None:
     """The object in a package.json. None if it has no body, or is not JSON as npm reads it."""
     try:
         values = json.loads(code.data(path) or b"")
@@ -68,7 +68,7 @@ def read_package(code: Codebase, path: str) -> dict[str, Any] | None:
     return values if isinstance(values, dict) else None
 
 
-def _installing(code: Codebase, package: dict[str, Any]) -> Recipe:
+def _installing(code: Graph, package: dict[str, Any]) -> Recipe:
     """The part of the recipe that every Node row shares."""
     locks = {name: [lock for lock in locks if lock in code.files] for name, locks in _LOCK_FILES.items()}
     named = str(package.get("packageManager")).partition("@")[0]
@@ -90,7 +90,7 @@ def _installing(code: Codebase, package: dict[str, Any]) -> Recipe:
     )
 
 
-def _version(code: Codebase, package: dict[str, Any]) -> str:
+def _version(code: Graph, package: dict[str, Any]) -> str:
     """The major version. A range that has no upper end is taken to allow the default."""
     files = ((code.data(name) or b"")[:100].decode(errors="replace") for name in (".nvmrc", ".node-version"))
     engines = table(package.get("engines")).get("node")

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from ...imports.graph import Graph
 from ...project.layout import table
 from ...project.requirements import REQUIREMENTS, poetry_of, read_list
 from ...project.roles import is_test
 from ...text.toml import load_toml
-from ..codebase import Codebase
 from .recipe import Recipe
 
 PROJECT = "pyproject.toml"
@@ -32,7 +32,7 @@ _FLASK = (
 _STREAMLIT = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:import|from) (streamlit)\b")
 
 
-def detect_python(code: Codebase) -> Recipe | None:
+def detect_python(code: Graph) -> Recipe | None:
     """The recipe of an App with a list of Python packages. None without one."""
     if not any(name in code.files for name in (PROJECT, REQUIREMENTS, "uv.lock", "poetry.lock")):
         return None
@@ -62,13 +62,13 @@ def detect_python(code: Codebase) -> Recipe | None:
     return found
 
 
-def settings_module(code: Codebase, path: str = "manage.py") -> str:
+def settings_module(code: Graph, path: str = "manage.py") -> str:
     """The dotted name of the Django settings that a file names. It is empty if the file names none."""
     found = _SETTINGS_MODULE.search(code.data(path) or b"")
     return found[1].decode() if found else ""
 
 
-def _manager(code: Codebase, project: dict[str, Any] | None) -> str:
+def _manager(code: Graph, project: dict[str, Any] | None) -> str:
     if "uv.lock" in code.files:
         return "uv"
     if "poetry.lock" in code.files or "poetry" in table(table(project).get("tool")):
@@ -78,7 +78,7 @@ def _manager(code: Codebase, project: dict[str, Any] | None) -> str:
     return "uv" if project is None or "project" in project else ""
 
 
-def _version(code: Codebase, project: dict[str, Any]) -> str:
+def _version(code: Graph, project: dict[str, Any]) -> str:
     pinned = (code.data(".python-version") or b"")[:100].decode(errors="replace")
     for text in (str(code.manifest.get("build", "python") or ""), pinned):
         if found := re.search(r"3\.\d{1,2}", text):
@@ -104,14 +104,14 @@ def _allows(clause: tuple[str, str, str], candidate: int) -> bool:
     return candidate == int(minor)
 
 
-def _searched(code: Codebase) -> list[str]:
+def _searched(code: Graph) -> list[str]:
     """The modules in which Basemodo looks for the application, the conventional ones first."""
     paths = (path for path in code.sources if path.endswith(".py") and not _NOT_SEARCHED.search(path))
     own = [path for path in paths if not is_test(path)]
     return [*(path for path in _CONVENTIONAL if path in own), *(p for p in own if p not in _CONVENTIONAL)]
 
 
-def _application(code: Codebase, pattern: re.Pattern[bytes]) -> tuple[str, str, str]:
+def _application(code: Graph, pattern: re.Pattern[bytes]) -> tuple[str, str, str]:
     """The file and the name that match, and why another file might be taken. All are empty for none."""
     found = [
         (path, at[1].decode()) for path in _searched(code) if (at := pattern.search(code.data(path) or b""))
@@ -125,7 +125,7 @@ def _dotted(path: str) -> str:
     return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
 
 
-def _django(code: Codebase, recipe: Recipe) -> Recipe | None:
+def _django(code: Graph, recipe: Recipe) -> Recipe | None:
     project = settings_module(code).partition(".")[0]
     if "manage.py" in code.files and code.data("manage.py") is None:
         return None
@@ -142,14 +142,14 @@ def _django(code: Codebase, recipe: Recipe) -> Recipe | None:
     return recipe._replace(runtime="django", build=build, start=start, start_file="manage.py")
 
 
-def _fastapi(code: Codebase, recipe: Recipe) -> Recipe | None:
+def _fastapi(code: Graph, recipe: Recipe) -> Recipe | None:
     path, name, doubt = _application(code, _FASTAPI)
     target = f"{_dotted(path.removeprefix('src/'))}:{name}{' --app-dir src' * path.startswith('src/')}"
     start = f"uvicorn {target} --host 0.0.0.0 --port $PORT"
     return recipe._replace(runtime="fastapi", start=start, start_file=path, doubt=doubt) if path else None
 
 
-def _flask(code: Codebase, recipe: Recipe) -> Recipe | None:
+def _flask(code: Graph, recipe: Recipe) -> Recipe | None:
     for pattern in _FLASK:
         path, name, doubt = _application(code, pattern)
         if path:
@@ -159,7 +159,7 @@ def _flask(code: Codebase, recipe: Recipe) -> Recipe | None:
     return None
 
 
-def _streamlit(code: Codebase, recipe: Recipe) -> Recipe | None:
+def _streamlit(code: Graph, recipe: Recipe) -> Recipe | None:
     scripts = [
         path for path in _searched(code) if "/" not in path and _STREAMLIT.search(code.data(path) or b"")
     ]

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...manifest.read import MANIFEST
+from ...project.project import once
 
 if TYPE_CHECKING:
-    from ..codebase import Codebase
+    from ...imports.graph import Graph
 
 
 class Recipe(NamedTuple):
@@ -46,7 +47,8 @@ class Recipe(NamedTuple):
         return bool(self.start or self.serves or self.runtime == "dockerfile")
 
 
-def detect(code: "Codebase") -> Recipe:
+@once
+def recipe_of(code: "Graph") -> Recipe:
     """The recipe of a tree, with the manifest's own start command and versions."""
     from .node import detect_node
     from .python import detect_python

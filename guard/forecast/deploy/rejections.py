@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ...imports.graph import Graph
 from ...imports.javascript import ALIAS, RELATIVE, JavaScriptResolver
 from ...imports.resolver import Edge
 from ...imports.target import Kind
@@ -13,8 +14,9 @@ from ...model.lazy import lazy
 from ...project.layout import Layout, join, parent, table
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.table import is_source
-from ..codebase import Codebase
 from .entry_points import Load
+from .loading import loading_of
+from .recipe import recipe_of
 
 # Each of these can teach Node other ways to find a file.
 _HOOK = re.compile(
@@ -43,14 +45,14 @@ class Rejection(NamedTuple):
 class Rejections:
     """Applies each tool's own rules to the files that it loads."""
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self._code = code
         self._layout = Layout(code.files)
         self._resolver = JavaScriptResolver(self._layout, code.reading)
 
     def find(self) -> dict[tuple[str, str], Rejection]:
         """Each import that fails the Deploy although it is not missing, at the first stage that it fails."""
-        loading = self._code.loading
+        loading = loading_of(self._code)
         found: dict[tuple[str, str], Rejection] = {}
         for path, edge in self._suspects():
             for load in loading.of_import(path, edge.statement):
@@ -60,7 +62,7 @@ class Rejections:
 
     def _suspects(self) -> Iterator[tuple[str, Edge]]:
         """The aliases in files that load, and the other imports whose spelling is not their file's."""
-        for path, loads in self._code.loading.files.items():
+        for path, loads in loading_of(self._code).files.items():
             tools = {load.tool for load in loads}
             is_strict = not tools.isdisjoint(("node", "tsc", "tsx"))
             for edge in self._code.edges(path) if is_strict or "vite" in tools else ():
@@ -134,13 +136,15 @@ class Rejections:
         """Whether Vite builds with well-known plugins alone, and with no alias for the specifier."""
         code, bundler = self._code, self._resolver.bundlers.of(parent(path))
         if (
-            code.recipe.runtime != "vite"
+            recipe_of(code).runtime != "vite"
             or bundler.framework
             or not bundler.whole
             or bundler.aliased(specifier)
         ):
             return False
-        if bundler is not self._resolver.bundlers.of("") or any(step.folder for step in code.loading.build):
+        if bundler is not self._resolver.bundlers.of("") or any(
+            step.folder for step in loading_of(code).build
+        ):
             return False
         return all(
             not _OWN_RESOLUTION.search(code.data(config) or b"")
@@ -156,7 +160,7 @@ class Rejections:
 
     def _is_only_compiled(self, path: str) -> bool:
         """Whether `tsc` alone builds the file, and plain Node runs the output with its imports unchanged."""
-        loading = self._code.loading
+        loading = loading_of(self._code)
         return (
             path.endswith(TYPED_SUFFIXES)
             and [step.program for step in loading.build] == ["tsc"]
@@ -178,17 +182,17 @@ class Rejections:
     @lazy
     def _is_plain_tsc(self) -> bool:
         """Whether the build runs `tsc` on the nearest tsconfig.json, and with no patch that adds plugins."""
-        steps = [step.words[1:] for step in self._code.loading.build if step.program == "tsc"]
+        steps = [step.words[1:] for step in loading_of(self._code).build if step.program == "tsc"]
         usual = {"-b", "--build", "-p", "--project", ".", "tsconfig.json", "--noEmit"}
-        is_patched = not self._code.recipe.packages.isdisjoint(("ts-patch", "ttypescript"))
+        is_patched = not recipe_of(self._code).packages.isdisjoint(("ts-patch", "ttypescript"))
         return bool(steps) and all(map(usual.issuperset, steps)) and not is_patched
 
     @lazy
     def _is_hooked(self) -> bool:
         """Whether the App may change how Node finds files."""
         code = self._code
-        steps = (*code.loading.build, *code.loading.start)
-        paths = [path for path, loads in code.loading.files.items() if any(load.runs for load in loads)]
+        steps = (*loading_of(code).build, *loading_of(code).start)
+        paths = [path for path, loads in loading_of(code).files.items() if any(load.runs for load in loads)]
         return any("NODE_" in word.replace("NODE_ENV", "") for step in steps for word in step.setup) or any(
             _OWN_HOOK.search(code.data(path) or b"")
             or any(each.target.is_external and _HOOK.match(each.subject) for each in code.edges(path))
@@ -198,7 +202,7 @@ class Rejections:
     @lazy
     def _builds(self) -> bool:
         """Whether a step, or a hook of the install, may write files that the App does not have."""
-        loading, manifest = self._code.loading, self._layout.find("package.json")
+        loading, manifest = loading_of(self._code), self._layout.find("package.json")
         scripts = table(table(manifest and self._layout.settings(manifest)).get("scripts"))
         return bool(loading.build or loading.start[1:]) or any(
             name.endswith("install") or name == "prepare" for name in scripts

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import dropwhile
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...project.layout import join
-from ..codebase import Codebase
 from ..commands import launches, steps, unwrap
 from ..entries import scripts_of
 
@@ -35,13 +35,13 @@ class Step(NamedTuple):
         return posixpath.basename(self.words[0])
 
 
-def steps_of(code: Codebase, command: str) -> list[Step]:
+def steps_of(code: Graph, command: str) -> list[Step]:
     """The steps of a command that runs at the App's root, in order."""
     return list(_Expansion(code).of(command, "", sure=True))
 
 
 class _Expansion:
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self._code = code
         self._left = _MAX_STEPS
 

@@ -5,10 +5,10 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from ...imports.graph import Graph
 from ...imports.packages import matching_work, takes_in
 from ...project.layout import Layout, join, parent, table, texts
 from ...syntax.work import spend
-from ..codebase import Codebase
 
 _CONFIG = "tsconfig.json"
 _MAX_CONFIGS = 16
@@ -16,7 +16,7 @@ _MAX_PATTERNS = 100
 _NEVER_INCLUDED = ("node_modules/", ".*")
 
 
-def checked_files(code: Codebase, words: Sequence[str], folder: str) -> list[str] | None:
+def checked_files(code: Graph, words: Sequence[str], folder: str) -> list[str] | None:
     """The files that a `tsc` command surely checks. None if that cannot be told."""
     operands = [word for word in words[1:] if not word.startswith("-")]
     is_build = not {"-b", "--build"}.isdisjoint(words)
@@ -45,7 +45,7 @@ def checked_files(code: Codebase, words: Sequence[str], folder: str) -> list[str
     return found
 
 
-def keeps_unused_imports(code: Codebase) -> Callable[[str], bool]:
+def keeps_unused_imports(code: Graph) -> Callable[[str], bool]:
     """Tells whether `verbatimModuleSyntax` surely holds for a file, so that no tool drops unused imports."""
 
     @cache
@@ -81,7 +81,7 @@ def _config_at(path: str) -> str:
     return path if path.endswith(".json") else join(path, _CONFIG)
 
 
-def _included(code: Codebase, layout: Layout, config: str) -> Iterator[str]:
+def _included(code: Graph, layout: Layout, config: str) -> Iterator[str]:
     if not _inherited(layout, config, "compilerOptions", "noCheck")[1]:
         patterns = _patterns(layout, config)
         spend(matching_work(patterns, code.sources))

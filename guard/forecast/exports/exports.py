@@ -5,17 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
+from ...imports.graph import Graph
 from ...imports.resolver import Edge
 from ...imports.target import Kind
 from ...model.lazy import lazy
 from ...model.weak import weakly
 from ...project.layout import Layout, parent
+from ...project.project import once
 from ...syntax.exports import OPEN, Glance, Lack, Offer, Use
 from ...syntax.javascript.exports import script_offer
 from ...syntax.javascript.glance import glance
 from ...syntax.python.exports import python_offer
 from ...syntax.work import spend
-from ..codebase import Codebase
 from ..deploy.typescript import keeps_unused_imports
 from .python import python_lack, served_lacks, source_of
 from .scripts import script_lack
@@ -35,13 +36,13 @@ _FILLED = re.compile(rb"(?<![\w.])(?:(?:setattr|vars|Object\.assign)\(\s*+(\w++)
 class Exports:
     """Says which names the App's own modules offer and take. What is made at run time is never missing."""
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self.code = code
         self.of = cache(weakly(self._gather))
         self.names = cache(weakly(self._all_names))
         self.uses: dict[str, dict[int, Use | None]] = defaultdict(dict)
         self.is_verbatim = keeps_unused_imports(code)
-        self._glance = cache(lambda path: code._analysis(path, glance, walks=False) or _NOTHING)
+        self._glance = cache(lambda path: code.analysis(path, glance, walks=False) or _NOTHING)
         self._own = cache(weakly(self._read))
         self._stars = cache(weakly(self._find_stars))
         self._assigned = cache(weakly(self._assigned_by_importers))
@@ -155,7 +156,7 @@ class Exports:
             return OPEN
         if _BUILT.search(path) or _SAYS_BUILT.search(data, 0, 500):
             return OPEN
-        offer = self.code._analysis(path, python_offer if path.endswith(".py") else script_offer) or OPEN
+        offer = self.code.analysis(path, python_offer if path.endswith(".py") else script_offer) or OPEN
         if added := _OF_COMPONENTS.get(path.rpartition(".")[2]):
             is_elsewhere = re.search(rb"<script\b[^<>]*\bsrc=", data)
             return OPEN if is_elsewhere else offer._replace(values=offer.values | added, system="module")
@@ -192,3 +193,8 @@ def _script_of(edge: Edge) -> str | None:
     if edge.target.kind is not Kind.OWN or len(files) != 1 or "?" in edge.statement.specifier:
         return None
     return files[0] if _SCRIPT.search(files[0]) or files[0].rpartition(".")[2] in _OF_COMPONENTS else None
+
+
+@once
+def exports_of(code: Graph) -> Exports:
+    return Exports(code)

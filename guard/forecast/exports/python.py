@@ -9,6 +9,7 @@ from ...imports.target import Kind
 from ...project.layout import join, parent
 from ...syntax.exports import Lack
 from ...syntax.work import spend
+from ..deploy.loading import loading_of
 
 if TYPE_CHECKING:
     from .exports import Exports
@@ -39,7 +40,7 @@ def python_lack(exports: "Exports", path: str, edge: Edge, module: str) -> Lack 
     if module == path or is_in_stub or not _lacks(exports, module, edge.name):
         return None
     spend(len(code.script(path)) // 1000)
-    loads = code.loading.of_import(path, statement)
+    loads = loading_of(code).of_import(path, statement)
     # Which of two modules with one name is meant depends on how the file is run.
     may_differ = not statement.specifier.startswith(".") and (not loads or b"sys.path" in code.script(path))
     if may_differ and any(
@@ -58,7 +59,7 @@ def python_lack(exports: "Exports", path: str, edge: Edge, module: str) -> Lack 
 
 
 def served_lacks(exports: "Exports", path: str) -> Iterator[Lack]:
-    for served in exports.code.loading.served:
+    for served in loading_of(exports.code).served:
         if served.path == path and _lacks(exports, path, served.name):
             yield Lack(served.name, 0, "", path, exports.of(path).values, fails="web_exited")
 

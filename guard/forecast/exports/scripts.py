@@ -13,6 +13,7 @@ from ...syntax.javascript.uses import ValueUses
 from ...syntax.language import Language
 from ...syntax.reading import Import
 from ..deploy.entry_points import Load
+from ..deploy.loading import loading_of
 
 if TYPE_CHECKING:
     from .exports import Exports
@@ -33,7 +34,7 @@ def script_lack(exports: "Exports", path: str, edge: Edge, taken: Taken) -> Lack
     if offer.system == "commonjs" and not is_required:
         if name == "default" or taken.is_type:
             return None
-        node = [load.error for load in code.loading.of_import(path, statement) if load.tool == "node"]
+        node = [load.error for load in loading_of(code).of_import(path, statement) if load.tool == "node"]
         if node and offer.lexed is not None and name not in offer.lexed:
             return lack._replace(fails=min(node), why="absent" if is_absent else "commonjs")
     if offer.is_open or name in offer.values:
@@ -43,7 +44,7 @@ def script_lack(exports: "Exports", path: str, edge: Edge, taken: Taken) -> Lack
     if (is_required or offer.system == "commonjs") and (is_inherited(name) or exports.is_given(module, name)):
         return None
     use = _use(exports, path, statement, taken)
-    loads = code.loading.of_import(path, statement)
+    loads = loading_of(code).of_import(path, statement)
     if is_required:
         errors = [load.error for load in loads if load.runs and use == "needed_at_load"]
         return lack._replace(certain=use != "loose", fails=min(errors, default=None))
@@ -59,7 +60,7 @@ def _type_as_value(exports: "Exports", path: str, statement: Import, lack: Lack)
     use: Use = "reexport" if statement.form == "reexport" else "unused"
     errors = [
         load.error
-        for load in exports.code.loading.of_import(path, statement)
+        for load in loading_of(exports.code).of_import(path, statement)
         if (exports.is_verbatim(path) if load.tool == "tsc" else _looks_for(exports, load, path, use))
     ]
     return lack._replace(fails=min(errors), why="type") if errors else None
@@ -110,7 +111,7 @@ def _use(exports: "Exports", path: str, statement: Import, taken: Taken) -> Use:
         return "reexport"
     is_required, known = statement.form == "require", exports.uses[path]
     if taken.offset not in known and len(known) < _MAX_SEARCHES:
-        known[taken.offset] = exports.code._analysis(
+        known[taken.offset] = exports.code.analysis(
             path, _find_use, taken, statement.offset, is_required, walks=False
         )
     return known.get(taken.offset) or ("loose" if is_required else "unused")

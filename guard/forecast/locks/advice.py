@@ -2,7 +2,8 @@
 
 import re
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .node import PACKAGE, projects
 from .values import load_toml, table, text_table
 
@@ -23,12 +24,12 @@ _STAYING = {"bun": "bun@1.3.0", "yarn": "yarn@1.22.22"}
 _NOT_FOR_NPM = re.compile(r"(?:workspace|catalog|link|patch|portal|jsr):")
 
 
-def without_lock(code: Codebase) -> str:
+def without_lock(code: Graph) -> str:
     """The edit after which Basemodo installs without a lock file. It is empty if the App cannot do so."""
-    manager = code.recipe.manager
+    manager = recipe_of(code).manager
     if manager in ("uv", "poetry"):
         locks = [name for name in _PYTHON_LOCKS if name in code.files]
-        then = code.after(dict.fromkeys(locks)).recipe
+        then = recipe_of(code.after(dict.fromkeys(locks)))
         delete = f"delete {' and '.join(locks)}"
         if then.manager == "pip" and _suits_pip(code):
             return f"{delete}, and list every dependency in requirements.txt, so that pip installs"
@@ -51,21 +52,21 @@ def without_lock(code: Codebase) -> str:
     return f"{', and '.join(steps)}, so that npm installs"
 
 
-def needs_lock(code: Codebase) -> bool:
+def needs_lock(code: Graph) -> bool:
     """Whether the App's manager is pnpm or Berry, whose frozen installs stop without a lock file."""
-    if code.recipe.manager != "yarn":
-        return code.recipe.manager == "pnpm"
+    if recipe_of(code).manager != "yarn":
+        return recipe_of(code).manager == "pnpm"
     named = "".join(str(root.values.get("packageManager", "")) for root in projects(code, []))
     return ".yarnrc.yml" in code.files or bool(re.match(r"yarn@[2-9]", named))
 
 
-def _suits_pip(code: Codebase) -> bool:
+def _suits_pip(code: Graph) -> bool:
     """Whether pip could stand in: the App is not itself installed, and has no settings for uv."""
     project = code.parsed("pyproject.toml", load_toml)
     return not table(project, "build-system") and not table(project, "tool", "uv")
 
 
-def _suits_npm(code: Codebase) -> bool:
+def _suits_npm(code: Graph) -> bool:
     """Whether npm could stand in for the App's own manager."""
     found = projects(code)
     scripts = text_table(found[0].values, "scripts")
@@ -73,6 +74,6 @@ def _suits_npm(code: Codebase) -> bool:
     commands = (*deployed, str(code.manifest.get("web", "command")))
     return not (
         b"packages:" in (code.data("pnpm-workspace.yaml") or b"")
-        or any(code.recipe.manager in command for command in commands)
+        or any(recipe_of(code).manager in command for command in commands)
         or any(_NOT_FOR_NPM.match(spec) for project in found for spec in project.wanted().values())
     )

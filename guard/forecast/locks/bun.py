@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import PLAIN_NAME, SECTIONS, Project, is_range, mentioned, misses, projects
 from .values import MAX_NAME, at, load_json, table, text_of, text_table
@@ -29,20 +30,20 @@ class _Lock(NamedTuple):
     needed: frozenset[str]
 
 
-def names(code: Codebase) -> frozenset[str] | None:
+def names(code: Graph) -> frozenset[str] | None:
     """The packages that are hoisted to the root."""
-    lock = code.parsed(code.recipe.lock_file, _read)
+    lock = code.parsed(recipe_of(code).lock_file, _read)
     return lock and frozenset(key for key in lock.versions if key.count("/") == key.startswith("@"))
 
 
-def drifts(code: Codebase) -> Iterator[Drift]:
+def drifts(code: Graph) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
-    data, found = code.data(code.recipe.lock_file) or b"", projects(code)
+    data, found = code.data(recipe_of(code).lock_file) or b"", projects(code)
     if found and data.startswith(_BINARY):
         # Of bun.lockb only this is sure: it spells out the name of each package that it holds.
         absent = (name for name in list(found[0].wanted())[:500] if name.encode(errors="replace") not in data)
         yield from (found[0].drift(name, f"lacks {name}") for name in absent)
-    elif found and (lock := code.parsed(code.recipe.lock_file, _read)):
+    elif found and (lock := code.parsed(recipe_of(code).lock_file, _read)):
         listed = {name for each in found for part in _ALL_SECTIONS for name in table(each.values, part)}
         # A package stays while anything asks for it, even a member that could not be read.
         unread = (lock.workspaces[folder] for folder in lock.workspaces.keys() - {p.folder for p in found})

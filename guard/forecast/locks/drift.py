@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...text.patterns import matches
-from ..codebase import Codebase
 
 _MAX_PATTERNS = 200
 # What means the same to a package manager as in a .gitignore.
@@ -25,7 +25,7 @@ class Drift(NamedTuple):
     why: str
 
 
-def member_files(code: Codebase, globs: Sequence[str], name: str) -> Iterator[str]:
+def member_files(code: Graph, globs: Sequence[str], name: str) -> Iterator[str]:
     """Yields each file called `name` in a folder that the workspace's patterns surely take in."""
     excluding = [glob for glob in globs if glob.startswith("!")]
     if not globs or len(globs) > _MAX_PATTERNS or not all(map(_PLAIN_GLOB.fullmatch, excluding)):

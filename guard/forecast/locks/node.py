@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
 from .drift import Drift, member_files
 from .values import MAX_NAME, at, load_json, table, text_table, texts
 
@@ -41,7 +41,7 @@ class Project(NamedTuple):
         for section in SECTIONS:
             wanted |= text_table(self.values, section)
         # Each is looked for in every folder from this one upwards.
-        Codebase.spend(len(wanted) * (5 + len(self.folder) // 2))
+        Graph.spend(len(wanted) * (5 + len(self.folder) // 2))
         return wanted
 
     def drift(self, package: str, why: str) -> Drift:
@@ -53,7 +53,7 @@ class Project(NamedTuple):
         return self.drift(self.name, f"lacks the workspace {self.folder}")
 
 
-def projects(code: Codebase, globs: Sequence[str] | None = None) -> list[Project]:
+def projects(code: Graph, globs: Sequence[str] | None = None) -> list[Project]:
     """The root, then the members that can be read. `globs` stands in for the root's `workspaces`."""
     root = code.parsed(PACKAGE, load_json)
     if root is None:
@@ -75,7 +75,7 @@ def misses(version: str, spec: str) -> bool:
     spec = _ALIAS.sub("", spec[: 2 * MAX_NAME])
     if spec in ("*", version) or not is_range(spec) or not _VERSION.fullmatch(version):
         return False
-    Codebase.spend(150 + 5 * len(spec) ** 2)
+    Graph.spend(150 + 5 * len(spec) ** 2)
     return _misses(version, spec)
 
 

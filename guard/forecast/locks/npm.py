@@ -7,7 +7,8 @@ import re
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import Project, mentioned, misses, projects
 from .values import at, give_up, load_json, table, text_table
@@ -31,21 +32,21 @@ class _Lock(NamedTuple):
     is_first_format: bool
 
 
-def names(code: Codebase) -> frozenset[str] | None:
+def names(code: Graph) -> frozenset[str] | None:
     """The packages that are hoisted to the root, or to a member of the workspace."""
-    lock = code.parsed(code.recipe.lock_file, _read)
+    lock = code.parsed(recipe_of(code).lock_file, _read)
     return lock and frozenset(
         folder.partition(_MODULES)[2] for folder in lock.versions if folder.count(_MODULES) == 1
     )
 
 
-def drifts(code: Codebase) -> Iterator[Drift]:
+def drifts(code: Graph) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
-    lock, found = code.parsed(code.recipe.lock_file, _read), projects(code)
-    if not found or code.is_too_hard(code.recipe.lock_file):
+    lock, found = code.parsed(recipe_of(code).lock_file, _read), projects(code)
+    if not found or code.is_too_hard(recipe_of(code).lock_file):
         return
     if lock is None:
-        if b"<<<<<<<" not in (code.data(code.recipe.lock_file) or b""):  # npm merges a conflict itself.
+        if b"<<<<<<<" not in (code.data(recipe_of(code).lock_file) or b""):  # npm merges a conflict itself.
             yield found[0].drift("", "is not a JSON object")
         return
     settings = code.data(".npmrc") if ".npmrc" in code.files else b""

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import Project, mentioned, projects
 from .values import at, load_yaml, table, text_of, text_table, texts
@@ -32,9 +33,9 @@ class _Lock(NamedTuple):
     packages: frozenset[str]
 
 
-def names(code: Codebase) -> frozenset[str] | None:
+def names(code: Graph) -> frozenset[str] | None:
     """The direct dependencies, or every package if the App's settings may hoist them."""
-    lock = code.parsed(code.recipe.lock_file, _read)
+    lock = code.parsed(recipe_of(code).lock_file, _read)
     if lock is None:
         return None
     hoists = any(_HOISTS.search(code.data(path) or b"") for path in (".npmrc", _WORKSPACE))
@@ -42,9 +43,9 @@ def names(code: Codebase) -> frozenset[str] | None:
     return frozenset([*direct, *(name for name in lock.packages if hoists or _HOISTED.search(name))])
 
 
-def drifts(code: Codebase) -> Iterator[Drift]:
+def drifts(code: Graph) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
-    lock, settings = code.parsed(code.recipe.lock_file, _read), code.parsed(_WORKSPACE, load_yaml)
+    lock, settings = code.parsed(recipe_of(code).lock_file, _read), code.parsed(_WORKSPACE, load_yaml)
     is_shared = at(settings, "sharedWorkspaceLockfile") != "false" and b"shared-workspace-lockfile" not in (
         code.data(".npmrc") or b""
     )

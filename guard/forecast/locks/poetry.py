@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .values import at, items, load_toml, load_toml_lock, normalised, table, texts
 
@@ -22,9 +23,9 @@ _PROJECT_KEYS = ("requires-python", "dependencies", "optional-dependencies")
 _FIRST_KEYS = ("dependencies", "source", "extras", "dev-dependencies")
 
 
-def names(code: Codebase) -> frozenset[str] | None:
+def names(code: Graph) -> frozenset[str] | None:
     """The packages of the main group."""
-    lock = code.parsed(code.recipe.lock_file, _read)
+    lock = code.parsed(recipe_of(code).lock_file, _read)
     if lock is None:
         return None
     packages = [(normalised(at(package, "name")), package) for package in items(lock, "package")]
@@ -43,12 +44,12 @@ def names(code: Codebase) -> frozenset[str] | None:
     return frozenset(found)
 
 
-def drifts(code: Codebase) -> Iterator[Drift]:
+def drifts(code: Graph) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
-    lock, values = code.parsed(code.recipe.lock_file, _read), code.parsed(_PROJECT, load_toml)
+    lock, values = code.parsed(recipe_of(code).lock_file, _read), code.parsed(_PROJECT, load_toml)
     if lock is None or values is None:
         return
-    writer = _WRITER.match(code.data(code.recipe.lock_file) or b"")
+    writer = _WRITER.match(code.data(recipe_of(code).lock_file) or b"")
     version = (int(writer[1]), int(writer[2])) if writer else (0, 0)
     # Poetry 2.0 began to hash `[project]`, and 2.3 `[dependency-groups]`.
     readings = [values]

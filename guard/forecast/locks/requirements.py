@@ -9,7 +9,7 @@ from typing import NamedTuple
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
 from .values import normalised
 
 _REQUIREMENT = re.compile(r"\s*+([\w.-]++)\s*+(?:\[([^\]]*+)\])?([^;]*+)(;?)")
@@ -85,7 +85,7 @@ def _is_other(asked: Need, recorded: Need) -> bool:
     length = len(asked.range) + len(recorded.range)
     if length >= _MAX_RANGE or asked.range == recorded.range:
         return False
-    Codebase.spend(500 + 3 * length**2)
+    Graph.spend(500 + 3 * length**2)
     return _is_other_range(asked.range, recorded.range)
 
 

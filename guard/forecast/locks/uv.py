@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .drift import Drift, member_files
 from .requirements import Need, differences, is_other_python, is_other_version, needs_of
 from .values import MAX_NAME, at, items, load_toml, load_toml_lock, normalised, table, texts
@@ -22,9 +23,9 @@ _OF_PLATFORM = re.compile("platform|os_name")
 _MAX_GROUPS = 100
 
 
-def names(code: Codebase) -> frozenset[str] | None:
+def names(code: Graph) -> frozenset[str] | None:
     """What the project needs, directly or not, without its groups and its own extras."""
-    lock = code.parsed(code.recipe.lock_file, _read)
+    lock = code.parsed(recipe_of(code).lock_file, _read)
     if lock is None:
         return None
     # By package and extra, the same of all that it needs.
@@ -50,9 +51,9 @@ def names(code: Codebase) -> frozenset[str] | None:
     return frozenset(name for name, _ in seen) or None
 
 
-def drifts(code: Codebase) -> Iterator[Drift]:
+def drifts(code: Graph) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
-    lock, root = code.parsed(code.recipe.lock_file, _read), code.parsed(_PROJECT, load_toml)
+    lock, root = code.parsed(recipe_of(code).lock_file, _read), code.parsed(_PROJECT, load_toml)
     if lock is None or root is None:
         return
     settings = table(root, "tool", "uv")
@@ -131,7 +132,7 @@ def _groups(values: dict[str, Any]) -> Iterator[Need]:
         included, seen = [group], {group}
         for each in included:
             lines = texts(groups[each])
-            Codebase.spend(60 * (1 + len(groups[each])) + sum(map(len, lines)))
+            Graph.spend(60 * (1 + len(groups[each])) + sum(map(len, lines)))
             yield from needs_of(lines, f"the group {group}")
             more = {normalised(at(entry, "include-group")) for entry in groups[each]} - seen
             included += sorted(name for name in more if name in groups and position < _MAX_GROUPS)

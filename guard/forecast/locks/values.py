@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
 
 _MAX_DEPTH = 20
 _MAX_DIRECTIVES = 100
@@ -17,7 +17,7 @@ MAX_NAME = 300
 
 def give_up() -> None:
     """Ends the reading of a file as too much work, which for a changed file is `contract_unverified`."""
-    Codebase.spend(2**60)
+    Graph.spend(2**60)
 
 
 def at(value: Any, *keys: str) -> Any:

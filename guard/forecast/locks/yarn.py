@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import PACKAGE, SECTIONS, Project, is_range, mentioned, projects
 from .values import at, load_yaml, table, text_of, text_table
@@ -27,15 +28,15 @@ class _Lock(NamedTuple):
     members: dict[str, str]
 
 
-def names(code: Codebase) -> frozenset[str] | None:
+def names(code: Graph) -> frozenset[str] | None:
     """Every package, since one version of each is hoisted."""
-    lock = code.parsed(code.recipe.lock_file, _read)
+    lock = code.parsed(recipe_of(code).lock_file, _read)
     return lock and frozenset(lock.versions)
 
 
-def drifts(code: Codebase) -> Iterator[Drift]:
+def drifts(code: Graph) -> Iterator[Drift]:
     """Yields each reason why the install surely stops."""
-    lock, found = code.parsed(code.recipe.lock_file, _read), projects(code)
+    lock, found = code.parsed(recipe_of(code).lock_file, _read), projects(code)
     if lock is None or not found:
         return
     if not lock.is_berry:
@@ -91,7 +92,7 @@ def _read(data: bytes) -> _Lock | None:
     for header, body in _ENTRY.findall(text):
         if not (version := _VERSION.search(body)):
             return None
-        Codebase.spend(50 * header.count(","))
+        Graph.spend(50 * header.count(","))
         for pattern in header.rstrip(": ").split(","):
             pattern = pattern.strip(' "')
             name, _, wanted = pattern[1:].partition("@")

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...project.roles import is_test
-from ..codebase import Codebase
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 from .files import has_other_database
 from .source import STRING, without_comments
 
@@ -49,7 +51,7 @@ class Database(NamedTuple):
     sure: bool
 
 
-def files_with_databases(code: Codebase) -> list[str]:
+def files_with_databases(code: Graph) -> list[str]:
     paths = [*code.sources, *(path for path in code.files if path.endswith(".prisma"))]
     return [
         path
@@ -58,7 +60,7 @@ def files_with_databases(code: Codebase) -> list[str]:
     ]
 
 
-def databases(code: Codebase, path: str) -> Iterator[Database]:
+def databases(code: Graph, path: str) -> Iterator[Database]:
     """Those that the file opens for writing outside the disk, less any that is among the App's files."""
     data = code.data(path) or b""
     code.spend(len(data) // 4)
@@ -95,16 +97,16 @@ def _name(written: re.Match[bytes]) -> str:
     return posixpath.join(*parts)
 
 
-def _is_shipped(code: Codebase, name: str) -> bool:
+def _is_shipped(code: Graph, name: str) -> bool:
     """The path may be taken from any folder, so a file of that name anywhere will do."""
     return any(posixpath.basename(path) == posixpath.basename(name) for path in code.files)
 
 
-def _runs(code: Codebase, path: str, text_above: bytes) -> bool:
+def _runs(code: Graph, path: str, text_above: bytes) -> bool:
     """Whether the Deploy loads the code, which a script that someone runs by hand is not."""
     if path.endswith(".prisma"):
-        return "@prisma/client" in code.recipe.packages
-    loads = code.loading.of(path)
+        return "@prisma/client" in recipe_of(code).packages
+    loads = loading_of(code).of(path)
     if _MAIN.search(text_above):
         return any("__main__" in load.calls for load in loads)
     return any(load.tool == "next" or (load.runs and load.error == "web_exited") for load in loads)

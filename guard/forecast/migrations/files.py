@@ -6,8 +6,10 @@ import sqlite3
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...project.roles import is_test
-from ..codebase import Codebase
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 
 _FOLDER = r"(?:[^/]+/)*?(?:migrations?|migrate|drizzle)"
 _MIGRATION = re.compile(
@@ -86,7 +88,7 @@ def number_of(path: str) -> int | None:
     return int(numbered[1]) if numbered else None
 
 
-def runners(code: Codebase) -> Iterator[Runner]:
+def runners(code: Graph) -> Iterator[Runner]:
     """Yields a runner for each folder of numbered `.sql` files that the App's code applies to SQLite."""
     numbered = [path for path in code.files if path.endswith(".sql") and number_of(path) is not None]
     folders = sorted({posixpath.dirname(path) for path in numbered if is_migration(path)})
@@ -99,23 +101,23 @@ def runners(code: Codebase) -> Iterator[Runner]:
         paths = [path for path in applying if name in (code.data(path) or b"")]
         # Of two folders with one name, the code may mean either.
         if paths and sum(posixpath.basename(other).encode() == name for other in folders) == 1:
-            errors = [load.error for path in paths for load in code.loading.of(path) if load.runs]
+            errors = [load.error for path in paths for load in loading_of(code).of(path) if load.runs]
             yield Runner(
                 folder, b"\n".join(code.data(path) or b"" for path in paths), min(errors, default=None)
             )
 
 
-def _uses_sqlite(code: Codebase, path: str) -> bool:
+def _uses_sqlite(code: Graph, path: str) -> bool:
     reading = code.reading(path) if b"sqlite" in (code.data(path) or b"") else None
     return reading is not None and any(_SQLITE.fullmatch(each.specifier) for each in reading.imports)
 
 
-def has_other_database(code: Codebase) -> bool:
+def has_other_database(code: Graph) -> bool:
     others = r"pg|postgres|mysql2?|pymysql|mysqlclient|psycopg.*|asyncpg|@neondatabase/.*|duckdb|mssql"
-    return any(re.fullmatch(others, name) for name in code.recipe.packages)
+    return any(re.fullmatch(others, name) for name in recipe_of(code).packages)
 
 
-def is_made_outside(code: Codebase, migrations: Collection[str], table: str) -> bool:
+def is_made_outside(code: Graph, migrations: Collection[str], table: str) -> bool:
     """Whether the App's code, or a schema file, creates the table."""
     others = {*code.sources, *(path for path in code.files if path.endswith(".sql"))} - {*migrations}
     bodies = [code.data(path) or b"" for path in others if not is_test(path) and not is_down(path)]

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 from ...contract.review import Review
+from ...imports.graph import Graph
 from ...project.roles import is_test
-from ..codebase import Codebase
 from .files import has_other_database, is_down, is_made_outside, is_migration, place_of, runners, up_part
 from .sandbox import MAX_BYTES
 from .schema import Loss, Removal, Schema
@@ -67,7 +67,7 @@ def _migrations(paths: Collection[str]) -> list[str]:
     return sorted((path for path in paths if is_migration(path) and not is_down(path)), key=place_of)
 
 
-def _applied(before: Codebase, base: list[str], after: Codebase, paths: list[str]) -> Iterator[Loss]:
+def _applied(before: Graph, base: list[str], after: Graph, paths: list[str]) -> Iterator[Loss]:
     for path in paths:
         if not path.endswith(".sql"):
             yield from _of_code(before, base, after, path)
@@ -84,18 +84,18 @@ def _applied(before: Codebase, base: list[str], after: Codebase, paths: list[str
         yield loss._replace(sure=False) if is_in_doubt else loss
 
 
-def _readable(code: Codebase, path: str) -> bytes | None:
+def _readable(code: Graph, path: str) -> bytes | None:
     """The SQL of a migration of the base, unless it is so large that it would use up the budget of work."""
     data = code.data(path)
     return data if path.endswith(".sql") and len(data or b"") <= MAX_BYTES else None
 
 
 def _sql(data: bytes) -> bytes:
-    Codebase.spend(len(data))
+    Graph.spend(len(data))
     return up_part(data)
 
 
-def _cascades(code: Codebase, path: str, data: bytes) -> bool | None:
+def _cascades(code: Graph, path: str, data: bytes) -> bool | None:
     """Whether dropping a table sets off the foreign keys that refer to it. None if it may.
 
     Only SQLite does that, while foreign keys are on. A migration cannot turn them off inside a transaction.
@@ -115,7 +115,7 @@ def _cascades(code: Codebase, path: str, data: bytes) -> bool | None:
     return None if turns_off and own and not own[0].has_transaction else True
 
 
-def _of_code(before: Codebase, base: list[str], after: Codebase, path: str) -> Iterator[Loss]:
+def _of_code(before: Graph, base: list[str], after: Graph, path: str) -> Iterator[Loss]:
     """The drops in a migration that is a program. One is sure if the base's migrations have its name."""
     data = after.data(path) or b""
     earlier = b"\n".join(before.data(each) or b"" for each in base)

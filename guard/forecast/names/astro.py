@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...syntax.javascript.scopes import Names, Use, names_in
 from ...syntax.web.components import front_matter
 from ...syntax.web.markup import VOID, Token, tokens
-from ..codebase import Codebase
+from ..deploy.loading import loading_of
 
 _STATIC_PAGE = re.compile(r"(?:.*/)?src/pages/(?:[^_/\[][^/\[]*+/)*+[^_/\[][^/\[]*\.astro")
 _MARKS = re.compile(rb"<!--.*?(?:-->|\Z)|/\*.*?(?:\*/|\Z)|\}|\{(?:([A-Za-z]\w*+)(?=[.(}]))?", re.DOTALL)
@@ -29,10 +30,10 @@ class Part(NamedTuple):
 class Rendered:
     """Maps each file that is surely rendered to the names that its template surely reads, in `files`."""
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Graph) -> None:
         self._code = code
         self.files: dict[str, list[Use]] = {}
-        pages = (path for path, load in code.loading.entries if load.runs and load.tool == "vite")
+        pages = (path for path, load in loading_of(code).entries if load.runs and load.tool == "vite")
         # Middleware may answer in place of any page.
         has_middleware = any("src/middleware" in path for path in code.sources)
         waiting = [] if has_middleware else list(filter(_STATIC_PAGE.fullmatch, pages))
@@ -52,7 +53,7 @@ class Rendered:
     def _components(self, path: str) -> dict[str, str]:
         """The Astro files that this one imports, by the name that it gives each."""
         files = {edge.statement.specifier: edge.target.files for edge in self._code.edges(path)}
-        names = self._code._analysis(path, names_in, False) or Names()
+        names = self._code.analysis(path, names_in, False) or Names()
         found = ((name, files.get(specifier, ())) for name, specifier in names.defaults)
         return {name: to[0] for name, to in found if len(to) == 1 and to[0].endswith(".astro")}
 

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...imports.graph import Graph
 from ...project.layout import join, parent
 from ...syntax.name_fault import MAX_FAULTS, NameFault, Reason
 from ...syntax.python.steps import Step, function_steps, has_magic, module_steps
 from ...syntax.python.text import line_offset
 from ...syntax.work import spend
-from ..codebase import Codebase
 from ..deploy.entry_points import Load
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 
 # A piece of work yields the pieces that must end before it goes on. So a long chain needs no recursion.
 Work = Iterator[Any]
@@ -32,25 +34,25 @@ class _Space:
     is_open: bool = False
 
 
-def python_faults(code: Codebase) -> Iterator[NameFault]:
+def python_faults(code: Graph) -> Iterator[NameFault]:
     """The names that surely stop a Python App's build or start."""
     for error in ("build_failed", "web_exited"):
         run = _Run(code, error)
-        for path, load in code.loading.entries:
+        for path, load in loading_of(code).entries:
             if load.tool == "python" and load.error == error and path in code.files:
                 run.start(path, load)
         # What loads the other files is not followed here, so their order is not known.
         run.knows_order = False
-        for path, loads in code.loading.files.items():
+        for path, loads in loading_of(code).files.items():
             if Load(error, "python", True) in loads:
                 run.finish(run.load(path, True))
         yield from run.faults.values()
 
 
 class _Run:
-    def __init__(self, code: Codebase, error: str) -> None:
+    def __init__(self, code: Graph, error: str) -> None:
         self._code, self._error = code, error
-        minor = code.recipe.version.partition(".")[2].partition(".")[0]
+        minor = recipe_of(code).version.partition(".")[2].partition(".")[0]
         self._is_lazy = not (minor.isdecimal() and len(minor) < 3 and int(minor) < 14)
         self._modules: dict[str, _Space] = {}
         self._called: set[tuple[str, bool, str]] = set()
@@ -69,7 +71,7 @@ class _Run:
                 self.finish(self._call(self._modules[path].names.get(name), True))
         apps = [e.target.files for e in self._code.edges(path) if e.statement.form == "installed_app"]
         files = (join(parent(a[0]), name) for names in _DJANGO_ORDER for a in apps if a for name in names)
-        for file in filter(self._code.loading.of, files):
+        for file in filter(loading_of(self._code).of, files):
             self.finish(self.load(file, True))
 
     def finish(self, work: Work) -> None:
@@ -87,7 +89,7 @@ class _Run:
         folder, _, name = _dotless(path).rpartition("/")
         package = join(folder, "__init__.py")
         if folder and package in self._code.files:
-            yield self.load(package, sure and bool(self._code.loading.of(package) or folder != "src"))
+            yield self.load(package, sure and bool(loading_of(self._code).of(package) or folder != "src"))
         if path not in self._modules:
             self._modules[path] = _Space(path)
             yield self._execute(self._modules[path], sure)
@@ -95,7 +97,7 @@ class _Run:
             self._modules[package].names.setdefault(name, None)
 
     def _execute(self, module: _Space, sure: bool) -> Work:
-        steps = self._code._analysis(module.path, module_steps, self._is_lazy)
+        steps = self._code.analysis(module.path, module_steps, self._is_lazy)
         if steps is None or steps is False:
             module.is_open = True
             for edge in self._code.edges(module.path):
@@ -129,7 +131,7 @@ class _Run:
         if link and link[1] and (key := (link[0].path, link[0].is_main, link[1])) not in self._called:
             self._called.add(key)
             module, name = link
-            bodies = self._code._analysis(module.path, function_steps, self._is_lazy) or {}
+            bodies = self._code.analysis(module.path, function_steps, self._is_lazy) or {}
             yield self._follow(bodies.get(name, ()), module, _Space(module.path), sure)
 
     def _import(self, step: Step, space: _Space, sure: bool) -> Work:

@@ -5,14 +5,15 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 
+from ...imports.graph import Graph
 from ...model.lazy import lazy
 from ...project.layout import Layout, parent, table
 from ...syntax.javascript.scopes import Names, Use, names_in
 from ...syntax.name_fault import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
 from ...syntax.work import spend
-from ..codebase import Codebase
 from ..deploy.entry_points import Load
+from ..deploy.loading import loading_of
 from .astro import Rendered
 
 _COMMONJS = ("require", "module", "exports", "__dirname", "__filename")
@@ -44,28 +45,28 @@ def is_script(path: str) -> bool:
 class Scripts:
     """The faults in the scripts that the Deploy runs, and anywhere in those that are `touched`."""
 
-    def __init__(self, code: Codebase, touched: Collection[str]) -> None:
+    def __init__(self, code: Graph, touched: Collection[str]) -> None:
         self._code, self._touched = code, touched
 
     def faults(self, with_loaded: bool) -> Iterator[NameFault]:
-        loaded = self._code.loading.files if with_loaded else {}
+        loaded = loading_of(self._code).files if with_loaded else {}
         running = (path for path, loads in loaded.items() if any(load.runs for load in loads))
         for path in filter(is_script, sorted({*running, *self._touched})):
             if (names := self._names(path)).free or names.early:
                 yield from list(self._in_file(path, names))[:MAX_FAULTS]
-        for path, load in self._code.loading.entries if with_loaded else ():
+        for path, load in loading_of(self._code).entries if with_loaded else ():
             if load.tool in ("node", "bun") and self._code.cycles:
                 yield from self._in_cycles(path, load)
 
     def _names(self, path: str) -> Names:
-        names = self._code._analysis(path, names_in, path in self._touched) or Names()
+        names = self._code.analysis(path, names_in, path in self._touched) or Names()
         if path.endswith(".astro") and names.declared:
             shown = [use for use in self._rendered.get(path, ()) if use.name not in names.declared]
             return names._replace(free=(*names.free, *shown))
         return names
 
     def _in_file(self, path: str, names: Names) -> Iterator[NameFault]:
-        loads, known = [load for load in self._code.loading.of(path) if load.runs], globals_of()
+        loads, known = [load for load in loading_of(self._code).of(path) if load.runs], globals_of()
         # Plain scripts in a page share their names with one another.
         is_alone = loads or names.is_module or any(use.name == "require" for use in names.free)
         spend(10 * (len(names.free) + len(names.early)))
@@ -116,7 +117,7 @@ class Scripts:
 
     def _is_as_written(self, load: Load) -> bool:
         """Whether Node runs the file with no more than its types taken out."""
-        loading = self._code.loading
+        loading = loading_of(self._code)
         is_plain = all(step.program == "tsc" for step in loading.build) and all(
             step.program in ("node", "tsx") and not any(word.startswith("-") for word in step.words)
             for step in loading.start
@@ -155,12 +156,12 @@ class Scripts:
             (edge.statement.specifier, edge.target.files[0])
             for edge in (self._code.edges(path) if is_script(path) else ())
             if edge.statement.form in ("import", "reexport") and len(edge.target.files) == 1
-            if any(each.tool == load.tool for each in self._code.loading.of_import(path, edge.statement))
+            if any(each.tool == load.tool for each in loading_of(self._code).of_import(path, edge.statement))
         ]
 
     def _mentions(self, pattern: re.Pattern[bytes]) -> bool:
         if pattern not in self._mentioned:
-            bodies = (self._code.data(path) or b"" for path in self._code.loading.files)
+            bodies = (self._code.data(path) or b"" for path in loading_of(self._code).files)
             self._mentioned[pattern] = any(map(pattern.search, bodies))
         return self._mentioned[pattern]
 

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from ...imports.graph import Graph
 from ...syntax.name_fault import MAX_FAULTS, NameFault
 from ...syntax.python.ruff import minor_of, report_on
 from ...syntax.python.steps import BUILTINS, has_magic
 from ...syntax.python.text import line_offset
-from ..codebase import Codebase
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 from .python_run import python_faults
 from .script_run import Scripts
 
@@ -28,14 +30,14 @@ _SUPPLIES_ANY = re.compile(
 _CONFIG = re.compile(r".*(?:\.config\.\w+|bunfig\.toml|package\.json)")
 
 
-def name_faults(code: Codebase, touched: Collection[str], with_loaded: bool) -> list[NameFault]:
+def name_faults(code: Graph, touched: Collection[str], with_loaded: bool) -> list[NameFault]:
     """One fault for each name in a file. Those that stop the Deploy come before those that may do harm."""
     faults = list(python_faults(code)) if with_loaded else []
     for path in touched:
         if path.endswith(".py"):
             # The syntax is checked for the same version, so that one run of ruff answers both.
-            version = code.recipe.version if code.loading.of(path) else ""
-            names = code._analysis(path, _undefined_anywhere, version) or ()
+            version = recipe_of(code).version if loading_of(code).of(path) else ""
+            names = code.analysis(path, _undefined_anywhere, version) or ()
             faults += [NameFault(path, *found) for found in names]
     faults += Scripts(code, touched).faults(with_loaded)
     first: dict[tuple[str, str], NameFault] = {}
@@ -61,7 +63,7 @@ def _undefined_anywhere(data: bytes, _: object, version: str) -> Sequence[tuple[
     return tuple((name, line_offset(data, line)) for name, line in names[:MAX_FAULTS])
 
 
-def _builtins(code: Codebase) -> Iterator[bytes]:
+def _builtins(code: Graph) -> Iterator[bytes]:
     """The names that the App may add to Python's builtins."""
     for path in code.sources:
         data = code.data(path) or b"" if path.endswith(".py") else b""
@@ -75,7 +77,7 @@ def _builtins(code: Codebase) -> Iterator[bytes]:
             yield from map(str.encode, _GETTEXT)
 
 
-def _globals(code: Codebase) -> Iterator[bytes]:
+def _globals(code: Graph) -> Iterator[bytes]:
     """The names that the App may give to all of its scripts. `*` stands for any."""
     for path in code.readable:
         data = b"" if path.endswith(".py") else code.data(path) or b""

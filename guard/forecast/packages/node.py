@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 from ..locks import locked_names
 from .known import known
 from .supply import Lack, Supply
@@ -31,7 +33,7 @@ _BUNS_OWN = ("ws", "undici", "node-fetch", "isomorphic-fetch", "abort-controller
 
 
 class NodeSupply(Supply):
-    def __init__(self, code: Codebase, base: Supply | None = None) -> None:
+    def __init__(self, code: Graph, base: Supply | None = None) -> None:
         paths = [
             path for path in code.files if path.endswith(PACKAGE) and posixpath.basename(path) == PACKAGE
         ]
@@ -66,9 +68,9 @@ class NodeSupply(Supply):
         ).isdisjoint(packages):
             return None
         sure = locked is not None or self.is_surely_absent(packages[0])
-        if self.code.recipe.manager == "pnpm":
+        if recipe_of(self.code).manager == "pnpm":
             # Some tools still find a package that pnpm installs only for another's sake.
-            lock = self.code.data(self.code.recipe.lock_file) or b""
+            lock = self.code.data(recipe_of(self.code).lock_file) or b""
             self.code.spend(100 + len(lock) // 100)
             sure = sure and not re.search(rb"[ '/]%b[@/]\d" % re.escape(packages[0]).encode(), lock)
         # Nothing says how a folder with a package.json of its own is installed, unless it is a workspace.
@@ -86,7 +88,7 @@ class NodeSupply(Supply):
         name = found[0] if (found := _NAME.match(specifier)) else ""
         if not name or name in self.listed or name in self.table.builtin or name in self.table.common:
             return ""
-        if name in _BUNS_OWN and any(step.program == "bun" for step in self.code.loading.start):
+        if name in _BUNS_OWN and any(step.program == "bun" for step in loading_of(self.code).start):
             return ""
         if name in self._members:
             return ""
@@ -95,7 +97,7 @@ class NodeSupply(Supply):
 
     @cached_property
     def _locked(self) -> frozenset[str] | None:
-        names, recipe = locked_names(self.code), self.code.recipe
+        names, recipe = locked_names(self.code), recipe_of(self.code)
         if names is None or recipe.manager != "npm":
             return names
         # npm leaves out a locked package that nothing asks for any more.
@@ -128,7 +130,7 @@ class NodeSupply(Supply):
     @cached_property
     def _installs_more(self) -> bool:
         """Whether packages may come from somewhere that package.json and the lock file do not show."""
-        code, recipe = self.code, self.code.recipe
+        code, recipe = self.code, recipe_of(self.code)
         scripts = _table((self._manifests.get("") or {}).get("scripts"))
         run = (str(text) for name, text in scripts.items() if re.search("install|prepare|build|start", name))
         if any(map(_INSTALLS.search, [*run, recipe.start])) or (recipe.lock_file and self._locked is None):
@@ -136,7 +138,7 @@ class NodeSupply(Supply):
         if any(file.data is None and _SETTINGS.search(path) for path, file in code.files.items()):
             return True
         # Where there is no node_modules, Bun fetches what a file imports.
-        return not self.listed and any(step.program == "bun" for step in code.loading.start)
+        return not self.listed and any(step.program == "bun" for step in loading_of(code).start)
 
 
 def json_object(data: bytes) -> dict[str, Any] | None:

@@ -5,9 +5,11 @@ import sys
 from collections.abc import Sequence
 from functools import cached_property
 
+from ...imports.graph import Graph
 from ...manifest.read import MANIFEST
 from ...project.roles import is_test
-from ..codebase import Codebase
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 from ..locks import locked_names
 from .known import known
 from .supply import Lack, Supply
@@ -32,8 +34,8 @@ _MAX_NAME, _MAX_DEPTH = 100, 6
 
 
 class PythonSupply(Supply):
-    def __init__(self, code: Codebase, base: Supply | None = None) -> None:
-        recipe = code.recipe
+    def __init__(self, code: Graph, base: Supply | None = None) -> None:
+        recipe = recipe_of(code)
         extras = [f"{name}[{extra}]" for name, extra in recipe.extras]
         listed = [*recipe.packages, *extras, *_SERVERS.get(recipe.runtime, ())]
         super().__init__(code, known("python"), listed, base)
@@ -52,7 +54,7 @@ class PythonSupply(Supply):
         if any(_squashed(package) in self._squashed_strangers for package in packages):
             return None
         package = packages[0]
-        is_for_development = not self.code.recipe.development.isdisjoint(packages)
+        is_for_development = not recipe_of(self.code).development.isdisjoint(packages)
         if self._locked is not None and not self._locked.isdisjoint(packages):
             return None
         # Of a module that the table does not know, a locked package of another name may be the provider.
@@ -73,13 +75,13 @@ class PythonSupply(Supply):
             return None
         lack = self.of_packages("", packages)
         if lack and (module in _REMOVED or module in _ADDED):
-            return lack._replace(why=f"is not part of Python {self.code.recipe.version}")
+            return lack._replace(why=f"is not part of Python {recipe_of(self.code).version}")
         if lack and module in self._own_names and not self.table.knows(lack.package):
             return lack._replace(meant=self._hidden[module])
         return lack
 
     def _is_standard(self, module: str) -> bool:
-        minor = int(self.code.recipe.version.partition(".")[2] or 0)
+        minor = int(recipe_of(self.code).version.partition(".")[2] or 0)
         if module in _ADDED or module in _REMOVED:
             return _ADDED.get(module, 0) <= minor < _REMOVED.get(module, minor + 1)
         return module in sys.stdlib_module_names or module in self.table.builtin
@@ -109,7 +111,7 @@ class PythonSupply(Supply):
     @cached_property
     def _hidden(self) -> dict[str, str]:
         """Maps a name to its dotted name if the App has it only inside packages, where no import looks."""
-        code, recipe = self.code, self.code.recipe
+        code, recipe = self.code, recipe_of(self.code)
         if recipe.runtime not in _SERVERS or recipe.start_file == MANIFEST:
             return {}
         paths = [path for path in code.sources if path.endswith(".py")]
@@ -129,9 +131,11 @@ class PythonSupply(Supply):
     def _installs_more(self) -> bool:
         """Whether modules may come from somewhere that the list of packages does not show."""
         code = self.code
-        if code.recipe.installs_unnamed or any("install" in step.words for step in code.loading.start):
+        if recipe_of(code).installs_unnamed or any(
+            "install" in step.words for step in loading_of(code).start
+        ):
             return True
-        return any(_MAKES_MODULES.search(code.data(path) or b"") for path in code.loading.files)
+        return any(_MAKES_MODULES.search(code.data(path) or b"") for path in loading_of(code).files)
 
 
 def _squashed(name: str) -> str:

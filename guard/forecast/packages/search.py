@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...imports.graph import Graph
 from ...project.roles import is_test
-from ..codebase import Codebase
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 from .needs import NEEDS
 from .node import NodeSupply
 from .python import PythonSupply
@@ -31,8 +33,8 @@ class Want(NamedTuple):
 class Search:
     """Searches one tree. `base` is the search of the tree before the Change."""
 
-    def __init__(self, code: Codebase, base: "Search | None" = None) -> None:
-        self._code, recipe = code, code.recipe
+    def __init__(self, code: Graph, base: "Search | None" = None) -> None:
+        self._code, recipe = code, recipe_of(code)
         self._is_python = recipe.manager in ("pip", "uv", "poetry")
         kind = PythonSupply if self._is_python else NodeSupply
         earlier = base._supply if base and isinstance(base._supply, kind) else None
@@ -67,12 +69,12 @@ class Search:
             ):
                 code.spend(len(code.data(path) or b"") // 16)
                 is_used = bool(need.use.search(code.data(path) or b""))
-                errors = [load.error for load in code.loading.of_import(path, statement)]
+                errors = [load.error for load in loading_of(code).of_import(path, statement)]
                 yield self._want(path, statement.offset, name, lack, is_used, errors)
         reading = code.reading(path)
         for compiler, offset in getattr(reading, "preprocessors", ()):
             if lack := supply.of_packages(path, supply.table.providers.get(compiler, [compiler])):
-                errors = [load.error for load in code.loading.of(path) if load.tool in ("vite", "next")]
+                errors = [load.error for load in loading_of(code).of(path) if load.tool in ("vite", "next")]
                 yield self._want(path, offset, "This style sheet", lack, bool(errors), errors)
 
     def _of_import(self, supply: Supply, path: str, index: int, lack: Lack) -> Iterator[Want]:
@@ -83,7 +85,7 @@ class Search:
             statement.form == "asset" and not supply.table.knows(lack.package)
         ):
             return
-        loads = self._code.loading.of_import(path, statement)
+        loads = loading_of(self._code).of_import(path, statement)
         # The compiler is content with declarations, and does not check an import that takes no name.
         around = (self._code.data(path) or b"")[max(statement.offset - 9, 0) : statement.offset + 9]
         has_types = isinstance(supply, NodeSupply) and supply.has_types(lack.package)
@@ -91,7 +93,7 @@ class Search:
             loads = [load for load in loads if load.tool != "tsc"]
         # Tests and tools run where the development dependencies are installed.
         is_for_tools = (
-            is_test(path) or lack.package in self._code.recipe.development
+            is_test(path) or lack.package in recipe_of(self._code).development
         ) and path not in self._reached
         if not loads and (is_for_tools or (has_types and statement.erased)):
             return
@@ -102,8 +104,11 @@ class Search:
         yield self._want(path, statement.offset, what, lack, is_needed, [load.error for load in loads])
 
     def _of_commands(self, supply: Supply) -> Iterator[Want]:
-        code, path = self._code, self._code.recipe.start_file
-        for error, steps in (("build_failed", code.loading.build), ("web_exited", code.loading.start)):
+        code, path = self._code, recipe_of(self._code).start_file
+        for error, steps in (
+            ("build_failed", loading_of(code).build),
+            ("web_exited", loading_of(code).start),
+        ):
             for step in steps:
                 packages = supply.table.programs.get(step.words[0])
                 if not packages or not step.sure or step.folder or _FETCHERS.intersection(step.setup):
@@ -124,7 +129,9 @@ class Search:
     def _reached(self) -> set[str]:
         """The files that the Deploy loads, and those that they go on to load as the App is used."""
         code = self._code
-        queue = [path for path, loads in code.loading.files.items() if any(e.tool != "tsc" for e in loads)]
+        queue = [
+            path for path, loads in loading_of(code).files.items() if any(e.tool != "tsc" for e in loads)
+        ]
         reached = set(queue)
         for path in queue:
             for statement, _, target in code.edges(path):

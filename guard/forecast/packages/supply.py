@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..codebase import Codebase
+from ...imports.graph import Graph
 from .known import OTHERS, Known
 
 
@@ -23,7 +23,7 @@ class Lack(NamedTuple):
 class Supply(ABC):
     """The packages of one ecosystem in one tree. `base` is the same for the tree before the Change."""
 
-    def __init__(self, code: Codebase, table: Known, listed: Collection[str], base: "Supply | None") -> None:
+    def __init__(self, code: Graph, table: Known, listed: Collection[str], base: "Supply | None") -> None:
         self.code, self.table, self.listed = code, table, set(listed)
         self.installed = table.closure(listed)
         self.strangers = {name for name in listed if not table.knows(name)}

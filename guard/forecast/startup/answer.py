@@ -4,12 +4,15 @@ import re
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from ...project.project import once
 from ...syntax.language import Language
+from ..deploy.loading import loading_of
+from ..deploy.recipe import recipe_of
 from ..deploy.steps import Step
 from .start import Listener, Need, Start
 
 if TYPE_CHECKING:
-    from ..codebase import Codebase
+    from ...imports.graph import Graph
 
 _SCRIPT = re.compile(r"node(?:js|mon)?|bun|tsx|ts-node|python[\d.]*")
 _STARTS_SERVER = re.compile(rb"\.listen\s*+\(|(?<!\w)serve\s*+[(<]")
@@ -58,8 +61,9 @@ class Startup(NamedTuple):
     listeners: Sequence[Listener]
 
 
-def startup_of(code: "Codebase", secrets: Collection[str]) -> Startup:
-    start, steps = Start(code, secrets), code.loading.start
+@once
+def startup_of(code: "Graph", secrets: Collection[str]) -> Startup:
+    start, steps = Start(code, secrets), loading_of(code).start
     # A step that is not sure may have left a server running.
     if not steps or not all(step.sure for step in steps):
         return Startup(start.needs, ())
@@ -69,12 +73,12 @@ def startup_of(code: "Codebase", secrets: Collection[str]) -> Startup:
     return Startup(start.needs, start.listeners if is_known else ())
 
 
-def _are_all(code: "Codebase", listeners: Sequence[Listener]) -> bool:
+def _are_all(code: "Graph", listeners: Sequence[Listener]) -> bool:
     """Whether the walk met as many places that start a server as the loaded files spell out."""
     if not listeners:
         return False
-    started = (path for path, loads in code.loading.files.items() if loads[-1].error == "web_exited")
-    spelled = sum(code._analysis(path, _count_servers, walks=False) or 0 for path in started)
+    started = (path for path, loads in loading_of(code).files.items() if loads[-1].error == "web_exited")
+    spelled = sum(code.analysis(path, _count_servers, walks=False) or 0 for path in started)
     calls = {(each.path, each.offset) for each in listeners}
     return spelled <= sum(
         not (code.data(path) or b"").startswith(b"export default", at) for path, at in calls
@@ -85,11 +89,11 @@ def _count_servers(data: bytes, language: Language) -> int:
     return len((_STARTS_SERVER if language.script else _STARTS_PYTHON_SERVER).findall(data))
 
 
-def _of_command(code: "Codebase", step: Step, secrets: Collection[str]) -> list[Listener]:
+def _of_command(code: "Graph", step: Step, secrets: Collection[str]) -> list[Listener]:
     """Where a well-known server listens, by its command line."""
     words = (step.program, *step.words[1:])
     words = words[2:] if step.program.startswith("python") and words[1:2] == ("-m",) else words
-    path = code.recipe.start_file
+    path = recipe_of(code).start_file
     at = max((code.data(path) or b"").find(b'"start"' if path == "package.json" else b"command"), 0)
     if words[:1] in (("gunicorn",), ("hypercorn",)):
         return [Listener(path, at, *_address(bind)) for bind in _values(words, ("--bind", "-b"))]
@@ -106,7 +110,7 @@ def _of_command(code: "Codebase", step: Step, secrets: Collection[str]) -> list[
     return []
 
 
-def _is_configured(code: "Codebase", server: _Server, variables: Sequence[str]) -> bool:
+def _is_configured(code: "Graph", server: _Server, variables: Sequence[str]) -> bool:
     files = filter(re.compile(server.config).fullmatch, code.files)
     is_set = bool(server.prefix) and any(name.startswith(server.prefix) for name in variables)
     return is_set or any(_CONFIGURES.search(code.data(path) or b"host") for path in files)

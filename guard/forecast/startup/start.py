@@ -10,12 +10,13 @@ from ...syntax.language import Language
 from ...syntax.program import UNKNOWN, Term
 from ...syntax.python import terms as from_python
 from ...syntax.work import spend
+from ..deploy.loading import loading_of
 from . import libraries
 from .values import Function, Imported, Items, Known, Thing, Value, Variable, constant_of
 from .walker import Mode, Walker
 
 if TYPE_CHECKING:
-    from ..codebase import Codebase
+    from ...imports.graph import Graph
 
 _MAX_STEPS = 50_000
 _ENVIRONMENTS = ("process.env", "Bun.env", "os.environ")
@@ -77,13 +78,13 @@ def _traits(data: bytes, _: Language) -> tuple[bool, tuple[str, ...]]:
 class Start:
     """What the build and the start surely do, if the App has just the Secrets with these `names`."""
 
-    def __init__(self, code: "Codebase", names: Collection[str]) -> None:
+    def __init__(self, code: "Graph", names: Collection[str]) -> None:
         self.needs: list[Need] = []
         self.listeners: list[Listener] = []
         self._code, self._steps = code, _MAX_STEPS
         self._modules: dict[str, Thing] = {}
-        run = [path for path, loads in code.loading.files.items() if any(load.runs for load in loads)]
-        traits = {path: code._analysis(path, _traits, walks=False) or (False, ()) for path in run}
+        run = [path for path, loads in loading_of(code).files.items() if any(load.runs for load in loads)]
+        traits = {path: code.analysis(path, _traits, walks=False) or (False, ()) for path in run}
         self._set = {*map(str.upper, names), "PORT"}
         self._may_be_set = {name for _, names in traits.values() for name in names} | self._set_outside()
         try:
@@ -96,7 +97,9 @@ class Start:
     def _set_outside(self) -> set[str]:
         """The variables that a command or an env file of the App sets. `*` stands for any."""
         code = self._code
-        texts = [" ".join(step.setup + step.words) for step in (*code.loading.build, *code.loading.start)]
+        texts = [
+            " ".join(step.setup + step.words) for step in (*loading_of(code).build, *loading_of(code).start)
+        ]
         for path in filter(
             _ENV_FILE.search, (path for path in code.files if "env" in path or ".ini" in path)
         ):
@@ -106,7 +109,7 @@ class Start:
 
     def _serve_default_export(self) -> None:
         """Bun serves what the file that it starts exports by default, if that has a `fetch`."""
-        for path in (path for path, load in self._code.loading.entries if load.tool == "bun"):
+        for path in (path for path, load in loading_of(self._code).entries if load.tool == "bun"):
             served = self.looked_up(self.module(path).fields.get("default"))
             at = (self._code.data(path) or b"").find(b"export default")
             if isinstance(served, Thing) and served.is_whole and "fetch" in served.fields:
@@ -124,7 +127,7 @@ class Start:
         """What a module exports, once its top level, and the functions that the server calls, are walked."""
         if path in self._modules:
             return self._modules[path]
-        loads = [load for load in self._code.loading.of(path) if load.runs]
+        loads = [load for load in loading_of(self._code).of(path) if load.runs]
         calls = [name for load in loads for name in load.calls]
         exports = self._modules[path] = Thing()
         module = Thing({"exports": exports})
@@ -134,7 +137,7 @@ class Start:
         else:
             names = ChainMap({"module": module, "exports": exports})
         walker = Walker(self, path, names, Mode(guarded=not loads))
-        walker.run(self._code._analysis(path, _translate) or UNKNOWN)
+        walker.run(self._code.analysis(path, _translate) or UNKNOWN)
         for function in filter(None, map(exports.fields.get, calls)):
             self.called(walker, None, None, function, (), Thing(), 0)
         replaced = module.fields.get("exports")
@@ -233,7 +236,7 @@ class Start:
         path = path or walker.path
         spend(len(self.needs) // 4)
         is_new = not any(name in unset for need in self.needs for name in need.names)
-        errors = [load.error for load in self._code.loading.of(path) if load.runs]
+        errors = [load.error for load in loading_of(self._code).of(path) if load.runs]
         if unset and is_new and errors and walker.is_sure and not walker.mode.guarded:
             self.needs.append(Need(tuple(sorted(unset)), path, at, errors[0]))
 

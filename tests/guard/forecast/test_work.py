@@ -24,7 +24,7 @@ def spent(monkeypatch):
     totals, status = [], answer._status
 
     def noting(verdict, review):
-        totals.append(review.before._work.spent)
+        totals.append(review.before.work.spent)
         return status(verdict, review)
 
     monkeypatch.setattr(answer, "_status", noting)
@@ -102,7 +102,7 @@ def test_junk_in_the_base_is_unknown_and_hides_nothing_else():
     ],
 )
 def test_junk_that_uses_up_the_budget_buys_no_yes(monkeypatch, name):
-    monkeypatch.setattr("guard.forecast.changed.PER_WRITTEN_BYTE", 0)
+    monkeypatch.setattr("guard.project.project.PER_WRITTEN_BYTE", 0)
     verification = verify(*writes(CHANGES[name](45_000)))
     assert "" in unverified(verification)
     assert verification.deploy.unchecked == ["Everything: the App's files take too much work to read."]
@@ -142,7 +142,7 @@ def test_the_cache_does_not_change_the_work(spent, aliases):
 
 def test_changed_files_are_read_first(monkeypatch):
     order = []
-    monkeypatch.setattr("guard.forecast.codebase.read", lambda path, *_: order.append(path))
+    monkeypatch.setattr("guard.project.project.read", lambda path, *_: order.append(path))
     verify(write("z.js", "let z;"), tree={"a.js": "let a;"})
     assert order[0] == "z.js"
 

@@ -231,7 +231,7 @@ def test_a_last_comma_in_buns_lock_file_may_stand_on_any_line():
     ],
 )
 def test_a_lock_file_that_is_too_costly_to_read_buys_no_yes(monkeypatch, name):
-    monkeypatch.setattr("guard.forecast.changed.PER_WRITTEN_BYTE", 4)
+    monkeypatch.setattr("guard.project.project.PER_WRITTEN_BYTE", 4)
     assert [found.code for found in judge({}, LOCKS[name]()).verdict.refusals] == ["contract_unverified"]
 
 
