@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from .contract.review import Review
     from .contract.rule import ContractRule
     from .control.facade import Control
+    from .control.protocol import ControlCalls
     from .engine.guard import Guard
     from .engine.policy import Policy
     from .engine.proposal import Failure, Proposal
@@ -81,6 +82,7 @@ _LAZY = {
     ".forecast.processes": ("Process", "processes"),
     ".project.roles": ("is_test",),
     ".control.facade": ("Control",),
+    ".control.protocol": ("ControlCalls",),
     ".contract.review": ("Review",),
     ".contract.rule": ("ContractRule",),
     ".engine.guard": ("Guard",),
@@ -114,6 +116,7 @@ __all__ = [
     "Codebase",
     "ContractRule",
     "Control",
+    "ControlCalls",
     "Deploy",
     "DeployState",
     "Failure",

@@ -11,8 +11,8 @@ from ..sources.difference import MANIFEST, Difference
 from .ledger import Entry, Ledger, digest
 
 if TYPE_CHECKING:
-    from ..control.facade import Control
     from ..control.intents.status import IntentStatus
+    from ..control.protocol import ControlCalls
 
 _NAMED = 5
 
@@ -20,7 +20,7 @@ _NAMED = 5
 class Asker(NamedTuple):
     """Who makes calls on which App's records."""
 
-    control: "Control"
+    control: "ControlCalls"
     app_id: str
     actor: Actor
 

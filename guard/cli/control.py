@@ -23,7 +23,7 @@ from .store import store_of
 from .streams import style_of, write
 
 if TYPE_CHECKING:
-    from ..control.facade import Control
+    from ..control.protocol import ControlCalls
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,7 +66,7 @@ def actor_of(arguments: Namespace, known: Actor | None = None, *, is_needed: boo
 
 
 def who_asks(
-    control: "Control", arguments: Namespace, app: App, known: Actor | None = None
+    control: "ControlCalls", arguments: Namespace, app: App, known: Actor | None = None
 ) -> tuple[Actor, str]:
     """The actor and their intent, for a call that uses a store only if there is one."""
     is_local = arguments.server is None
@@ -100,7 +100,7 @@ def read_tree(arguments: Namespace) -> Difference:
 @contextmanager
 def opened(
     arguments: Namespace, own_policy: OwnPolicy | None = None, create_store: bool = False
-) -> Iterator["Control"]:
+) -> Iterator["ControlCalls"]:
     """In this process, or on --server. Unless `create_store`, the default store must exist to be used."""
     from ..control.facade import Control
 

@@ -15,7 +15,7 @@ from .flags import add_limit
 
 if TYPE_CHECKING:
     from ..contract.answer import Contract, Forecast, Verification
-    from ..control.facade import Control
+    from ..control.protocol import ControlCalls
 
 _UNKNOWN_NAMED = 5
 
@@ -82,7 +82,7 @@ def verified(case: Case, arguments: Namespace) -> Report:
     )
 
 
-def _own_part(case: Case, opened: "Control", arguments: Namespace, actor: Actor, intent: str) -> Case:
+def _own_part(case: Case, opened: "ControlCalls", arguments: Namespace, actor: Actor, intent: str) -> Case:
     """Leaves out what other work changed in a folder that several agents share."""
     ledger = Ledger(Path(inputs.tree_of(arguments)))
     if not (actor.id and case.source and ledger.entries):

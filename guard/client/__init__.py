@@ -1,16 +1,14 @@
 """The typed clients of `guard serve`. What the two share is in `calls` and `connection`."""
 
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import Self, TypeVar, cast
 
 import grpc
 
+from ..control.protocol import ControlCalls
 from ..model.request import Plan, Request
 from ..model.verdict import Response, RuleInfo
 from . import calls
 from .connection import Connection
-
-if TYPE_CHECKING:
-    from ..control.facade import Control
 
 T = TypeVar("T")
 
@@ -35,11 +33,11 @@ class Client(Connection):
         return self._call(calls.is_serving(), timeout)
 
     @property
-    def control(self) -> "Control":
-        """A Control that asks the server, and gives the same answers. Closing it leaves this client open."""
+    def control(self) -> ControlCalls:
+        """Stands in for a Control, and asks the server. Closing it leaves this client open."""
         from .control import RemoteControl
 
-        return RemoteControl(lambda call: self._call(call, None))
+        return cast(ControlCalls, RemoteControl(lambda call: self._call(call, None)))
 
     def close(self) -> None:
         self._open().close()

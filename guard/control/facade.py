@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from ..contract.answer import Verification
 from ..contract.review import Review
@@ -23,6 +23,7 @@ from .boundary import answers, choice
 from .budget import Budget, budget
 from .claims.answer import Claims
 from .inspector import Inspector, Job, Runner
+from .protocol import ControlCalls
 from .receipts.receipt import Receipt
 from .verifying import verified
 
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 _NO_APP, _NOBODY = App(), Actor()
 
 
-class Control:
+class Control(ControlCalls):
     """Change control under one guard's policy. Make it once; any number of threads may share it.
 
     proto/guard/v1/control.proto describes each call: its fields are these arguments and their answers.
@@ -83,12 +84,6 @@ class Control:
 
     def close(self) -> None:
         self._access.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     @answers
     def verify(

@@ -40,15 +40,11 @@ class Traces:
     def span(self, method: str, context: grpc.ServicerContext) -> AbstractContextManager[object]:
         # Not `tracestate`, which is free text and would be exported as it came.
         parent = {key: value for key, value in context.invocation_metadata() if key == "traceparent"}
-        service, _, name = method.rpartition("/")
-        # The conventions now want the full name in `rpc.method`, but dashboards match on this value.
-        current = {"rpc.system.name": "grpc", "rpc.method": name}
-        deprecated = {"rpc.system": "grpc", "rpc.service": service}
         return self._tracer.start_as_current_span(
             method,
             _PROPAGATOR.extract(parent),
             trace.SpanKind.SERVER,
-            current | deprecated,
+            {"rpc.system.name": "grpc", "rpc.method": method},
             record_exception=False,
             set_status_on_exception=False,
         )
@@ -64,8 +60,7 @@ class Traces:
 
     def answered(self, code: grpc.StatusCode) -> None:
         span = trace.get_current_span()
-        # The second is deprecated.
-        span.set_attributes({"rpc.status_code": code.name, "rpc.grpc.status_code": code.value[0]})
+        span.set_attribute("rpc.status_code", code.name)
         if code.name in _FAULTS:
             span.set_attribute("error.type", code.name)
             span.set_status(trace.StatusCode.ERROR, code.name)

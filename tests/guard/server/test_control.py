@@ -1,12 +1,12 @@
 """The library and a real server give the same answers."""
 
 from dataclasses import replace
-from inspect import getmembers, isfunction
+from inspect import getmembers, isfunction, signature
 
 import grpc
 import pytest
 
-from guard import Actor, Client, Control, File, Guard, RequestError, Role, ServerError
+from guard import Actor, Client, Control, ControlCalls, File, Guard, RequestError, Role, ServerError
 from guard.model.plain import plain
 from guard.server.serve import running
 from guard.server.settings import SERVICES, Settings
@@ -33,10 +33,9 @@ def remote(address):
         yield client.control
 
 
-def test_the_remote_control_is_a_control_that_closes_without_its_client(address):
+def test_the_remote_control_stands_in_for_a_control_and_closes_without_its_client(address):
     with Client(address) as client:
         with client.control as control:
-            assert isinstance(control, Control)
             assert control.budget(TREE) == Control().budget(TREE)
         client.control.close()
         assert client.is_serving()
@@ -45,8 +44,8 @@ def test_the_remote_control_is_a_control_that_closes_without_its_client(address)
 def test_every_public_method_of_the_remote_control_is_an_rpc(remote):
     found = set()
     for owner in ((), ("intents",), ("receipts",), ("memory",)):
-        part = getattr(remote, *owner) if owner else remote
-        names = {name for name, _ in getmembers(type(part), isfunction) if name[0] != "_"} - {"close"}
+        part, local = (getattr(each, *owner) if owner else each for each in (remote, Control()))
+        names = {name for name, _ in getmembers(type(local), isfunction) if name[0] != "_"} - {"close"}
         assert names <= vars(part).keys()
         found |= {(*owner, name) for name in names}
     assert found == {rpc.attributes for rpc in RPCS}
@@ -137,3 +136,9 @@ def test_a_generated_client_is_told_which_field_is_wrong(address, fields, named)
         )
     assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
     assert named in caught.value.details()
+
+
+@pytest.mark.parametrize("method", [rpc.attributes[0] for rpc in RPCS if len(rpc.attributes) == 1])
+def test_the_protocol_has_each_argument_of_a_control(method):
+    promised, given = (signature(getattr(kind, method)).parameters for kind in (ControlCalls, Control))
+    assert list(promised) == list(given)

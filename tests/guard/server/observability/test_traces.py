@@ -35,10 +35,9 @@ def test_a_span_continues_the_callers_trace(protocol, tmp_path):
     assert (judged.name, judged.trace_id.hex(), judged.parent_span_id.hex()) == (CHECK, TRACE, PARENT)
     assert {"guard.id": verdict.id, "guard.allowed": False}.items() <= attributes(judged).items()
     assert attributes(judged)["guard.rule_seconds.secret_in_code"] > 0
-    assert (attributes(garbage)["rpc.grpc.status_code"], garbage.parent_span_id) == (3, b"")
-    current = {"rpc.system.name": "grpc", "rpc.method": "Check", "rpc.status_code": "INVALID_ARGUMENT"}
-    deprecated = {"rpc.system": "grpc", "rpc.service": "guard.v1.GuardService"}
-    assert (current | deprecated).items() <= attributes(garbage).items()
+    assert garbage.parent_span_id == b""
+    of_rpc = {name: value for name, value in attributes(garbage).items() if name.startswith("rpc.")}
+    assert of_rpc == {"rpc.system.name": "grpc", "rpc.method": CHECK, "rpc.status_code": "INVALID_ARGUMENT"}
     assert attributes(exports[0].resource_spans[0].resource)["service.name"] == "gate"
     *verdicts, error = lines(tmp_path / "log")
     assert [line.get("trace_id") for line in verdicts] == [TRACE, None]
