@@ -1,9 +1,10 @@
 """What git leaves in a file when a merge is not finished."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard import Code, Codebase, Finding, Level, Source
+from guard.contract.file_rule import FileRule, FileScope
 
 _PROSE = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".adoc")
 _MARKER = re.compile(rb"^(?:\xef\xbb\xbf)?(<{7}|={7}(?=[ \t]*\r?$)|>{7})(?!\S)", re.MULTILINE)
@@ -19,7 +20,7 @@ CONFLICT_MARKERS = Code(
 )
 
 
-class ConflictMarkers(ContractRule):
+class ConflictMarkers(FileRule):
     """A Change leaves no unfinished merge in a file.
 
     An example in a fenced block of documentation is none.
@@ -27,30 +28,21 @@ class ConflictMarkers(ContractRule):
 
     id = "conflict_markers"
     codes = (CONFLICT_MARKERS,)
+    scope = FileScope.ALL
 
-    def survey(self, code: Codebase) -> Iterator[Finding]:
-        return self._examine_all(code, code.files)
-
-    def surveys(self, review: Review) -> tuple[Iterable[Finding], list[Finding]]:
-        after = list(self.survey(review.after))
-        # Any other file is the same in the base, and so has no finding there either.
-        in_base = sorted({*review.changed, *(finding.path for finding in after)})
-        return self._examine_all(review.before, in_base), after
-
-    def _examine_all(self, code: Codebase, paths: Iterable[str]) -> Iterator[Finding]:
-        for path in paths:
-            data = code.data(path)
-            if not data or b"<<<<<<<" not in data or b"\0" in data[:_GIT_SNIFFS]:
-                continue
-            code.spend(100 * data.count(b"<<<<<<<"))
-            for offset in _conflicts(_without_fenced(data) if path.lower().endswith(_PROSE) else data):
-                yield CONFLICT_MARKERS.finding(
-                    f"{path} still holds both sides of a merge conflict.",
-                    fix="Keep the lines that you want, and take out the others with the `<<<<<<<`, `=======` "
-                    "and `>>>>>>>` lines.",
-                    path=path,
-                    source=Source(data, offset),
-                )
+    def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
+        data = code.data(path)
+        if not data or b"<<<<<<<" not in data or b"\0" in data[:_GIT_SNIFFS]:
+            return
+        code.spend(100 * data.count(b"<<<<<<<"))
+        for offset in _conflicts(_without_fenced(data) if path.lower().endswith(_PROSE) else data):
+            yield CONFLICT_MARKERS.finding(
+                f"{path} still holds both sides of a merge conflict.",
+                fix="Keep the lines that you want, and take out the others with the `<<<<<<<`, `=======` "
+                "and `>>>>>>>` lines.",
+                path=path,
+                source=Source(data, offset),
+            )
 
 
 def _conflicts(data: bytes) -> Iterator[int]:
