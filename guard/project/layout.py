@@ -1,15 +1,28 @@
 """Looks up an App's files and folders for the resolvers."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from posixpath import normpath
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from ..model.lazy import lazy
 from ..model.tree import File
 from ..syntax.read import analyse
 from ..syntax.work import note_settings
 from ..text.json_text import plain_json
+from .values import load_json
+from .values import table as table
+from .values import texts as texts
+
+T = TypeVar("T")
+
+
+class Files(Protocol):
+    """What the readers of settings need of a tree. Both a `Project` and a `Layout` have it."""
+
+    @property
+    def files(self) -> Mapping[str, File]: ...
+
+    def parsed(self, path: str, parser: Callable[[bytes], T]) -> T | None: ...
 
 
 class Layout:
@@ -62,6 +75,12 @@ class Layout:
             self.lacking.add(path)
         return None if file.symlink else file.data
 
+    def parsed(self, path: str, parser: Callable[[bytes], T]) -> T | None:
+        """What `parser` makes of the file's `data`, or None. It is kept by content, so never change it."""
+        found = self.find(path)
+        data = self.data(found) if found else None
+        return None if data is None else analyse(parser, data)
+
     def settings(self, path: str) -> dict[str, Any] | None:
         """The object in a JSON file, which may have comments. None if it cannot be read."""
         if path not in self._settings:
@@ -102,19 +121,5 @@ def upwards(folder: str) -> Iterator[str]:
     yield ""
 
 
-def table(value: object) -> dict[str, Any]:
-    """The value if it is a JSON object, and otherwise an empty one."""
-    return value if isinstance(value, dict) else {}
-
-
-def texts(value: object) -> list[str]:
-    """The strings in a setting that may be one string or a list of them."""
-    return [entry for entry in (value if isinstance(value, list) else [value]) if isinstance(entry, str)]
-
-
 def _parse(data: bytes) -> dict[str, Any] | None:
-    try:
-        value = json.loads(plain_json(data).strip() or b"{}")
-    except (ValueError, RecursionError):
-        return None
-    return value if isinstance(value, dict) else None
+    return load_json(plain_json(data).strip() or b"{}")

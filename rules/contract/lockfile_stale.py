@@ -9,7 +9,7 @@ from guard.forecast.locks import drifts
 from guard.forecast.locks.advice import COMMANDS, needs_lock, without_lock
 from guard.forecast.locks.drift import Drift
 from guard.forecast.locks.node import PACKAGE, SECTIONS
-from guard.forecast.locks.values import at, load_json, load_toml
+from guard.project.values import at, load_json, load_toml
 
 _PROJECT = "pyproject.toml"
 _LISTS = (PACKAGE, _PROJECT)

@@ -3,9 +3,9 @@
 import re
 
 from ...imports.graph import Graph
+from ...project.values import load_toml, table, text_table
 from ..deploy.recipe import recipe_of
 from .node import PACKAGE, projects
-from .values import load_toml, table, text_table
 
 # Each lock file that Basemodo knows, with the command that writes it.
 COMMANDS = {

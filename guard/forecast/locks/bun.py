@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...imports.graph import Graph
+from ...project.values import MAX_NAME, at, load_json, table, text_of, text_table
 from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import PLAIN_NAME, SECTIONS, Project, is_range, mentioned, misses, projects
-from .values import MAX_NAME, at, load_json, table, text_of, text_table
 
 # Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
 _LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...imports.graph import Graph
+from ...project.values import MAX_NAME, at, load_json, table, text_table, texts
 from .drift import Drift, member_files
-from .values import MAX_NAME, at, load_json, table, text_table, texts
 
 PACKAGE = "package.json"
 # Where a package is listed twice, npm, Bun and Berry take the later of these.

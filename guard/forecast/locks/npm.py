@@ -8,10 +8,10 @@ from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 from ...imports.graph import Graph
+from ...project.values import at, give_up, load_json, table, text_table
 from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import Project, mentioned, misses, projects
-from .values import at, give_up, load_json, table, text_table
 
 _MODULES = "node_modules/"
 _MAX_FOLDER = 1000

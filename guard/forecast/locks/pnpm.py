@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...imports.graph import Graph
+from ...project.values import at, load_yaml, table, text_of, text_table, texts
 from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import Project, mentioned, projects
-from .values import at, load_yaml, table, text_of, text_table, texts
 
 # Where a package is listed twice, pnpm takes the later of these.
 _SECTIONS = ("devDependencies", "dependencies", "optionalDependencies")

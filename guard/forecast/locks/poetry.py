@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...imports.graph import Graph
+from ...project.values import at, items, load_toml, load_toml_lock, normalised, table, texts
 from ..deploy.recipe import recipe_of
 from .drift import Drift
-from .values import at, items, load_toml, load_toml_lock, normalised, table, texts
 
 # The names and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^    \{file = "[^\n]*+\n')

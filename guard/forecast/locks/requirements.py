@@ -10,7 +10,7 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from ...imports.graph import Graph
-from .values import normalised
+from ...project.values import normalised
 
 _REQUIREMENT = re.compile(r"\s*+([\w.-]++)\s*+(?:\[([^\]]*+)\])?([^;]*+)(;?)")
 _MAX_RANGE = 200

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from ...imports.graph import Graph
+from ...project.values import MAX_NAME, at, items, load_toml, load_toml_lock, normalised, table, texts
 from ..deploy.recipe import recipe_of
 from .drift import Drift, member_files
 from .requirements import Need, differences, is_other_python, is_other_version, needs_of
-from .values import MAX_NAME, at, items, load_toml, load_toml_lock, normalised, table, texts
 
 # The addresses and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^(?:    \{ url = "|sdist = \{)[^\n]*+\n')

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...imports.graph import Graph
+from ...project.values import at, load_yaml, table, text_of, text_table
 from ..deploy.recipe import recipe_of
 from .drift import Drift
 from .node import PACKAGE, SECTIONS, Project, is_range, mentioned, projects
-from .values import at, load_yaml, table, text_of, text_table
 
 # An entry is a line of `name@range` patterns and the indented lines below it. YAML marks a long key with `?`.
 _ENTRY = re.compile(r"^(?:\? )?([^\s#:][^\n]*+)\n((?:[ :][^\n]*+\n?)*+)", re.MULTILINE)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ...imports.graph import Graph
+from ..syntax.work import spend
 
 _MAX_DEPTH = 20
 _MAX_DIRECTIVES = 100
@@ -17,7 +17,7 @@ MAX_NAME = 300
 
 def give_up() -> None:
     """Ends the reading of a file as too much work, which for a changed file is `contract_unverified`."""
-    Graph.spend(2**60)
+    spend(2**60)
 
 
 def at(value: Any, *keys: str) -> Any:
@@ -37,9 +37,15 @@ def items(value: Any, *keys: str) -> list[Any]:
     return found if isinstance(found := at(value, *keys), list) else []
 
 
+def text(value: Any, *keys: str) -> str:
+    """The text under these keys. It is empty if there is anything else."""
+    return found if isinstance(found := at(value, *keys), str) else ""
+
+
 def texts(value: Any, *keys: str) -> list[str]:
-    """The texts in the list under these keys."""
-    return [entry for entry in items(value, *keys) if isinstance(entry, str)]
+    """The texts under these keys, where there may be one text or a list of them."""
+    found = at(value, *keys)
+    return [entry for entry in (found if isinstance(found, list) else [found]) if isinstance(entry, str)]
 
 
 def text_table(value: Any, *keys: str) -> dict[str, str]:
@@ -68,7 +74,7 @@ def load_json(data: bytes | str) -> dict[str, Any] | None:
 
 def load_toml(data: bytes) -> dict[str, Any] | None:
     """The table in a TOML text, or None. The reader is imported late, to keep start-up light."""
-    from ...text.toml import load_toml as load
+    from ..text.toml import load_toml as load
 
     return load(data)
 
@@ -111,13 +117,13 @@ def load_yaml(data: bytes | str, *, is_lock: bool = False) -> dict[str, Any] | N
     return last if isinstance(last, dict) else None
 
 
-def _events(text: str) -> Iterator[object]:
+def _events(source: str) -> Iterator[object]:
     import yaml
 
     # The parser compares each directive with all of those before it.
-    if text.count("%TAG") > _MAX_DIRECTIVES:
+    if source.count("%TAG") > _MAX_DIRECTIVES:
         give_up()
-    events = yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    events = yaml.parse(source, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
     yield from islice(events, _MAX_VALUES)
     if next(events, None):
         give_up()

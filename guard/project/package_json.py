@@ -1,0 +1,114 @@
+"""Reads package.json, as https://docs.npmjs.com/cli/configuring-npm/package-json describes it."""
+
+from typing import Any, NamedTuple
+
+from .layout import Files, parent, upwards
+from .values import load_json, text, text_table, texts
+
+PACKAGE_JSON = "package.json"
+
+
+class PackageJson(NamedTuple):
+    """One package.json. A field that is absent, or has a value of the wrong type, is empty."""
+
+    # The root's folder is empty.
+    folder: str
+    name: str
+    version: str
+    # `module` or `commonjs`.
+    type: str
+    main: str
+    # The manager with its version, such as `pnpm@10.4.0`.
+    package_manager: str
+    scripts: dict[str, str]
+    engines: dict[str, str]
+    # The patterns of the folders of its workspace.
+    workspaces: list[str]
+    # Each of these four gives the range that is asked for, by the package's name.
+    dependencies: dict[str, str]
+    dev_dependencies: dict[str, str]
+    optional_dependencies: dict[str, str]
+    peer_dependencies: dict[str, str]
+    # The whole object, for a key that has no field here.
+    values: dict[str, Any]
+
+    @classmethod
+    def of(cls, values: dict[str, Any], folder: str = "") -> "PackageJson":
+        """The record of an object that has the keys of a package.json."""
+        return cls(
+            folder,
+            name=text(values, "name"),
+            version=text(values, "version"),
+            type=text(values, "type"),
+            main=text(values, "main"),
+            package_manager=text(values, "packageManager"),
+            scripts=text_table(values, "scripts"),
+            engines=text_table(values, "engines"),
+            workspaces=texts(values, "workspaces") or texts(values, "workspaces", "packages"),
+            dependencies=text_table(values, "dependencies"),
+            dev_dependencies=text_table(values, "devDependencies"),
+            optional_dependencies=text_table(values, "optionalDependencies"),
+            peer_dependencies=text_table(values, "peerDependencies"),
+            values=values,
+        )
+
+    @property
+    def path(self) -> str:
+        return _path_in(self.folder)
+
+    @property
+    def packages(self) -> dict[str, str]:
+        """The range of each package that is surely installed, for development or not."""
+        return self.dev_dependencies | self.dependencies
+
+    @property
+    def all_packages(self) -> dict[str, str]:
+        """The range of each package that it depends on in any way."""
+        return self.peer_dependencies | self.optional_dependencies | self.packages
+
+
+# This stands in for a package.json that is absent or cannot be read, where the two need not be told apart.
+NO_PACKAGE = PackageJson.of({})
+
+
+def package_json(tree: Files, folder: str = "") -> PackageJson | None:
+    """The package.json in a folder. None if there is none, it has no body, or it is not strict JSON."""
+    folder = "" if folder == "." else folder
+    package = tree.parsed(_path_in(folder), _parse)
+    return package._replace(folder=folder) if package and folder else package
+
+
+def nearest_package(tree: Files, path: str) -> PackageJson | None:
+    """The closest package.json beside a file or above it. None if there is none, or that one is not read."""
+    for folder in upwards(parent(path)):
+        if _path_in(folder) in tree.files:
+            return package_json(tree, folder)
+    return None
+
+
+def module_type(tree: Files, path: str) -> str | None:
+    """Whether a file's suffix, or else its package, declares it a `module` or `commonjs`.
+
+    It is empty if neither says, and None if there is no package.json to read.
+    See https://nodejs.org/api/packages.html#determining-module-system.
+    """
+    if path.endswith((".mjs", ".mts")):
+        return "module"
+    if path.endswith((".cjs", ".cts")):
+        return "commonjs"
+    package = nearest_package(tree, path)
+    return package.type if package else None
+
+
+def is_es_module(tree: Files, path: str) -> bool:
+    """Whether a file is declared to be an ES module, whatever its code looks like."""
+    return module_type(tree, path) == "module"
+
+
+def _path_in(folder: str) -> str:
+    return f"{folder}/{PACKAGE_JSON}" if folder else PACKAGE_JSON
+
+
+def _parse(data: bytes) -> PackageJson | None:
+    values = load_json(data)
+    return None if values is None else PackageJson.of(values)
