@@ -65,8 +65,7 @@ if TYPE_CHECKING:
     from .manifest.read import MANIFEST
     from .model.excerpt import MASK
     from .project.roles import is_test
-    from .syntax.exports import Lack
-    from .syntax.name_fault import NameFault
+    from .syntax.names import Lack, NameFault
     from .syntax.table import language_of
     from .text.patterns import Pattern, matches
     from .text.toml import AddsUp, Settings, load_toml
@@ -76,9 +75,8 @@ _LAZY = {
     ".apply.draft": ("Fault",),
     ".client": ("AsyncClient", "Client"),
     ".forecast.codebase": ("Codebase",),
-    ".syntax.exports": ("Lack",),
+    ".syntax.exports": ("Lack", "NameFault"),
     ".syntax.table": ("language_of",),
-    ".syntax.name_fault": ("NameFault",),
     ".forecast.processes": ("Process", "processes"),
     ".project.roles": ("is_test",),
     ".control.facade": ("Control",),

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 
 from ..imports.graph import Graph
-from ..syntax.name_fault import NameFault
+from ..syntax.names import NameFault
 from .deploy.loading import Loading, loading_of
 from .deploy.recipe import Recipe, recipe_of
-from .exports.exports import Exports, exports_of
-from .names.survey import name_faults
+from .exports.linker import Linker, exports_of
+from .names.faults import name_faults
 
 
 class Codebase(Graph):
@@ -28,7 +28,7 @@ class Codebase(Graph):
         return loading_of(self)
 
     @property
-    def exports(self) -> Exports:
+    def exports(self) -> Linker:
         """Which names the files take from one another, and which of those are missing."""
         return exports_of(self)
 

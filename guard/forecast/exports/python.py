@@ -1,40 +1,15 @@
 """Finds the names that Python code, or a server's command, takes from a module that lacks them."""
 
-import sys
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ...imports.resolver import Edge
-from ...imports.target import Kind
-from ...project.layout import join, parent
-from ...syntax.exports import Lack
+from ...syntax.names import Lack
 from ...syntax.work import spend
 from ..deploy.loading import loading_of
-
-if TYPE_CHECKING:
-    from .exports import Exports
+from .index import ExportIndex
 
 
-def source_of(path: str, edge: Edge) -> str | None:
-    """The file in which `from … import name` looks for the name. None if the name is itself a module."""
-    specifier, target = edge.statement.specifier, edge.target
-    # A name that is plainly not in a package is a broken import, since it might be a module.
-    if (
-        not target.files
-        or target.kind is Kind.MISSING
-        or target.reason
-        or not target.files[0].endswith(".py")
-    ):
-        return None
-    file, dotted = target.files[0], specifier.lstrip(".")
-    stem, named = _stem(file), dotted.replace(".", "/")
-    if dots := len(specifier) - len(dotted):
-        return file if stem == join(parent(path), "../" * (dots - 1) + (named or ".")) else None
-    is_named = f"/{stem}".endswith(f"/{named}") and not f"/{stem}".endswith(f"/{named}/{edge.name}")
-    return file if is_named and dotted.partition(".")[0] not in sys.stdlib_module_names else None
-
-
-def python_lack(exports: "Exports", path: str, edge: Edge, module: str) -> Lack | None:
+def python_lack(exports: ExportIndex, path: str, edge: Edge, module: str) -> Lack | None:
     code, statement = exports.code, edge.statement
     is_in_stub = statement.erased and edge.target.files[1:]
     if module == path or is_in_stub or not _lacks(exports, module, edge.name):
@@ -58,13 +33,13 @@ def python_lack(exports: "Exports", path: str, edge: Edge, module: str) -> Lack 
     )
 
 
-def served_lacks(exports: "Exports", path: str) -> Iterator[Lack]:
+def served_lacks(exports: ExportIndex, path: str) -> Iterator[Lack]:
     for served in loading_of(exports.code).served:
         if served.path == path and _lacks(exports, path, served.name):
             yield Lack(served.name, 0, "", path, exports.of(path).values, fails="web_exited")
 
 
-def _lacks(exports: "Exports", module: str, name: str) -> bool:
+def _lacks(exports: ExportIndex, module: str, name: str) -> bool:
     offer = exports.of(module)
     if offer.is_open or name in offer.values or name.startswith("__") or not name.isascii():
         return False
@@ -72,7 +47,3 @@ def _lacks(exports: "Exports", module: str, name: str) -> bool:
     if module.endswith("__init__.py") and (name.startswith("_") or name in exports.beside(module)):
         return False
     return not exports.is_given(module, name)
-
-
-def _stem(file: str) -> str:
-    return parent(file) if file.rpartition("/")[2] == "__init__.py" else file.removesuffix(".py")

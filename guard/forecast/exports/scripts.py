@@ -1,22 +1,19 @@
 """Decides what comes of a name that a script imports and its module lacks, under the tool that loads it."""
 
 import re
-from typing import TYPE_CHECKING
 
 from ...imports.resolver import Edge
 from ...project.layout import parent, table
-from ...syntax.exports import Lack, Offer, Taken, Use
 from ...syntax.javascript.commonjs import is_inherited, use_of_required
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.javascript.trees import script_tree
 from ...syntax.javascript.uses import ValueUses
 from ...syntax.language import Language
+from ...syntax.names import Exports, Lack, Taken, Usage
 from ...syntax.reading import Import
 from ..deploy.entry_points import Load
 from ..deploy.loading import loading_of
-
-if TYPE_CHECKING:
-    from .exports import Exports
+from .index import ExportIndex
 
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 # Each search reads the whole importer. Further missing names count as unused.
@@ -25,7 +22,7 @@ _MAX_SEARCHES = 50
 _STRICT_FROM = {"vite": 8, "astro": 7}
 
 
-def script_lack(exports: "Exports", path: str, edge: Edge, taken: Taken) -> Lack | None:
+def script_lack(exports: ExportIndex, path: str, edge: Edge, taken: Taken) -> Lack | None:
     """What is wrong with one name that an import takes, if anything surely is."""
     code, statement, module, name = exports.code, edge.statement, edge.target.files[0], taken.name
     offer, is_required = exports.of(module), statement.form == "require"
@@ -55,9 +52,9 @@ def script_lack(exports: "Exports", path: str, edge: Edge, taken: Taken) -> Lack
     return lack._replace(certain=bool(errors) or (is_sure and is_fatal), fails=min(errors, default=None))
 
 
-def _type_as_value(exports: "Exports", path: str, statement: Import, lack: Lack) -> Lack | None:
+def _type_as_value(exports: ExportIndex, path: str, statement: Import, lack: Lack) -> Lack | None:
     """A tool that reads one file at a time cannot know that a name is a type, and may look for its value."""
-    use: Use = "reexport" if statement.form == "reexport" else "unused"
+    use: Usage = "reexport" if statement.form == "reexport" else "unused"
     errors = [
         load.error
         for load in loading_of(exports.code).of_import(path, statement)
@@ -66,7 +63,7 @@ def _type_as_value(exports: "Exports", path: str, statement: Import, lack: Lack)
     return lack._replace(fails=min(errors), why="type") if errors else None
 
 
-def _fails(exports: "Exports", load: Load, path: str, lack: Lack, offer: Offer, use: Use) -> bool:
+def _fails(exports: ExportIndex, load: Load, path: str, lack: Lack, offer: Exports, use: Usage) -> bool:
     if load.tool == "tsc":
         return lack.module.endswith(TYPED_SUFFIXES)
     # From CommonJS a missing name is `undefined`. Next.js may only warn.
@@ -77,7 +74,7 @@ def _fails(exports: "Exports", load: Load, path: str, lack: Lack, offer: Offer, 
     return use == "value" or _looks_for(exports, load, path, use)
 
 
-def _looks_for(exports: "Exports", load: Load, path: str, use: Use) -> bool:
+def _looks_for(exports: ExportIndex, load: Load, path: str, use: Usage) -> bool:
     """Whether the tool looks for an imported name although no code uses its value."""
     is_kept = use == "reexport" or _is_plain(path)
     if load.tool != "vite":
@@ -85,7 +82,7 @@ def _looks_for(exports: "Exports", load: Load, path: str, use: Use) -> bool:
         return load.tool == "node" or (load.tool == "bun" and is_kept)
     if not is_kept and not exports.is_verbatim(path):
         return False
-    package = table(exports.layout.settings("package.json"))
+    package = table(exports.code.layout.settings("package.json"))
     declared = {**table(package.get("devDependencies")), **table(package.get("dependencies"))}
     majors = {name: re.match(r"[\^~>= ]*(\d{1,4})", str(declared.get(name))) for name in _STRICT_FROM}
     return any(major and int(major[1]) >= _STRICT_FROM[name] for name, major in majors.items())
@@ -95,16 +92,16 @@ def _is_plain(path: str) -> bool:
     return path.endswith((".js", ".jsx", ".mjs"))
 
 
-def _is_module(exports: "Exports", path: str) -> bool:
+def _is_module(exports: ExportIndex, path: str) -> bool:
     """Whether the file's name or its package says that it is an ES module."""
     if path.endswith((".mjs", ".mts", ".cjs", ".cts")):
         return path.endswith((".mjs", ".mts"))
-    layout = exports.layout
+    layout = exports.code.layout
     package = layout.nearest(parent(path), "package.json")
     return package is not None and table(layout.settings(package)).get("type") == "module"
 
 
-def _use(exports: "Exports", path: str, statement: Import, taken: Taken) -> Use:
+def _use(exports: ExportIndex, path: str, statement: Import, taken: Taken) -> Usage:
     if taken.is_type or statement.erased == "type":
         return "type"
     if statement.form == "reexport":
@@ -117,7 +114,7 @@ def _use(exports: "Exports", path: str, statement: Import, taken: Taken) -> Use:
     return known.get(taken.offset) or ("loose" if is_required else "unused")
 
 
-def _find_use(data: bytes, language: Language, taken: Taken, statement: int, is_required: bool) -> Use:
+def _find_use(data: bytes, language: Language, taken: Taken, statement: int, is_required: bool) -> Usage:
     """How a file uses one name, which the import at the offset `statement` takes."""
     if (parsed := script_tree(data, language)) is None:
         return "loose" if is_required else "unused"

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...imports.graph import Graph
 from ...project.layout import join, parent
-from ...syntax.name_fault import MAX_FAULTS, NameFault, Reason
+from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.python.steps import Step, function_steps, has_magic, module_steps
 from ...syntax.python.text import line_offset
 from ...syntax.work import spend

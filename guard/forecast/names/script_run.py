@@ -9,7 +9,7 @@ from ...imports.graph import Graph
 from ...model.lazy import lazy
 from ...project.layout import Layout, parent, table
 from ...syntax.javascript.scopes import Names, Use, names_in
-from ...syntax.name_fault import MAX_FAULTS, NameFault, Reason
+from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
 from ...syntax.work import spend
 from ..deploy.entry_points import Load

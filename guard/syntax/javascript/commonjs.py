@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..exports import Offer, Use
 from ..grammar import text
+from ..names import Exports, Usage
 from ..work import spend
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _ALWAYS_RUN = (
 )
 
 
-def commonjs_offer(data: bytes, root: "Node") -> Offer:
+def commonjs_exports(data: bytes, root: "Node") -> Exports:
     """It is open unless every mention of `exports` and `module` has a plain form."""
     names = {name.decode(errors="replace") for name in _MEMBER.findall(data)}
     lexed, is_open = set(names), bool(re.search(rb"\bthis\.[\w$]++\s*+=[^=]|\beval\(", data))
@@ -45,7 +45,7 @@ def commonjs_offer(data: bytes, root: "Node") -> Offer:
         if value and value.type == "object":
             lexed.update(_lexed(data, value))
     known = None if _PASSES_ON.search(data) else frozenset(lexed)
-    return Offer(frozenset(names), is_open=is_open, system="commonjs", lexed=known)
+    return Exports(frozenset(names), is_open=is_open, system="commonjs", lexed=known)
 
 
 def is_inherited(name: str) -> bool:
@@ -53,7 +53,7 @@ def is_inherited(name: str) -> bool:
     return name in _OF_OBJECTS or name in _OF_FUNCTIONS or name.startswith("__")
 
 
-def use_of_required(data: bytes, root: "Node", local: str, offset: int) -> Use:
+def use_of_required(data: bytes, root: "Node", local: str, offset: int) -> Usage:
     """How much a file needs a name that it requires. `local` is `db.open` for a member of a module."""
     holder, _, member = local.partition(".")
     found = list(_mentions(data, root, holder))

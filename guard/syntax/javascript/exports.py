@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..exports import OPEN, Offer
 from ..grammar import text
 from ..language import Language
-from .commonjs import commonjs_offer
+from ..names import OPEN, Exports
+from .commonjs import commonjs_exports
 from .trees import script_tree
 from .uses import is_marked_type
 
@@ -23,17 +23,17 @@ _BINDINGS = ("identifier", "type_identifier", "shorthand_property_identifier_pat
 _BOUND_IN = ("name", "left")
 
 
-def script_offer(data: bytes, language: Language) -> Offer:
+def script_exports(data: bytes, language: Language) -> Exports:
     if (parsed := script_tree(data, language)) is None:
         return OPEN
     data, root = parsed[0].data, parsed[1]
     if root.has_error:
         # The grammar may be at fault. A name that is nowhere in the text is missing all the same.
         words = frozenset(_WORD.findall(data.decode(errors="replace")))
-        return Offer(words, is_open=bool(_UNLISTED.search(data)))
+        return Exports(words, is_open=bool(_UNLISTED.search(data)))
     statements = [node for node in root.children if node.type in ("import_statement", "export_statement")]
     if not statements:
-        return commonjs_offer(data, root) if _COMMONJS.search(data) else Offer(system="script")
+        return commonjs_exports(data, root) if _COMMONJS.search(data) else Exports(system="script")
     if _ASSIGNS_EXPORTS.search(data):
         return OPEN
     values: set[str] = set()
@@ -50,7 +50,7 @@ def script_offer(data: bytes, language: Language) -> Offer:
         else:
             for name, is_type in _exported(statement):
                 (types if is_type or "type" in kinds else values).add(text(data, name).strip("'\""))
-    return Offer(frozenset(values), frozenset(types), stars=tuple(stars))
+    return Exports(frozenset(values), frozenset(types), stars=tuple(stars))
 
 
 def _exported(statement: "Node") -> Iterator[tuple["Node", bool]]:

@@ -4,8 +4,8 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..exports import OPEN, Offer
 from ..language import Language
+from ..names import OPEN, Exports
 from .tree import python_tree
 
 _MAKES_NAMES = re.compile(
@@ -17,18 +17,18 @@ _GLOBAL = re.compile(rb"\bglobal[ \t]((?:[\w \t,\x80-\xff]|\\\r?\n)++)")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
-def python_offer(data: bytes, _: Language) -> Offer:
+def python_exports(data: bytes, _: Language) -> Exports:
     """A name that is bound in any branch counts, but for the branch that only a script runs."""
     if _MAKES_NAMES.search(data):
         return OPEN
     if (tree := python_tree(data)) is None:
         # The App's Python may be newer than this one. A name that is nowhere in the text is still missing.
         words = frozenset(re.findall(r"\w+", data.decode(errors="replace")))
-        return Offer(words, is_open="__getattr__" in words)
+        return Exports(words, is_open="__getattr__" in words)
     names = set(_bound(tree)) - {"*"}
     for listed in _GLOBAL.findall(data):
         names.update(re.findall(r"\w+", listed.decode(errors="replace")))
-    return Offer(frozenset(names), is_open="__getattr__" in names, listed=_listed(tree, data))
+    return Exports(frozenset(names), is_open="__getattr__" in names, listed=_listed(tree, data))
 
 
 def _bound(tree: ast.Module) -> Iterator[str]:

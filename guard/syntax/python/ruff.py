@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from ruff import find_ruff_bin
 
-from ..name_fault import MAX_FAULTS
+from ..names import MAX_FAULTS
 from ..reading import TooHardError
 from ..work import Work, active
 from .language import PYTHON

@@ -1,8 +1,9 @@
-"""Matches the names that one tree's files take from one another with those that they offer."""
+"""Knows which names each of the App's own modules exports, and which its importers take."""
 
 import re
+import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 
 from ...imports.graph import Graph
@@ -10,18 +11,15 @@ from ...imports.resolver import Edge
 from ...imports.target import Kind
 from ...model.lazy import lazy
 from ...model.weak import weakly
-from ...project.layout import Layout, parent
-from ...project.project import once
-from ...syntax.exports import OPEN, Glance, Lack, Offer, Use
-from ...syntax.javascript.exports import script_offer
-from ...syntax.javascript.glance import glance
-from ...syntax.python.exports import python_offer
+from ...project.layout import join, parent
+from ...syntax.javascript.exports import script_exports
+from ...syntax.javascript.plain_names import plain_names
+from ...syntax.names import OPEN, Exports, PlainNames, Usage
+from ...syntax.python.exports import python_exports
 from ...syntax.work import spend
 from ..deploy.typescript import keeps_unused_imports
-from .python import python_lack, served_lacks, source_of
-from .scripts import script_lack
 
-_NOTHING = Glance(frozenset(), frozenset(), {})
+_NOTHING = PlainNames(frozenset(), frozenset(), {})
 _SCRIPT = re.compile(r"(?<!\.d)\.(?:[cm]?[jt]s|[jt]sx)\Z")
 # The names that a component's compiler adds to those of its script.
 _OF_COMPONENTS = {"vue": {"default"}, "svelte": {"default"}, "astro": {"default", "file", "url"}}
@@ -33,16 +31,16 @@ _ASSIGNED = re.compile(rb"(?<!self)(?<!this)\.(\w++)\s*+=(?!=)")
 _FILLED = re.compile(rb"(?<![\w.])(?:(?:setattr|vars|Object\.assign)\(\s*+(\w++)|(\w++)\.__dict__)")
 
 
-class Exports:
-    """Says which names the App's own modules offer and take. What is made at run time is never missing."""
+class ExportIndex:
+    """Says which names the modules of one tree export and take. Each is read when it is first asked for."""
 
     def __init__(self, code: Graph) -> None:
         self.code = code
         self.of = cache(weakly(self._gather))
         self.names = cache(weakly(self._all_names))
-        self.uses: dict[str, dict[int, Use | None]] = defaultdict(dict)
+        self.uses: dict[str, dict[int, Usage | None]] = defaultdict(dict)
         self.is_verbatim = keeps_unused_imports(code)
-        self._glance = cache(lambda path: code.analysis(path, glance, walks=False) or _NOTHING)
+        self.plain = cache(lambda path: code.analysis(path, plain_names, walks=False) or _NOTHING)
         self._own = cache(weakly(self._read))
         self._stars = cache(weakly(self._find_stars))
         self._assigned = cache(weakly(self._assigned_by_importers))
@@ -57,7 +55,7 @@ class Exports:
             if importer.endswith((".py", ".pyi")):
                 names.add(edge.name if edge.name and source_of(importer, edge) == module else "*")
             else:
-                listed = self._glance(importer).taken.get(edge.statement.offset)
+                listed = self.plain(importer).taken.get(edge.statement.offset)
                 names.update([each.name for each in listed] if listed else ["*"])
         return frozenset(names)
 
@@ -71,22 +69,13 @@ class Exports:
             waiting += (path for path in fresh if _STAR.search(self.code.data(path) or b""))
         return found
 
-    def lacks(self, path: str) -> Iterator[Lack]:
-        """Yields each name that the file takes and does not get, and each that a server misses in it."""
-        is_python = path.endswith(".py")
-        for edge in self.code.edges(path):
-            if edge.target.files and not edge.statement.optional:
-                yield from filter(None, (self._in_python if is_python else self._in_script)(path, edge))
-        if is_python:
-            yield from served_lacks(self, path)
-
     def is_given(self, module: str, name: str) -> bool:
         """Whether an importer may put the name into the module."""
         return not self._assigned(module).isdisjoint((name, "*"))
 
     def beside(self, path: str) -> set[str]:
         """The names, without suffixes, of the files and folders in this file's folder."""
-        names = self.layout.names(parent(path)) or ()
+        names = self.code.layout.names(parent(path)) or ()
         spend(len(names) // 4)
         return {name.partition(".")[0] for name in names}
 
@@ -100,24 +89,7 @@ class Exports:
     def _all_names(self, module: str) -> frozenset[str]:
         return self.of(module).values | self.of(module).types
 
-    def _in_python(self, path: str, edge: Edge) -> Iterator[Lack | None]:
-        if edge.name in ("", "*") or edge.name in self._glance(edge.target.files[0]).values:
-            return
-        if module := source_of(path, edge):
-            yield python_lack(self, path, edge, module)
-
-    def _in_script(self, path: str, edge: Edge) -> Iterator[Lack | None]:
-        names = self._glance(path).taken.get(edge.statement.offset)
-        if names and (module := _script_of(edge)):
-            plain = self._glance(module)
-            spend(len(names))
-            for each in names:
-                if each.name in plain.values or each.name == "*":
-                    continue
-                if not (each.is_type and each.name in plain.types):
-                    yield script_lack(self, path, edge, each)
-
-    def _gather(self, module: str) -> Offer:
+    def _gather(self, module: str) -> Exports:
         """What a module offers, with all that it passes on by `*`."""
         own = self._own(module)
         values, types, seen = set(own.values), set(own.types), {module}
@@ -147,16 +119,16 @@ class Exports:
         """The files whose names this one passes on, with None for each that is not known."""
         if path.endswith(".py"):
             return [source_of(path, edge) for edge in self.code.edges(path) if edge.name == "*"]
-        sources = {edge.statement.offset: _script_of(edge) for edge in self.code.edges(path)}
+        sources = {edge.statement.offset: script_of(edge) for edge in self.code.edges(path)}
         return [sources.get(offset) for offset in self._own(path).stars]
 
-    def _read(self, path: str) -> Offer:
+    def _read(self, path: str) -> Exports:
         reading, data = self.code.reading(path), self.code.data(path) or b""
         if reading is None or (reading.fault and reading.fault.sure):
             return OPEN
         if _BUILT.search(path) or _SAYS_BUILT.search(data, 0, 500):
             return OPEN
-        offer = self.code.analysis(path, python_offer if path.endswith(".py") else script_offer) or OPEN
+        offer = self.code.analysis(path, python_exports if path.endswith(".py") else script_exports) or OPEN
         if added := _OF_COMPONENTS.get(path.rpartition(".")[2]):
             is_elsewhere = re.search(rb"<script\b[^<>]*\bsrc=", data)
             return OPEN if is_elsewhere else offer._replace(values=offer.values | added, system="module")
@@ -176,10 +148,6 @@ class Exports:
         return names
 
     @lazy
-    def layout(self) -> Layout:
-        return self.code.layout
-
-    @lazy
     def _by_module_name(self) -> Mapping[str, list[str]]:
         paths = defaultdict(list)
         for path in self.code.sources:
@@ -187,7 +155,7 @@ class Exports:
         return paths
 
 
-def _script_of(edge: Edge) -> str | None:
+def script_of(edge: Edge) -> str | None:
     """The one script that an import surely leads to. With a query, a bundler makes another module of it."""
     files = edge.target.files
     if edge.target.kind is not Kind.OWN or len(files) != 1 or "?" in edge.statement.specifier:
@@ -195,6 +163,24 @@ def _script_of(edge: Edge) -> str | None:
     return files[0] if _SCRIPT.search(files[0]) or files[0].rpartition(".")[2] in _OF_COMPONENTS else None
 
 
-@once
-def exports_of(code: Graph) -> Exports:
-    return Exports(code)
+def source_of(path: str, edge: Edge) -> str | None:
+    """The file in which `from … import name` looks for the name. None if the name is itself a module."""
+    specifier, target = edge.statement.specifier, edge.target
+    # A name that is plainly not in a package is a broken import, since it might be a module.
+    if (
+        not target.files
+        or target.kind is Kind.MISSING
+        or target.reason
+        or not target.files[0].endswith(".py")
+    ):
+        return None
+    file, dotted = target.files[0], specifier.lstrip(".")
+    stem, named = _stem(file), dotted.replace(".", "/")
+    if dots := len(specifier) - len(dotted):
+        return file if stem == join(parent(path), "../" * (dots - 1) + (named or ".")) else None
+    is_named = f"/{stem}".endswith(f"/{named}") and not f"/{stem}".endswith(f"/{named}/{edge.name}")
+    return file if is_named and dotted.partition(".")[0] not in sys.stdlib_module_names else None
+
+
+def _stem(file: str) -> str:
+    return parent(file) if file.rpartition("/")[2] == "__init__.py" else file.removesuffix(".py")

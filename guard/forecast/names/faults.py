@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from ...imports.graph import Graph
-from ...syntax.name_fault import MAX_FAULTS, NameFault
+from ...syntax.names import MAX_FAULTS, NameFault
 from ...syntax.python.ruff import minor_of, report_on
 from ...syntax.python.steps import BUILTINS, has_magic
 from ...syntax.python.text import line_offset

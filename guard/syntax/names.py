@@ -1,8 +1,8 @@
-"""Describes the names that cross a module's border, whatever its language."""
+"""Describes the names that a module exports and imports, and those that are missing, in any language."""
 
 from typing import Literal, NamedTuple
 
-Use = Literal[
+Usage = Literal[
     "value",  # The importer uses it as a value.
     "unused",  # It is used as a type or not at all, and is not marked as a type.
     "type",  # It is marked as a type.
@@ -13,8 +13,8 @@ Use = Literal[
 ]
 
 
-class Offer(NamedTuple):
-    """The names that one module offers by itself. If it `is_open`, it may offer any other too.
+class Exports(NamedTuple):
+    """The names that one module exports by itself. If it `is_open`, it may export any other too.
 
     `stars` are the offsets of the imports whose names it passes on. `listed` is Python's `__all__`. For
     CommonJS, `lexed` has the names that Node lets an ES module import, or is None if those are not known.
@@ -29,7 +29,7 @@ class Offer(NamedTuple):
     lexed: frozenset[str] | None = None
 
 
-OPEN = Offer(is_open=True)
+OPEN = Exports(is_open=True)
 
 
 class Taken(NamedTuple):
@@ -41,8 +41,8 @@ class Taken(NamedTuple):
     is_type: bool = False
 
 
-class Glance(NamedTuple):
-    """What a search of a file's text finds: names that it plainly offers, and those that it takes.
+class PlainNames(NamedTuple):
+    """What a search of a file's text finds: names that it plainly exports, and those that it takes.
 
     `taken` is keyed by the offset of the import. The name `*` stands for the whole module.
     """
@@ -67,3 +67,27 @@ class Lack(NamedTuple):
     certain: bool = True
     fails: str | None = None
     why: Literal["absent", "type", "commonjs"] = "absent"
+
+
+# At most this many are looked into for one file, or for one run of the App.
+MAX_FAULTS = 20
+
+Reason = Literal[
+    "undefined",  # Nothing defines it.
+    "early",  # The file defines it further down.
+    "typing",  # It is imported only under `if TYPE_CHECKING:`.
+    "cycle",  # It comes from a module that is still waiting for this one.
+    "commonjs",  # Only a CommonJS module has it.
+    "browser",  # Only a browser has it.
+]
+
+
+class NameFault(NamedTuple):
+    """`fails` is the error with which it surely ends the Deploy, if any. A cycle's name has an `origin`."""
+
+    path: str
+    name: str
+    offset: int
+    reason: Reason = "undefined"
+    fails: str = ""
+    origin: str = ""

@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..exports import Glance, Taken
 from ..language import Language
+from ..names import PlainNames, Taken
 
 _NAME = rb"[\w$\x80-\xff]++"
 _COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*+", re.DOTALL)
@@ -31,12 +31,12 @@ _EXPORT = re.compile(
 _DEFINITION = re.compile(rb"\n(?:(?:async def|def|class) ++(\w++)|(\w++) *+[:=])")
 
 
-def glance(data: bytes, language: Language) -> Glance:
+def plain_names(data: bytes, language: Language) -> PlainNames:
     """It may miss a name that the file offers: the file's tree has the last word on those."""
     lines = b"\n" + data
     if language.name == "python":
         defined = frozenset((first or second).decode() for first, second in _DEFINITION.findall(lines))
-        return Glance(defined, frozenset(), {})
+        return PlainNames(defined, frozenset(), {})
     values, types = set[str](), set[str]()
     for found in _EXPORT.finditer(lines):
         if found.lastgroup == "list":
@@ -47,7 +47,7 @@ def glance(data: bytes, language: Language) -> Glance:
     taken = {found.end(): tuple(_imported(found)) for found in _STATEMENT.finditer(data)}
     if b"require(" in data:
         taken.update(_required(data))
-    return Glance(frozenset(values), frozenset(types), taken)
+    return PlainNames(frozenset(values), frozenset(types), taken)
 
 
 def _imported(statement: re.Match[bytes]) -> Iterator[Taken]:
