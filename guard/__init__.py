@@ -75,7 +75,7 @@ _LAZY = {
     ".apply.draft": ("Fault",),
     ".client": ("AsyncClient", "Client"),
     ".forecast.codebase": ("Codebase",),
-    ".syntax.exports": ("Lack", "NameFault"),
+    ".syntax.names": ("Lack", "NameFault"),
     ".syntax.table": ("language_of",),
     ".forecast.processes": ("Process", "processes"),
     ".project.roles": ("is_test",),
