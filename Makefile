@@ -33,7 +33,6 @@ release-proto: $(READY)
 generate: $(READY)
 	$(BIN)/python -m scripts.stubs
 	$(BIN)/python -m scripts.reference
-	$(BIN)/python -m scripts.surface
 
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -46,6 +46,7 @@ from .model.verdict import (
     Strictness,
     Verdict,
 )
+from .text.words import counted, first_few
 
 if TYPE_CHECKING:
     from .apply.draft import Fault
@@ -161,6 +162,8 @@ __all__ = [
     "Topic",
     "Verdict",
     "Watch",
+    "counted",
+    "first_few",
     "is_test",
     "language_of",
     "load_toml",

@@ -21,7 +21,6 @@ class NestedManifest(Rule):
 
     id = "nested_manifest"
     codes = (NESTED_MANIFEST,)
-    gives_way = True
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
         for path in proposal.written if proposal.preflight else ():

@@ -28,7 +28,6 @@ class Network(Rule):
 
     id = "network"
     codes = (OPENS_NETWORK,)
-    gives_way = True
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
         manifest, live = (

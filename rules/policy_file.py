@@ -32,7 +32,6 @@ class PolicyFile(Rule):
 
     id = "policy_file"
     codes = (BROKEN_POLICY,)
-    gives_way = True
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
         if not proposal.preflight or proposal.audit or _POLICY not in proposal.written:

@@ -36,7 +36,6 @@ class SecretInHistory(Rule):
 
     id = "secret_in_history"
     codes = (SECRET_IN_HISTORY,)
-    gives_way = True
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
         if (history := proposal.request.history) is None:

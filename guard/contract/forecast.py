@@ -48,7 +48,7 @@ def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
         more = f" and {len(unknown) - _NAMED:,} more" if unknown[_NAMED:] else ""
         yield f"What is unknown to the contract in files that load: {', '.join(unknown[:_NAMED])}{more}."
     off = [name for name, each in ruleset.codes.items() if each.forecasts and not ruleset.counts(each)]
-    if off := [*off, *ruleset.replaced]:
+    if off:
         yield f"What the policy turns off or a plugin replaces: {', '.join(off)}."
     if any(load.runs for loads in loading.files.values() for load in loads):
         yield "Errors that show only when the App's code runs."

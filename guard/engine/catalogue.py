@@ -14,12 +14,12 @@ from ..model.lazy import lazy
 from ..model.request import App
 from ..model.verdict import Level, Strictness
 from .facts import NO_WORKSPACE
-from .loading import DISTRIBUTION, built_in, load_detectors, load_plugins
+from .loading import DISTRIBUTION, built_in, load_contract, load_detectors, load_plugins
 from .policy import Layer, Policy, broken_layers, later_layers
 from .policy_check import Names
 from .policy_folder import WORKSPACES, is_tenants, places_of
 from .rule import Code, Rule
-from .ruleset import Purpose, RuleSet, configured, with_layer
+from .ruleset import EVERY_RULE, Choice, Purpose, RuleSet, configured, with_layer
 
 # How many mixes of layers are kept ready. Making one again costs a small part of a check.
 _VIEWS_KEPT = 4096
@@ -48,12 +48,12 @@ class Catalogue:
         self._has_workspaces = any(place.startswith(WORKSPACES) for place in (*self._later, *self._broken))
         self._own_keys = OwnKeys(detectors=load_detectors(policy))
         plugins, versions = load_plugins(policy)
-        self._plugins = self._configured([*plugins, *self._extra])
-        self._first = [*self._configured(self._kept(built_in("BEFORE_PLUGINS"))), *self._plugins]
-        self._last = self._configured(self._kept(built_in("AFTER_PLUGINS")))
+        self._first = self._configured([*built_in("BEFORE_PLUGINS"), *plugins, *self._extra])
+        self._last = self._configured(built_in("AFTER_PLUGINS"))
         self._view = lru_cache(_VIEWS_KEPT)(self._make_view)
         rules, layers = _with_unique_names([*self._first, *self._last]), [policy, *self._later.values()]
-        mentioned = self._contract if _name_more_than(layers, rules) else []
+        self._names_contract = _name_more_than(layers, rules)
+        mentioned = self._contract if self._names_contract else []
         custom = {each.code for layer in layers for each in layer.values.custom}
         custom.update(*(each.codes() for each in self._broken.values()))
         platforms = {
@@ -75,19 +75,24 @@ class Catalogue:
                     mistakes[layer.place] = error
 
     def in_force(
-        self, app: App | None, strictness: Strictness | None = None, has_store: bool = True
+        self,
+        app: App | None,
+        strictness: Strictness | None = None,
+        has_store: bool = True,
+        choice: Choice = EVERY_RULE,
     ) -> RuleSet:
         """The rules of `check` for an App, or with a `strictness` those of `verify`.
 
         Without an App, only the first layer applies. Without a store, the rules that need one are left out.
         """
+        purpose = Purpose(strictness, has_store, self._extra, choice)
         if app is None or not (self._later or self._broken):
-            return self._view(strictness, has_store, ())
+            return self._view(purpose, ())
         for place in places_of(app):
             if place in self._broken and place not in self._later:
                 raise self._broken[place].error()
         places = tuple(place for place in places_of(app) if place in self._later)
-        return self._view(strictness, has_store, places, self._has_workspaces and app.workspace is None)
+        return self._view(purpose, places, self._has_workspaces and app.workspace is None)
 
     def for_verify(self, strictness: Strictness = Strictness.CI, has_store: bool = True) -> RuleSet:
         """The rules of `check` with the contract's, under the first layer."""
@@ -100,47 +105,29 @@ class Catalogue:
         kinds = {(kind.name, kind.prefix, kind.body) for layer in layers for kind in layer.values.keys}
         return self._own_keys._replace(triggers=[own_triggers(tuple(sorted(kinds)))] if kinds else ())
 
-    def _make_view(
-        self,
-        strictness: Strictness | None,
-        has_store: bool,
-        places: tuple[str, ...],
-        lacks_workspace: bool = False,
-    ) -> RuleSet:
+    def _make_view(self, purpose: Purpose, places: tuple[str, ...], lacks_workspace: bool = False) -> RuleSet:
         if lacks_workspace:
-            return replace(self._view(strictness, has_store, places), skipped=[NO_WORKSPACE])
+            return replace(self._view(purpose, places), skipped=[NO_WORKSPACE])
         if places:
-            return with_layer(self._view(strictness, has_store, places[:-1]), self._later[places[-1]])
-        contract = (
-            [rule for rule in self._contract if has_store or not rule.needs_store] if strictness else []
-        )
-        rules = _with_unique_names([*self._first, *contract, *self._last])
+            return with_layer(self._view(purpose, places[:-1]), self._later[places[-1]])
+        rules = _with_unique_names([*self._first, *self._contract_for(purpose), *self._last])
         codes = _codes_of(rules)
-        gave_way = built_in("RULES", "contract") if strictness else []
-        defaults = RuleSet(
-            rules,
-            codes,
-            {name: code.level_at(strictness or Strictness.CI) for name, code in codes.items()},
-            self.digest,
-            Purpose(strictness, has_store, self._extra),
-            custom_at=len(self._first),
-            replaced=[kind.id for kind in gave_way if not self._kept([kind])],
-            own_keys=self._own_keys,
-        )
+        levels = {name: code.level_at(purpose.strictness or Strictness.CI) for name, code in codes.items()}
+        defaults = RuleSet(rules, codes, levels, self.digest, purpose, len(self._first), self._own_keys)
         return with_layer(defaults, self._policy)
+
+    def _contract_for(self, purpose: Purpose) -> list[Rule]:
+        """The contract's rules that a call needs. One that runs only a few does not import the others."""
+        if purpose.strictness is None:
+            return []
+        only = purpose.choice.only
+        needs_all = only is None or self._names_contract
+        rules = self._contract if needs_all else self._configured(load_contract(only))
+        return [rule for rule in rules if purpose.has_store or not rule.needs_store]
 
     @lazy
     def _contract(self) -> list[Rule]:
-        return self._configured(self._kept(built_in("RULES", "contract")))
-
-    def _kept(self, kinds: Iterable[type[Rule]]) -> list[type[Rule]]:
-        """Leaves out the built-in rules that give way to a plugin with their id or one of their codes."""
-        ids, codes = {rule.id for rule in self._plugins}, _codes_of(self._plugins)
-        return [
-            kind
-            for kind in kinds
-            if not (kind.gives_way and (kind.id in ids or any(code.name in codes for code in kind.codes)))
-        ]
+        return self._configured(load_contract())
 
     def _configured(self, kinds: Iterable[type[Rule]]) -> list[Rule]:
         return [configured(kind, self._policy, self._policy.values.rules.get(kind.id)) for kind in kinds]

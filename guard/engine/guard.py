@@ -1,6 +1,7 @@
 """Judges a request. The library, the command and the server all come through here."""
 
 from collections.abc import Iterable
+from copy import copy
 
 from ..keys.mask import masking_errors, masking_own_keys
 from ..keys.search import OwnKeys
@@ -12,7 +13,7 @@ from .judgement import Judgement
 from .policy import Policy
 from .proposal import Proposal
 from .rule import Rule
-from .ruleset import RuleSet
+from .ruleset import EVERY_RULE, Choice, RuleSet
 from .watch import Watch
 
 
@@ -25,6 +26,7 @@ class Guard:
     def __init__(self, policy: Policy | None = None, *, rules: Iterable[type[Rule]] = ()) -> None:
         self._policy = policy or Policy()
         self._catalogue = masking_errors(Catalogue)(self._policy, rules)
+        self._choice = EVERY_RULE
 
     @property
     def policy(self) -> Policy:
@@ -63,7 +65,23 @@ def rules_for(
     """What the guard runs for an App. This is no method, since a RuleSet is no part of the public API."""
     # A request with facts of the wrong types is turned away when it is validated.
     is_app = isinstance(app, App) and isinstance(app.billing, Billing)
-    return guard._catalogue.in_force(app if is_app else None, strictness, has_store)
+    return guard._catalogue.in_force(app if is_app else None, strictness, has_store, guard._choice)
+
+
+def narrowed(
+    guard: Guard,
+    *,
+    only: Iterable[str] | None = None,
+    without: Iterable[str] = (),
+    every_finding: bool = False,
+) -> Guard:
+    """A guard with the same policy that runs `only` the rules with these ids, or all `without` those.
+
+    With `every_finding`, its verdicts list all that is found, and not just the first of each code.
+    """
+    chosen = copy(guard)
+    chosen._choice = Choice(None if only is None else frozenset(only), frozenset(without), every_finding)
+    return chosen
 
 
 def keys_of_all_layers(guard: Guard) -> OwnKeys:

@@ -30,7 +30,7 @@ class Judgement:
         self.tally = Tally(ruleset, proposal)
         self.halt: Halt | None = None
         self._proposal = proposal
-        runner.prepare(ruleset.enforced, proposal)
+        runner.prepare(ruleset.preparing, proposal)
         for rule in ruleset.running:
             self._run_or_skip(rule)
         self.tally.order_by_operation()

@@ -1,6 +1,6 @@
 """Imports rule classes: the built-in ones from their lists, and plugins from their entry points."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from importlib import import_module
 from importlib.metadata import entry_points
 from typing import Any
@@ -18,10 +18,16 @@ GROUP = "guard.rules"
 _BUILT_IN = "guard_rules"
 
 
-def built_in(name: str, *below: str) -> list[type[Rule]]:
-    """The classes in one list of the built-in rules' package, or of a package `below` it."""
-    package = ".".join((_BUILT_IN, *below))
-    return _load(package, lambda: getattr(import_module(package), name))
+def built_in(name: str) -> list[type[Rule]]:
+    """The classes in one list of the built-in rules' package."""
+    return _load(_BUILT_IN, lambda: getattr(import_module(_BUILT_IN), name))
+
+
+def load_contract(only: Container[str] | None = None) -> list[type[Rule]]:
+    """The classes of the contract's rules, in their order. With `only`, no other rule is imported."""
+    package = import_module(f"{_BUILT_IN}.contract")
+    wanted = [each for each in package.RULE_IDS if only is None or each in only]
+    return _load(package.__name__, lambda: list(map(package.rule_class, wanted))) if wanted else []
 
 
 def load_plugins(policy: Policy) -> tuple[list[type[Rule]], dict[str, str]]:

@@ -128,8 +128,7 @@ class Rule(ABC):
     network or clock. To take settings from the policy, set `settings` to a `Settings` model's defaults.
 
     A rule that `binds_push` also judges a git push. One that `needs_store` runs only in a `verify` with a
-    store. `judges_code` is false for a rule about who asks, when or at what price. A built-in rule that
-    `gives_way` is left out if a plugin has taken its id or one of its codes, as one may have done before it.
+    store. `judges_code` is false for a rule about who asks, when or at what price.
     A `ContractRule` is `in_contract`.
     """
 
@@ -139,7 +138,6 @@ class Rule(ABC):
     needs_store: ClassVar[bool] = False
     in_contract: ClassVar[bool] = False
     judges_code: ClassVar[bool] = True
-    gives_way: ClassVar[bool] = False
     settings: Settings = Settings.model_construct()
 
     def prepare(self, proposal: Proposal) -> None:  # noqa: B027 - most rules have nothing to prepare

@@ -38,12 +38,27 @@ class LayerWaiver(NamedTuple):
         return former is not None
 
 
+class Choice(NamedTuple):
+    """The rules that a caller wants run, by their ids, and whether a verdict lists `every_finding`."""
+
+    only: frozenset[str] | None = None
+    without: frozenset[str] = frozenset()
+    every_finding: bool = False
+
+    def takes(self, rule: Rule) -> bool:
+        return rule.id not in self.without and (self.only is None or rule.id in self.only)
+
+
+EVERY_RULE = Choice()
+
+
 class Purpose(NamedTuple):
     """What a catalogue was asked for. With the layers, it is all that makes a rule set what it is."""
 
     strictness: Strictness | None
     has_store: bool
     extra: tuple[type[Rule], ...]
+    choice: Choice
 
 
 @dataclass(frozen=True)
@@ -57,8 +72,6 @@ class RuleSet:
     purpose: Purpose
     # Where in `rules` the next custom rule goes.
     custom_at: int
-    # The ids of the built-in rules that gave way to a plugin's.
-    replaced: Sequence[str] = ()
     own_keys: OwnKeys = field(default_factory=OwnKeys)
     layers: Sequence[Layer] = ()
     waivers: Sequence[LayerWaiver] = ()
@@ -73,8 +86,14 @@ class RuleSet:
 
     @lazy
     def running(self) -> Sequence[Rule]:
-        """The rules that are not turned off."""
-        return [rule for rule in self.rules if not self.is_off(rule)]
+        """The rules that are chosen, and not turned off."""
+        return [rule for rule in self.rules if self.purpose.choice.takes(rule) and not self.is_off(rule)]
+
+    @lazy
+    def preparing(self) -> Sequence[Rule]:
+        """The rules whose settings change how the others see a proposal, even if they are not chosen."""
+        rules = (rule for rule in self.rules if type(rule).prepare is not Rule.prepare)
+        return [rule for rule in rules if not rule.codes or any(map(self.counts, rule.codes))]
 
     @lazy
     def in_shadow(self) -> set[str]:
@@ -100,6 +119,10 @@ class RuleSet:
     def codes_about(self, *topics: Topic) -> set[str]:
         """The names of the codes that have one of these topics."""
         return {name for name, code in self.codes.items() if code.topic in topics}
+
+    def rules_about(self, *topics: Topic) -> set[str]:
+        """The ids of the rules that have a code with one of these topics."""
+        return {rule.id for rule in self.rules if any(code.topic in topics for code in rule.codes)}
 
     def counts(self, code: Code) -> bool:
         """Whether the code's findings reach the caller."""

@@ -1,5 +1,6 @@
 """Sorts findings into refusals, warnings and waived ones, by the policy's levels and waivers."""
 
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,13 +30,14 @@ def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[L
 class Findings:
     """One list of a verdict. It counts every finding, and keeps the first of each code."""
 
-    def __init__(self) -> None:
+    def __init__(self, most_a_code: int) -> None:
+        self._most_a_code = most_a_code
         self.kept: list[Finding] = []
         self._counts: Counter[str] = Counter()
 
     def add(self, finding: Finding, rule: str) -> None:
         self._counts[finding.code] += 1
-        if self._counts[finding.code] <= MAX_FINDINGS_A_CODE:
+        if self._counts[finding.code] <= self._most_a_code:
             self.kept.append(replace(finding, rule=rule))
 
     @property
@@ -47,7 +49,7 @@ class Findings:
         """The kept findings; the last of each code says how many were left out."""
         listed = self.kept.copy()
         for code, index in {finding.code: index for index, finding in enumerate(listed)}.items():
-            if (more := self._counts[code] - MAX_FINDINGS_A_CODE) > 0:
+            if (more := self._counts[code] - self._most_a_code) > 0:
                 listed[index] = replace(listed[index], details={**listed[index].details, "more": more})
         return listed
 
@@ -58,7 +60,8 @@ class Tally:
     def __init__(self, ruleset: RuleSet, proposal: Proposal) -> None:
         self._ruleset = ruleset
         self._proposal = proposal
-        self.refusals, self.warnings, self.waived = Findings(), Findings(), Findings()
+        most = sys.maxsize if ruleset.purpose.choice.every_finding else MAX_FINDINGS_A_CODE
+        self.refusals, self.warnings, self.waived = Findings(most), Findings(most), Findings(most)
         self._used: set[int] = set()
 
     def add(self, finding: Finding, rule: str) -> bool:

@@ -41,5 +41,3 @@ class Watch:
         """Ends the check with an error once its caller has stopped waiting."""
         if self._stopped():
             raise StoppedError("The check was stopped before its end.", "Send it again, with more time.")
-
-    go_on = raise_if_cancelled  # The name under which it was released.

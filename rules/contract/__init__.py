@@ -1,50 +1,38 @@
 """The patch contract: what a Change may not bring about in the code. `verify` runs these in order."""
 
-from .broken_import import BrokenImport
-from .checks_weakened import ChecksWeakened
-from .conflict_markers import ConflictMarkers
-from .contract_unverified import ContractUnverified
-from .data_loss import DataLoss
-from .deploy_still_fails import DeployStillFails
-from .elided_code import ElidedCode
-from .import_cycle import ImportCycle
-from .intents import Intents
-from .lockfile_stale import LockfileStale
-from .migration_fails import MigrationFails
-from .migration_rewritten import MigrationRewritten
-from .missing_entry_point import MissingEntryPoint
-from .missing_export import MissingExport
-from .missing_package import MissingPackage
-from .missing_secret import MissingSecret
-from .nothing_detected import NothingDetected
-from .port_contract import PortContract
-from .secret_in_browser import SecretInBrowser
-from .syntax import Syntax
-from .too_complex import TooComplex
-from .undefined_name import UndefinedName
+from importlib import import_module
 
-RULES = (
-    Intents,
-    NothingDetected,
-    Syntax,
-    BrokenImport,
-    MissingPackage,
-    MissingExport,
-    UndefinedName,
-    MissingEntryPoint,
-    MissingSecret,
-    PortContract,
-    MigrationFails,
-    ConflictMarkers,
-    LockfileStale,
-    ElidedCode,
-    MigrationRewritten,
-    DataLoss,
-    SecretInBrowser,
-    ChecksWeakened,
-    ImportCycle,
-    TooComplex,
+from guard import Rule
+
+# Each rule is in the module that has its id for a name.
+RULE_IDS = (
+    "intents",
+    "nothing_detected",
+    "syntax",
+    "broken_import",
+    "missing_package",
+    "missing_export",
+    "undefined_name",
+    "missing_entry_point",
+    "missing_secret",
+    "port_contract",
+    "migration_fails",
+    "conflict_markers",
+    "lockfile_stale",
+    "elided_code",
+    "migration_rewritten",
+    "data_loss",
+    "secret_in_browser",
+    "checks_weakened",
+    "import_cycle",
+    "too_complex",
     # These come last: one reports the bodies that the others lacked, and one reads their findings.
-    ContractUnverified,
-    DeployStillFails,
+    "contract_unverified",
+    "deploy_still_fails",
 )
+
+
+def rule_class(rule_id: str) -> type[Rule]:
+    """Imports one rule. The editors' hook runs only a few, and importing them all would slow it down."""
+    values = vars(import_module(f".{rule_id}", __name__)).values()
+    return next(each for each in values if isinstance(each, type) and getattr(each, "id", None) == rule_id)

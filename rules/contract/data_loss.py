@@ -47,7 +47,6 @@ class DataLoss(ContractRule):
 
     id = "data_loss"
     codes = (DATA_LOSS,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         for path in files_with_databases(code):

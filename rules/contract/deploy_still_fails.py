@@ -33,7 +33,6 @@ class DeployStillFails(ContractRule):
     id = "deploy_still_fails"
     codes = (DEPLOY_STILL_FAILS,)
     judges_code = False
-    gives_way = True
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         if not (causes := review.causes("existing", "external")):

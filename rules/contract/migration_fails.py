@@ -58,7 +58,6 @@ class MigrationFails(ContractRule):
 
     id = "migration_fails"
     codes = (MIGRATION_FAILS,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         found = list(runners(code))

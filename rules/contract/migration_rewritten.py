@@ -28,7 +28,6 @@ class MigrationRewritten(ContractRule):
 
     id = "migration_rewritten"
     codes = (MIGRATION_REWRITTEN,)
-    gives_way = True
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         if review.app.deploys and all(each.state == DeployState.FAILED for each in review.app.deploys):

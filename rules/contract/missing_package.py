@@ -35,7 +35,6 @@ class MissingPackage(ContractRule):
 
     id = "missing_package"
     codes = (MISSING_PACKAGE,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return (_finding(code, want) for want in Search(code).wants(code.sources))

@@ -37,7 +37,6 @@ class MissingSecret(ContractRule):
 
     id = "missing_secret"
     codes = (MISSING_SECRET,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return _found(code, None)

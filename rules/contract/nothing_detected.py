@@ -35,7 +35,6 @@ class NothingDetected(ContractRule):
 
     id = "nothing_detected"
     codes = (NOTHING_DETECTED,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return _found(code, "")

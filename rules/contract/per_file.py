@@ -9,8 +9,6 @@ from guard import Codebase, ContractRule, Finding, Review
 class PerFileRule(ContractRule):
     """Examines the files that a Change writes or bears on, and those that the Deploy loads."""
 
-    gives_way = True
-
     @abstractmethod
     def examine(self, code: Codebase, path: str) -> Iterable[Finding]:
         """Finds what is wrong with one file. It may be of any kind that the guard reads, or have no body."""

@@ -44,7 +44,6 @@ class PortContract(ContractRule):
 
     id = "port_contract"
     codes = (PORT_CONTRACT,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return _found(code, None)

@@ -46,7 +46,6 @@ class SecretInBrowser(ContractRule):
 
     id = "secret_in_browser"
     codes = (SECRET_IN_BROWSER,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return (finding for path in code.sources for finding in _found(code, path))

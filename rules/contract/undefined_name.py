@@ -73,7 +73,6 @@ class UndefinedName(ContractRule):
 
     id = "undefined_name"
     codes = (UNDEFINED_NAME,)
-    gives_way = True
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         return _findings(code, code, code.name_faults(code.sources))

@@ -12,13 +12,13 @@ from itertools import compress, pairwise
 from pathlib import Path
 
 from guard import Control, File, Finding, Guard, Operation
+from guard.engine.loading import load_contract
 from guard.sources.objects import SUBMODULE, list_tree, read_files
 from guard.sources.repository import Repository
 from guard.testing import delete, request, write
-from guard_rules.contract import RULES
 from tests.benchmarks.table import print_table
 
-CONTRACT_CODES = {code.name for rule in RULES for code in rule.codes}
+CONTRACT_CODES = {code.name for rule in load_contract() for code in rule.codes}
 HEADINGS = ("Commits", "Not verified", "Refused", "Forecast to fail")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from guard import MANIFEST, Code, Rule
-from guard.testing import check, codes, delete, write
+from guard import MANIFEST
+from guard.testing import check, delete, write
 
 LIVE = '[network]\nallow = ["api.example.com", "*.cdn.example.com"]\n'
 
@@ -31,13 +31,3 @@ def test_dropping_or_widening_the_list_warns(operation, hosts):
 def test_narrowing_it_or_starting_one_does_not():
     assert warnings(allowing("API.example.com", "*.eu.cdn.example.com")) == []
     assert warnings(allowing("api.example.com"), live="") == []
-
-
-def test_it_gives_way_to_a_plugin_that_had_the_name_first():
-    class Own(Rule):
-        id, codes = "network", (Code("own", "A plugin's."),)
-
-        def check(self, proposal):
-            return ()
-
-    assert codes(warnings(allowing(), rules=[Own])) == []

@@ -18,7 +18,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ... import forecast, imports, syntax
-from ...engine.loading import built_in
+from ...engine.loading import load_contract
 from ...keys.search import prepare
 from ..signals import CAUGHT
 from .messages import Caps, receive, send
@@ -93,7 +93,7 @@ def _remove(folder: str | None) -> None:
 
 def _load() -> None:
     prepare()
-    built_in("RULES", "contract")
+    load_contract()
     import_module("guard.control.facade")
     for package in (syntax, imports, forecast):
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):

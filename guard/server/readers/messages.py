@@ -70,7 +70,9 @@ def _ruleset(purpose: Purpose, texts: tuple[LayerText, ...], skipped: Sequence[S
 def _with_layers(purpose: Purpose, texts: tuple[LayerText, ...]) -> RuleSet:
     if len(texts) > 1:
         return with_layer(_with_layers(purpose, texts[:-1]), Layer(*texts[-1]))
-    return _catalogue(texts[0], purpose.extra).in_force(None, purpose.strictness, purpose.has_store)
+    return _catalogue(texts[0], purpose.extra).in_force(
+        None, purpose.strictness, purpose.has_store, purpose.choice
+    )
 
 
 # Calls under the policy from before a reload may still come.

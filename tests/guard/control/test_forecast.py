@@ -1,12 +1,12 @@
 """The forecast: its causes, whose they are, and where it shows."""
 
-import json
 from dataclasses import replace
 
-from guard import Code, ContractRule, Control, Guard, Rule, Secrets
+import pytest
+
+from guard import Code, ContractRule, Control, Guard, Rule, RuleError, Secrets
 from guard.testing import APP, codes, delete, request, verify, write
 from guard.wire import request_from_proto, request_to_proto
-from guard_rules.contract import RULES
 
 FLASK = {"requirements.txt": "flask", "app.py": "def create_app(): ..."}
 CRASH = Code("crash", "For the test.", forecasts=True)
@@ -91,12 +91,10 @@ def test_the_receipt_keeps_the_forecast():
     assert (deploy.forecast, codes(deploy.causes)) == ("nothing_detected", ["nothing_detected"])
 
 
-def test_a_plugin_that_has_a_new_rules_name_keeps_working():
-    mine = Code("nothing_detected", "A plugin's own.")
-    members = {"id": "mine", "codes": (mine,), "check": lambda *_: [mine.finding("Mine.", fix="Mend it.")]}
-    found = Control(Guard(rules=[type("Mine", (Rule,), members)])).verify(request(delete("index.html")))
-    assert [finding.message for finding in found.verdict.refusals] == ["Mine."]
-    assert "nothing_detected" in json.dumps(found.deploy.unchecked)
+def test_a_plugin_with_the_name_of_a_built_in_code_is_told_to_rename_it():
+    members = {"id": "mine", "codes": (Code("nothing_detected", "A plugin's own."),), "check": lambda *_: []}
+    with pytest.raises(RuleError, match="Two rules use the code `nothing_detected`"):
+        Control(Guard(rules=[type("Mine", (Rule,), members)])).verify(request(delete("index.html")))
 
 
 def test_the_names_of_secrets_cross_the_wire_and_count_in_the_digest():
@@ -105,16 +103,3 @@ def test_the_names_of_secrets_cross_the_wire_and_count_in_the_digest():
     back = [request_from_proto(request_to_proto(each)).app.secrets for each in requests]
     assert [each and list(each.names) for each in back] == [None, [], ["MAIL_KEY"]]
     assert len({Control().verify(each, return_receipt=True).receipt.request_digest for each in requests}) == 3
-
-
-def test_a_rule_that_is_newer_than_the_first_release_gives_way_to_a_plugin():
-    first = {
-        "intents",
-        "syntax",
-        "broken_import",
-        "missing_entry_point",
-        "conflict_markers",
-        "lockfile_stale",
-    }
-    first |= {"elided_code", "checks_weakened", "import_cycle", "too_complex", "contract_unverified"}
-    assert [rule.id for rule in RULES if rule.id not in first and not rule.gives_way] == []

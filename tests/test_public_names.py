@@ -1,0 +1,54 @@
+import inspect
+import re
+from argparse import ArgumentParser, _SubParsersAction
+from importlib import import_module
+from typing import get_args, get_origin, get_type_hints
+
+from guard.cli.main import COMMANDS
+from guard.wire.control import RPCS
+from tests.support.command import ROOT
+
+MODULES = ("guard", "guard.answers", "guard.testing")
+
+
+def flags_of(parser):
+    for action in parser._actions:
+        yield from (name for name in action.option_strings if name.startswith("--"))
+        if isinstance(action, _SubParsersAction):
+            for below in action.choices.values():
+                yield from flags_of(below)
+
+
+def types_of_control() -> set[type]:
+    """Our own classes that change control's calls take or give, however deep."""
+    found: set[type] = set()
+    waiting = [hint for rpc in RPCS for hint in get_type_hints(rpc.function).values()]
+    while waiting:
+        kind = get_origin(hint := waiting.pop()) or hint
+        waiting += get_args(hint)
+        if inspect.isclass(kind) and kind.__module__.startswith("guard.") and kind not in found:
+            found.add(kind)
+            waiting += get_type_hints(kind).values()
+    return found
+
+
+def test_the_manual_has_every_name():
+    page = (ROOT / "docs/library.md").read_text("utf-8")
+    names = {name for module in MODULES for name in import_module(module).__all__}
+    assert names - set(re.findall(r"`(\w+)", page)) == set()
+
+
+def test_the_manual_has_every_flag():
+    pages = "".join(page.read_text("utf-8") for page in (ROOT / "docs").glob("*.md"))
+    flags = set()
+    for name in COMMANDS:
+        parser = ArgumentParser()
+        import_module(f"guard.cli.{name}").add_arguments(parser)
+        flags.update(flags_of(parser))
+    assert "--tree" in flags
+    assert flags - {"--help"} - set(re.findall(r"--[\w-]+", pages)) == set()
+
+
+def test_every_type_in_an_answer_or_an_argument_can_be_imported():
+    public = {getattr(module, name) for module in map(import_module, MODULES[:2]) for name in module.__all__}
+    assert {kind.__name__ for kind in types_of_control() - public} == set()
