@@ -1,6 +1,8 @@
 """Detection, and what the build and the start load."""
 
 import json
+import shutil
+import subprocess
 
 import pytest
 
@@ -156,6 +158,32 @@ def loads(files):
 def test_only_a_step_whose_failure_ends_the_command_is_followed(start, loaded):
     files = {"a.js": "", "b.js": "", "start.sh": "#!/bin/sh\nset -e\nnode b.js\nexec node a.js\n"}
     assert loads({**package(scripts={"start": start, "other": "node a.js"}), **files}).keys() == loaded
+
+
+UNUSED_IMPORT = {"a.ts": 'import { b } from "./b.ts";', "b.ts": 'export const b = 1;\nconsole.log("loaded");'}
+VERBATIM = {"tsconfig.json": '{"compilerOptions": {"verbatimModuleSyntax": true}}'}
+
+
+@pytest.mark.parametrize(
+    ("program", "config", "is_loaded"),
+    [
+        pytest.param("bun", {}, False, id="Bun drops it"),
+        pytest.param("bun", VERBATIM, False, id="Bun drops it whatever the config says"),
+        pytest.param("tsx", {}, False, id="tsx drops it"),
+        pytest.param("tsx", VERBATIM, True, id="tsx keeps it if the config says so"),
+        pytest.param("node", {}, True, id="Node keeps it"),
+    ],
+)
+def test_the_loader_decides_whether_an_unused_import_loads(program, config, is_loaded):
+    files = {**package(scripts={"start": f"{program} a.ts"}), **UNUSED_IMPORT, **config}
+    assert ("b.ts" in loads(files)) == is_loaded
+
+
+@pytest.mark.skipif(not shutil.which("bun"), reason="Bun is not installed.")
+def test_bun_itself_drops_an_unused_import_under_verbatim_module_syntax(tmp_path):
+    for path, text in (UNUSED_IMPORT | VERBATIM).items():
+        (tmp_path / path).write_text(text)
+    assert subprocess.run(["bun", "a.ts"], cwd=tmp_path, capture_output=True, check=True).stdout == b""
 
 
 def test_python_loads_the_packages_around_a_module_and_djangos_settings():

@@ -144,6 +144,14 @@ def test_valid_code_gets_no_finding(path, text):
     assert outcome({}, path, text) is None
 
 
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [pytest.param("19", "web_exited", id="before Node 20"), pytest.param("20", None, id="from Node 20")],
+)
+def test_node_tells_a_module_by_its_syntax_from_version_20(version, expected):
+    assert outcome(started("node a.js", engines={"node": version}), "a.js", "export {};") == expected
+
+
 def test_an_old_fault_is_forecast_and_not_refused():
     answer = verify(write("b.js", ""), tree=started("node a.js") | {"a.js": "let a; let a;"})
     assert (answer.verdict.allowed, answer.deploy.forecast) == (True, "web_exited")
