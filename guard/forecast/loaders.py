@@ -4,35 +4,33 @@ import posixpath
 import re
 
 from ..imports.graph import Graph
+from ..syntax.reading import SyntaxFault, Trait
+from ..tools.loader import Loader
+from .deploy.load import Load
 from .deploy.recipe import recipe_of
 from .packages.node import json_object
 
-# From this version on, Node takes a file for a module if its syntax is that of one.
-_DETECTS_MODULES = 20
-_FROM_8 = re.compile(r"(?:[~^]|>=)?(?:[89]|[1-9]\d)(?:\.[\w.-]*+)?")
-# With one of these in its configuration, Vite may read a `.js` file as another language.
-_OWN_TRANSFORM = re.compile(
-    rb"(?i)loader|babel|flow|jsx|swc|preact|solid|esbuild|oxc|include|transform|moduleTypes"
-)
-_PLUGIN = re.compile(rb"""["'](?!vite["'/]|vitest|node:|(?:path|url|fs)["']|@vitejs/|@tailwindcss/)""")
-_SOURCE = re.compile(rb"""\b(?:from|require\()\s*+(["'][^"'\n]*+["'])""")
+_LOWEST_MAJOR = re.compile(r"(?:[~^]|>=)?([1-9]\d?)(?:\.[\w.-]*+)?")
 
 
-def is_loaded_as(code: Graph, path: str, tool: str, runs: bool, trait: str) -> bool:
-    """Whether a tool that loads the file surely has a trait from `SyntaxFault.tools`."""
-    if trait == "runner":
-        return runs
-    if trait == "commonjs":
-        return tool == "node" and _is_commonjs(code, path)
-    if trait == "vite 8":
-        return tool == "vite" and path.endswith((".ts", ".tsx")) and _has_vite_8(code)
-    if trait.startswith("vite without"):
-        suffixes = (".js", ".mjs") if trait.endswith("JSX") else (".js", ".mjs", ".jsx")
-        return tool == "vite" and path.endswith(suffixes) and _has_plain_vite(code)
-    return tool == trait
+def is_rejected(code: Graph, path: str, load: Load, fault: SyntaxFault) -> bool:
+    """Whether a fault in a file surely fails one of its loads."""
+    loader = load.loader
+    if fault.trait is None:
+        return fault.sure
+    if fault.trait is Trait.FENCE:
+        return load.runs
+    rule = next((each for each in loader.rejects if each.trait is fault.trait), None)
+    if rule is None or not path.endswith(rule.suffixes):
+        return False
+    if fault.trait is Trait.MODULE_SYNTAX:
+        return _is_commonjs(code, path, loader)
+    if rule.from_major:
+        return _asks_for(code, loader.name, rule.from_major)
+    return not rule.unless_transformed or _is_untransformed(code, loader)
 
 
-def _is_commonjs(code: Graph, path: str) -> bool:
+def _is_commonjs(code: Graph, path: str, loader: Loader) -> bool:
     if not path.endswith(".js"):
         return path.endswith(".cjs")
     folder = posixpath.dirname(path)
@@ -40,27 +38,28 @@ def _is_commonjs(code: Graph, path: str) -> bool:
         folder = posixpath.dirname(folder)
     package, version = _package(code, folder), recipe_of(code).version
     kind = "module" if package is None else package.get("type")
-    return kind == "commonjs" or (kind is None and version.isdigit() and int(version) < _DETECTS_MODULES)
+    return kind == "commonjs" or (
+        kind is None and version.isdigit() and int(version) < loader.detects_modules_from
+    )
 
 
-def _has_vite_8(code: Graph) -> bool:
-    """Whether the App asks for Vite 8 or later, which parses with Oxc and not with esbuild."""
+def _asks_for(code: Graph, name: str, major: int) -> bool:
+    """Whether the App asks for this major version of a package, or a later one."""
     package = _package(code, "") or {}
-    lists = (package.get(name) for name in ("dependencies", "devDependencies"))
-    return any(isinstance(each, dict) and _FROM_8.fullmatch(str(each.get("vite"))) for each in lists)
+    lists = (package.get(key) for key in ("dependencies", "devDependencies"))
+    ranges = (_LOWEST_MAJOR.fullmatch(str(each.get(name))) for each in lists if isinstance(each, dict))
+    return any(lowest and int(lowest[1]) >= major for lowest in ranges)
 
 
 def _package(code: Graph, folder: str) -> dict[str, object] | None:
     return code.parsed(posixpath.join(folder, "package.json"), json_object)
 
 
-def _has_plain_vite(code: Graph) -> bool:
-    """Whether the App is built by Vite with only its well-known plugins, as they come."""
-    configs = [
-        code.data(path) for path in code.sources if posixpath.basename(path).startswith("vite.config.")
-    ]
+def _is_untransformed(code: Graph, loader: Loader) -> bool:
+    """Whether the loader itself builds the App, with only its well-known plugins, as they come."""
+    start = f"{loader.name}.config."
+    configs = [code.data(path) for path in code.sources if posixpath.basename(path).startswith(start)]
     code.spend(len(code.sources) + sum(len(config or b"") for config in configs) // 16)
-    return recipe_of(code).runtime == "vite" and not any(
-        config is None or _OWN_TRANSFORM.search(config) or any(map(_PLUGIN.match, _SOURCE.findall(config)))
-        for config in configs
+    return recipe_of(code).runtime == loader.name and not any(
+        config is None or loader.may_transform(config) for config in configs
     )

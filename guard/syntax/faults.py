@@ -10,7 +10,7 @@ from .javascript.trees import script_tree
 from .language import Language
 from .python.faults import python_fault
 from .python.ruff import minor_of
-from .reading import SyntaxFault
+from .reading import SyntaxFault, Trait
 
 _FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
 _NUMBERED = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*+(\d{1,6})(?:[\s|:]|\.\s|\xe2\x86\x92|\xe2\x94\x82|\Z)")
@@ -27,12 +27,8 @@ def faults_of(
     `known` is the fault in its `Reading`. `version` is that of Python, or empty for any.
     """
     if (fence := _FENCE.match(data)) and (known or language.name in _SCRIPTS):
-        # To JavaScript, two fences are templates that call one another: that parses, and fails when it runs.
-        return (
-            SyntaxFault(
-                fence.start(1), "it starts with a Markdown fence", True, () if known else ("runner",)
-            ),
-        )
+        trait = None if known else Trait.FENCE
+        return (SyntaxFault(fence.start(1), "it starts with a Markdown fence", True, trait),)
     if known and _is_numbered(data):
         return (SyntaxFault(0, "its lines start with line numbers", sure=True),)
     if known and known.sure:
@@ -49,7 +45,7 @@ def _found(data: bytes, language: Language, version: str) -> Iterator[SyntaxFaul
             yield fault
     elif language.name == "json":
         if fault := read_strict_json(data).fault:
-            yield fault._replace(sure=False, tools=("node", "vite", "next"))
+            yield fault._replace(sure=False, trait=Trait.LOOSE_JSON)
     elif found := script_tree(data, language):
         yield from script_faults(data, *found)
 

@@ -1,5 +1,6 @@
 """Describes what one file says, whatever its language. That depends on the file's bytes and name alone."""
 
+from enum import Enum, auto
 from typing import Literal, NamedTuple
 
 Form = Literal[
@@ -56,16 +57,31 @@ class Function(NamedTuple):
     branches: int
 
 
+class Trait(Enum):
+    """Syntax that only some loaders reject. Each loader's record says which."""
+
+    FENCE = auto()  # Markdown fences around a script. They parse as templates, and fail only when run.
+    MODULE_SYNTAX = auto()  # What only an ES module may have, and so no file that is taken as CommonJS.
+    LOOSE_JSON = auto()  # A comment or a trailing comma.
+    TYPES_IN_JAVASCRIPT = auto()
+    JSX_IN_JAVASCRIPT = auto()
+    ENUM = auto()
+    REPEATED_IMPORT = auto()  # In JavaScript, an import of a name that is declared again.
+    REPEATED_TYPED_IMPORT = auto()  # In TypeScript, two imports of one name.
+    IMPORT_BESIDE_VALUE = auto()  # In TypeScript, an import that may be a type, and a value of its name.
+    REPEATED_FUNCTION = auto()  # At the top level of a module.
+
+
 class SyntaxFault(NamedTuple):
     """Something that does not parse. Unless it is `sure`, the grammar may be the one at fault.
 
-    If only some `tools` reject it, they are named as a `Load` names them, or by a trait such as `commonjs`.
+    If only some loaders reject it, it has a `trait`.
     """
 
     offset: int
     what: str
     sure: bool
-    tools: tuple[str, ...] = ()
+    trait: Trait | None = None
 
 
 class Reading(NamedTuple):

@@ -61,7 +61,9 @@ class BrokenImport(ContractRule):
                 cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
                 loads = (load for each in same for load in code.loading.of_import(path, each.statement))
                 # The compiler is content with declarations.
-                errors = [load.error for load in loads if load.tool != "tsc" or not edge.target.files]
+                errors = [
+                    load.error for load in loads if not (load.loader.checks_types and edge.target.files)
+                ]
                 yield BROKEN_IMPORT.finding(
                     f'The import "{subject}" leads to {cause}.',
                     fix=_fix(deleted, other_case),

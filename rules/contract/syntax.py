@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source, language_of
-from guard.forecast.loaders import is_loaded_as
+from guard.forecast.loaders import is_rejected
 
 _FIXTURE = re.compile(
     r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|_*(?:tests?|specs?)_*/.*\.(?:jsonc?|toml))(?:/|$)|\{\{",
@@ -111,14 +111,11 @@ def _examine(code: Codebase, path: str, parses: bool) -> Iterator[Finding]:
     is_run = (
         language
         and language.name == "python"
-        and any(load.tool == "python" for load in code.loading.of(path))
+        and any(load.loader.is_python for load in code.loading.of(path))
     )
     for fault in code.faults(path, code.recipe.version if is_run else "") or ():
-        errors = [
-            load.error
-            for load in code.loading.of(path)
-            if (fault.sure and not fault.tools)
-            or any(is_loaded_as(code, path, load.tool, load.runs, trait) for trait in fault.tools)
+        errors: list[str] = [
+            load.error for load in code.loading.of(path) if is_rejected(code, path, load, fault)
         ]
         if fault.sure and _is_installed_from(code, path):
             errors.append("build_failed")
@@ -133,7 +130,7 @@ def _examine(code: Codebase, path: str, parses: bool) -> Iterator[Finding]:
                 quotes_app=parses,
                 fails=min(errors, default=None),
             )
-        elif fault.sure or not fault.tools:
+        elif fault.sure or not fault.trait:
             message = f"{path} may not parse: {fault.what}."
             fix = "Check it with the App's own tools. If they accept it, there is nothing to do."
             yield POSSIBLE_SYNTAX_ERROR.finding(message, fix=fix, path=path, source=source)

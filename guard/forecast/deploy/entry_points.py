@@ -9,15 +9,22 @@ from typing import NamedTuple
 from ...imports.graph import Graph
 from ...project.layout import join
 from ...syntax.javascript.language import TYPED_SUFFIXES
+from ...tools import bun, cpython, nextjs, node, tsc, tsx, vite
+from ...tools.loader import Loader
 from ..commands import launches
 from ..entries import Trail
+from .load import DeployError, Load
 from .python import settings_module
 from .recipe import recipe_of
 from .steps import Step
 from .typescript import checked_files
 
 _SCRIPT = r"\.(?:[cm]?[jt]s|[jt]sx)"
-_TOOLS = {"node": "node", "nodejs": "node", "nodemon": "node", "bun": "bun", "tsx": "tsx", "ts-node": "tsx"}
+_TOOLS = {
+    **dict.fromkeys(("node", "nodejs", "nodemon"), node.LOADER),
+    "bun": bun.LOADER,
+    **dict.fromkeys(("tsx", "ts-node"), tsx.LOADER),
+}
 _PYTHON = re.compile(r"python[\d.]*|uvicorn|gunicorn|hypercorn|daphne|granian|waitress-serve|flask|fastapi")
 # With one of these, Node may resolve and read files in ways of its own.
 _HOOKS = re.compile(r"-r|--(?:require|import|loader|experimental-(?:loader|specifier|default|transform)).*")
@@ -39,21 +46,6 @@ _OWN_INPUT = re.compile(
 )
 
 
-class Load(NamedTuple):
-    """One way in which a Deploy loads a file.
-
-    `error` is how the Deploy ends if that fails: `build_failed` or `web_exited`. `tool` is `node`, `bun`,
-    `tsx` (which stands for every runner and compiler that is as lenient), `vite`, `next`, `tsc` or `python`.
-    If it `runs` the file, the top level is executed and not only bundled or checked. `calls` names the file's
-    functions that are then called, such as a factory; `__main__` says that it is run as a script.
-    """
-
-    error: str
-    tool: str
-    runs: bool
-    calls: tuple[str, ...] = ()
-
-
 class Served(NamedTuple):
     """The `name` that a server such as gunicorn takes from the module in `path`."""
 
@@ -71,7 +63,7 @@ class Entries:
     unchecked: list[str] = field(default_factory=list)
 
 
-def entries_of(code: Graph, steps: Sequence[Step], error: str, entries: Entries) -> None:
+def entries_of(code: Graph, steps: Sequence[Step], error: DeployError, entries: Entries) -> None:
     """Adds to `entries` what each of the steps loads. `error` is how the Deploy ends if one fails."""
     is_alone = True
     for step in steps:
@@ -85,7 +77,7 @@ def entries_of(code: Graph, steps: Sequence[Step], error: str, entries: Entries)
 class _StepReader:
     """Reads one step. Each method stands for a program, and says whether it understood the step."""
 
-    def __init__(self, code: Graph, step: Step, error: str, entries: Entries, is_first: bool) -> None:
+    def __init__(self, code: Graph, step: Step, error: DeployError, entries: Entries, is_first: bool) -> None:
         self._code, self._step, self._error, self._entries = code, step, error, entries
         self._operands = [word for word in step.words[1:] if not word.startswith("-")]
         # An earlier step may write the file that this one starts.
@@ -104,7 +96,7 @@ class _StepReader:
                 is_source or is_hooked or (step.program == "nodemon" and path.endswith(TYPED_SUFFIXES))
             )
             if not is_source or recipe_of(self._code).build:
-                self._add([path], "tsx" if is_lenient and tool == "node" else tool, runs=True)
+                self._add([path], tsx.LOADER if is_lenient and tool is node.LOADER else tool, runs=True)
         return bool(trail.entries or trail.missing)
 
     def python(self) -> bool:
@@ -119,7 +111,7 @@ class _StepReader:
             if application and len(paths) == 1:
                 self._entries.served.append(Served(path, application[1]))
                 calls = (application[1],) if application[2] or "--factory" in words else ()
-            self._add([path], "python", runs=True, calls=calls)
+            self._add([path], cpython.LOADER, runs=True, calls=calls)
             self._add_settings(path)
         return bool(paths or trail.missing)
 
@@ -130,12 +122,12 @@ class _StepReader:
             return False
         config = self._add_config("vite")
         for framework in _PAGES.keys() & recipe_of(self._code).packages - {"astro", "next"}:
-            return self._add_pages(framework, "vite", config + self._config_text("svelte"))
+            return self._add_pages(framework, vite.LOADER, config + self._config_text("svelte"))
         root = self._vite_root(config)
         if root is None or _OWN_INPUT.search(config):
             return False
         page = join(join(self._step.folder, root), "index.html")
-        self._add([page], "vite")
+        self._add([page], vite.LOADER)
         if page not in self._code.files and not re.search(rb"plugin-(?!react|vue)|solid|vinxi", config):
             self._entries.missing[page] = self._error
         return True
@@ -146,22 +138,24 @@ class _StepReader:
         config = self._add_config("astro")
         # Only a static build renders its pages, and so runs their front matter.
         return self._add_pages(
-            "astro", "vite", config, runs=not re.search(rb"\b(?:adapter|output)\s*:", config)
+            "astro", vite.LOADER, config, runs=not re.search(rb"\b(?:adapter|output)\s*:", config)
         )
 
     def nuxt(self) -> bool:
         is_build = self._operands[:1] in (["build"], ["generate"])
-        return is_build and self._add_pages("nuxt", "vite", self._config_text("nuxt"))
+        return is_build and self._add_pages("nuxt", vite.LOADER, self._config_text("nuxt"))
 
     def next(self) -> bool:
         if self._operands[:1] != ["build"]:
             return self._operands[:1] == ["start"]
         config = self._add_config("next")
-        if not self._add_pages("next", "next", config):
+        if not self._add_pages("next", nextjs.LOADER, config):
             return False
-        pages = [path for path, load in self._entries.loads if load.tool == "next"]
+        pages = [path for path, load in self._entries.loads if load.loader is nextjs.LOADER]
         around = ((path, _AROUND_A_PAGE.fullmatch(path)) for path in self._code.sources)
-        self._add((path for path, at in around if at and any(p.startswith(at[1]) for p in pages)), "next")
+        self._add(
+            (path for path, at in around if at and any(p.startswith(at[1]) for p in pages)), nextjs.LOADER
+        )
         if (
             b"ignoreBuildErrors" not in config
             and join(self._step.folder, "tsconfig.json") in self._code.files
@@ -171,13 +165,13 @@ class _StepReader:
 
     def tsc(self, words: Sequence[str] = ()) -> bool:
         paths = checked_files(self._code, words or self._step.words, self._step.folder)
-        self._add(paths or (), "tsc")
+        self._add(paths or (), tsc.LOADER)
         self._entries.unchecked.append("The build checks types, and the guard checks only names and imports.")
         return paths is not None
 
     def _django(self, script: str) -> bool:
         path = join(self._step.folder, script)
-        self._add([path], "python", runs=True, calls=("__main__",))
+        self._add([path], cpython.LOADER, runs=True, calls=("__main__",))
         return self._add_settings(path)
 
     def _add_settings(self, path: str) -> bool:
@@ -188,7 +182,7 @@ class _StepReader:
         ):
             return False
         if found := dotted and self._code.module_file(dotted):
-            self._add([found], "python", runs=True)
+            self._add([found], cpython.LOADER, runs=True)
         return bool(found)
 
     def _trail(self) -> Trail:
@@ -202,7 +196,9 @@ class _StepReader:
         names = (join(join(self._step.folder, each.folder), each.name) for each in launches(self._step.words))
         return not path.endswith(TYPED_SUFFIXES) or self._step.program != "node" or path in names
 
-    def _add(self, paths: Iterable[str], tool: str, runs: bool = False, calls: tuple[str, ...] = ()) -> None:
+    def _add(
+        self, paths: Iterable[str], tool: Loader, runs: bool = False, calls: tuple[str, ...] = ()
+    ) -> None:
         self._entries.loads += [(path, Load(self._error, tool, runs, calls)) for path in paths]
 
     def _matching(self, pattern: str) -> Iterator[str]:
@@ -217,10 +213,10 @@ class _StepReader:
     def _add_config(self, tool: str) -> bytes:
         """A tool runs its configuration before it builds. Gives its text."""
         paths = list(self._matching(rf"{tool}\.config{_SCRIPT}"))
-        self._add(paths if len(paths) == 1 else (), "tsx", runs=True)
+        self._add(paths if len(paths) == 1 else (), tsx.LOADER, runs=True)
         return self._config_text(tool)
 
-    def _add_pages(self, framework: str, tool: str, config: bytes, runs: bool = False) -> bool:
+    def _add_pages(self, framework: str, tool: Loader, config: bytes, runs: bool = False) -> bool:
         if _OWN_INPUT.search(re.sub(rb"\bssr\s*+:", b"", config)):
             return False
         self._add(self._matching(_PAGES[framework]), tool, runs)

@@ -10,7 +10,9 @@ from ...project.layout import join, parent
 from ...project.project import once
 from ...syntax.reading import Import
 from ...syntax.table import is_declaration, is_source
-from .entry_points import Entries, Load, Served, entries_of
+from ...tools.loader import Drops
+from .entry_points import Entries, Served, entries_of
+from .load import DeployError, Load
 from .recipe import recipe_of
 from .steps import Step, steps_of
 from .typescript import keeps_unused_imports
@@ -18,12 +20,6 @@ from .typescript import keeps_unused_imports
 _SUPPRESSION = re.compile(rb"@ts-(?:nocheck|ignore|expect-error)")
 # Django imports these modules of each installed app as it sets itself up.
 _OF_DJANGO_APP = ("apps.py", "models.py", "models/__init__.py", "admin.py", "admin/__init__.py")
-_BUNDLED = {
-    "vite": ("import", "reexport", "dynamic", "asset", "worker"),
-    "next": ("import", "reexport", "dynamic", "asset", "worker", "require"),
-    "tsc": ("import", "reexport", "dynamic"),
-}
-_RUN = ("import", "reexport", "require", "installed_app", "middleware")
 
 
 class Loading:
@@ -43,8 +39,8 @@ class Loading:
         self.build: Sequence[Step] = steps_of(code, recipe.build) if is_followed else ()
         self.start: Sequence[Step] = steps_of(code, recipe.start) if is_followed else ()
         entries = Entries()
-        entries_of(code, self.build, "build_failed", entries)
-        entries_of(code, self.start, "web_exited", entries)
+        entries_of(code, self.build, DeployError.BUILD_FAILED, entries)
+        entries_of(code, self.start, DeployError.WEB_EXITED, entries)
         self.missing: Mapping[str, str] = entries.missing
         self.served: Sequence[Served] = entries.served
         self.entries: Sequence[tuple[str, Load]] = entries.loads
@@ -75,25 +71,25 @@ class Loading:
                 waiting += self._loaded_by(path, load)
 
     def _is_loaded(self, path: str, load: Load) -> bool:
-        if load.tool != "tsc":
+        if not load.loader.checks_types:
             return path in self._code.files and not is_declaration(path)
         # The compiler checks neither JavaScript nor declarations by default, and a comment can silence it.
         is_checked = path.endswith((".ts", ".tsx", ".mts", ".cts")) and not is_declaration(path)
         return is_checked and not _SUPPRESSION.search(self._code.data(path) or b"")
 
     def _loaded_by(self, path: str, load: Load) -> Iterator[tuple[str, Load]]:
-        if load.tool == "python":
+        if load.loader.is_python:
             yield from ((init, load._replace(calls=())) for init in self._packages_around(path))
         for edge in self._code.edges(path) if is_source(path) else ():
             statement = edge.statement
             if edge.target.files and self._resolves(load, path, statement):
                 runs = load.runs and self._is_run(load, statement)
-                next_load = Load(load.error, load.tool, runs)
+                next_load = Load(load.error, load.loader, runs)
                 yield from ((file, next_load) for file in self._files_of(edge, load))
 
     def _files_of(self, edge: Edge, load: Load) -> Sequence[str]:
         files = [file for file in edge.target.files if not is_declaration(file)]
-        if load.tool != "python":
+        if not load.loader.is_python:
             # Of several files that an import may mean, none is sure. With `?raw`, a file is only text.
             return files if len(files) == 1 and edge.target.runs else ()
         if edge.statement.form == "installed_app":
@@ -109,23 +105,24 @@ class Loading:
                 yield join(folder, "__init__.py")
 
     def _resolves(self, load: Load, path: str, statement: Import) -> bool:
-        if load.tool == "tsc":
-            return statement.form in _BUNDLED["tsc"]
+        loader = load.loader
+        if statement.form not in loader.forms_followed:
+            return False
+        if loader.checks_types:
+            return True
         if statement.optional or statement.erased == "type":
             return False
-        if (
-            statement.erased == "unused"
-            and load.tool != "node"
-            # Bun drops it whatever tsconfig.json says.
-            and (load.tool == "bun" or not self._keeps_unused(path))
-        ):
+        if statement.erased == "unused" and self._drops_unused(loader.drops_unused_imports, path):
             return False
-        if load.tool in _BUNDLED:
+        if loader.bundles:
             # A bundler drops a branch whose condition it can work out, and with it the import.
-            return statement.form in _BUNDLED[load.tool] and not statement.conditional
-        if statement.form == "middleware" and load.error == "build_failed":
+            return not statement.conditional
+        if statement.form == "middleware" and load.error is DeployError.BUILD_FAILED:
             return False
-        return statement.form in _RUN and self._is_run(load, statement)
+        return self._is_run(load, statement)
+
+    def _drops_unused(self, drops: Drops, path: str) -> bool:
+        return not self._keeps_unused(path) if drops is Drops.UNLESS_VERBATIM else drops is Drops.ALWAYS
 
     def _is_run(self, load: Load, statement: Import) -> bool:
         at_start = statement.at_start or statement.form in ("installed_app", "middleware")

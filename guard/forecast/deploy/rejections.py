@@ -14,7 +14,7 @@ from ...model.lazy import lazy
 from ...project.layout import Layout, join, parent, table
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.table import is_source
-from .entry_points import Load
+from .load import Load
 from .loading import loading_of
 from .recipe import recipe_of
 

@@ -11,7 +11,7 @@ from ...syntax.javascript.uses import ValueUses
 from ...syntax.language import Language
 from ...syntax.names import Exports, Lack, Taken, Usage
 from ...syntax.reading import Import
-from ..deploy.entry_points import Load
+from ..deploy.load import Load
 from ..deploy.loading import loading_of
 from .index import ExportIndex
 

@@ -10,7 +10,8 @@ from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.python.steps import Step, function_steps, has_magic, module_steps
 from ...syntax.python.text import line_offset
 from ...syntax.work import spend
-from ..deploy.entry_points import Load
+from ...tools import cpython
+from ..deploy.load import DeployError, Load
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
 
@@ -36,7 +37,7 @@ class _Space:
 
 def python_faults(code: Graph) -> Iterator[NameFault]:
     """The names that surely stop a Python App's build or start."""
-    for error in ("build_failed", "web_exited"):
+    for error in (DeployError.BUILD_FAILED, DeployError.WEB_EXITED):
         run = _Run(code, error)
         for path, load in loading_of(code).entries:
             if load.tool == "python" and load.error == error and path in code.files:
@@ -44,7 +45,7 @@ def python_faults(code: Graph) -> Iterator[NameFault]:
         # What loads the other files is not followed here, so their order is not known.
         run.knows_order = False
         for path, loads in loading_of(code).files.items():
-            if Load(error, "python", True) in loads:
+            if Load(error, cpython.LOADER, True) in loads:
                 run.finish(run.load(path, True))
         yield from run.faults.values()
 

@@ -12,7 +12,7 @@ from ...syntax.javascript.scopes import Names, Use, names_in
 from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
 from ...syntax.work import spend
-from ..deploy.entry_points import Load
+from ..deploy.load import Load
 from ..deploy.loading import loading_of
 from .astro import Rendered
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..grammar import text
-from ..reading import SyntaxFault
+from ..reading import SyntaxFault, Trait
 from .trees import Script
 
 if TYPE_CHECKING:
@@ -22,9 +22,6 @@ _KINDS = {
 _LISTS = ("object_pattern", "array_pattern", "rest_pattern", "formal_parameters")
 _IMPORT_LISTS = ("import_clause", "named_imports", "namespace_import")
 _NAME_FIELDS = ("alias", "pattern", "name", "left", "value")
-# Bun lets the later of two functions win. In TypeScript, it and Vite before 8 do so with two imports.
-_STRICT = ("node", "vite", "next")
-_STRICT_IF_TYPED = ("node", "tsc", "vite 8")
 
 
 class Name(NamedTuple):
@@ -45,11 +42,12 @@ def declared_twice(
     first: dict[str, Name] = {}
     for name in names:
         earlier = first.setdefault(name.text, name)
-        if (
-            earlier is not name
-            and (tools := _rejecting(script, {earlier.kind, name.kind}, is_module)) is not None
-        ):
-            yield SyntaxFault(name.offset, f"`{name.text}` is declared twice", not tools, tools)
+        if earlier is name:
+            continue
+        kinds = {earlier.kind, name.kind}
+        trait = _trait(script, kinds, is_module)
+        if trait or "lexical" in kinds:
+            yield SyntaxFault(name.offset, f"`{name.text}` is declared twice", not trait, trait)
 
 
 def exported_twice(script: Script, statements: list["Node"]) -> Iterator[SyntaxFault]:
@@ -67,17 +65,14 @@ def exported_twice(script: Script, statements: list["Node"]) -> Iterator[SyntaxF
             seen[name.text] = name.kind
 
 
-def _rejecting(script: Script, kinds: set[str], is_module: bool) -> tuple[str, ...] | None:
-    """The tools that reject two such declarations of a name. It is empty if all do, and None if none does."""
+def _trait(script: Script, kinds: set[str], is_module: bool) -> Trait | None:
+    """The trait of two such declarations of a name, if some loaders reject them and others do not."""
     if "import" in kinds:
         if not script.is_typed:
-            return (*_STRICT, "bun")
-        # In TypeScript, an import beside a value of its name may be that of a type.
-        return _STRICT_IF_TYPED if kinds == {"import"} else ("node",)
-    if "lexical" in kinds:
-        return ()
-    if is_module and "function" in kinds:
-        return (*_STRICT, "tsc")
+            return Trait.REPEATED_IMPORT
+        return Trait.REPEATED_TYPED_IMPORT if kinds == {"import"} else Trait.IMPORT_BESIDE_VALUE
+    if is_module and "function" in kinds and "lexical" not in kinds:
+        return Trait.REPEATED_FUNCTION
     return None
 
 

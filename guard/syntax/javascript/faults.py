@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..grammar import captures, first_error, parse, parse_tree, text
-from ..reading import SyntaxFault
+from ..reading import SyntaxFault, Trait
 from .duplicates import declared_twice, exported_twice
 from .trees import TSX, Script
 
@@ -70,7 +70,7 @@ def _types_in_javascript(script: Script) -> Iterator[SyntaxFault]:
     if not script.is_typed and not (parsed := parse(_TYPES, script.data)).error:
         for node, _ in parsed.nodes[:1]:
             what = "it has TypeScript's syntax, and its name says that it is JavaScript"
-            yield SyntaxFault(node.start_byte, what, False, ("node", "bun", "vite without settings"))
+            yield SyntaxFault(node.start_byte, what, False, Trait.TYPES_IN_JAVASCRIPT)
 
 
 def _missing_comma(script: Script, error: int) -> Iterator[SyntaxFault]:
@@ -91,7 +91,9 @@ def _missing_comma(script: Script, error: int) -> Iterator[SyntaxFault]:
 
 
 def _not_commonjs(node: "Node", what: str) -> SyntaxFault:
-    return SyntaxFault(node.start_byte, f"it has {what}, and Node takes it as CommonJS", False, ("commonjs",))
+    return SyntaxFault(
+        node.start_byte, f"it has {what}, and Node takes it as CommonJS", False, Trait.MODULE_SYNTAX
+    )
 
 
 class _Walk:
@@ -126,7 +128,7 @@ class _Walk:
         elif role == "element":
             yield from self._element(node)
         elif role == "enum":
-            yield SyntaxFault(node.start_byte, "Node runs TypeScript without `enum`", False, ("node",))
+            yield SyntaxFault(node.start_byte, "Node runs TypeScript without `enum`", False, Trait.ENUM)
         elif self._script.data.startswith(b"import", node.start_byte):
             yield _not_commonjs(node, "`import.meta`")
 
@@ -168,7 +170,7 @@ class _Walk:
     def _element(self, element: "Node") -> Iterator[SyntaxFault]:
         if not self._script.is_typed:
             what = "it has JSX, and its name does not end in `.jsx`"
-            yield SyntaxFault(element.start_byte, what, False, ("node", "vite without JSX"))
+            yield SyntaxFault(element.start_byte, what, False, Trait.JSX_IN_JAVASCRIPT)
         opening, closing = map(element.child_by_field_name, ("open_tag", "close_tag"))
         if opening and closing and (opened := self._tag(opening)) != (closed := self._tag(closing)):
             yield SyntaxFault(closing.start_byte, f"`</{closed}>` does not match the open `<{opened}>`", True)

@@ -140,7 +140,8 @@ def test_what_cannot_be_decided_is_in_doubt_and_loads_nothing(files):
 
 def loads(files):
     return {
-        path: [(load.error, load.tool) for load in found] for path, found in code(files).loading.files.items()
+        path: [(load.error, load.loader.name) for load in found]
+        for path, found in code(files).loading.files.items()
     }
 
 
