@@ -1,11 +1,9 @@
 """A Change that drops data, or keeps it where the next Deploy does."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Review, Source
-from guard.forecast.migrations import source, sql
-from guard.forecast.migrations.databases import Database, databases, files_with_databases
+from guard.forecast.migrations.databases import Database, databases
 from guard.forecast.migrations.losses import losses
 from guard.forecast.migrations.schema import Loss
 
@@ -32,8 +30,6 @@ DATA_LOSS = Code(
     },
 )
 
-# The reason has a word in it, and is not the blank of our own advice.
-_AGREED = re.compile(rb"(?i:data loss agreed):[^\w\r\n\x80-\xff]*+(?!REASON\b)[\w\x80-\xff]")
 _ASK = "Ask the person first. Only if they agree to lose the data, add the comment `data loss agreed: REASON`"
 _WAS_AGREED = "A comment says that this loss was agreed to. Make sure that the person did agree."
 
@@ -49,33 +45,19 @@ class DataLoss(ContractRule):
     codes = (DATA_LOSS,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        for path in files_with_databases(code):
-            for database in databases(code, path):
-                yield _of_database(path, code.data(path) or b"", database)
+        for database in databases(code):
+            yield _of_database(database, code.data(database.path) or b"")
 
     def is_worse(self, before: Finding, after: Finding) -> bool:
         """An old script that the Deploy comes to load makes the App keep its database."""
         return "certain" in before.details and "certain" not in after.details
 
     def inspect(self, review: Review) -> Iterator[Finding]:
-        agreed: dict[str, bool] = {}
-        for loss in losses(review, never_ran(review)):
-            path = loss.removal.path
-            data = review.after.data(path) or b""
-            if path not in agreed:
-                agreed[path] = _agrees(_comments(path, data))
-            yield _of_migration(loss, data, agreed[path])
+        for loss in losses(review.before, review.after, review.changed, never_ran(review)):
+            yield _of_migration(loss, review.after.data(loss.removal.path) or b"")
 
 
-def _comments(path: str, data: bytes) -> list[bytes]:
-    return sql.comments(data) if path.endswith(".sql") else [each[0] for each in source.comments(path, data)]
-
-
-def _agrees(comments: Iterable[bytes]) -> bool:
-    return any(map(_AGREED.search, comments))
-
-
-def _of_migration(loss: Loss, data: bytes, agreed: bool) -> Finding:
+def _of_migration(loss: Loss, data: bytes) -> Finding:
     removal = loss.removal
     column = f"the column {loss.table}.{loss.column}" if loss.table else f"the column {loss.column}"
     what = column if loss.column else f"the rows of {loss.table}"
@@ -91,41 +73,30 @@ def _of_migration(loss: Loss, data: bytes, agreed: bool) -> Finding:
     verb = "loses" if loss.sure else "may lose"
     return DATA_LOSS.finding(
         f"This migration {verb} {what}, and a rollback brings back code but never data.",
-        fix=_WAS_AGREED if agreed else f"{_ASK} to the migration, with their reason. Otherwise {otherwise}.",
+        fix=_WAS_AGREED
+        if loss.agreed
+        else f"{_ASK} to the migration, with their reason. Otherwise {otherwise}.",
         path=removal.path,
         subject=loss.column or loss.table,
         source=Source(data, removal.offset),
         quotes_app=True,
         dropped=loss.column or loss.table,
-        certain=None if loss.sure and not agreed else False,
+        certain=None if loss.sure and not loss.agreed else False,
     )
 
 
-def _of_database(path: str, data: bytes, database: Database) -> Finding:
-    Codebase.spend(len(data) // 4)
-    agreed = _agrees(_beside(path, data, database.opened) + _beside(path, data, database.named))
+def _of_database(database: Database, data: bytes) -> Finding:
     fix = (
         "Open the file that the variable BASEMODO_DB names, or one in the folder BASEMODO_DATA. Is it "
         f"meant to be wiped? {_ASK} beside this line, with their reason."
     )
     return DATA_LOSS.finding(
         f"The database {database.name} is outside $BASEMODO_DATA, so its data is gone at the next Deploy.",
-        fix=_WAS_AGREED if agreed else fix,
-        path=path,
+        fix=_WAS_AGREED if database.agreed else fix,
+        path=database.path,
         subject=database.name,
-        source=Source(data, database.opened),
+        source=Source(data, database.offset),
         quotes_app=True,
         database=database.name,
-        certain=None if database.sure and not agreed else False,
+        certain=None if database.sure and not database.agreed else False,
     )
-
-
-def _beside(path: str, data: bytes, offset: int) -> list[bytes]:
-    """The comments on the line of an offset, and those that stand alone right above or below it."""
-    text = source.without_comments(path, data)
-    start = text.rfind(b"\n", 0, offset) + 1
-    end = (text + b"\n").index(b"\n", offset)
-    start = (text + b"\n").index(b"\n", len(text[:start].rstrip())) if text[:start].strip() else 0
-    below = text[end + 1 :].partition(b"\n")[0]
-    end += 0 if below.strip() else len(below) + 1
-    return [each[0] for each in source.comments(path, data) if start <= each.start() < end]

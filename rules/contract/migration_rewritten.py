@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, DeployState, Finding, Level, Review
-from guard.forecast.migrations.files import is_down, is_migration, without_comments
-
-from .migration_fails import MigrationFails
+from guard.forecast.migrations.failures import failures
+from guard.forecast.migrations.files import is_down, is_migration, is_rewritten
 
 MIGRATION_REWRITTEN = Code(
     "migration_rewritten",
@@ -39,7 +38,7 @@ class MigrationRewritten(ContractRule):
         for path, file in review.changed.items():
             if path not in review.base or not is_migration(path) or is_down(path) or path in free:
                 continue
-            if file is None or _meaning(path, file.data) != _meaning(path, review.before.data(path)):
+            if file is None or is_rewritten(path, review.before.data(path), file.data):
                 yield MIGRATION_REWRITTEN.finding(
                     f"The Change {'edits' if file else 'deletes'} a migration that may have run already.",
                     fix=fix,
@@ -51,13 +50,9 @@ def never_ran(review: Review) -> set[str]:
     """The migrations at which the base surely stopped, if it is a failed Deploy. Any other may be live."""
     if not _is_base_failed(review) or not any(map(is_migration, review.changed)):
         return set()
-    return {found.path for found in MigrationFails().survey(review.before) if "certain" not in found.details}
+    return {failure.path for failure in failures(review.before) if failure.sure}
 
 
 def _is_base_failed(review: Review) -> bool:
     deploys = review.app.deploys
     return any(each.id == review.change.base and each.state == DeployState.FAILED for each in deploys)
-
-
-def _meaning(path: str, data: bytes | None) -> list[bytes]:
-    return (without_comments(data or b"") if path.endswith(".sql") else data or b"").split()

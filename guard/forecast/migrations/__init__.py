@@ -1,1 +1,1 @@
-"""What the rules about an App's SQL migrations share."""
+"""Works out whether an App's migrations apply, and which of its data they, or the next Deploy, lose."""

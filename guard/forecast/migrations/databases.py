@@ -7,19 +7,14 @@ from typing import NamedTuple
 
 from ...imports.graph import Graph
 from ...project.roles import is_test
+from ...tools import migrators, sqlite
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
+from .comments import STRING, agreements, lines_beside, without_comments
 from .files import has_other_database
-from .source import STRING, without_comments
 
-_MENTIONS = (b"sqlite", b"libsql")
-# Each alternative but the last ends where a database's path begins. The last passes over any other string.
-_OPENS = re.compile(
-    rb"(?P<call>\b(?:(?:aio)?sqlite3?\.(?:connect|Database)|(?:Sqlite)?Database(?:Sync)?|drizzle)\(\s*+(?:database=)?)"
-    rb"""|(?P<setting>(?:(?<![=!])=|\bcreate_(?:async_)?engine\()\s*+\(?(?=f?["']sqlite(?:\+\w++)?:///)"""
-    rb"""|\burl\s*+[:=]\s*+(?=["']file:)|\b(?:filename|storage):\s*+(?=[^\n]{0,80}\.(?:db|sqlite3?)["'])"""
-    rb"""|["']NAME["']:\s*+(?=[^\n]{0,80}\.(?:db|sqlite3?)["']))|%b""" % STRING
-)
+# The last alternative passes over any other string.
+_OPENS = re.compile(rb"(?P<call>%b)|(?P<setting>%b)|%b" % (sqlite.OPENS, sqlite.NAMES_FILE, STRING))
 _BESIDE_CODE = (
     rb"(?:__dirname|import\.meta\.dir(?:name)?|process\.cwd\(\)|os\.getcwd\(\)|BASE_DIR"
     rb"|os\.path\.dirname\(__file__\)|Path\(__file__\)(?:\.resolve\(\)|\.parent)++)"
@@ -43,26 +38,27 @@ _MAIN = re.compile(rb"(?m)^if __name__ ==")
 
 
 class Database(NamedTuple):
-    """A database's file, the offsets at which it is opened and named, and whether that surely happens."""
+    """A database's file, and the `offset` in the code at `path` where it is, or may be, opened.
+
+    Its loss is `agreed` if a comment says so, beside the line that opens it or the one that names it.
+    """
 
     name: str
-    opened: int
-    named: int
+    path: str
+    offset: int
     sure: bool
+    agreed: bool
 
 
-def files_with_databases(code: Graph) -> list[str]:
-    paths = [*code.sources, *(path for path in code.files if path.endswith(".prisma"))]
-    return [
-        path
-        for path in paths
-        if any(word in (code.data(path) or b"") for word in _MENTIONS) and not is_test(path)
-    ]
+def databases(code: Graph) -> Iterator[Database]:
+    """Those that the App opens for writing outside the disk, less any that is among its files."""
+    for path in [*code.sources, *(path for path in code.files if path.endswith(migrators.PRISMA_SCHEMA))]:
+        data = code.data(path) or b""
+        if any(word in data for word in sqlite.MENTIONS) and not is_test(path):
+            yield from _opened_in(code, path, data)
 
 
-def databases(code: Graph, path: str) -> Iterator[Database]:
-    """Those that the file opens for writing outside the disk, less any that is among the App's files."""
-    data = code.data(path) or b""
+def _opened_in(code: Graph, path: str, data: bytes) -> Iterator[Database]:
     code.spend(len(data) // 4)
     text = without_comments(path, data)
     places = [found for found in _OPENS.finditer(text) if found.lastgroup]
@@ -80,7 +76,10 @@ def databases(code: Graph, path: str) -> Iterator[Database]:
         may_differ = written["fallback"] or is_one_of_several or _MAY_DIFFER.search(text)
         is_in_doubt = may_differ or has_other_database(code) or not _PLAIN_FILE.fullmatch(name)
         sure = not is_in_doubt and _runs(code, path, text[: place.start()])
-        yield Database(name, place.start(), written.start(), sure)
+        code.spend(len(data) // 4)
+        beside = [lines_beside(text, offset) for offset in (place.start(), written.start())]
+        agreed = any(offset in lines for offset in agreements(path, data) for lines in beside)
+        yield Database(name, path, place.start(), sure, agreed)
 
 
 def _value_at(text: bytes, offset: int) -> int:
@@ -104,8 +103,8 @@ def _is_shipped(code: Graph, name: str) -> bool:
 
 def _runs(code: Graph, path: str, text_above: bytes) -> bool:
     """Whether the Deploy loads the code, which a script that someone runs by hand is not."""
-    if path.endswith(".prisma"):
-        return "@prisma/client" in recipe_of(code).packages
+    if path.endswith(migrators.PRISMA_SCHEMA):
+        return migrators.PRISMA_CLIENT in recipe_of(code).packages
     loads = loading_of(code).of(path)
     if _MAIN.search(text_above):
         return any("__main__" in load.calls for load in loads)

@@ -1,36 +1,32 @@
-"""Finds an App's migrations, the code that applies them, and the statements in one."""
+"""Finds an App's migrations, and the code that applies them."""
 
 import posixpath
 import re
-import sqlite3
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ...imports.graph import Graph
 from ...project.roles import is_test
+from ...tools import migrators, sqlite
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
+from .comments import without_comments
 
-_FOLDER = r"(?:[^/]+/)*?(?:migrations?|migrate|drizzle)"
+_FOLDER = "|".join(("migrations?", "migrate", *migrators.FOLDERS))
 _MIGRATION = re.compile(
-    rf"{_FOLDER}/(?:versions/\w[^/]*\.py|V?\d[^/]*(?:\.(?:sql|py|[cm]?[jt]s|rb)|/[^/]+\.sql))"
-    r"|(?:[^/]+/)*alembic/versions/[^/]+\.py",
-    re.IGNORECASE,
+    rf"(?i)(?:[^/]+/)*?(?:{_FOLDER})/(?:versions/\w[^/]*\.py|V?\d[^/]*(?:\.(?:sql|py|[cm]?[jt]s|rb)|/[^/]+\.sql))"
+    rf"|(?:[^/]+/)*{migrators.ALEMBIC}/versions/[^/]+\.py"
 )
+_UP_TO_FOLDER = re.compile(rf"(?i).*(?<![^/])(?:{_FOLDER}|{migrators.ALEMBIC})(?=/)")
+_MAY_BE_MIGRATION = re.compile("|".join(("migrat", migrators.ALEMBIC, *migrators.FOLDERS)))
+_FIXTURES = frozenset(("test", "tests", "fixtures", "node_modules"))
 _NUMBERED = re.compile(r"(\d{1,18})[^/]*\.sql")
 _DOWN = re.compile(r"(?i)[._/-](?:down|undo|rollback|revert)\.sql\Z")
 _DOWN_PART = re.compile(
     rb"(?im)^[ \t]*+--[ \t]*+(?:\+\w++[ \t]++|migrate:)?down(?: transaction:\w++)?[ \t\r]*+$"
 )
-_SQLITE = re.compile(r"(?:bun|node):sqlite|better-sqlite3|sqlite3?|aiosqlite")
-_QUOTED = rb"""'[^']*+'?|"[^"]*+"?|`[^`]*+`?"""
-# This is a comment, or all that stands between two.
-_TOKEN = re.compile(rb"""(--[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))|(?:%b|[^'"`/-]++|-(?!-)|/(?!\*))++""" % _QUOTED)
-_TO_SEMICOLON = re.compile(rb"""(?:%b|[^'"`;]++)*+;?""" % _QUOTED)
-_NO_STATEMENT = re.compile(rb"[;\s]*+")
 _WRAPS = re.compile(rb"""\.transaction\(|["'`]BEGIN\b""")
 _CREATED = re.compile(rb"""(?i)create\s++table\s++(?:if\s++not\s++exists\s++)?["'`]?+(\w++)""")
-_MAX_PARTS = 100
 
 
 class Runner(NamedTuple):
@@ -57,7 +53,7 @@ class Place(NamedTuple):
 
 
 def place_of(path: str) -> Place:
-    found = re.match(r"(?i).*(?<![^/])(?:migrations?|migrate|drizzle|alembic)(?=/)", path)
+    found = _UP_TO_FOLDER.match(path)
     folder = found[0] if found else ""
     name = path[len(folder) + 1 :]
     return Place(folder, [int(digits) for digits in re.findall(r"\d{1,18}", name)], name)
@@ -65,12 +61,21 @@ def place_of(path: str) -> Place:
 
 def is_migration(path: str) -> bool:
     """Whether it is a migration, of any tool and in any language."""
-    is_possible = "migrat" in path.lower() or "alembic" in path or "drizzle" in path
-    return is_possible and _MIGRATION.fullmatch(path) is not None and not _is_fixture(path)
+    is_named_so = _MAY_BE_MIGRATION.search(path.lower()) and _MIGRATION.fullmatch(path)
+    return bool(is_named_so) and _FIXTURES.isdisjoint(path.split("/"))
 
 
-def _is_fixture(path: str) -> bool:
-    return bool({"test", "tests", "fixtures", "node_modules"} & {*path.split("/")})
+def in_order(paths: Collection[str]) -> list[str]:
+    """The migrations among these paths in the order in which they run, less those that undo another."""
+    return sorted((path for path in paths if is_migration(path) and not is_down(path)), key=place_of)
+
+
+def is_rewritten(path: str, before: bytes | None, after: bytes | None) -> bool:
+    """Whether a migration has changed in more than its spacing or, in SQL, its comments."""
+    old, new = before or b"", after or b""
+    if path.endswith(".sql"):
+        old, new = without_comments(path, old), without_comments(path, new)
+    return old.split() != new.split()
 
 
 def is_down(path: str) -> bool:
@@ -109,12 +114,11 @@ def runners(code: Graph) -> Iterator[Runner]:
 
 def _uses_sqlite(code: Graph, path: str) -> bool:
     reading = code.reading(path) if b"sqlite" in (code.data(path) or b"") else None
-    return reading is not None and any(_SQLITE.fullmatch(each.specifier) for each in reading.imports)
+    return reading is not None and any(sqlite.DRIVERS.fullmatch(each.specifier) for each in reading.imports)
 
 
 def has_other_database(code: Graph) -> bool:
-    others = r"pg|postgres|mysql2?|pymysql|mysqlclient|psycopg.*|asyncpg|@neondatabase/.*|duckdb|mssql"
-    return any(re.fullmatch(others, name) for name in recipe_of(code).packages)
+    return any(sqlite.OTHER_DRIVERS.fullmatch(name) for name in recipe_of(code).packages)
 
 
 def is_made_outside(code: Graph, migrations: Collection[str], table: str) -> bool:
@@ -123,35 +127,3 @@ def is_made_outside(code: Graph, migrations: Collection[str], table: str) -> boo
     bodies = [code.data(path) or b"" for path in others if not is_test(path) and not is_down(path)]
     code.spend(len(code.files) + sum(map(len, bodies)) // 64)
     return any(table.encode() == name.lower() for data in bodies for name in _CREATED.findall(data))
-
-
-def without_comments(data: bytes) -> bytes:
-    """The SQL with blanks for its comments, so that offsets hold."""
-    return _TOKEN.sub(lambda token: b" " * len(token[0]) if token[1] else token[0], data)
-
-
-def statements(data: bytes) -> Iterator[tuple[int, str]]:
-    """Yields each statement with its offset. A trigger's body, with its semicolons, is part of one."""
-    sql = without_comments(data.replace(b"\xef\xbb\xbf", b"   ", 1))
-    end = 0
-    while (start := _end_of(_NO_STATEMENT, sql, end)) < len(sql):
-        end = _end_of_statement(sql, start)
-        yield start, _text(sql[start:end])
-
-
-def _end_of_statement(sql: bytes, start: int) -> int:
-    """Each try reads the statement anew, so one with very many parts runs to the end of the file."""
-    end = start
-    for _ in range(_MAX_PARTS):
-        end = _end_of(_TO_SEMICOLON, sql, end)
-        if end == len(sql) or sqlite3.complete_statement(_text(sql[start:end])):
-            return end
-    return len(sql)
-
-
-def _end_of(pattern: re.Pattern[bytes], sql: bytes, start: int) -> int:
-    return found.end() if (found := pattern.match(sql, start)) else start
-
-
-def _text(sql: bytes) -> str:
-    return sql.decode(errors="replace").replace("\0", " ")

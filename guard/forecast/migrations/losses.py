@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Collection, Iterator
-from functools import partial
+from functools import cache, partial
 
-from ...contract.review import Review
 from ...imports.graph import Graph
 from ...project.roles import is_test
-from .files import has_other_database, is_down, is_made_outside, is_migration, place_of, runners, up_part
-from .sandbox import MAX_BYTES
+from ...tools import migrators, sqlite
+from .comments import STRING, agreements, without_comments
+from .failures import MAX_BYTES
+from .files import has_other_database, in_order, is_made_outside, place_of, runners, up_part
 from .schema import Loss, Removal, Schema
-from .source import STRING, without_comments
 
 _REMOVES = re.compile(rb"(?i)drop|(?<!on )delete(?!d)|truncate|remove_?(?:field|column)")
 _KEYS_OFF = re.compile(rb"(?i)foreign_keys\s*+[=(]\s*+['\"]?(?:off|0|false|no)\b")
-# These drivers turn foreign keys on by themselves.
-_KEYS_ON = re.compile(rb"(?i)foreign_keys|better-sqlite3|node:sqlite|libsql")
 _BEGINS = re.compile(rb"(?im)^[ \t]*+begin(?: \w++){0,2};")
 
 _UNDO = re.compile(
@@ -24,29 +22,36 @@ _UNDO = re.compile(
 )
 _NAME = rb"""\\?["`]?+(?:\w++["`]?\.["`]?)?(\w++)"""
 _IN_CODE = re.compile(
-    rb"(?i)\b(?:drop_?table(?:IfExists)?|DeleteModel|(?P<column>(?:drop|remove)_?column|RemoveField))"
+    rb"(?i)\b(?:%b|(?P<column>%b))"
     rb"""\((?:[^)"']{0,80}+["']\w++["']\s*+,(?=[^)"'=]{0,80}+(?:name=)?["']))?[^)"']{0,80}+["'](\w++)["']"""
-    rb"""|\b(?:execute|exec|query|raw|RunSQL)\(\s*+(?:text\(|sql=?)?["'`]{1,3}\s*+(?:drop\s++table\s++(?:if\s++exists\s++)?%b"""
+    rb"""|\b(?:%b)\(\s*+(?:text\(|sql=?)?["'`]{1,3}\s*+(?:drop\s++table\s++(?:if\s++exists\s++)?%b"""
     rb"|(?P<altered>alter)\s++table\s++\S++\s++drop\s++column\s++(?:if\s++exists\s++)?%b"
     rb"""|(?P<rows>delete\s++from|truncate(?:\s++table)?)\s++%b(?=["'`;\s]++\)))|%b"""
-    % (_NAME, _NAME, _NAME, STRING)
+    % (migrators.DROPS_TABLE, migrators.DROPS_COLUMN, migrators.RUNS_SQL, _NAME, _NAME, _NAME, STRING)
 )
-_MAY_COPY = re.compile(
-    rb"(?i)RunPython|SeparateDatabaseAndState|insert\s++into|\bupdate\b[^;]{0,200}?\bset\b|rename"
-)
+_MAY_COPY = re.compile(rb"(?i)%b|insert\s++into|\bupdate\b[^;]{0,200}?\bset\b|rename" % migrators.RUNS_CODE)
 
 
-def losses(review: Review, never_ran: Collection[str]) -> Iterator[Loss]:
+def losses(
+    before: Graph, after: Graph, touched: Collection[str], never_ran: Collection[str]
+) -> Iterator[Loss]:
     """What the migrations lose that are yet to run: the new ones, and those of the base that `never_ran`.
 
     An edit to any other is no sure loss, since a migration that has run does not run again.
     """
-    before, after = review.before, review.after
-    changed = [path for path in _migrations(review.changed) if after.data(path)]
+    is_agreed = cache(lambda path: bool(agreements(path, after.data(path) or b"")))
+    for loss in _losses(before, after, touched, never_ran):
+        yield loss._replace(agreed=is_agreed(loss.removal.path))
+
+
+def _losses(
+    before: Graph, after: Graph, touched: Collection[str], never_ran: Collection[str]
+) -> Iterator[Loss]:
+    changed = [path for path in in_order(touched) if after.data(path)]
     risky = [path for path in changed if _REMOVES.search(after.data(path) or b"")]
     if not risky:
         return
-    ran = [path for path in _migrations(before.files) if path not in never_ran]
+    ran = [path for path in in_order(before.files) if path not in never_ran]
     # A runner knows a migration by its name, so one that only moves with its folder does not run again.
     moved = {place_of(path).name for path in ran if path not in after.files}
     edited = {*ran} & {*changed}
@@ -61,10 +66,6 @@ def losses(review: Review, never_ran: Collection[str]) -> Iterator[Loss]:
                 yield from (
                     each._replace(sure=False) for each in found if (each.table, each.column) not in known
                 )
-
-
-def _migrations(paths: Collection[str]) -> list[str]:
-    return sorted((path for path in paths if is_migration(path) and not is_down(path)), key=place_of)
 
 
 def _applied(before: Graph, base: list[str], after: Graph, paths: list[str]) -> Iterator[Loss]:
@@ -101,15 +102,14 @@ def _cascades(code: Graph, path: str, data: bytes) -> bool | None:
     Only SQLite does that, while foreign keys are on. A migration cannot turn them off inside a transaction.
     """
     turns_off = _KEYS_OFF.search(data) is not None
-    # Prisma opens no transaction around a migration for SQLite.
-    is_prisma = "prisma/" in path or f"{place_of(path).folder}/migration_lock.toml" in code.files
-    if has_other_database(code) or (turns_off and is_prisma) or not _REMOVES.search(data):
+    is_bare = migrators.opens_no_transaction(path, place_of(path).folder, code.files)
+    if has_other_database(code) or (turns_off and is_bare) or not _REMOVES.search(data):
         return False
     bodies = [code.data(each) or b"" for each in code.sources if not is_test(each)]
     code.spend(sum(map(len, bodies)) // 16)
     if any(map(_KEYS_OFF.search, bodies)) or (turns_off and _BEGINS.search(data)):
         return None
-    if any(b"sqlite" in body for body in bodies) and not any(map(_KEYS_ON.search, [data, *bodies])):
+    if any(b"sqlite" in body for body in bodies) and not any(map(sqlite.KEYS_ON.search, [data, *bodies])):
         return None
     own = [runner for runner in runners(code) if runner.folder == place_of(path).folder]
     return None if turns_off and own and not own[0].has_transaction else True

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...imports.graph import Graph
+from ...syntax.work import spend
 from .sql import NAME, enclosed, key, plain_statements, split
 
 # This stands for the columns of a table that no migration describes.
@@ -38,12 +38,16 @@ class Removal(NamedTuple):
 
 
 class Loss(NamedTuple):
-    """Data that no table keeps: one `column` of a table, or all of them if that is empty."""
+    """Data that no table keeps: one `column` of a table, or all of them if that is empty.
+
+    It is `agreed` if a comment in the migration says so.
+    """
 
     table: str
     column: str
     removal: Removal
     sure: bool
+    agreed: bool = False
 
 
 class _Reference(NamedTuple):
@@ -97,7 +101,7 @@ class Schema:
         """Applies a migration. `cascades` is whether foreign keys act on a drop, or None if they may."""
         self._cascades = cascades
         for offset, sql, sure in plain_statements(data):
-            Graph.spend(20 + len(self._tables))
+            spend(20 + len(self._tables))
             self._at = Removal(path, offset, "table", sure)
             for pattern, action in _STATEMENTS:
                 if found := _match(pattern, sql):
@@ -179,7 +183,7 @@ class Schema:
         is_whole = bool(plain) and not start[1] and all(map(_is_always, conditions))
         selected = []
         for item in split(listed, ","):
-            Graph.spend(len(columns))
+            spend(len(columns))
             if item == "*" or item.endswith(".*"):
                 selected += [(name, _merged([held], is_whole)) for name, held in columns]
                 continue
@@ -258,7 +262,7 @@ class Schema:
             parent, cause = waiting.pop()
             if not self._remove(self._table(parent).columns.values(), cause) or self._cascades is False:
                 continue
-            Graph.spend(len(self._tables))
+            spend(len(self._tables))
             for child, table in self._tables.items():
                 for column, refers_to, deletes_row in table.references:
                     if refers_to != parent or not table.columns.get(column):
@@ -285,7 +289,7 @@ def _names(listed: str) -> list[str]:
 def _merged(columns: Iterable[Held], is_whole: bool = True) -> Held:
     merged: Held = {}
     for held in columns:
-        Graph.spend(len(held))
+        spend(len(held))
         for origin, has_all in held.items():
             merged[origin] = merged.get(origin, False) or (has_all and is_whole)
     return merged

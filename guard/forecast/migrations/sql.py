@@ -1,69 +1,86 @@
-"""Puts the SQL of SQLite, PostgreSQL or MySQL into one plain form, which short patterns can then read.
+"""Splits the SQL of SQLite, PostgreSQL or MySQL into statements, and puts each into one plain form.
 
-In that form one space parts the tokens, and there is no comment. A quoted name keeps only an opening `"` and
-a string only an opening `'`, and each is one word, so neither can pass for a keyword or for punctuation.
+Short patterns can read that form, in which one space parts the tokens. A quoted name keeps only an opening
+`"` and a string only an opening `'`. Each is one word, so neither can pass for a keyword or for punctuation.
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
 
 NAME = r"""["']?+[\w.]++"""
-_TOKEN = re.compile(
-    rb"""(?P<comment>--[^\n]*+|/\*.*?(?:\*/|\Z)|\xef\xbb\xbf)"""
-    rb"""|(?P<body>\$(?P<tag>\w*+)\$.*?(?:\$(?P=tag)\$|\Z))"""
-    rb"""|(?P<string>[Ee]'(?:[^'\\]++|\\.|'')*+'?|'(?:[^']++|'')*+'?)"""
-    rb"""|(?P<quoted>"[^"]*+"?|`[^`]*+`?|\[[\w -]++\])|[\w\x80-\xff]++|\S""",
-    re.DOTALL,
+_QUOTED = (
+    rb"""(?P<body>\$(?<!\w\$)(?P<tag>\w*+)\$.*?(?:\$(?P=tag)\$|\Z))"""
+    rb"""|(?P<string>'(?<=\b[Ee]')(?:[^'\\]++|\\.|'')*+'?|'(?:[^']++|'')*+'?)"""
+    rb"""|(?P<quoted>"[^"]*+"?|`[^`]*+`?|\[[\w -]++\])"""
 )
-_HAS_BODY = re.compile(r"(?i)create (?:\w+ ){0,2}(?:trigger|function|procedure) .* begin ")
+# This is a stretch of SQL without a comment or a semicolon. The bound keeps the matcher's memory small.
+_STRETCH = rb"""(?:[^-/;$'"`\[]++|%b|-(?!-)|/(?!\*)|[$\[]){1,100}""" % _QUOTED
+COMMENT_OR_CODE = re.compile(rb"(?s)(?P<comment>--[^\n]*+|/\*.*?(?:\*/|\Z))|%b" % _STRETCH)
+_SEMICOLON = re.compile(rb"(?s)(?:%b)?(?P<end>;)?" % _STRETCH)
+_TOKEN = re.compile(rb"(?s)(?:[Ee](?='))?(?:%b)|[\w\x80-\xff]++|[^\s;]" % _QUOTED)
+_ROUTINE = re.compile(
+    rb"(?i)create\s++(?:(?!(?:table|view|index)\b)\w++\s++){0,2}(?:trigger|function|procedure)\b"
+)
 _DEFAULT_SCHEMA = re.compile(r'(?i)(?<= )"?(?:main|public|temp)\.')
 _IN_BLOCK = re.compile(r"(?i)(?<![^ ])(?:(?:alter|drop) table|delete from|truncate) .*")
 
 
-def comments(data: bytes) -> list[bytes]:
-    return [token[0] for token in _TOKEN.finditer(data) if token["comment"]]
+class Statement(NamedTuple):
+    """One statement as it is written, with blanks for its comments, and its `offset` in the file."""
+
+    offset: int
+    sql: bytes
+
+    @property
+    def plain(self) -> str:
+        text = " ".join(map(_word, _TOKEN.finditer(self.sql))).replace(' . "', ".").replace(" . ", ".")
+        return _DEFAULT_SCHEMA.sub('"', text)
+
+
+def blanked(tokens: re.Pattern[bytes], data: bytes) -> bytes:
+    """The text with blanks for each token that is a `comment`, so that offsets hold."""
+    return tokens.sub(lambda token: b" " * len(token[0]) if token["comment"] else token[0], data)
+
+
+def statements(data: bytes) -> Iterator[Statement]:
+    """Yields each statement. The body of a trigger or a function, with its semicolons, is part of one."""
+    sql = blanked(COMMENT_OR_CODE, data.replace(BOM_UTF8, b"   ", 1))
+    parts = _parts(sql)
+    for first in parts:
+        if _ROUTINE.match(first.sql) and " begin " in first.plain.lower():
+            ends = (part for part in parts if part.sql.rstrip(b";").strip().lower() == b"end")
+            last = next(ends, None)
+            yield Statement(first.offset, sql[first.offset : last.offset + len(last.sql) if last else None])
+        else:
+            yield first
+
+
+def _parts(sql: bytes) -> Iterator[Statement]:
+    """Yields what stands between the semicolons that are outside all quotes."""
+    start = 0
+    for end in chain((found.end() for found in _SEMICOLON.finditer(sql) if found["end"]), [len(sql)]):
+        part = sql[start:end].lstrip()
+        if part not in (b"", b";"):
+            yield Statement(end - len(part), part)
+        start = end
 
 
 def plain_statements(data: bytes) -> Iterator[tuple[int, str, bool]]:
     """Yields each statement's offset, its plain form, and whether it surely runs.
 
-    One in PostgreSQL's `DO` block may not. The body of a trigger or a function does not run at all.
+    One in PostgreSQL's `DO` block may not.
     """
-    for tokens in _split(data):
-        if tokens[0][0].lower() != b"do":
-            yield tokens[0].start(), _plain(tokens), True
+    for statement in statements(data):
+        if not re.match(rb"(?i)do\b", statement.sql):
+            yield statement.offset, statement.plain, True
             continue
-        for body in (token[0] for token in tokens if token["body"]):
-            for inner in _split(body[1:]):
-                if found := _IN_BLOCK.search(_plain(inner)):
-                    yield tokens[0].start(), found[0], False
-
-
-def _split(data: bytes) -> Iterator[list[re.Match[bytes]]]:
-    tokens: list[re.Match[bytes]] = []
-    is_in_body = False
-    for token in _TOKEN.finditer(data):
-        if token["comment"]:
-            continue
-        if token[0] != b";":
-            tokens.append(token)
-        elif tokens:
-            is_in_body = is_in_body or (tokens[0][0].lower() == b"create" and _opens_body(tokens))
-            if not is_in_body:
-                yield tokens
-            is_in_body = is_in_body and [each[0].lower() for each in tokens] != [b"end"]
-            tokens = []
-    if tokens and not is_in_body:
-        yield tokens
-
-
-def _opens_body(tokens: list[re.Match[bytes]]) -> bool:
-    return _HAS_BODY.match(_plain(tokens)) is not None
-
-
-def _plain(tokens: list[re.Match[bytes]]) -> str:
-    text = " ".join(map(_word, tokens)).replace(' . "', ".").replace(" . ", ".")
-    return _DEFAULT_SCHEMA.sub('"', text)
+        for body in (token["body"] for token in _TOKEN.finditer(statement.sql) if token["body"]):
+            for inner in statements(body[1:]):
+                if found := _IN_BLOCK.search(inner.plain):
+                    yield statement.offset, found[0], False
 
 
 def _word(token: re.Match[bytes]) -> str:

@@ -1,0 +1,29 @@
+"""How an App's code comes to open an SQLite database, through each of the usual drivers."""
+
+import re
+
+# Every file that opens a database has one of these words.
+MENTIONS = (b"sqlite", b"libsql")
+DRIVERS = re.compile(r"(?:bun|node):sqlite|better-sqlite3|sqlite3?|aiosqlite")
+# An App that depends on one of these may keep its data in another kind of database.
+OTHER_DRIVERS = re.compile(
+    r"pg|postgres|mysql2?|pymysql|mysqlclient|psycopg.*|asyncpg|@neondatabase/.*|duckdb|mssql"
+)
+# Foreign keys are off until a pragma turns them on, which these drivers do by themselves.
+# https://www.sqlite.org/foreignkeys.html#fk_enable and https://nodejs.org/api/sqlite.html
+KEYS_ON = re.compile(rb"(?i)foreign_keys|better-sqlite3|node:sqlite|libsql")
+
+# This is a call that opens a database, up to where the path begins.
+OPENS = (
+    rb"\b(?:(?:aio)?sqlite3?\.(?:connect|Database)|(?:Sqlite)?Database(?:Sync)?|drizzle)"
+    rb"\(\s*+(?:database=)?"
+)
+# This is a setting that names a database, up to where the path begins.
+NAMES_FILE = (
+    # https://docs.sqlalchemy.org/en/20/dialects/sqlite.html#connect-strings
+    rb"""(?:(?<![=!])=|\bcreate_(?:async_)?engine\()\s*+\(?(?=f?["']sqlite(?:\+\w++)?:///)"""
+    # https://www.prisma.io/docs/orm/overview/databases/sqlite and https://knexjs.org/guide/
+    rb"""|\burl\s*+[:=]\s*+(?=["']file:)|\b(?:filename|storage):\s*+(?=[^\n]{0,80}\.(?:db|sqlite3?)["'])"""
+    # https://docs.djangoproject.com/en/5.1/ref/settings/#databases
+    rb"""|["']NAME["']:\s*+(?=[^\n]{0,80}\.(?:db|sqlite3?)["'])"""
+)
