@@ -208,3 +208,17 @@ def test_next_builds_its_pages_and_what_is_around_them():
     built = {"app/layout.js", "app/page.js", "app/a/layout.js", "app/a/b/page.js", "pages/api/c.js"}
     left = {"app/_draft/page.js", "app/lone/layout.js", "lib/unused.js"}
     assert loads({**package("next"), **dict.fromkeys(built | left, "")}).keys() == built
+
+
+@pytest.mark.parametrize(
+    ("config", "is_checked"),
+    [
+        pytest.param("export default {};", True, id="by default"),
+        pytest.param("export default { typescript: { ignoreBuildErrors: true } };", False, id="told not to"),
+    ],
+)
+def test_next_checks_the_types_of_files_that_no_page_imports(config, is_checked):
+    files = {"next.config.mjs": config, "tsconfig.json": "{}", "app/page.tsx": "", "lib/unused.ts": ""}
+    loaded = loads({**package("next"), **files})
+    assert "app/page.tsx" in loaded
+    assert ("lib/unused.ts" in loaded) == is_checked
