@@ -2,8 +2,13 @@
 
 import re
 
+from ..project.layout import join
+from ..project.project import Project
+from ..project.shell import Step
 from ..syntax.reading import Trait
+from .framework import CODE, Build, Convention, Framework, Listens, Program, Row, has_own_input
 from .loader import BUNDLED_FORMS, Loader, MissingExport, Rejects
+from .recipe import Recipe
 
 _OWN_TRANSFORM = re.compile(
     rb"(?i)loader|babel|flow|jsx|swc|preact|solid|esbuild|oxc|include|transform|moduleTypes"
@@ -39,4 +44,59 @@ LOADER = Loader(
     prerenders=True,
     # https://vite.dev/config/shared-options#resolve-extensions
     needs_own_aliases=True,
+)
+
+
+def _complete(_: Project, recipe: Recipe) -> Recipe | None:
+    if "start" in recipe.scripts:
+        return None
+    return recipe._replace(build=recipe.script_or("build", "vite build"), start="", serves="dist")
+
+
+def build_with_vite(build: Build) -> bool:
+    """Vite builds the pages of a framework that is its plugin, or else index.html."""
+    step = build.step
+    if step.subcommand != "build" or any(word.startswith(("-c", "--config", "--ssr")) for word in step.words):
+        return False
+    config = build.run_config(VITE)
+    for framework in build.frameworks:
+        if framework.plugin_of == "vite":
+            return build.add_built(framework, LOADER, config + build.config_text(framework))
+    root = _root(step, config)
+    if root is None or has_own_input(config) or re.search(rb"\bssr\s*+:", config):
+        return False
+    page = join(join(step.folder, root), "index.html")
+    build.add([page], LOADER)
+    # Another plugin may bring a page of its own.
+    if page not in build.project.files and not re.search(rb"plugin-(?!react|vue)|solid|vinxi", config):
+        build.missing.append(page)
+    return True
+
+
+def _root(step: Step, config: bytes) -> str | None:
+    """The folder of index.html. None if the configuration computes it."""
+    if step.operands[1:] and step.words[2] == step.operands[1]:
+        return step.operands[1]
+    if not (setting := re.search(rb"\broot\s*+:([^\n]*+)", config)):
+        return None if re.search(rb"\broot\s*+[,}]", config) else ""
+    is_call = b"(" in setting[1].partition(b",")[0]
+    call = setting[1].partition(b")" if is_call else b",")[0]
+    parts = re.findall(rb"""["']([\w./-]*+)["']""", call)
+    return b"/".join(parts).decode() if parts else None
+
+
+VITE = Framework(
+    "Vite",
+    packages=("vite",),
+    config="vite.config",
+    # https://vite.dev/guide/#index-html-and-project-root
+    files=(Convention(rf"index\.html|vite\.config{CODE}", is_central=True),),
+    default_entries=rf"src/(?:main|index|routes/.+){CODE}",
+    # https://vite.dev/guide/cli
+    programs=(Program(("vite",), builds=build_with_vite),),
+    # https://vite.dev/config/preview-options
+    listens=(Listens(("vite", "preview"), host="localhost", port=4173, config=r"vite\.config\..*"),),
+    row=Row("vite", _complete),
+    # https://vite.dev/guide/env-and-mode
+    public_prefix="VITE_",
 )

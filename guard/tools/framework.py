@@ -1,0 +1,184 @@
+"""The record that describes a framework, and the parts of that record. `table.py` lists the frameworks."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from ..project.project import Project
+from ..project.shell import Step
+from . import tsx
+from .loader import Loader
+from .recipe import Recipe
+
+# The endings of a script, and of a script or a component, as regexes.
+SCRIPT = r"\.(?:[cm]?[jt]s|[jt]sx)"
+CODE = r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)"
+# The flags with which the usual programs are told to run in another folder.
+FOLDER_FLAGS = frozenset(
+    ["--prefix", "--cwd", "--dir", "--directory", "--chdir", "--app-dir", "--workdir", "--pythonpath"]
+)
+# With one of these settings, a build may start from other files than the usual ones.
+_OWN_INPUT = re.compile(rb"\b(?:input|lib|pageExtensions|srcDir|appDir|routes)\s*+:|tanstackStart|laravel")
+
+
+class Starts(Enum):
+    """The kind of thing that a command starts."""
+
+    FILE = auto()  # A path, exactly as it is written.
+    JAVASCRIPT = auto()  # A path that Node completes with a suffix or an index file.
+    MODULE = auto()  # A Python module that a server imports.
+    MAIN = auto()  # A Python module that `python -m` runs.
+    SCRIPT = auto()  # A script in package.json.
+    SCRIPT_OR_JAVASCRIPT = auto()  # A script in package.json, or else a path.
+    COMMAND = auto()  # Another shell command.
+    FRAMEWORK = auto()  # The files that match a regex, which a framework finds by their names.
+    UNKNOWN = auto()  # Anything that is not understood.
+
+
+class Launch(NamedTuple):
+    """Something that a command starts, named as the command names it, and the `folder` in which it does so.
+
+    Unless it is `sure`, the word may be something else, such as a flag's value. A script or a module is
+    handed the `arguments`.
+    """
+
+    kind: Starts
+    name: str = ""
+    folder: str = ""
+    sure: bool = True
+    arguments: Sequence[str] = ()
+
+
+UNKNOWN = Launch(Starts.UNKNOWN)
+
+
+class Program(NamedTuple):
+    """A program that a command may name."""
+
+    names: tuple[str, ...]
+    # Says what it starts, given its name and arguments. With nothing, it starts its framework's files.
+    launches: Callable[[str, Sequence[str]], list[Launch]] = lambda name, arguments: []
+    # Gives the loader, if any, of a file that a step starts. The flag says that the file is compiled first.
+    runs_with: Callable[[Step, str, bool], Loader | None] | None = None
+    # Notes what a step builds, and says whether the step was understood.
+    builds: "Callable[[Build], bool] | None" = None
+
+
+class Convention(NamedTuple):
+    """Files that a framework loads although nothing imports them, as a regex for a path from its folder."""
+
+    pattern: str
+    # The build surely takes them in, so that a fault in one fails the Deploy.
+    is_built: bool = False
+    # Much of the App runs through them, where a page or a route serves only itself.
+    is_central: bool = False
+
+
+class Row(NamedTuple):
+    """A framework's row of Basemodo's table, which applies if the App lists one of its packages."""
+
+    runtime: str
+    # Completes the recipe of a plain Node or Python App, or gives None if the row does not match after all.
+    complete: Callable[[Project, Recipe], Recipe | None] = lambda project, recipe: recipe
+    # What an App must keep for the row to match, in the words of a fix.
+    keep: str = ""
+    # The servers that Basemodo installs if the App does not list them.
+    servers: tuple[str, ...] = ()
+
+
+class Listens(NamedTuple):
+    """The flags with which the command in `words` takes its host and port, and what it uses without them.
+
+    If a file that matches `config` exists, or a variable with that `prefix` is set, the defaults are unknown.
+    """
+
+    words: tuple[str, ...]
+    host_flags: tuple[str, ...] = ("--host",)
+    port_flags: tuple[str, ...] = ("--port",)
+    host: str | None = None
+    port: int | None = None
+    prefix: str = ""
+    config: str = ""
+
+
+class Framework(NamedTuple):
+    """All that the guard knows of one framework or server. Only the name is needed."""
+
+    name: str
+    # An App has the framework if it lists one of these.
+    packages: tuple[str, ...] = ()
+    # A script of the framework's that lies in the App, and marks the folder of its files.
+    script: str = ""
+    # Gives the dotted name of the settings that it imports when a step starts a file, or else nothing.
+    settings: Callable[[Project, Step, str], str] | None = None
+    # The name of its configuration file, without the suffix.
+    config: str = ""
+    files: tuple[Convention, ...] = ()
+    # A regex for the files that its command looks for if it is given none, besides `files`.
+    default_entries: str = ""
+    # Each prefix of an import that it gives without being told, with the folder to which that leads.
+    aliases: tuple[tuple[str, str], ...] = ()
+    programs: tuple[Program, ...] = ()
+    # The package of the bundler whose command builds it, if it is a plugin of one.
+    plugin_of: str = ""
+    row: Row | None = None
+    listens: tuple[Listens, ...] = ()
+    # The build writes each variable whose name starts with this into the browser's code.
+    public_prefix: str = ""
+
+    @property
+    def entries(self) -> str:
+        """A regex for all the files from which its command may start."""
+        return "|".join([*(each.pattern for each in self.files), self.default_entries])
+
+
+class Build:
+    """One step of a build, in which a program's `builds` hook notes what the step loads.
+
+    `frameworks` are those that the App lists. `loads` gathers each path with its loader and whether it is
+    run, and `missing` the files that the step needs and lacks.
+    """
+
+    def __init__(self, project: Project, step: Step, frameworks: Sequence[Framework]) -> None:
+        self.project, self.step, self.frameworks = project, step, frameworks
+        self.loads: list[tuple[str, Loader, bool]] = []
+        self.missing: list[str] = []
+        # The words of the `tsc` command that the step amounts to, if it checks types.
+        self.type_check: Sequence[str] = ()
+
+    def add(self, paths: Iterable[str], loader: Loader, runs: bool = False) -> None:
+        self.loads += [(path, loader, runs) for path in paths]
+
+    def matching(self, pattern: str) -> list[str]:
+        """The sources whose path from the step's folder matches a regex."""
+        start = re.escape(f"{self.step.folder}/") if self.step.folder else ""
+        return list(filter(re.compile(f"{start}(?:{pattern})").fullmatch, self.project.sources))
+
+    def config_text(self, framework: Framework) -> bytes:
+        """A framework's configuration. One without a body reads as one that cannot be followed."""
+        bodies = map(self.project.data, self._configs(framework))
+        return b"\n".join(b"input:" if body is None else body for body in bodies)
+
+    def run_config(self, framework: Framework) -> bytes:
+        """Notes that the step runs the framework's configuration, and gives its text."""
+        if len(paths := self._configs(framework)) == 1:
+            self.add(paths, tsx.LOADER, runs=True)
+        return self.config_text(framework)
+
+    def add_built(self, framework: Framework, loader: Loader, config: bytes, runs: bool = False) -> bool:
+        """Notes the files that the framework surely builds. False if its configuration may move them."""
+        if has_own_input(config):
+            return False
+        self.add(
+            self.matching("|".join(each.pattern for each in framework.files if each.is_built)), loader, runs
+        )
+        return True
+
+    def _configs(self, framework: Framework) -> list[str]:
+        return self.matching(re.escape(framework.config) + SCRIPT) if framework.config else []
+
+
+def has_own_input(config: bytes) -> bool:
+    """Whether a configuration may make the build start from other files than the usual ones."""
+    return bool(_OWN_INPUT.search(config))
