@@ -9,7 +9,8 @@ from collections.abc import Container
 
 from ..imports.graph import Graph
 from ..imports.resolver import decides_imports
-from ..syntax.table import all_resolvers, is_read, is_source
+from ..imports.table import all_resolvers
+from ..syntax.table import is_read, is_source
 
 _LOCK_FILE = re.compile(r"[.-]lock(?:\.json|\.yaml)?$|shrinkwrap\.json$")
 # Ordinary source and lock files are about so many times as long as ordinary settings.

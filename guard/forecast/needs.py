@@ -9,11 +9,12 @@ from ..imports.graph import Graph
 from ..imports.packages import PACKAGE, is_built_in
 from ..imports.protocol import Resolver
 from ..imports.resolver import TreeResolver
+from ..imports.table import all_resolvers, resolver_of
 from ..model.tree import File
 from ..project.layout import Layout, parent
 from ..project.requirements import normalised
 from ..syntax.python.language import MODULE_SUFFIX
-from ..syntax.table import all_resolvers, is_source, resolver_of
+from ..syntax.table import is_source
 from .commands import STARTABLE
 from .deploy.recipe import recipe_of
 from .processes import processes

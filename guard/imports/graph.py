@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from ..model.lazy import lazy
 from ..model.tree import File
 from ..model.weak import weakly
-from ..project.layout import Layout
+from ..project.layout import Layout, parent
 from ..project.project import Project
-from ..syntax.reading import TooHardError
+from ..syntax.reading import TOO_HARD, TooHardError
 from ..syntax.table import is_source
 from .cycles import groups, shortest
+from .protocol import Resolver
 from .resolver import Edge, Links, TreeResolver, decides_imports, shared_answers
-from .unknown import unknown_files
+from .table import resolver_of
 
 _NO_LINKS = Links("", (), ())
 
@@ -82,7 +84,28 @@ class Graph(Project):
     @lazy
     def unknown(self) -> Mapping[str, str]:
         """The files whose imports are not all known, each with the first reason, sorted."""
-        return unknown_files(self, self._resolver)
+        reasons = {path: reason for path in self.sources if (reason := self._why_unknown(path))}
+        folders: dict[type[Resolver], set[str]] = defaultdict(set)
+        for path in self.sources:
+            if resolver := resolver_of(path):
+                folders[resolver].add(parent(path))
+        with suppress(TooHardError), self.work:
+            for resolver, its_folders in folders.items():
+                reasons.update(self._resolver.of(resolver).faults(its_folders))
+        return dict(sorted(reasons.items()))
+
+    def _why_unknown(self, path: str) -> str:
+        reading = self.reading(path)
+        if reading is None:
+            return "It is a symbolic link." if self.files[path].symlink else "It has no body."
+        if reading.unread:
+            return f"It is not read: {reading.unread}."
+        if reading.fault and reading.fault.sure:
+            return "It does not parse."
+        for edge in self.unresolved(path):
+            if edge.target.reason:
+                return f'The import "{edge.subject}" {edge.target.reason}.'
+        return f"It is not read: {TOO_HARD}." if self.is_too_hard(path) else ""
 
     def _links_of(self, path: str) -> Links:
         if path not in self._links:

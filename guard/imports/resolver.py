@@ -9,9 +9,10 @@ from ..model.lazy import lazy
 from ..model.tree import File
 from ..project.layout import AnyCaseLayout, Layout, parent
 from ..syntax.reading import Import, Reading
-from ..syntax.table import is_declaration, resolver_of
+from ..syntax.table import is_declaration
 from ..syntax.work import active, spend
 from .protocol import Lookup, Resolver
+from .table import resolver_of
 from .target import IN_SUBMODULE, Kind, Target, unknown
 
 _MAX_SPECIFIER = 1024

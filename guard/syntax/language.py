@@ -1,33 +1,24 @@
 """The record that says everything the rest of the guard needs to know about one language."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
-
-if TYPE_CHECKING:
-    from ..imports.protocol import Resolver
-    from .javascript.trees import Script
-    from .reading import Reading
-
-Reader = Callable[[bytes], "Reading"]
+from typing import Any, NamedTuple
 
 
 class Language(NamedTuple):
-    """Says how the files of one language are recognised, read and connected to one another.
+    """Says how the files of one language are recognised and read.
 
-    The reader and the resolver are named as `module:name`, where a leading dot stands for `guard`. They
-    are imported when first used, so asking for a path's language loads no parser.
+    `name` and `is_declaration` are public. Functions are named as `load` takes them, and are imported when
+    first used, so asking for a path's language loads no parser.
     """
 
+    # Such as `python` or `tsx`. Records that only read a format more strictly share its name.
     name: str
     # Each is in lower case, with its dot. One without a leading dot is a whole file name, as it is spelled.
     suffixes: tuple[str, ...]
     # A function that turns a file's bytes into a `Reading`.
     reader: str
-    # A `Resolver` class, which several languages may share. A data format has none, and is not source.
-    resolver: str = ""
     # Patterns, as `has_name` takes them, for the files that are tests and for those that configure a tool.
     test_names: str = ""
     config_names: str = ""
@@ -35,19 +26,12 @@ class Language(NamedTuple):
     declarations: tuple[str, ...] = ()
     # A function that turns a file's bytes into a `Script`, for a language that is or holds JavaScript.
     script: str = ""
+    # Whether its files can import others. Those of a data format cannot, and only their syntax is checked.
+    is_source: bool = True
 
     def is_declaration(self, path: str) -> bool:
         """Whether the file only declares types, so that it is never run."""
         return path.endswith(self.declarations)
-
-    def load_reader(self) -> Reader:
-        return cast(Reader, _load(self.reader))
-
-    def load_script(self) -> "Callable[[bytes], Script] | None":
-        return _load(self.script) if self.script else None
-
-    def load_resolver(self) -> "type[Resolver] | None":
-        return _load(self.resolver) if self.resolver else None
 
 
 def has_name(path: str, pattern: str) -> bool:
@@ -64,7 +48,8 @@ def _compile(pattern: str) -> re.Pattern[str]:
 
 
 @cache
-def _load(reference: str) -> Any:
+def load(reference: str) -> Any:
+    """Imports what is named as `module:name`, where a leading dot stands for `guard`."""
     module, _, name = reference.partition(":")
     return getattr(import_module(module, "guard"), name)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar, cast
 
 from ..engine.containment import containment, digest_of
+from .language import load
 from .reading import TOO_HARD, Reading, TooHardError
 from .table import language_of
 from .work import Work, active
@@ -79,7 +80,7 @@ def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    reading = analyse(_priced, data, language.load_reader(), shares=1)
+    reading = analyse(_priced, data, load(language.reader), shares=1)
     return reading or Reading(unread="it is too large to parse" if is_large else TOO_HARD)
 
 

@@ -1,39 +1,22 @@
 """The table of the languages that the guard reads, and the questions about a path that it answers."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from .javascript.language import JAVASCRIPT, JSX, TSX, TYPESCRIPT
 from .language import Language
 from .python.language import PYTHON
-from .web.language import BY_FORM, COMPONENTS, HTML, STYLES
+from .web.language import COMPONENTS, HTML, STYLES
 
-if TYPE_CHECKING:
-    from ..imports.protocol import Resolver
+JSON = Language("json", (".json", ".jsonc"), ".syntax.data_reader:read_json", is_source=False)
+TOML = Language("toml", (".toml",), ".syntax.data_reader:read_toml", is_source=False)
+STRICT_JSON = JSON._replace(
+    suffixes=("package.json", "package-lock.json"), reader=".syntax.data_reader:read_strict_json"
+)
+STRICT_TOML = TOML._replace(suffixes=("pyproject.toml",), reader=".syntax.data_reader:read_strict_toml")
 
-JSON = Language("json", (".json", ".jsonc"), ".syntax.data_reader:read_json")
-NPM_JSON = Language("json", ("package.json", "package-lock.json"), ".syntax.data_reader:read_strict_json")
-TOML = Language("toml", (".toml",), ".syntax.data_reader:read_toml")
-PYPROJECT = Language("toml", ("pyproject.toml",), ".syntax.data_reader:read_strict_toml")
-
-LANGUAGES = {
-    suffix: language
-    for language in (
-        TYPESCRIPT,
-        TSX,
-        JAVASCRIPT,
-        JSX,
-        PYTHON,
-        *COMPONENTS,
-        HTML,
-        *STYLES,
-        JSON,
-        NPM_JSON,
-        TOML,
-        PYPROJECT,
-    )
-    for suffix in language.suffixes
-}
+_SOURCE = (TYPESCRIPT, TSX, JAVASCRIPT, JSX, PYTHON, *COMPONENTS, HTML, *STYLES)
+_DATA = (JSON, STRICT_JSON, TOML, STRICT_TOML)
+LANGUAGES = {suffix: language for language in (*_SOURCE, *_DATA) for suffix in language.suffixes}
 _MAX_KEPT_PATH = 256
 _DECLARATIONS = tuple({ending for language in LANGUAGES.values() for ending in language.declarations})
 
@@ -61,20 +44,10 @@ def is_read(path: str) -> bool:
 def is_source(path: str) -> bool:
     """Whether the file is in a language that can import other files."""
     language = language_of(path)
-    return language is not None and bool(language.resolver)
+    return language is not None and language.is_source
 
 
 def is_declaration(path: str) -> bool:
     """Whether the file only declares types, so that it is never run."""
     language = language_of(path) if path.endswith(_DECLARATIONS) else None
     return language is not None and language.is_declaration(path)
-
-
-def resolver_of(path: str, form: str = "import") -> "type[Resolver] | None":
-    """The class that resolves the file's imports of this form. None if the file is not source."""
-    language = BY_FORM.get(form) or language_of(path)
-    return language.load_resolver() if language else None
-
-
-def all_resolvers() -> "set[type[Resolver]]":
-    return {resolver for language in LANGUAGES.values() if (resolver := language.load_resolver())}

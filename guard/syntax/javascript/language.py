@@ -12,7 +12,6 @@ JAVASCRIPT = Language(
     suffixes=(".js", ".mjs", ".cjs"),
     reader=".syntax.javascript.reader:read_javascript",
     script=".syntax.javascript.trees:as_javascript",
-    resolver=".imports.javascript:JavaScriptResolver",
     test_names=rf"{USUAL_TEST_NAMES}\.[cm]?[jt]sx?",
     config_names=r"[^/]+\.config\.[cm]?[jt]s",
 )

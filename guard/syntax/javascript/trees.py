@@ -6,7 +6,7 @@ Several of them ask about one file in a row, so a call keeps its latest tree.
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from ..grammar import Grammar, parse_tree
-from ..language import Language
+from ..language import Language, load
 from ..work import Work, active, paid_for
 
 if TYPE_CHECKING:
@@ -42,13 +42,13 @@ def as_tsx(data: bytes) -> Script:
 
 def script_tree(data: bytes, language: Language) -> tuple[Script, "Node"] | None:
     """A file's script and the root of its tree. None in a language without one. It may raise TooHardError."""
-    if (extract := language.load_script()) is None:
+    if not language.script:
         return None
     work = active() or Work()
     if work.latest[0] != (data, language):
         # Whoever asks has paid by the file's reading, so that a kept tree costs the same as a new one.
         with paid_for():
-            script = extract(data)
+            script = load(language.script)(data)
             root = work.trees.get((script.grammar, script.data)) or parse_tree(script.grammar, script.data)
         work.latest = (data, language), (script, root)
     return cast("tuple[Script, Node]", work.latest[1])

@@ -6,7 +6,6 @@ PYTHON = Language(
     name="python",
     suffixes=(".py", ".pyi", ".pyw"),
     reader=".syntax.python.reader:read",
-    resolver=".imports.python:PythonResolver",
     test_names=rf"(?:{USUAL_TEST_NAMES} | test_[^/]* | conftest)\.py",
     declarations=(".pyi",),
 )

@@ -1,6 +1,5 @@
 """The records of components, pages and style sheets."""
 
-from ..javascript.language import JAVASCRIPT
 from ..language import USUAL_TEST_NAMES, Language
 
 
@@ -10,17 +9,14 @@ def _component(name: str) -> Language:
         suffixes=(f".{name}",),
         reader=f".syntax.web.components:read_{name}",
         script=f".syntax.web.components:{name}_script",
-        resolver=JAVASCRIPT.resolver,
         test_names=rf"{USUAL_TEST_NAMES}\.{name}",
     )
 
 
 def _style(name: str, *suffixes: str) -> Language:
-    return Language(name, suffixes, f".syntax.web.styles:read_{name}", ".imports.web:AssetResolver")
+    return Language(name, suffixes, f".syntax.web.styles:read_{name}")
 
 
 COMPONENTS = (_component("vue"), _component("svelte"), _component("astro"))
-HTML = Language("html", (".html", ".htm"), ".syntax.web.pages:read_html", ".imports.web:PageResolver")
+HTML = Language("html", (".html", ".htm"), ".syntax.web.pages:read_html")
 STYLES = (_style("css", ".css"), _style("sass", ".scss", ".sass"), _style("less", ".less"))
-# An address in markup or styles is resolved in the same way, whichever kind of file holds it.
-BY_FORM = {"asset": STYLES[0], "link": HTML._replace(resolver=".imports.web:LinkResolver")}

@@ -1,15 +1,17 @@
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from guard import Control, File, Guard, is_test, language_of
 from guard.forecast.needs import bodies_needed
 from guard.imports.protocol import Resolver
+from guard.imports.table import RESOLVERS, resolver_of
 from guard.imports.target import MISSING, own
 from guard.project.layout import join
-from guard.syntax.language import Language
+from guard.syntax.language import Language, load
 from guard.syntax.reading import Import, Reading
 from guard.syntax.table import LANGUAGES
 from tests.support.resolvers import codebase
@@ -25,13 +27,15 @@ class ToyResolver(Resolver):
         return own(found) if found else MISSING
 
 
-TOY = Language("toy", (".toy",), f"{__name__}:read_toy", f"{__name__}:ToyResolver", r"check_\w+\.toy")
+TOY = Language("toy", (".toy",), f"{__name__}:read_toy", r"check_\w+\.toy")
+MANUAL = Path(__file__).parents[3] / "docs/library.md"
 APP = {"tax.toy": "", "cart.toy": "use tax", "check_cart.toy": "use cart", "other.js": ""}
 
 
 @pytest.fixture
 def toy(monkeypatch):
     monkeypatch.setitem(LANGUAGES, ".toy", TOY)
+    monkeypatch.setitem(RESOLVERS, "toy", f"{__name__}:ToyResolver")
 
 
 @pytest.mark.usefixtures("toy")
@@ -56,8 +60,9 @@ def test_deleting_a_file_needs_only_the_bodies_that_could_import_it():
     assert set(bodies_needed(before, before.after(changed), changed)) == APP.keys() - {"other.js"}
 
 
+@pytest.mark.usefixtures("toy")
 def test_a_language_may_borrow_a_resolver(monkeypatch):
-    monkeypatch.setitem(LANGUAGES, ".toy", TOY._replace(resolver=language_of("a.js").resolver))
+    monkeypatch.setitem(RESOLVERS, "toy", RESOLVERS["javascript"])
     code = codebase({"page.toy": "use ./tax", "tax.ts": "", "main.js": 'import "./page.toy";'})
     assert code.reaching(["tax.ts"]) == {"tax.ts": 0, "page.toy": 1, "main.js": 2}
 
@@ -65,14 +70,19 @@ def test_a_language_may_borrow_a_resolver(monkeypatch):
 @pytest.mark.parametrize(("suffix", "language"), LANGUAGES.items(), ids=list(LANGUAGES))
 def test_every_record_names_a_reader_and_a_resolver_that_exist(suffix, language):
     assert language_of(f"src/{suffix}") is language
-    assert isinstance(language.load_reader()(b"{}"), Reading)
-    assert not language.resolver or issubclass(language.load_resolver(), Resolver)
+    assert isinstance(load(language.reader)(b"{}"), Reading)
+    assert not language.is_source or issubclass(resolver_of(f"src/{suffix}"), Resolver)
 
 
 def test_language_of_goes_by_the_last_suffix_in_any_case():
     names = [language_of(path).name for path in ("a.d.ts", "a.js/B.PY", "package.json", "a.jsonc")]
     assert names == ["typescript", "python", "json", "json"]
     assert not any(map(language_of, ("py", "a.py/b", "a.go", "a.", "")))
+
+
+def test_the_manual_names_every_language():
+    row = next(line for line in MANUAL.read_text().splitlines() if "| `language_of` |" in line)
+    assert {language.name for language in LANGUAGES.values()} <= set(re.findall(r"`(\w+)`", row))
 
 
 def test_a_suffix_in_capitals_keeps_its_own_resolver():
