@@ -1,11 +1,15 @@
 """Reads package.json, as https://docs.npmjs.com/cli/configuring-npm/package-json describes it."""
 
+import re
 from typing import Any, NamedTuple
 
+from ..syntax.work import spend
 from .layout import Files, parent, upwards
-from .values import load_json, text, text_table, texts
+from .values import at, load_json, text, text_table, texts
 
 PACKAGE_JSON = "package.json"
+# The keys under which packages are asked for.
+SECTIONS = ("dependencies", "optionalDependencies", "devDependencies", "peerDependencies")
 
 
 class PackageJson(NamedTuple):
@@ -65,6 +69,24 @@ class PackageJson(NamedTuple):
     def all_packages(self) -> dict[str, str]:
         """The range of each package that it depends on in any way."""
         return self.peer_dependencies | self.optional_dependencies | self.packages
+
+    @property
+    def deploy_scripts(self) -> list[str]:
+        """The commands of the scripts whose names say that an install, a build or a start may run them."""
+        return [run for name, run in self.scripts.items() if re.search("install|prepare|build|start", name)]
+
+    def wanted(self, *, peers: bool = False) -> dict[str, str]:
+        """The range of each package that a lock file must have. `peers` adds the peers that are not optional.
+
+        Where a package is listed twice, the range is the one that npm, Bun and yarn take.
+        """
+        wanted = self.dependencies | self.optional_dependencies | self.dev_dependencies
+        if peers:
+            meta, listed = self.values.get("peerDependenciesMeta"), self.peer_dependencies
+            wanted = {name: spec for name, spec in listed.items() if not at(meta, name, "optional")} | wanted
+        # Each is looked for in every folder from this one upwards.
+        spend(len(wanted) * (5 + len(self.folder) // 2))
+        return wanted
 
 
 # This stands in for a package.json that is absent or cannot be read, where the two need not be told apart.

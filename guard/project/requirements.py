@@ -1,82 +1,89 @@
-"""Reads a Python App's list of packages, from requirements.txt or pyproject.toml."""
+"""Reads Python's requirements. See https://pip.pypa.io/en/stable/reference/requirements-file-format."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..syntax.work import spend
-from .layout import join, parent, table, texts
+from .layout import join, parent
 from .project import Project
+from .values import MAX_NAME, text_of
 
 REQUIREMENTS = "requirements.txt"
+# The names that people give to a list of requirements, such as `requirements/dev.txt`.
+ANY_LIST = re.compile(r"[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)")
 
-_NAME = re.compile(r"\s*+([A-Za-z0-9][\w.-]*+)\s*+(?:\[([^]]*+)\]|$|(?=[<>=!~;@(#\\]|--))")
+_REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][\w.-]*+)\s*+(?:\[([^]]*+)\]|$|(?=[<>=!~;@(#\\]|--))([^;]*+)(;?)")
 _INCLUDE = re.compile(r"\s*+(?:-r\s*|--requirement[=\s]\s*)(\S+)")
 _MAX_INCLUDES = 50
 # A line that installs nothing: it is blank, a comment, an option, or the rest of the line before it.
 _INERT = re.compile(r"\s*+(?:$|[#;<>=!~,]|-(?!e|-editable))")
-_ARCHIVE = re.compile(r"\.(?:whl|zip|tar\.gz)$")
-_OTHER_LIST = re.compile(r"[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)")
-# FastAPI 0.111 alone installs, unasked, what later became its `standard` extra.
-_STANDARD_UNASKED = re.compile(r"(?i)\s*+fastapi\b[^#]{0,40}0\.11[12]\b")
 
 
-class PackageList(NamedTuple):
-    """The fields of a `Recipe` that have these names. Unless it `is_whole`, a part could not be read."""
+class Requirement(NamedTuple):
+    """One package that is asked for. `part` names its extra or its group, and is empty for the main list."""
 
+    part: str
+    name: str
+    extras: frozenset[str]
+    range: str
+    is_conditional: bool
+
+
+class Requirements(NamedTuple):
+    """What a Python App's lists ask for. Names are normalised."""
+
+    # The packages that are installed, and their extras, each as a package and the extra's name.
     packages: frozenset[str]
     extras: frozenset[tuple[str, str]]
+    # The packages that are listed only for development or as an option. They are not installed.
     development: frozenset[str]
+    # The main list also installs something that it does not name, such as a folder or a URL.
     installs_unnamed: bool
+    # All of the main list could be read.
     is_whole: bool
 
-
-def read_list(code: Project, manager: str, project: dict[str, Any] | None) -> PackageList:
-    """What this manager would install. `project` is the pyproject.toml, or None if that cannot be read."""
-    read = list(_requirements(code) if manager == "pip" else _dependencies(project))
-    spend(10 * len(read))
-    lines = [line for line in read if line and not _INERT.match(line)]
-    named = list(_named(lines))
-    extras = {(name, normalised(extra.strip())) for name, listed in named for extra in listed.split(",")}
-    if any(map(_STANDARD_UNASKED.match, lines)):
-        extras.add(("fastapi", "standard"))
-    packages = frozenset(name for name, _ in named)
-    return PackageList(
-        packages,
-        frozenset(pair for pair in extras if pair[1]),
-        frozenset(name for name, _ in _named(_development(code, project))) - packages,
-        installs_unnamed=len(named) < len(lines),
-        is_whole=None not in read,
-    )
+    @classmethod
+    def of(cls, main: Sequence[str | None], others: Iterable[str]) -> "Requirements":
+        """Reads the lines of the main list, where None stands for an unread part, and of the other lists."""
+        spend(10 * len(main))
+        lines = [line for line in main if line and not _INERT.match(line)]
+        named = requirements_in(lines)
+        packages = frozenset(each.name for each in named)
+        return cls(
+            packages,
+            extras=frozenset((each.name, extra) for each in named for extra in each.extras),
+            development=frozenset(each.name for each in requirements_in(others)) - packages,
+            installs_unnamed=len(named) < len(lines),
+            is_whole=None not in main,
+        )
 
 
-def normalised(name: str) -> str:
-    """A distribution's name as the packaging standards compare it."""
-    return re.sub(r"[-_.]+", "-", name).lower()
+def normalised(name: object) -> str:
+    """A distribution's name as the packaging standards compare it. It is empty for what is not text."""
+    return re.sub(r"[-_.]+", "-", name[:MAX_NAME]).lower() if isinstance(name, str) else ""
 
 
-def poetry_of(project: dict[str, Any] | None) -> dict[str, Any]:
-    return table(table(table(project).get("tool")).get("poetry"))
+def requirements_in(lines: Iterable[str], part: str = "") -> list[Requirement]:
+    """The requirement in each line that names a package."""
+    return [
+        Requirement(
+            part,
+            normalised(found[1]),
+            extras=frozenset(map(normalised, (found[2] or "").replace(",", " ").split())),
+            range="".join(found[3].split()).strip("()"),
+            is_conditional=bool(found[4]),
+        )
+        for found in map(_REQUIREMENT.match, lines)
+        if found and not found[1].endswith((".whl", ".zip", ".tar.gz"))
+    ]
 
 
-def _named(lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Yields the package and the extras of each line that names one."""
-    for found in filter(None, map(_NAME.match, lines)):
-        if not _ARCHIVE.search(found[1]):
-            yield normalised(found[1]), found[2] or ""
-
-
-def _lines(data: bytes | None) -> list[str]:
-    lines = (data or b"").decode("utf-8-sig", errors="replace").splitlines()
-    spend(len(lines))
-    return lines
-
-
-def _requirements(code: Project) -> Iterator[str | None]:
+def main_lines(project: Project) -> Iterator[str | None]:
     """Yields each line of requirements.txt and of the files that it includes, or None for an unread file."""
     paths = [REQUIREMENTS]
     for path in paths:
-        data = code.data(path)
+        data = project.data(path)
         if data is None or b"\0" in data or len(paths) > _MAX_INCLUDES:
             yield None
             return
@@ -87,31 +94,14 @@ def _requirements(code: Project) -> Iterator[str | None]:
             yield line
 
 
-def _dependencies(project: dict[str, Any] | None) -> Iterator[str | None]:
-    """Yields each main dependency of a pyproject.toml, or None if they cannot all be known."""
-    about = table(table(project).get("project"))
-    if project is None or "dependencies" in texts(about.get("dynamic")):
-        yield None
-    yield from texts(about.get("dependencies"))
-    for name, wanted in table(poetry_of(project).get("dependencies")).items():
-        choices = wanted if isinstance(wanted, list) else [wanted]
-        extras = ",".join(extra for choice in choices for extra in texts(table(choice).get("extras")))
-        if name != "python":
-            yield f"{name}[{extras}] {''.join(texts(wanted))}"
+def all_lines(project: Project) -> Iterator[str]:
+    """Yields the lines of every file at the App's top that is named as a list of requirements is."""
+    for path in project.files:
+        if "requirements" in path and ANY_LIST.fullmatch(path):
+            yield from _lines(project.data(path) or b"")
 
 
-def _development(code: Project, project: dict[str, Any] | None) -> Iterator[str]:
-    """Yields the lines of every list of packages that the App has beside its main one."""
-    values, poetry = table(project), poetry_of(project)
-    for group in (
-        *table(values.get("dependency-groups")).values(),
-        *table(table(values.get("project")).get("optional-dependencies")).values(),
-        table(table(values.get("tool")).get("uv")).get("dev-dependencies"),
-    ):
-        yield from texts(group)
-    yield from table(poetry.get("dev-dependencies"))
-    for group in table(poetry.get("group")).values():
-        yield from table(table(group).get("dependencies"))
-    for path in code.files:
-        if "requirements" in path and _OTHER_LIST.fullmatch(path):
-            yield from _lines(code.data(path))
+def _lines(data: bytes) -> list[str]:
+    lines = text_of(data).splitlines()
+    spend(len(lines))
+    return lines

@@ -1,7 +1,6 @@
 """Loads JSON, TOML and YAML, and picks values out of data that may have any shape."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -53,11 +52,6 @@ def text_table(value: Any, *keys: str) -> dict[str, str]:
     return {key: entry for key, entry in table(value, *keys).items() if isinstance(entry, str)}
 
 
-def normalised(name: object) -> str:
-    """A Python distribution's name as the packaging standards compare it."""
-    return re.sub(r"[-_.]+", "-", name[:MAX_NAME]).lower() if isinstance(name, str) else ""
-
-
 def text_of(data: bytes) -> str:
     """A body as text, without a byte order mark or carriage returns."""
     return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
@@ -87,21 +81,24 @@ def load_toml_lock(data: bytes) -> dict[str, Any] | None:
 
 
 def load_yaml(data: bytes | str, *, is_lock: bool = False) -> dict[str, Any] | None:
-    """The mapping in the last document, with every scalar as text. None if it has aliases or is not YAML.
+    """The mapping in the last document, with every scalar as text. None if it is not YAML.
 
-    It is built from the parser's events, because the library's own builder recurses without a limit. People
-    write aliases in their settings, but a lock file with one is given up on.
+    It is built from the parser's events, because the library's own builder recurses without a limit. An alias
+    of a scalar is followed. Any other could multiply the data, and gives None. No lock file has an alias, so
+    one that does is given up on.
     """
     import yaml
 
     stack: list[list[Any]] = [[]]
+    scalars: dict[str | None, str] = {}
     try:
         for event in _events(data if isinstance(data, str) else text_of(data)):
             if len(stack) > _MAX_DEPTH or (is_lock and isinstance(event, yaml.AliasEvent)):
                 give_up()
             if isinstance(event, yaml.AliasEvent):
-                return None
-            if isinstance(event, yaml.ScalarEvent):
+                stack[-1].append(scalars[event.anchor])
+            elif isinstance(event, yaml.ScalarEvent):
+                scalars[event.anchor] = event.value
                 stack[-1].append(event.value)
             elif isinstance(event, yaml.CollectionStartEvent):
                 stack.append([])
@@ -109,7 +106,7 @@ def load_yaml(data: bytes | str, *, is_lock: bool = False) -> dict[str, Any] | N
                 done = stack.pop()
                 is_list = isinstance(event, yaml.SequenceEndEvent)
                 stack[-1].append(done if is_list else dict(zip(done[::2], done[1::2], strict=True)))
-    except (yaml.YAMLError, TypeError, ValueError) as error:
+    except (yaml.YAMLError, KeyError, TypeError, ValueError) as error:
         if "nesting depth" in str(error):  # The parser looks ahead, and so may reach its own limit first.
             give_up()
         return None

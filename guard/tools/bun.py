@@ -1,7 +1,135 @@
-"""Bun."""
+"""Bun, which runs code and installs packages. Its bun.lock is read as `bun install --frozen-lockfile` does.
 
+Bun asks that the same packages would be installed, whatever the ranges and their sections.
+See https://bun.com/docs/pm/lockfile.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..project.package_json import PACKAGE_JSON, SECTIONS, PackageJson
+from ..project.project import Project
+from ..project.ranges import PLAIN_NAME, is_range, mentioned, misses
+from ..project.values import (
+    MAX_NAME,
+    at,
+    load_json,
+    table,
+    text_of,
+    text_table,
+)
+from ..project.workspace import root_and_members
 from ..syntax.reading import Trait
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
+from .manager import Drift, Manager
+
+# Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
+_LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')
+_BINARY = b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n"
+
+
+class _Lock(NamedTuple):
+    # By folder, a copy of the dependencies in each package.json. The root's folder is empty.
+    workspaces: dict[str, Any]
+    # By the path of names under which a package is installed, its version or its source.
+    versions: dict[str, str]
+    overrides: dict[str, Any]
+    overridden: frozenset[str]
+    # The names that any installed package asks for.
+    needed: frozenset[str]
+
+
+def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
+    """The packages that are hoisted to the root."""
+    lock = project.parsed(lock_file, _read)
+    return lock and frozenset(key for key in lock.versions if key.count("/") == key.startswith("@"))
+
+
+def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
+    data, found = project.data(lock_file) or b"", root_and_members(project)
+    if found and data.startswith(_BINARY):
+        # Of bun.lockb only this is sure: it spells out the name of each package that it holds.
+        absent = (name for name in list(found[0].wanted())[:500] if name.encode(errors="replace") not in data)
+        yield from (Drift(found[0].path, name, f"lacks {name}") for name in absent)
+    elif found and (lock := project.parsed(lock_file, _read)):
+        listed = {name for each in found for name in each.all_packages}
+        # A package stays while anything asks for it, even a member that could not be read.
+        unread = (lock.workspaces[folder] for folder in lock.workspaces.keys() - {p.folder for p in found})
+        kept = (
+            listed | lock.needed | {name for each in unread for name in PackageJson.of(table(each)).wanted()}
+        )
+        for package in found:
+            yield from _workspace(lock, package, found[0], kept)
+        yield from _overrides(lock, found[0])
+
+
+def _workspace(lock: _Lock, package: PackageJson, root: PackageJson, kept: set[str]) -> Iterator[Drift]:
+    if package.folder not in lock.workspaces:
+        if package.name:
+            yield Drift.of_member(package)
+        return
+    recorded = PackageJson.of(table(lock.workspaces, package.folder), package.folder)
+    was, overridden = recorded.wanted(peers=True), lock.overridden
+    for name, spec in package.wanted(peers=True).items():
+        own = lock.versions.get(f"{recorded.name[:MAX_NAME]}/{name}") if package.folder else None
+        version = own or lock.versions.get(name)
+        if version is None:
+            if name not in was or name in package.dependencies:
+                yield Drift(package.path, name, f"lacks {name}")
+        elif name not in overridden and was.get(name) != spec and misses(version, spec):
+            yield Drift(package.path, name, f"has {name} {version}, which is not {spec}")
+        elif name not in overridden and misses(version, listed := _in_catalog(root, name, spec)):
+            yield Drift(root.path, name, f"has {name} {version}, which is not {listed}")
+    for name in was:
+        if name not in kept and is_range(lock.versions.get(name, "")):
+            yield Drift(package.path, name, f"still has {name}")
+
+
+def _in_catalog(root: PackageJson, name: str, spec: str) -> str:
+    """The range that a `catalog:` stands for. It is empty for anything else."""
+    if not spec.startswith("catalog:"):
+        return ""
+    keys = ("catalog", name) if spec == "catalog:" else ("catalogs", spec.removeprefix("catalog:"), name)
+    listed = at(root.values, "workspaces", *keys) or at(root.values, *keys)
+    return listed if isinstance(listed, str) else ""
+
+
+def _overrides(lock: _Lock, root: PackageJson) -> Iterator[Drift]:
+    key = "overrides" if "overrides" in root.values else "resolutions"
+    for name, spec in text_table(root.values, key).items():
+        if PLAIN_NAME.fullmatch(name) and is_range(spec):
+            # An older Bun lets an override pass that changes nothing.
+            is_old = "packageManager" in root.values and not misses(lock.versions.get(name, ""), spec)
+            if not is_old and not table(lock.overrides, name) and lock.overrides.get(name) != spec:
+                yield Drift(root.path, name, f"records another override for {name}")
+
+
+def _read(data: bytes) -> _Lock | None:
+    values = load_json(_LAST_COMMA.sub(r"\1", text_of(data)))
+    if values is None or not table(values, "workspaces"):
+        return None
+    versions = {
+        key: entry[0][1:].partition("@")[2]
+        for key, entry in table(values, "packages").items()
+        if isinstance(entry, list) and entry and isinstance(entry[0], str)
+    }
+    parts = (part for key in versions for part in values["packages"][key])
+    needed = frozenset(name for part in parts for section in SECTIONS for name in table(part, section))
+    overrides = table(values, "overrides")
+    return _Lock(values["workspaces"], versions, overrides, frozenset(mentioned(overrides)), needed)
+
+
+BUN = Manager(
+    name="bun",
+    list_file=PACKAGE_JSON,
+    lock_files=("bun.lock", "bun.lockb"),
+    install=lambda project: "bun install --frozen-lockfile",
+    lock_command="bun install",
+    pin="bun@1.3.0",
+    locked_names=_locked_names,
+    drifts=_drifts,
+)
 
 LOADER = Loader(
     "bun",

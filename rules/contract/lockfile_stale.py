@@ -6,10 +6,12 @@ from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 from guard.forecast.locks import drifts
-from guard.forecast.locks.advice import COMMANDS, needs_lock, without_lock
-from guard.forecast.locks.drift import Drift
-from guard.forecast.locks.node import PACKAGE, SECTIONS
+from guard.project.package_json import PACKAGE_JSON as PACKAGE
+from guard.project.package_json import SECTIONS
 from guard.project.values import at, load_json, load_toml
+from guard.tools.lock_advice import without_lock
+from guard.tools.manager import Drift
+from guard.tools.managers import LOCK_FILES, MANAGERS
 
 _PROJECT = "pyproject.toml"
 _LISTS = (PACKAGE, _PROJECT)
@@ -17,7 +19,7 @@ _NAMED = 3
 _MAX_FOLDERS = 20
 # Where a list of packages says what a lock file records.
 _LOCKED_KEYS = (
-    *((key,) for key in (*SECTIONS, "overrides", "resolutions", "dependency-groups")),
+    *((key,) for key in (*SECTIONS[:3], "overrides", "resolutions", "dependency-groups")),
     *(("project", key) for key in ("dependencies", "optional-dependencies")),
     *(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group")),
     ("tool", "uv", "dev-dependencies"),
@@ -61,7 +63,7 @@ class LockfileStale(ContractRule):
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
         touched = (posixpath.split(path) for path in review.changed)
-        folders = sorted({folder for folder, name in touched if name in _LISTS or name in COMMANDS})
+        folders = sorted({folder for folder, name in touched if name in _LISTS or name in LOCK_FILES})
         before, after = (
             [*self.survey(code), *_elsewhere(code, folders[:_MAX_FOLDERS])]
             for code in (review.before, review.after)
@@ -87,7 +89,7 @@ def _elsewhere(code: Codebase, folders: list[str]) -> Iterator[Finding]:
     """Looks at folders with a lock file of their own, which a Dockerfile or a script may install from."""
     for folder in folders if "Dockerfile" in code.files else filter(None, folders):
         prefix = posixpath.join(folder, "")
-        if any(prefix + name in code.files for name in COMMANDS):
+        if any(prefix + name in code.files for name in LOCK_FILES):
             inside = (
                 path for path in code.files if path.startswith(prefix) and path != f"{prefix}Dockerfile"
             )
@@ -100,9 +102,9 @@ def _found(code: Codebase, prefix: str, *, certain: bool) -> Iterator[Finding]:
     lock, by_path = code.recipe.lock_file, defaultdict(list)
     for drift in drifts(code):
         by_path[drift.path].append(drift)
-    if not lock and code.recipe.packages and needs_lock(code):
+    if not lock and code.recipe.packages and MANAGERS[code.recipe.manager].needs_lock(code):
         # Basemodo's pages leave open whether it installs frozen even then.
-        lock = next(name for name in COMMANDS if name.startswith(code.recipe.manager))
+        lock = MANAGERS[code.recipe.manager].lock_files[0]
         by_path[PACKAGE], certain = [Drift(PACKAGE, "", "is missing")], False
     for path, found in by_path.items():
         reasons = list(dict.fromkeys(drift.why for drift in found))
@@ -130,9 +132,10 @@ def _fix(code: Codebase, prefix: str, lock: str, path: str, *, certain: bool) ->
     undo = f"undo any edit by hand to the lock file, and put {prefix}{path} back to what it records"
     ways = [undo] if lock in code.files else []
     # A Dockerfile or a script may well need the lock file.
-    if (certain or not ways) and (edit := without_lock(code)):
+    if (certain or not ways) and (edit := without_lock(code, MANAGERS[code.recipe.manager])):
         ways.append(f"{edit} (versions are then chosen afresh at each Deploy)")
-    run = f"Run `{COMMANDS[lock]}`{prefix and f' in {prefix}'}, and send {prefix}{lock} in the same Change."
+    command = MANAGERS[code.recipe.manager].lock_command
+    run = f"Run `{command}`{prefix and f' in {prefix}'}, and send {prefix}{lock} in the same Change."
     return f"{run} Without a terminal, {'; or '.join(ways)}." if ways else run
 
 

@@ -1,22 +1,15 @@
 """The rows of Basemodo's table for Python: the installer, the version and the frameworks."""
 
 import re
-from typing import Any
 
 from ...imports.graph import Graph
 from ...project.layout import table
-from ...project.requirements import REQUIREMENTS, poetry_of, read_list
+from ...project.pyproject import NO_PYPROJECT, pyproject
 from ...project.roles import is_test
-from ...text.toml import load_toml
+from ...tools.managers import python_manager, requirements_of
+from ...tools.poetry import poetry_settings
 from .recipe import Recipe
 
-PROJECT = "pyproject.toml"
-
-_INSTALLS = {
-    "uv": "uv sync --locked --no-dev",
-    "poetry": "poetry install --only main --no-root",
-    "pip": f"pip install -r {REQUIREMENTS}",
-}
 # Basemodo takes the first of these that the App allows.
 _VERSIONS = ("3.13", "3.14", "3.12", "3.11", "3.10", "3.9")
 _CONVENTIONAL = ("main.py", "app.py", "app/main.py")
@@ -34,20 +27,16 @@ _STREAMLIT = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?(?:import|from) (streamlit)\b")
 
 def detect_python(code: Graph) -> Recipe | None:
     """The recipe of an App with a list of Python packages. None without one."""
-    if not any(name in code.files for name in (PROJECT, REQUIREMENTS, "uv.lock", "poetry.lock")):
+    if not (manager := python_manager(code)):
         return None
-    project = code.parsed(PROJECT, load_toml) if PROJECT in code.files else {}
-    manager = _manager(code, project)
-    if not manager:
-        return None
-    listed = read_list(code, manager, project)
+    listed = requirements_of(code, manager)
     recipe = Recipe(
         "python",
-        _INSTALLS[manager],
-        start_file=REQUIREMENTS if manager == "pip" else PROJECT,
-        manager=manager,
-        lock_file=f"{manager}.lock" if f"{manager}.lock" in code.files else "",
-        version=_version(code, project or {}),
+        manager.install(code),
+        start_file=manager.list_file,
+        manager=manager.name,
+        lock_file=manager.lock_file(code),
+        version=_version(code),
         packages=listed.packages,
         extras=listed.extras,
         development=listed.development,
@@ -68,23 +57,13 @@ def settings_module(code: Graph, path: str = "manage.py") -> str:
     return found[1].decode() if found else ""
 
 
-def _manager(code: Graph, project: dict[str, Any] | None) -> str:
-    if "uv.lock" in code.files:
-        return "uv"
-    if "poetry.lock" in code.files or "poetry" in table(table(project).get("tool")):
-        return "poetry"
-    if REQUIREMENTS in code.files:
-        return "pip"
-    return "uv" if project is None or "project" in project else ""
-
-
-def _version(code: Graph, project: dict[str, Any]) -> str:
+def _version(code: Graph) -> str:
     pinned = (code.data(".python-version") or b"")[:100].decode(errors="replace")
     for text in (str(code.manifest.get("build", "python") or ""), pinned):
         if found := re.search(r"3\.\d{1,2}", text):
             return found[0]
-    wanted = table(project.get("project")).get("requires-python")
-    wanted = wanted or table(poetry_of(project).get("dependencies")).get("python")
+    wanted = (pyproject(code) or NO_PYPROJECT).requires_python
+    wanted = wanted or str(table(poetry_settings(code), "dependencies").get("python"))
     clauses = re.findall(r"([<>=!~^]{0,2}) ?3\.(\d{1,2})(\.\d+)?", str(wanted)[:200])
     allowed = (each for each in _VERSIONS if all(_allows(clause, int(each[2:])) for clause in clauses))
     return next(allowed, _VERSIONS[0])

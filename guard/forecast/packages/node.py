@@ -8,10 +8,10 @@ from functools import cached_property
 from typing import Any
 
 from ...imports.graph import Graph
+from ...tools.libraries import known
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
 from ..locks import locked_names
-from .known import known
 from .supply import Lack, Supply
 
 PACKAGE = "package.json"

@@ -8,10 +8,10 @@ from functools import cached_property
 from ...imports.graph import Graph
 from ...manifest.read import MANIFEST
 from ...project.roles import is_test
+from ...tools.libraries import known
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
 from ..locks import locked_names
-from .known import known
 from .supply import Lack, Supply
 
 # The first minor version of Python 3 that has a module, and the first that no longer does.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from ...imports.graph import Graph
 from ...project.roles import is_test
+from ...tools.libraries import FEATURES
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
-from .needs import NEEDS
 from .node import NodeSupply
 from .python import PythonSupply
 from .supply import Lack, Supply
@@ -61,7 +61,7 @@ class Search:
             if lack := supply.of_import(path, statement.specifier):
                 yield from self._of_import(supply, path, index, lack)
                 continue
-            need = NEEDS.get(name)
+            need = FEATURES.get(name)
             if (
                 need
                 and statement.specifier in need.modules

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from ...imports.graph import Graph
-from .known import OTHERS, Known
+from ...tools.libraries import OTHERS, Known
 
 
 class Lack(NamedTuple):

@@ -4,49 +4,24 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from ...imports.graph import Graph
-from ...project.values import normalised
+from ..syntax.work import spend
+from .requirements import Requirement
 
-_REQUIREMENT = re.compile(r"\s*+([\w.-]++)\s*+(?:\[([^\]]*+)\])?([^;]*+)(;?)")
 _MAX_RANGE = 200
 # One late release of each Python, since uv reads a bound on the last number in ways of its own.
 _PYTHONS = [f"{major}.{minor}.50" for major in (3, 4) for minor in range(30)]
 _EXACT_PYTHON = re.compile(r"!=|==\s*+[\d.]++(?!\*)")
 
 
-class Need(NamedTuple):
-    """One requirement. `part` names its extra or its group, and is empty for the main list."""
-
-    part: str
-    name: str
-    extras: frozenset[str]
-    range: str
-    is_conditional: bool
-
-
-def needs_of(lines: Iterable[str], part: str) -> list[Need]:
-    """The requirements in a list of pyproject.toml."""
-    return [
-        Need(
-            part,
-            normalised(found[1]),
-            frozenset(map(normalised, (found[2] or "").replace(",", " ").split())),
-            "".join(found[3].split()).strip("()"),
-            bool(found[4]),
-        )
-        for found in map(_REQUIREMENT.match, lines)
-        if found
-    ]
-
-
-def differences(wanted: list[Need], locked: list[Need], sourced: Container[str]) -> Iterator[tuple[str, str]]:
+def differences(
+    wanted: list[Requirement], locked: list[Requirement], sourced: Container[str]
+) -> Iterator[tuple[str, str]]:
     """Yields each name that is surely recorded otherwise, and how. Of the `sourced` only the name counts."""
-    sides: dict[tuple[str, str], tuple[list[Need], list[Need]]] = defaultdict(lambda: ([], []))
+    sides: dict[tuple[str, str], tuple[list[Requirement], list[Requirement]]] = defaultdict(lambda: ([], []))
     for side, needs in enumerate((wanted, locked)):
         for need in needs:
             sides["" if need.name in sourced else need.part, need.name][side].append(need)
@@ -58,18 +33,18 @@ def differences(wanted: list[Need], locked: list[Need], sourced: Container[str])
             yield name, f"records {name}{recorded[0].range}{where}, and not what is asked for"
 
 
-def is_other_version(wanted: object, locked: object) -> bool:
+def is_other_version(wanted: str, locked: str) -> bool:
     """Whether two versions surely differ."""
     try:
-        return isinstance(wanted, str) and isinstance(locked, str) and Version(wanted) != Version(locked)
+        return Version(wanted) != Version(locked)
     except ValueError:
         return False
 
 
-def is_other_python(wanted: Iterable[object], locked: object) -> bool:
+def is_other_python(wanted: Iterable[str], locked: str) -> bool:
     """Whether the Pythons that all of the projects allow are surely not those of the lock file."""
-    joined = ",".join(sorted({each for each in wanted if isinstance(each, str)}))
-    if not joined or not isinstance(locked, str) or joined == locked or len(joined + locked) > _MAX_RANGE:
+    joined = ",".join(sorted(set(wanted) - {""}))
+    if not joined or not locked or joined == locked or len(joined + locked) > _MAX_RANGE:
         return False
     try:
         return not _EXACT_PYTHON.search(joined) and _part_ways(
@@ -79,13 +54,13 @@ def is_other_python(wanted: Iterable[object], locked: object) -> bool:
         return False
 
 
-def _is_other(asked: Need, recorded: Need) -> bool:
+def _is_other(asked: Requirement, recorded: Requirement) -> bool:
     if asked.extras != recorded.extras or (recorded.is_conditional and not asked.is_conditional):
         return True
     length = len(asked.range) + len(recorded.range)
     if length >= _MAX_RANGE or asked.range == recorded.range:
         return False
-    Graph.spend(500 + 3 * length**2)
+    spend(500 + 3 * length**2)
     return _is_other_range(asked.range, recorded.range)
 
 

@@ -1,21 +1,30 @@
 """pnpm-lock.yaml, as `pnpm install --frozen-lockfile` reads it.
 
 pnpm asks that every range is recorded as it is written, in the same section.
+See https://pnpm.io/cli/install#--frozen-lockfile.
 """
 
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...imports.graph import Graph
-from ...project.values import at, load_yaml, table, text_of, text_table, texts
-from ..deploy.recipe import recipe_of
-from .drift import Drift
-from .node import Project, mentioned, projects
+from ..project.package_json import PACKAGE_JSON, PackageJson
+from ..project.project import Project
+from ..project.ranges import mentioned
+from ..project.values import (
+    at,
+    load_yaml,
+    table,
+    text_of,
+    text_table,
+    texts,
+)
+from ..project.workspace import PNPM_WORKSPACE, root_and_members, workspace
+from ..syntax.work import spend
+from .manager import Drift, Manager
 
 # Where a package is listed twice, pnpm takes the later of these.
 _SECTIONS = ("devDependencies", "dependencies", "optionalDependencies")
-_WORKSPACE = "pnpm-workspace.yaml"
 # These two sections are nearly all of the file, and a frozen install compares neither with package.json.
 _BULK = re.compile(r"^(?:packages|snapshots):\n(?: [^\n]*+\n?|\n)*+", re.MULTILINE)
 _PACKAGE = re.compile(r"^  ['\"]?/?((?:@[\w.-]++/)?[\w.-]++)[@/]\d", re.MULTILINE)
@@ -33,73 +42,78 @@ class _Lock(NamedTuple):
     packages: frozenset[str]
 
 
-def names(code: Graph) -> frozenset[str] | None:
+def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
     """The direct dependencies, or every package if the App's settings may hoist them."""
-    lock = code.parsed(recipe_of(code).lock_file, _read)
+    lock = project.parsed(lock_file, _read)
     if lock is None:
         return None
-    hoists = any(_HOISTS.search(code.data(path) or b"") for path in (".npmrc", _WORKSPACE))
+    hoists = any(_HOISTS.search(project.data(path) or b"") for path in (".npmrc", PNPM_WORKSPACE))
     direct = [name for importer in lock.importers.values() for part in importer.values() for name in part]
     return frozenset([*direct, *(name for name in lock.packages if hoists or _HOISTED.search(name))])
 
 
-def drifts(code: Graph) -> Iterator[Drift]:
-    """Yields each reason why the install surely stops."""
-    lock, settings = code.parsed(recipe_of(code).lock_file, _read), code.parsed(_WORKSPACE, load_yaml)
+def _hides(lock: bytes, package: str) -> bool:
+    """Some tools still find a package that pnpm installs only for another's sake."""
+    spend(100 + len(lock) // 100)
+    return bool(re.search(rb"[ '/]%b[@/]\d" % re.escape(package).encode(), lock))
+
+
+def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
+    lock, settings = project.parsed(lock_file, _read), workspace(project).settings
     is_shared = at(settings, "sharedWorkspaceLockfile") != "false" and b"shared-workspace-lockfile" not in (
-        code.data(".npmrc") or b""
+        project.data(".npmrc") or b""
     )
-    found = projects(code, texts(settings, "packages") if is_shared else [])
+    found = root_and_members(project, texts(settings, "packages") if is_shared else [])
     # A hook may rewrite any package.json before it is compared.
-    if lock is None or not found or "pnpmfileChecksum" in lock.head or ".pnpmfile.cjs" in code.files:
+    if lock is None or not found or "pnpmfileChecksum" in lock.head or ".pnpmfile.cjs" in project.files:
         return
     overridden = mentioned(lock.head.get("overrides"))
-    for project in found:
-        yield from (drift for drift in _importer(lock, project) if drift.package not in overridden)
-        yield from (drift for drift in _catalogs(lock, project, settings) if drift.package not in overridden)
-    if settings is not None or _WORKSPACE not in code.files:
+    for package in found:
+        yield from (drift for drift in _importer(lock, package) if drift.package not in overridden)
+        yield from (drift for drift in _catalogs(lock, package, settings) if drift.package not in overridden)
+    if settings is not None:
         yield from _overrides(lock, found[0], text_table(settings, "overrides"))
 
 
-def _importer(lock: _Lock, project: Project) -> Iterator[Drift]:
-    recorded = lock.importers.get(project.folder or ".", {})
+def _importer(lock: _Lock, package: PackageJson) -> Iterator[Drift]:
+    recorded = lock.importers.get(package.folder or ".", {})
     locked = {name: (part, spec) for part, ranges in recorded.items() for name, spec in ranges.items()}
     wanted = {
-        name: (part, spec) for part in _SECTIONS for name, spec in text_table(project.values, part).items()
+        name: (part, spec) for part in _SECTIONS for name, spec in text_table(package.values, part).items()
     }
     for name, (part, spec) in wanted.items():
         if name not in locked:
             if not spec.startswith("link:"):  # A setting keeps links out of the lock file.
-                yield project.drift(name, f"lacks {name}")
+                yield Drift(package.path, name, f"lacks {name}")
         elif locked[name][0] != part:
-            yield project.drift(name, f"has {name} under {locked[name][0]}")
+            yield Drift(package.path, name, f"has {name} under {locked[name][0]}")
         elif locked[name][1] not in (spec, "") and not ("/" in spec and "/" in locked[name][1]):
-            yield project.drift(name, f"records {name} as {locked[name][1]}, not {spec}")
+            yield Drift(package.path, name, f"records {name} as {locked[name][1]}, not {spec}")
     if at(lock.head, "settings", "autoInstallPeers") == "true":
-        peers = project.wanted(peers=True).keys() - wanted.keys() - locked.keys()
-        yield from (project.drift(name, f"lacks {name}") for name in sorted(peers))
+        peers = package.wanted(peers=True).keys() - wanted.keys() - locked.keys()
+        yield from (Drift(package.path, name, f"lacks {name}") for name in sorted(peers))
     if "packageExtensionsChecksum" not in lock.head:
-        gone = locked.keys() - wanted.keys() - table(project.values, "peerDependencies").keys()
-        yield from (project.drift(name, f"still has {name}") for name in sorted(gone))
+        gone = locked.keys() - wanted.keys() - package.peer_dependencies.keys()
+        yield from (Drift(package.path, name, f"still has {name}") for name in sorted(gone))
 
 
-def _catalogs(lock: _Lock, project: Project, settings: Any) -> Iterator[Drift]:
-    for name, spec in project.wanted().items():
+def _catalogs(lock: _Lock, package: PackageJson, settings: Any) -> Iterator[Drift]:
+    for name, spec in package.wanted().items():
         if spec.startswith("catalog:"):
             catalog = spec.removeprefix("catalog:") or "default"
             default = at(settings, "catalog", name) if catalog == "default" else None
             wanted = default or at(settings, "catalogs", catalog, name)
             locked = at(lock.head, "catalogs", catalog, name, "specifier")
             if wanted and locked and wanted != locked:
-                yield Drift(_WORKSPACE, name, f"records {name} as {locked}, not {wanted}")
+                yield Drift(PNPM_WORKSPACE, name, f"records {name} as {locked}, not {wanted}")
 
 
-def _overrides(lock: _Lock, root: Project, of_workspace: dict[str, str]) -> Iterator[Drift]:
+def _overrides(lock: _Lock, root: PackageJson, of_workspace: dict[str, str]) -> Iterator[Drift]:
     """Which file's overrides count depends on pnpm's version, so the lock file may agree with either."""
     locked = text_table(lock.head, "overrides")
     of_package = text_table(root.values, "resolutions") | text_table(root.values, "pnpm", "overrides")
     readings = [of_workspace | of_package, of_package | of_workspace, of_workspace or of_package]
-    pinned = _PINNED.match(str(root.values.get("packageManager")))
+    pinned = _PINNED.match(root.package_manager)
     if not pinned or int(pinned[1]) > 10:
         readings.append(of_workspace)
     if of_package or (pinned and int(pinned[1]) <= 10):
@@ -114,8 +128,8 @@ def _overrides(lock: _Lock, root: Project, of_workspace: dict[str, str]) -> Iter
         for wanted in readings
     ]
     for key in min(differing, key=len):
-        drift = root.drift(key, f"records another override for {key}")
-        yield drift._replace(path=_WORKSPACE) if key in of_workspace else drift
+        path = PNPM_WORKSPACE if key in of_workspace else root.path
+        yield Drift(path, key, f"records another override for {key}")
 
 
 def _read(data: bytes) -> _Lock | None:
@@ -137,3 +151,17 @@ def _ranges(importer: Any) -> dict[str, dict[str, str]]:
         }
         for section in _SECTIONS
     }
+
+
+PNPM = Manager(
+    name="pnpm",
+    list_file=PACKAGE_JSON,
+    lock_files=("pnpm-lock.yaml",),
+    settings_files=(".npmrc", PNPM_WORKSPACE),
+    install=lambda project: "pnpm install --frozen-lockfile",
+    lock_command="pnpm install",
+    needs_lock=lambda project: True,
+    hides=_hides,
+    locked_names=_locked_names,
+    drifts=_drifts,
+)

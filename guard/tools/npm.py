@@ -1,17 +1,25 @@
 """package-lock.json and npm-shrinkwrap.json, as `npm ci` reads them.
 
 npm asks only that what is locked meets every range. What is locked and not wanted does no harm.
+See https://docs.npmjs.com/cli/commands/npm-ci.
 """
 
 import re
 from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
-from ...imports.graph import Graph
-from ...project.values import at, give_up, load_json, table, text_table
-from ..deploy.recipe import recipe_of
-from .drift import Drift
-from .node import Project, mentioned, misses, projects
+from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, SECTIONS, PackageJson, package_json
+from ..project.project import Project
+from ..project.ranges import mentioned, misses
+from ..project.values import (
+    at,
+    give_up,
+    load_json,
+    table,
+    text_table,
+)
+from ..project.workspace import root_and_members
+from .manager import Drift, Manager
 
 _MODULES = "node_modules/"
 _MAX_FOLDER = 1000
@@ -28,50 +36,58 @@ class _Lock(NamedTuple):
     is_whole: bool
     # The optional packages that the App had. One that could not be fetched has no folder.
     optional: frozenset[str]
+    # The names that any package but the root depends on, in any way.
+    asked_for: frozenset[str]
     # Format 1 records neither workspaces nor, in what is read of it, nested packages.
     is_first_format: bool
 
 
-def names(code: Graph) -> frozenset[str] | None:
+def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
     """The packages that are hoisted to the root, or to a member of the workspace."""
-    lock = code.parsed(recipe_of(code).lock_file, _read)
-    return lock and frozenset(
+    if (lock := project.parsed(lock_file, _read)) is None:
+        return None
+    names = frozenset(
         folder.partition(_MODULES)[2] for folder in lock.versions if folder.count(_MODULES) == 1
     )
+    if lock.is_first_format:
+        return names
+    # npm leaves out a locked package that nothing asks for any more.
+    return names & lock.asked_for.union((package_json(project) or NO_PACKAGE).all_packages)
 
 
-def drifts(code: Graph) -> Iterator[Drift]:
-    """Yields each reason why the install surely stops."""
-    lock, found = code.parsed(recipe_of(code).lock_file, _read), projects(code)
-    if not found or code.is_too_hard(recipe_of(code).lock_file):
+def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
+    lock, found = project.parsed(lock_file, _read), root_and_members(project)
+    if not found or project.is_too_hard(lock_file):
         return
     if lock is None:
-        if b"<<<<<<<" not in (code.data(recipe_of(code).lock_file) or b""):  # npm merges a conflict itself.
-            yield found[0].drift("", "is not a JSON object")
+        if b"<<<<<<<" not in (project.data(lock_file) or b""):  # npm merges a conflict itself.
+            yield Drift(found[0].path, "", "is not a JSON object")
         return
-    settings = code.data(".npmrc") if ".npmrc" in code.files else b""
+    settings = project.data(".npmrc") if ".npmrc" in project.files else b""
     peers = settings is not None and not _LEAVES_PEERS.search(settings)
     members = {member.name or member.folder.rpartition("/")[2] for member in found[1:]}
     overridden = mentioned(found[0].values.get("overrides"))
-    for project in found[:1] if lock.is_first_format else found:
-        if project.folder and project.folder not in lock.versions:
-            yield project.unlisted()
-        wanted = {name: spec for name, spec in project.wanted(peers=peers).items() if name not in members}
-        yield from _direct(lock, project, wanted, overridden)
+    for package in found[:1] if lock.is_first_format else found:
+        if package.folder and package.folder not in lock.versions:
+            yield Drift.of_member(package)
+        wanted = {name: spec for name, spec in package.wanted(peers=peers).items() if name not in members}
+        yield from _direct(lock, package, wanted, overridden)
     if overridden or not lock.is_whole:
         yield from _indirect(lock, found)
 
 
-def _direct(lock: _Lock, project: Project, wanted: dict[str, str], overridden: set[str]) -> Iterator[Drift]:
+def _direct(
+    lock: _Lock, package: PackageJson, wanted: dict[str, str], overridden: set[str]
+) -> Iterator[Drift]:
     for name, spec in wanted.items():
-        folder = _find(lock.versions, project.folder, name)
+        folder = _find(lock.versions, package.folder, name)
         if not folder and name not in lock.optional:
-            yield project.drift(name, f"lacks {name}")
+            yield Drift(package.path, name, f"lacks {name}")
         elif folder and name not in overridden and misses(lock.versions[folder], spec):
-            yield project.drift(name, f"has {name} {lock.versions[folder]}, which is not {spec}")
+            yield Drift(package.path, name, f"has {name} {lock.versions[folder]}, which is not {spec}")
 
 
-def _indirect(lock: _Lock, found: list[Project]) -> Iterator[Drift]:
+def _indirect(lock: _Lock, found: list[PackageJson]) -> Iterator[Drift]:
     """Follows what the packages need in turn, and holds each to the root's plain overrides."""
     root = found[0]
     overrides = text_table(root.values, "overrides")
@@ -83,12 +99,12 @@ def _indirect(lock: _Lock, found: list[Project]) -> Iterator[Drift]:
     for parent, name in queue:
         folder = _find(lock.versions, parent, name)
         if not folder and _MODULES in parent:
-            yield root.drift(name, f"lacks {name}, which {parent.rpartition(_MODULES)[2]} needs")
+            yield Drift(root.path, name, f"lacks {name}, which {parent.rpartition(_MODULES)[2]} needs")
         elif folder and folder not in seen:
             seen.add(folder)
             queue += [(folder, need) for need in lock.needs.get(folder, ())]
             if name not in qualified and misses(lock.versions[folder], overrides.get(name, "")):
-                yield root.drift(name, f"has {name} {lock.versions[folder]}, against its override")
+                yield Drift(root.path, name, f"has {name} {lock.versions[folder]}, against its override")
 
 
 def _find(folders: Container[str], start: str, name: str) -> str:
@@ -116,7 +132,8 @@ def _read(data: bytes) -> _Lock | None:
     is_whole = all(_find(versions, folder, name) for folder, each in needs.items() for name in each)
     own = (entry for folder, entry in packages.items() if _MODULES not in folder)
     optional = frozenset(name for entry in own for name in table(entry, "optionalDependencies"))
-    return _Lock(versions, needs, is_whole, optional, not packages)
+    lists = (table(entry, section) for folder, entry in packages.items() if folder for section in SECTIONS)
+    return _Lock(versions, needs, is_whole, optional, frozenset().union(*lists), not packages)
 
 
 def _needs(entry: Any) -> tuple[str, ...]:
@@ -125,3 +142,15 @@ def _needs(entry: Any) -> tuple[str, ...]:
     return tuple(
         name for name in table(entry, "dependencies") if name not in table(entry, "optionalDependencies")
     )
+
+
+NPM: Manager = Manager(
+    name="npm",
+    list_file=PACKAGE_JSON,
+    lock_files=("npm-shrinkwrap.json", "package-lock.json"),
+    settings_files=(".npmrc",),
+    install=lambda project: "npm ci" if NPM.lock_file(project) else "npm install",
+    lock_command="npm install",
+    locked_names=_locked_names,
+    drifts=_drifts,
+)

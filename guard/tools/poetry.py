@@ -1,6 +1,7 @@
 """poetry.lock, as `poetry install` reads it.
 
 Poetry asks that the hash in the lock file is that of what pyproject.toml says about dependencies.
+See https://python-poetry.org/docs/basic-usage/#installing-with-poetrylock.
 """
 
 import hashlib
@@ -9,23 +10,49 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from ...imports.graph import Graph
-from ...project.values import at, items, load_toml, load_toml_lock, normalised, table, texts
-from ..deploy.recipe import recipe_of
-from .drift import Drift
+from ..project.project import Project
+from ..project.pyproject import NO_PYPROJECT, PYPROJECT, pyproject, standard_lines
+from ..project.requirements import normalised, requirements_in
+from ..project.values import (
+    at,
+    items,
+    load_toml_lock,
+    table,
+    texts,
+)
+from .manager import Drift, Manager
 
 # The names and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^    \{file = "[^\n]*+\n')
-_NAME = re.compile(r"\s*+([\w.-]*+)")
 _WRITER = re.compile(rb"[^\n]{0,100}Poetry (\d{1,3})\.(\d{1,3})")
-_PROJECT = "pyproject.toml"
 _PROJECT_KEYS = ("requires-python", "dependencies", "optional-dependencies")
 _FIRST_KEYS = ("dependencies", "source", "extras", "dev-dependencies")
 
 
-def names(code: Graph) -> frozenset[str] | None:
+def poetry_settings(project: Project) -> dict[str, Any]:
+    """The table `[tool.poetry]`. See https://python-poetry.org/docs/pyproject."""
+    return table((pyproject(project) or NO_PYPROJECT).tools, "poetry")
+
+
+def _main_list(project: Project) -> Iterator[str | None]:
+    yield from standard_lines(project)
+    for name, wanted in table(poetry_settings(project), "dependencies").items():
+        choices = wanted if isinstance(wanted, list) else [wanted]
+        extras = ",".join(extra for choice in choices for extra in texts(choice, "extras"))
+        if name != "python":
+            yield f"{name}[{extras}] {''.join(texts(wanted))}"
+
+
+def _other_lists(project: Project) -> Iterator[str]:
+    settings = poetry_settings(project)
+    yield from table(settings, "dev-dependencies")
+    for group in table(settings, "group").values():
+        yield from table(group, "dependencies")
+
+
+def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
     """The packages of the main group."""
-    lock = code.parsed(recipe_of(code).lock_file, _read)
+    lock = project.parsed(lock_file, _read)
     if lock is None:
         return None
     packages = [(normalised(at(package, "name")), package) for package in items(lock, "package")]
@@ -35,7 +62,7 @@ def names(code: Graph) -> frozenset[str] | None:
     needs: dict[str, set[str]] = {}
     for name, package in packages:
         needs.setdefault(name, set()).update(map(normalised, table(package, "dependencies")))
-    queue = _listed(code.parsed(_PROJECT, load_toml))
+    queue = _listed(project)
     found = set()
     for name in queue:
         if name in needs:
@@ -44,30 +71,27 @@ def names(code: Graph) -> frozenset[str] | None:
     return frozenset(found)
 
 
-def drifts(code: Graph) -> Iterator[Drift]:
-    """Yields each reason why the install surely stops."""
-    lock, values = code.parsed(recipe_of(code).lock_file, _read), code.parsed(_PROJECT, load_toml)
-    if lock is None or values is None:
+def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
+    lock, settings = project.parsed(lock_file, _read), pyproject(project)
+    if lock is None or settings is None:
         return
-    writer = _WRITER.match(code.data(recipe_of(code).lock_file) or b"")
+    writer = _WRITER.match(project.data(lock_file) or b"")
     version = (int(writer[1]), int(writer[2])) if writer else (0, 0)
     # Poetry 2.0 began to hash `[project]`, and 2.3 `[dependency-groups]`.
-    readings = [values]
+    readings = [settings.values]
     if version < (2, 3):
-        readings.append({**values, "dependency-groups": {}})
+        readings.append({**settings.values, "dependency-groups": {}})
     if version < (2, 0):
-        readings.append({"tool": values.get("tool")})
+        readings.append({"tool": settings.tools})
     if lock["metadata"]["content-hash"] not in map(_content_hash, readings):
         locked = {normalised(at(package, "name")) for package in items(lock, "package")}
-        lacking = [Drift(_PROJECT, name, f"lacks {name}") for name in _listed(values) if name not in locked]
-        yield from lacking or [Drift(_PROJECT, "", "has the `content-hash` of other dependencies")]
+        lacking = [Drift(PYPROJECT, name, f"lacks {name}") for name in _listed(project) if name not in locked]
+        yield from lacking or [Drift(PYPROJECT, "", "has the `content-hash` of other dependencies")]
 
 
-def _listed(values: Any) -> list[str]:
+def _listed(project: Project) -> list[str]:
     """The names in the main group."""
-    standard = [_NAME.findall(line)[0] for line in texts(values, "project", "dependencies")]
-    own = table(values, "tool", "poetry", "dependencies")
-    return [normalised(name) for name in (*standard, *own) if name != "python"]
+    return [each.name for each in requirements_in(filter(None, _main_list(project)))]
 
 
 def _content_hash(values: dict[str, Any]) -> str:
@@ -85,3 +109,17 @@ def _content_hash(values: dict[str, Any]) -> str:
 def _read(data: bytes) -> dict[str, Any] | None:
     values = load_toml_lock(_FILES.sub(b"", data))
     return values if isinstance(at(values, "metadata", "content-hash"), str) else None
+
+
+POETRY = Manager(
+    name="poetry",
+    list_file=PYPROJECT,
+    lock_files=("poetry.lock",),
+    is_used=lambda project: "poetry" in (pyproject(project) or NO_PYPROJECT).tools,
+    install=lambda project: "poetry install --only main --no-root",
+    lock_command="poetry lock",
+    main_list=_main_list,
+    other_lists=_other_lists,
+    locked_names=_locked_names,
+    drifts=_drifts,
+)

@@ -1,0 +1,51 @@
+"""Compares versions with the ranges of a package.json, as https://github.com/npm/node-semver does."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from ..syntax.work import spend
+from .values import MAX_NAME, table
+
+PLAIN_NAME = re.compile(r"(?:@[\w.-]++/)?[\w.-]++")
+
+_VERSION = re.compile(r"\d{1,15}\.\d{1,15}\.\d{1,15}(?:-[0-9A-Za-z.-]{1,80})?")
+_PART = r"(?:0|[1-9]\d{0,14}+|[xX*])"
+_BOUND = rf"(?:[~^=]|[<>]=?)? ?v?{_PART}(?:\.{_PART}){{0,2}}+(?:-[0-9A-Za-z.-]++)?"
+_RANGE = re.compile(rf"{_BOUND}(?:(?: ?\|\| ?| - | ){_BOUND}){{0,20}}+")
+_ALIAS = re.compile(rf"^npm:(?:{PLAIN_NAME.pattern}@)?")
+
+
+def is_range(spec: str) -> bool:
+    """Whether this is a range of versions, and not a tag, a path or an address."""
+    return len(spec) < 200 and bool(_RANGE.fullmatch(spec))
+
+
+def misses(version: str, spec: str) -> bool:
+    """Whether a locked version is surely outside what is asked for."""
+    spec = _ALIAS.sub("", spec[: 2 * MAX_NAME])
+    if spec in ("*", version) or not is_range(spec) or not _VERSION.fullmatch(version):
+        return False
+    spend(150 + 5 * len(spec) ** 2)
+    return _misses(version, spec)
+
+
+@lru_cache(maxsize=4096)
+def _misses(version: str, spec: str) -> bool:
+    import nodesemver
+
+    try:
+        return not nodesemver.make_range(spec, loose=True).test(version)
+    except (ValueError, TypeError, AttributeError):  # The library raises each for what it cannot read.
+        return False
+
+
+def mentioned(overrides: Any) -> set[str]:
+    """Every name in the keys of a table of overrides, however they are nested or qualified."""
+    found: set[str] = set()
+    waiting = [overrides]
+    for each in waiting:
+        for key, value in table(each).items():
+            found.update(PLAIN_NAME.findall(key))
+            waiting.append(value)
+    return found

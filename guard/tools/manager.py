@@ -1,0 +1,66 @@
+"""What the guard knows of a package manager. Each has a file beside this one, and a line in managers.py."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..project.package_json import PACKAGE_JSON, PackageJson
+from ..project.project import Project
+
+
+class Drift(NamedTuple):
+    """One reason why a frozen install stops: `path` says something of `package` that the lock file does not.
+
+    `why` is a clause about the lock file, such as "lacks zod". `package` is empty if none is to blame.
+    """
+
+    path: str
+    package: str
+    why: str
+
+    @classmethod
+    def of_member(cls, member: PackageJson) -> "Drift":
+        """The drift of a workspace's member that the lock file does not know."""
+        return cls(member.path, member.name, f"lacks the workspace {member.folder}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manager:
+    """A package manager. A hook that takes a text after the project is given the lock file's path."""
+
+    name: str
+    # The file in which the App lists its packages for this manager.
+    list_file: str
+    # Its lock files, in the order in which Basemodo looks for them.
+    lock_files: tuple[str, ...] = ()
+    # The other files that say how it installs.
+    settings_files: tuple[str, ...] = ()
+    # Whether an App that has none of its lock files uses it all the same.
+    is_used: Callable[[Project], bool] = lambda project: False
+    # The command with which Basemodo installs.
+    install: Callable[[Project], str]
+
+    # The packages that the lock file installs where the App can import them. None if it cannot be read.
+    locked_names: Callable[[Project, str], frozenset[str] | None] = lambda project, lock_file: None
+    # Whether the text of a lock file has a package that some tools find, though `locked_names` lacks it.
+    hides: Callable[[bytes, str], bool] = lambda lock, package: False
+    # Each reason why the frozen install surely stops. What cannot be decided is left out.
+    drifts: Callable[[Project, str], Iterable[Drift]] = lambda project, lock_file: ()
+
+    # For Python, the lines of the main list, with None for an unread part, and of the other lists.
+    main_list: Callable[[Project], Iterable[str | None]] = lambda project: ()
+    other_lists: Callable[[Project], Iterable[str]] = lambda project: ()
+
+    # For advice: the command that writes the lock file, and whether a frozen install stops without one.
+    lock_command: str = ""
+    needs_lock: Callable[[Project], bool] = lambda project: False
+    # The `packageManager` that keeps an App with this manager once its lock file is deleted.
+    pin: str = ""
+
+    @property
+    def is_python(self) -> bool:
+        return self.list_file != PACKAGE_JSON
+
+    def lock_file(self, project: Project) -> str:
+        """The lock file that it would install from. It is empty if the App has none."""
+        return next((name for name in self.lock_files if name in project.files), "")

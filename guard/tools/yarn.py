@@ -1,0 +1,137 @@
+"""yarn.lock, as yarn 1 reads it with `--frozen-lockfile`, and later ones (Berry) with `--immutable`.
+
+yarn 1 asks only that each range of the root has an entry. Berry asks that it would write the same file.
+See https://classic.yarnpkg.com/en/docs/cli/install and https://yarnpkg.com/cli/install.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
+from ..project.project import Project
+from ..project.ranges import is_range, mentioned
+from ..project.values import (
+    at,
+    load_yaml,
+    table,
+    text_of,
+    text_table,
+)
+from ..project.workspace import root_and_members
+from ..syntax.work import spend
+from .manager import Drift, Manager
+
+_BERRY_SETTINGS = ".yarnrc.yml"
+# An entry is a line of `name@range` patterns and the indented lines below it. YAML marks a long key with `?`.
+_ENTRY = re.compile(r"^(?:\? )?([^\s#:][^\n]*+)\n((?:[ :][^\n]*+\n?)*+)", re.MULTILINE)
+_VERSION = re.compile(r'^[ :] version:? "?([^\s"]++)', re.MULTILINE)
+_MEMBER = re.compile(r'^[ :] resolution: "[^\s"][^\s"@]*+@workspace:([^"\n]*+)', re.MULTILINE)
+
+
+class _Lock(NamedTuple):
+    is_berry: bool
+    # By package and range, the version that it is locked to.
+    versions: dict[str, dict[str, str]]
+    # By folder, the YAML of each member of the workspace. Only Berry has these.
+    members: dict[str, str]
+
+
+def _install(project: Project) -> str:
+    return (
+        "yarn install --immutable" if _BERRY_SETTINGS in project.files else "yarn install --frozen-lockfile"
+    )
+
+
+def _is_berry(project: Project) -> bool:
+    named = (package_json(project) or NO_PACKAGE).package_manager
+    return _BERRY_SETTINGS in project.files or bool(re.match(r"yarn@[2-9]", named))
+
+
+def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
+    """Every package, since one version of each is hoisted."""
+    lock = project.parsed(lock_file, _read)
+    return lock and frozenset(lock.versions)
+
+
+def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
+    lock, found = project.parsed(lock_file, _read), root_and_members(project)
+    if lock is None or not found:
+        return
+    if not lock.is_berry:
+        yield from _classic(lock, found)
+        return
+    root = found[0]
+    extended = mentioned(at(project.parsed(_BERRY_SETTINGS, load_yaml), "packageExtensions"))
+    for package in found:
+        text = lock.members.get(package.folder or ".")
+        spend(6 * len(text or ""))
+        if text is None:
+            yield Drift.of_member(package)
+        elif entry := load_yaml(text, is_lock=True):
+            yield from (drift for drift in _member(entry, package) if drift.package not in extended)
+    for folder in lock.members:
+        if folder != "." and f"{folder}/{PACKAGE_JSON}" not in project.files:
+            yield Drift(root.path, folder, f"still has the workspace {folder}")
+    for name, spec in text_table(root.values, "resolutions").items():
+        locked = lock.versions.get(name, {})
+        is_plain = all(each.startswith("npm:") for each in locked)
+        if locked and is_plain and is_range(spec) and f"npm:{spec}" not in locked:
+            yield Drift(root.path, name, f"records another resolution for {name}")
+
+
+def _classic(lock: _Lock, found: list[PackageJson]) -> Iterator[Drift]:
+    root = found[0]
+    exempt = {member.name for member in found[1:]} | mentioned(root.values.get("resolutions"))
+    lists = root.dependencies, root.optional_dependencies, root.dev_dependencies
+    for name, spec in root.wanted().items():
+        locked = lock.versions.get(name, {})
+        is_recorded = any(ranges.get(name) in locked for ranges in lists)
+        if name not in exempt and not is_recorded and (not locked or is_range(spec)):
+            yield Drift(root.path, name, f"lacks {name}@{spec}")
+
+
+def _member(entry: dict[str, Any], package: PackageJson) -> Iterator[Drift]:
+    if package.name and not str(entry.get("resolution")).startswith(f"{package.name}@"):
+        yield Drift(package.path, package.name, "has the project under another name")
+    locked, wanted = text_table(entry, "dependencies"), package.wanted()
+    for name, spec in wanted.items():
+        if name not in locked:
+            yield Drift(package.path, name, f"lacks {name}")
+        elif is_range(spec) and locked[name].removeprefix("npm:") != spec:
+            yield Drift(package.path, name, f"records {name} as {locked[name]}, not {spec}")
+    yield from (Drift(package.path, name, f"still has {name}") for name in locked if name not in wanted)
+    for name in package.peer_dependencies:
+        if name not in table(entry, "peerDependencies"):
+            yield Drift(package.path, name, f"lacks the peer {name}")
+
+
+def _read(data: bytes) -> _Lock | None:
+    text = text_of(data)
+    lock = _Lock("\n__metadata:" in f"\n{text}", {}, {})
+    for header, body in _ENTRY.findall(text):
+        if not (version := _VERSION.search(body)):
+            return None
+        spend(50 * header.count(","))
+        for pattern in header.rstrip(": ").split(","):
+            pattern = pattern.strip(' "')
+            name, _, wanted = pattern[1:].partition("@")
+            if pattern != "__metadata":
+                lock.versions.setdefault(pattern[:1] + name, {})[wanted] = version[1]
+        if member := _MEMBER.search(body):
+            lock.members[member[1]] = f" {body[1:]}"
+    return lock if lock.versions or "yarn lockfile v1" in text else None
+
+
+YARN = Manager(
+    name="yarn",
+    list_file=PACKAGE_JSON,
+    lock_files=("yarn.lock",),
+    settings_files=(_BERRY_SETTINGS,),
+    install=_install,
+    lock_command="yarn install",
+    needs_lock=_is_berry,
+    pin="yarn@1.22.22",
+    locked_names=_locked_names,
+    drifts=_drifts,
+)
