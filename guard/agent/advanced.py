@@ -5,16 +5,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from ..cli import control, inputs
+from ..cli import control
 from ..model.request import Request
 from ..model.verdict import strictest
 from ..reports import receipt as markdown
+from ..session import cases as inputs
+from ..session.ledger import Ledger
 from ..sources.git import read_worktree
-from .desk import Desk
-from .ledger import Ledger
 from .memory_steps import MemorySteps
 from .server import READS, RECORDS, REMOVES, Server
 from .steps import Result, Steps, Words, result
+from .task import Desk
 
 IntentAction = Literal[
     "declare",

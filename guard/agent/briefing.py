@@ -8,8 +8,8 @@ from ..control.memory.note import Detail, Freshness, Note, NoteStatus
 from ..forecast.codebase import Codebase
 from ..model.request import Actor
 from ..model.tree import File
+from ..session.sharing import Asker
 from .results import UNTRUSTED, Started
-from .sharing import Asker
 
 _SHOWN = 5
 _MAX_FILES = 8

@@ -7,20 +7,22 @@ from contextlib import suppress
 from dataclasses import replace
 from posixpath import join
 
-from ..cli import control, inputs, judging
+from ..cli import control
 from ..contract.answer import Verification
 from ..control.intents.intent import IntentState
 from ..keys.mask import mask
 from ..model.errors import InputError
 from ..model.request import App, Request
 from ..model.verdict import Finding
+from ..session import cases as inputs
+from ..session import judging
+from ..session.ledger import Ledger
+from ..session.sharing import Asker, own_part
 from ..sources import apps
 from ..sources.case import Case
 from ..sources.difference import MANIFEST
 from ..sources.git import read_worktree
 from ..sources.operations import change_json
-from .ledger import Ledger
-from .sharing import Asker, own_part
 
 
 def own_intents(asker: Asker, ledger: Ledger) -> list[str]:

@@ -8,14 +8,14 @@ from typing import Annotated, Any
 from mcp.types import CallToolResult
 
 from ..cli import control
-from ..cli.store import store_of
 from ..control.access import is_owner
 from ..model.plain import plain
 from ..model.request import App, Role
 from ..model.tree import File
-from .desk import Desk
+from ..session.store import store_of
 from .results import UNTRUSTED
 from .server import answer
+from .task import Desk
 
 Result = Annotated[CallToolResult, dict[str, Any]]
 Words = list[str] | None

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from mcp.types import CallToolResult
 
-from .desk import Desk
 from .results import Finished, Remembered, Started, Verified, brief
 from .server import RECORDS, Server, answer
+from .task import Desk
 
 _INSTRUCTIONS = (
     "Call start_change before you edit this App, and finish_change when you are done. Call "

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any, Literal
 
+from ..session.store import names_store
 from . import control, identity
-from .store import names_store
 
 Add = Callable[..., None]
 # When an action reads the App's folder: always, where the folder is known to be the App's, or with --tree.

@@ -5,7 +5,8 @@ They say where and as whom, which no model chooses.
 
 from argparse import ArgumentParser
 
-from . import control, judging
+from ..session import judging
+from . import control
 
 # What the pre-flight's functions read, and these commands do not offer.
 _UNSET = ("base", "description", "approval", "facts", "live_manifest", "as_change", "git")

@@ -11,8 +11,9 @@ from ..model.change import Change
 from ..model.request import Request
 from ..model.verdict import Finding
 from ..reports.style import PLAIN
+from ..session import cases as inputs
+from ..session import judging
 from ..sources.difference import SEARCH, Difference
-from . import inputs, judging
 from .streams import write
 
 if TYPE_CHECKING:

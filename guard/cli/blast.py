@@ -11,9 +11,9 @@ from ..control.origins import files_named
 from ..control.radius import Depth, Section, sections_at
 from ..model.request import App
 from ..reports import mermaid
+from ..session.cases import TREE_HELP, tree_of
 from . import control
 from .flags import add_limit, one_of
-from .inputs import TREE_HELP, tree_of
 from .streams import write
 
 

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from . import control, inputs
+from ..session import cases as inputs
+from . import control
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -2,7 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from . import inputs, judging, output
+from ..session import cases as inputs
+from ..session import judging
+from . import output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     judging.require_one_judge(arguments)
     if arguments.every_app:
-        from .every_app import judge_apps
+        from ..session.every_app import judge_apps
 
         return output.print_report(judge_apps(arguments), arguments)
     case = inputs.read_case(arguments)

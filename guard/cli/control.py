@@ -14,12 +14,14 @@ from ..model.plain import plain
 from ..model.request import Actor, App, Role
 from ..model.verdict import Strictness
 from ..reports import json, outline
+from ..session import cases as inputs
+from ..session import judging
+from ..session.store import store_of
 from ..sources.case import OwnPolicy
 from ..sources.difference import Difference
-from . import identity, inputs, judging, remote
+from . import identity, remote
 from .flags import one_of
 from .own_keys import hide_own_keys
-from .store import store_of
 from .streams import style_of, write
 
 if TYPE_CHECKING:

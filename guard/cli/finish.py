@@ -16,8 +16,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ..agent.desk import Desk
     from ..agent.results import brief
+    from ..agent.task import Desk
 
     finished = Desk(arguments).finish(arguments.summary, arguments.intent, arguments.note)
     control.print_answer(brief(finished), arguments)

@@ -15,9 +15,10 @@ from ..agent.editors.checkout import Checkout
 from ..agent.editors.events import Event, read_event
 from ..agent.editors.writes import writes_of
 from ..model.errors import InputError
+from ..session import judging
 from ..sources.files import STANDARD_INPUT, read_bytes
 from ..sources.layout import app_folder
-from . import agent_flags, judging
+from . import agent_flags
 from .main import explain
 from .own_keys import hide_own_keys
 from .streams import write
@@ -109,7 +110,7 @@ def _at_stop(event: Event, arguments: Namespace) -> Answer:
 
 
 def _verify(arguments: Namespace, change: dict[str, object] | None = None) -> list[Refusal]:
-    from ..agent.desk import Desk  # It brings the whole contract, which a write must not wait for.
+    from ..agent.task import Desk  # It brings the whole contract, which a write must not wait for.
 
     return [each for each in Desk(arguments).verify(change).findings if each.refuses]
 

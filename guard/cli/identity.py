@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..model.errors import InputError
+from ..session.cases import tree_of
 from ..sources.layout import place_of
 from ..sources.repository import Repository
-from .inputs import tree_of
 
 _HINT = re.compile(r"`(guard (?:intent|memory|start|finish) [^`]*)`")
 _WHOSE = (

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..agent.ledger import Ledger
 from ..model.errors import InputError
+from ..session.cases import GIT_HELP, add_worktree_argument, tree_of
+from ..session.ledger import Ledger
+from ..session.store import names_store
 from . import control
 from .actions import Actions, Add, call_action
 from .flags import add_limit, one_of
-from .inputs import GIT_HELP, add_worktree_argument, tree_of
-from .store import names_store
 
 _ON_ONE = {
     "get": "show one intent",

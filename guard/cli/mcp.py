@@ -5,7 +5,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..model.errors import InputError
-from . import agent_flags, inputs, judging
+from ..session import cases as inputs
+from ..session import judging
+from . import agent_flags
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,7 +24,7 @@ def run(arguments: Namespace) -> int:
         )
     if not Path(tree := inputs.tree_of(arguments)).is_dir():
         raise InputError(f"There is no folder `{tree}`.", "Name the App's folder with --tree DIR.")
-    from ..agent.desk import Desk
+    from ..agent.task import Desk
     from ..agent.tools import server_for
 
     server_for(Desk(arguments), advanced=arguments.advanced).run()

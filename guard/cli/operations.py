@@ -6,9 +6,10 @@ from argparse import ArgumentParser, Namespace
 
 from ..apply.paths import path_mistake
 from ..model.errors import InputError
+from ..session import cases as inputs
+from ..session import judging
 from ..sources.git import read_branch
 from ..sources.to_operations import as_change
-from . import inputs, judging
 from .streams import write
 
 

@@ -17,7 +17,7 @@ from ..engine.waivers import useless_waivers
 from ..keys.mask import mask
 from ..model.verdict import Strictness
 from ..reports.json import dump
-from . import judging
+from ..session import judging
 from .flags import one_of
 from .policy_cases import case_files, differences
 from .streams import style_of, write

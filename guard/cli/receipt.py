@@ -11,11 +11,11 @@ from ..model.errors import NotFoundError
 from ..model.plain import plain
 from ..reports.json import dump
 from ..reports.receipt import render
+from ..session.store import store_of
 from ..sources.files import STANDARD_INPUT, name_of, read_bytes
 from . import control, identity
 from .flags import one_of
 from .own_keys import hide_own_keys
-from .store import store_of
 from .streams import write
 
 

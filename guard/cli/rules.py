@@ -9,7 +9,7 @@ from ..model.errors import InputError
 from ..model.verdict import Strictness
 from ..reports.json import dump
 from ..reports.style import BOLD, Style
-from . import judging
+from ..session import judging
 from .flags import one_of
 from .streams import style_of, write
 

@@ -15,8 +15,8 @@ from ..manifest.schema import Manifest
 from ..model.errors import InputError
 from ..model.verdict import Strictness
 from ..reports.json import dump
+from ..session import judging
 from ..text.toml import Settings
-from . import judging
 from .streams import write
 
 

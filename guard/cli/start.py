@@ -18,8 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ..agent.desk import Desk
     from ..agent.results import brief
+    from ..agent.task import Desk
 
     is_named, desk = arguments.tree is not None, Desk(arguments)
     # In a subfolder, paths are typed from there.

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..agent.ledger import Ledger
-from ..agent.sharing import Asker, own_part
 from ..model.request import Actor
 from ..reports.report import Report
+from ..session import cases as inputs
+from ..session import judging, packages
+from ..session.ledger import Ledger
+from ..session.sharing import Asker, own_part
 from ..sources.case import Case
-from . import check, control, identity, inputs, judging, output, packages
+from . import check, control, identity, output
 from .flags import add_limit
 
 if TYPE_CHECKING:
@@ -34,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     judging.require_one_judge(arguments)
     if arguments.every_app:
-        from .every_app import judge_apps
+        from ..session.every_app import judge_apps
 
         return output.print_report(judge_apps(arguments, verified), arguments)
     return output.print_report(verified(inputs.read_case(arguments), arguments), arguments)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ...cli import judging, remote
+from ...cli import remote
 from ...cli.control import actor_of
 from ...engine.guard import Guard, rules_for
 from ...engine.rule import Rule, Topic
@@ -16,6 +16,7 @@ from ...model.errors import GuardError
 from ...model.request import Actor, App, Request
 from ...model.tree import File
 from ...model.verdict import Finding, Strictness
+from ...session import judging
 from ...sources.names import stand_ins
 from .checkout import Checkout
 from .few_rules import CONFLICTS, ELIDED, INTENTS, contract_rule, refusals, rules_about

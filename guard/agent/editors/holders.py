@@ -9,12 +9,12 @@ from pathlib import Path
 
 from ...cli.control import actor_of, opened
 from ...cli.identity import actor_id_of, app_of
-from ...cli.store import store_of
 from ...control.intents.holdings import Holdings
 from ...control.intents.intent import Intent, IntentState
 from ...control.intents.scope import Scope
 from ...model.errors import NoStoreError, StoreError
 from ...model.page import MAX_LIMIT
+from ...session.store import store_of
 
 _WAIT_SECONDS = 5
 _COLUMNS = (

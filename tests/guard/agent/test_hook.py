@@ -231,5 +231,5 @@ def test_a_write_waits_for_no_slow_import(app, tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "guard", "hook", "--store", tmp_path / "s.db"]
     done = subprocess.run(command, input=event, cwd=app, capture_output=True, text=True, check=True)
     assert codes(json.loads(done.stdout)) == ["intent_conflict", "conflict_markers"]
-    slow = ("sqlalchemy", "alembic", "grpc", "guard_rules.contract", "guard.agent.desk")
+    slow = ("sqlalchemy", "alembic", "grpc", "guard_rules.contract", "guard.agent.task")
     assert [name for name in slow if f" {name}" in done.stderr] == []

@@ -10,7 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from guard.agent import advanced, memory_steps
-from guard.agent.desk import Desk
+from guard.agent.task import Desk
 from guard.agent.tools import server_for
 from guard.cli import agent_flags
 from tests.support.agents import APP

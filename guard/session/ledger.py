@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..cli.store import FOLDER, make_own_folder
 from ..model.errors import InputError
 from ..model.lazy import lazy
 from ..model.tree import File, blob_id
+from .store import FOLDER, make_own_folder
 
 _KEPT_SECONDS = 7 * 86_400
 _ID = re.compile(r"int_[0-9a-f]+")

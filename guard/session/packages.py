@@ -6,13 +6,14 @@ from dataclasses import replace
 from posixpath import relpath
 from typing import TYPE_CHECKING
 
+from ..cli import control
 from ..contract.status import ContractStatus
 from ..model.change import Change
 from ..model.page import page
 from ..model.verdict import Finding
 from ..sources.case import Case
 from ..sources.difference import Difference
-from . import control, inputs
+from . import cases as inputs
 
 if TYPE_CHECKING:
     from ..contract.answer import Verification

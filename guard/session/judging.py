@@ -6,13 +6,13 @@ from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..cli import remote
+from ..cli.flags import one_of
 from ..model.errors import InputError, PolicyError
 from ..model.request import App, Billing, Plan, Request
 from ..model.verdict import Skipped, Strictness, Verdict
 from ..reports.report import Report
 from ..sources.case import Case, OwnPolicy
-from . import remote
-from .flags import one_of
 
 if TYPE_CHECKING:
     from ..engine.guard import Guard

@@ -12,7 +12,8 @@ from ..reports.report import Report
 from ..sources import apps
 from ..sources.case import Case
 from ..sources.difference import SEARCH, Difference
-from . import inputs, judging, packages
+from . import cases as inputs
+from . import judging, packages
 
 Judge = Callable[[Case, Namespace], Report]
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..model.errors import GuardError, InputError
 from ..sources.layout import STORE, app_folder, has_store, home_in_git, place_of
-from .inputs import tree_of
+from .cases import tree_of
 
 FOLDER, _FILE = STORE.parts
 

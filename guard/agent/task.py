@@ -6,8 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..cli import control, identity, inputs, judging
-from ..cli.store import store_of
+from ..cli import control, identity
 from ..cli.verify import forecast_line
 from ..contract.answer import Verification
 from ..control.boundary import masked
@@ -16,13 +15,16 @@ from ..control.memory.note import Detail, NoteType
 from ..model.errors import InputError, PolicyError
 from ..model.request import Actor
 from ..reports.words import is_routine
+from ..session import cases as inputs
+from ..session import judging
+from ..session.ledger import Ledger
+from ..session.sharing import Asker
+from ..session.store import store_of
 from ..sources.case import Case, OwnPolicy
 from ..sources.layout import app_folder, top_of
 from .briefing import briefing, few, not_started, note_line, notes_on
 from .cases import of_operations, on_disk, own_intents, with_inner_manifests
-from .ledger import Ledger
 from .results import UNTRUSTED, Finished, Problem, Remembered, Started, Verified
-from .sharing import Asker
 
 LEASE_SECONDS = 600
 _SHOWN = 5
