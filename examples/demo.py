@@ -9,12 +9,12 @@ from pathlib import Path
 
 from guard import MANIFEST, Client, GuardError, Policy, Request, ServerError
 from guard.cli.streams import style_of, write
-from guard.cli.verify import forecast_line
 from guard.engine.catalogue import Catalogue
 from guard.keys.samples import expand
 from guard.reports import text
 from guard.reports.report import Report
 from guard.reports.style import BOLD
+from guard.session.verifying import forecast_line
 from guard.sources.facts import read_facts
 from guard.sources.folder import read_folder
 

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, _SubParsersAction
 from importlib import import_module
 from typing import get_args, get_origin, get_type_hints
 
-from guard.cli.main import COMMANDS
+from guard.cli.main import COMMANDS, add_command
 from guard.wire.control import RPCS
 from tests.support.command import ROOT
 
@@ -43,7 +43,7 @@ def test_the_manual_has_every_flag():
     flags = set()
     for name in COMMANDS:
         parser = ArgumentParser()
-        import_module(f"guard.cli.{name}").add_arguments(parser)
+        add_command(name, parser)
         flags.update(flags_of(parser))
     assert "--tree" in flags
     assert flags - {"--help"} - set(re.findall(r"--[\w-]+", pages)) == set()

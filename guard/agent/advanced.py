@@ -1,21 +1,19 @@
 """The single steps of change control as MCP tools, under the names that CodeClone gives them."""
 
-from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from ..cli import control
 from ..model.request import Request
 from ..model.verdict import strictest
 from ..reports import receipt as markdown
-from ..session import cases as inputs
+from ..session.cases import case_of
 from ..session.ledger import Ledger
 from ..sources.git import read_worktree
 from .memory_steps import MemorySteps
 from .server import READS, RECORDS, REMOVES, Server
 from .steps import Result, Steps, Words, result
-from .task import Desk
+from .task import AgentTask
 
 IntentAction = Literal[
     "declare",
@@ -38,8 +36,8 @@ class Scope:
     forbidden: list[str] = field(default_factory=list)
 
 
-def add_advanced_tools(server: Server, desk: Desk) -> None:
-    steps, memory = ChangeSteps(desk), MemorySteps(desk)
+def add_advanced_tools(server: Server, task: AgentTask) -> None:
+    steps, memory = ChangeSteps(task), MemorySteps(task)
     for tool, annotations in (
         (steps.manage_change_intent, REMOVES),
         (steps.get_blast_radius, READS),
@@ -78,10 +76,10 @@ class ChangeSteps(Steps):
             beside = {"related": paths.allowed_related, "forbid": paths.forbidden, "tree": self._tree()}
             status = self._call("intents.declare", purpose, paths.allowed_files, **beside, **limits)
             if status.id:
-                Ledger(Path(self._desk.tree)).begin(status.id)
+                Ledger(Path(self._task.tree)).begin(status.id)
             return result(status)
         if action == "check":
-            changed = changed_files or list(read_worktree(self._desk.tree, diff_ref).changed)
+            changed = changed_files or list(read_worktree(self._task.tree, diff_ref).changed)
             return result(self._call("intents.check", intent_id, changed))
         method = action.removesuffix("_workspace")
         return result(self._call(f"intents.{method}", *([] if method in ("list", "gc") else [intent_id])))
@@ -90,9 +88,9 @@ class ChangeSteps(Steps):
         self, files: list[str], depth: Literal["direct", "transitive"] = "direct", include: Words = None
     ) -> Result:
         """Says what a change to these files would reach. `include` keeps only some sections."""
-        folder = control.read_tree(self._desk.arguments)
-        options: dict[str, Any] = {"depth": depth, "include": include or (), "app": self._app()}
-        with self._desk.asking(folder.policy, create_store=False) as asker:
+        folder = self._task.session.read_tree()
+        options: dict[str, Any] = {"depth": depth, "include": include or (), "app": self._task.session.app}
+        with self._task.asking(folder.policy, create_store=False) as asker:
             return result(asker.control.blast(files, folder.base, actor=asker.actor, **options))
 
     def check_patch_contract(
@@ -106,20 +104,22 @@ class ChangeSteps(Steps):
 
         `strictness` can only raise the server's.
         """
-        arguments = copy(self._desk.arguments)
-        arguments.strictness = strictest([strictness, arguments.strictness]).value
+        level = strictest([strictness, self._task.session.options.strictness])
+        session = self._task.session.with_options(strictness=level)
         if mode == "verify":
-            _, verified, _ = Desk(arguments).verification(None, intent_id, ref=diff_ref)
+            _, verified, _ = AgentTask(session).verification(None, intent_id, ref=diff_ref)
             return result(replace(verified, receipt=None))
-        case = inputs.case_of(arguments, Request(change=""), control.read_tree(arguments))
-        options = {
+        case = case_of(session, Request(change=""), session.read_tree())
+        options: dict[str, Any] = {
             "live_manifest": case.request.live_manifest,
-            "strictness": arguments.strictness,
+            "strictness": level,
             "intent": intent_id,
         }
-        with self._desk.asking(case.policy, create_store=False) as asker:
+        with self._task.asking(case.policy, create_store=False) as asker:
             return result(
-                asker.control.budget(case.request.base_tree, app=self._app(), actor=asker.actor, **options)
+                asker.control.budget(
+                    case.request.base_tree, app=self._task.session.app, actor=asker.actor, **options
+                )
             )
 
     def create_review_receipt(

@@ -26,7 +26,7 @@ def not_started(status: IntentStatus, actor: Actor) -> Started:
     else:
         step = "Do not edit these files. Choose others, or ask again later." if conflicts else status.next
     lines = few(map(conflict_line, conflicts), _SHOWN, status.conflicts.total)
-    return Started(status.id, False, lines, next=step, untrusted=UNTRUSTED * bool(lines))
+    return Started(status.id, False, lines, next=step, untrusted=UNTRUSTED if lines else "")
 
 
 def briefing(status: IntentStatus, asker: Asker, paths: Sequence[str], tree: Mapping[str, File]) -> Started:
@@ -44,7 +44,7 @@ def briefing(status: IntentStatus, asker: Asker, paths: Sequence[str], tree: Map
             (f"{each.path}: {each.reason}" for each in barred if asked.allows(each.path)), _SHOWN
         ),
         notes=notes,
-        untrusted=UNTRUSTED * bool(notes or importers),
+        untrusted=UNTRUSTED if notes or importers else "",
     )
 
 

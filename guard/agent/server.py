@@ -1,7 +1,6 @@
 """An MCP server whose definitions and answers are short, and whose errors say what to do."""
 
 import json
-from argparse import Namespace
 from asyncio import Lock
 from typing import Any
 
@@ -10,9 +9,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import ValidationError
 
-from ..cli.main import explain
-from ..cli.own_keys import hide_own_keys
 from ..keys.mask import mask
+from ..session.failures import explain, hide_own_keys
+from ..session.options import Options
 
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 # Such a tool adds to the guard's own records, and never touches the App's files.
@@ -25,9 +24,9 @@ class Server(MCPServer[None]):
 
     _turn = Lock()
 
-    def __init__(self, flags: Namespace, name: str, **settings: Any) -> None:
+    def __init__(self, options: Options, name: str, **settings: Any) -> None:
         super().__init__(name, **settings)
-        self._flags = flags
+        self._options = options
 
     async def list_tools(self) -> list[Tool]:
         tools = await super().list_tools()
@@ -38,7 +37,7 @@ class Server(MCPServer[None]):
 
     async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
         # For each call, since an agent may have edited the policy.
-        hide_own_keys(self._flags)
+        hide_own_keys(self._options)
         try:
             async with self._turn:
                 return await super().call_tool(name, arguments, context)

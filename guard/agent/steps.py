@@ -1,4 +1,4 @@
-"""What the tools for single steps share: the desk, and their calls on the store."""
+"""What the tools for single steps share: the task, and their calls on the store."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,15 +7,13 @@ from typing import Annotated, Any
 
 from mcp.types import CallToolResult
 
-from ..cli import control
 from ..control.access import is_owner
 from ..model.plain import plain
-from ..model.request import App, Role
+from ..model.request import Role
 from ..model.tree import File
-from ..session.store import store_of
 from .results import UNTRUSTED
 from .server import answer
-from .task import Desk
+from .task import AgentTask
 
 Result = Annotated[CallToolResult, dict[str, Any]]
 Words = list[str] | None
@@ -24,34 +22,31 @@ Words = list[str] | None
 class Steps:
     """Each public method is a tool, and its docstring is what a model reads."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, task: AgentTask) -> None:
+        self._task = task
 
     def validate_review_claims(
         self, text: str, receipt_id: str = "", require_citations: bool = False
     ) -> Result:
         """Holds a summary against a receipt, or without `receipt_id` against the files on disk."""
         receipt = self._receipt(receipt_id, "")
-        with self._desk.asking() as asker:
+        with self._task.asking() as asker:
             return result(asker.control.claims(receipt, text, require_citations=require_citations))
 
     def _receipt(self, receipt_id: str, intent_id: str) -> Any:
         if receipt_id:
             return self._call("receipts.get", receipt_id)
-        store_of(self._desk.arguments, create=True)
-        return self._desk.verification(None, intent_id)[1].receipt
+        self._task.session.store(create=True)
+        return self._task.verification(None, intent_id)[1].receipt
 
     def _call(self, name: str, *positional: object, **named: object) -> Any:
         """Calls a method on the store's records as an Editor, who cannot end another actor's live intent."""
-        with self._desk.asking() as asker:
+        with self._task.asking() as asker:
             actor = replace(asker.actor, role=Role.EDITOR) if is_owner(asker.actor) else asker.actor
             return attrgetter(name)(asker.control)(asker.app_id, actor, *positional, **named)
 
     def _tree(self) -> Mapping[str, File]:
-        return control.read_tree(self._desk.arguments).base
-
-    def _app(self) -> App:
-        return App(id=self._desk.arguments.app or "")
+        return self._task.session.read_tree().base
 
 
 def result(value: object) -> CallToolResult:

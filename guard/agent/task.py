@@ -1,13 +1,10 @@
 """A task in two calls: start it, and finish it. The MCP tools, the commands and the hooks all work here."""
 
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..cli import control, identity
-from ..cli.verify import forecast_line
 from ..contract.answer import Verification
 from ..control.boundary import masked
 from ..control.intents.intent import IntentState
@@ -15,12 +12,11 @@ from ..control.memory.note import Detail, NoteType
 from ..model.errors import InputError, PolicyError
 from ..model.request import Actor
 from ..reports.words import is_routine
-from ..session import cases as inputs
-from ..session import judging
 from ..session.ledger import Ledger
+from ..session.session import Session
 from ..session.sharing import Asker
-from ..session.store import store_of
-from ..sources.case import Case, OwnPolicy
+from ..session.verifying import forecast_line
+from ..sources.difference import Case, OwnPolicy
 from ..sources.layout import app_folder, top_of
 from .briefing import briefing, few, not_started, note_line, notes_on
 from .cases import of_operations, on_disk, own_intents, with_inner_manifests
@@ -38,28 +34,28 @@ _NO_GIT = (
 _NOTHING = "Nothing has changed on disk under this intent, so there is nothing to finish."
 
 
-class Desk:
-    """One actor's work in one folder. `arguments` are those of `agent_flags`."""
+class AgentTask:
+    """One actor's work in one folder."""
 
-    def __init__(self, arguments: Namespace) -> None:
-        if arguments.server is not None and not arguments.app:
+    def __init__(self, session: Session) -> None:
+        if not session.is_local and not session.options.app:
             raise InputError("With --server, a task needs the App's id.", "Give it with --app.")
-        if arguments.tree is None and (folder := app_folder(Path.cwd())) != Path.cwd():
-            arguments.tree = str(folder)
-        self.arguments = arguments
-        self.tree = inputs.tree_of(arguments)
+        if session.options.tree is None and (folder := app_folder(Path.cwd())) != Path.cwd():
+            session = session.with_options(tree=str(folder))
+        self.session = session
+        self.tree = session.tree
 
     @contextmanager
     def asking(self, policy: OwnPolicy | None = None, create_store: bool = True) -> Iterator[Asker]:
-        """Opens change control for this desk's App and actor."""
-        actor = control.actor_of(self.arguments, Actor(agent=True))
-        with control.opened(self.arguments, policy, create_store) as opened:
-            yield Asker(opened, identity.app_of(self.arguments), actor)
+        """Opens change control for this task's App and actor."""
+        actor = self.session.actor(Actor(agent=True))
+        with self.session.control(policy, create_store) as opened:
+            yield Asker(opened, self.session.app_id, actor)
 
     def start(self, purpose: str, paths: Sequence[str], intent_id: str = "") -> Started:
         """Declares an intent, or widens one, and says what depends on the paths."""
-        folder = control.read_tree(self.arguments)
-        with self.asking(_if_it_loads(folder.policy, self.arguments)) as asker:
+        folder = self.session.read_tree()
+        with self.asking(_if_it_loads(folder.policy, self.session)) as asker:
             opened, whose = asker.control, (asker.app_id, asker.actor)
             if intent_id:
                 _take_up(asker, intent_id)
@@ -118,7 +114,7 @@ class Desk:
         steps += [forecast_line(answer.deploy)] if answer.deploy.forecast else []
         said = " ".join(filter(None, steps))
         return masked(
-            Finished(is_done, answer.receipt_id, files, findings, wrong, said, UNTRUSTED * bool(findings))
+            Finished(is_done, answer.receipt_id, files, findings, wrong, said, UNTRUSTED if findings else "")
         )
 
     def remember(self, query: str = "", paths: Sequence[str] = (), add: str = "") -> Remembered:
@@ -127,8 +123,8 @@ class Desk:
             raise InputError(
                 "`memory` takes `query`, or `paths`, or `add` with `paths`.", "Give one of those."
             )
-        folder = control.read_tree(self.arguments)
-        with self.asking(_if_it_loads(folder.policy, self.arguments)) as asker:
+        folder = self.session.read_tree()
+        with self.asking(_if_it_loads(folder.policy, self.session)) as asker:
             memory, whose = asker.control.memory, (asker.app_id, asker.actor)
             if add:
                 return self._draft(asker, add, paths)
@@ -139,13 +135,13 @@ class Desk:
                 lines = few(map(note_line, found.items), 2 * _SHOWN, found.total)
             else:
                 lines = notes_on(asker, paths, folder.base, Detail.FULL)
-        return Remembered(lines, "" if lines else "No note matches.", UNTRUSTED * bool(lines))
+        return Remembered(lines, "" if lines else "No note matches.", UNTRUSTED if lines else "")
 
     def verification(
         self, operations: object, intent_id: str, *, needs_intent: bool = False, ref: str = ""
     ) -> tuple[Case, Verification, str]:
         """What was judged, the whole answer, and the intent that applied."""
-        has_store = self.arguments.server is not None or store_of(self.arguments, create=False) is not None
+        has_store = not self.session.is_local or self.session.store() is not None
         ledger = Ledger(Path(self.tree))
         with self.asking(create_store=False) as asker:
             own = own_intents(asker, ledger) if has_store and not intent_id else []
@@ -157,17 +153,19 @@ class Desk:
             if intent_id:
                 _take_up(asker, intent_id)
             if operations is None:
-                case = on_disk(self.arguments, asker, ledger if has_store else None, intent_id, ref)
+                case = on_disk(self.session, asker, ledger if has_store else None, intent_id, ref)
             else:
-                case = of_operations(self.arguments, operations)
+                case = of_operations(self.session, operations)
         with self.asking(case.policy, create_store=False) as asker:
             request = replace(case.request, actor=asker.actor)
-            options = {"strictness": self.arguments.strictness, "intent": intent_id}
-            answer = asker.control.verify(request, return_receipt=True, **options)
-        return case, with_inner_manifests(answer, case, self.arguments), intent_id
+            strictness = self.session.options.strictness
+            answer = asker.control.verify(
+                request, strictness=strictness, intent=intent_id, return_receipt=True
+            )
+        return case, with_inner_manifests(answer, case, self.session), intent_id
 
     def _draft(self, asker: Asker, text: str, paths: Sequence[str]) -> Remembered:
-        tree = control.read_tree(self.arguments).base
+        tree = self.session.read_tree().base
         noted = asker.control.memory.add(asker.app_id, asker.actor, text, paths, NoteType.NOTE, tree=tree)
         said = (
             f"The note was not kept. {noted.next}"
@@ -177,10 +175,10 @@ class Desk:
         return Remembered([], said)
 
 
-def _if_it_loads(policy: OwnPolicy | None, arguments: Namespace) -> OwnPolicy | None:
+def _if_it_loads(policy: OwnPolicy | None, session: Session) -> OwnPolicy | None:
     """Starting judges nothing, so a broken guard.toml must not keep an agent from starting its mend."""
     with suppress(PolicyError):
-        judging.local_guard(arguments, policy)
+        session.guard(policy)
         return policy
     return None
 

@@ -7,7 +7,7 @@ from mcp.types import CallToolResult
 
 from .results import Finished, Remembered, Started, Verified, brief
 from .server import RECORDS, Server, answer
-from .task import Desk
+from .task import AgentTask
 
 _INSTRUCTIONS = (
     "Call start_change before you edit this App, and finish_change when you are done. Call "
@@ -16,10 +16,10 @@ _INSTRUCTIONS = (
 )
 
 
-def server_for(desk: Desk, advanced: bool = False) -> Server:
-    """The server of one desk. No tool takes a folder, an App or an actor."""
+def server_for(task: AgentTask, advanced: bool = False) -> Server:
+    """The server of one task. No tool takes a folder, an App or an actor."""
     server = Server(
-        desk.arguments,
+        task.session.options,
         "basemodo-guard",
         instructions=_INSTRUCTIONS,
         version=version("basemodo-guard"),
@@ -35,7 +35,7 @@ def server_for(desk: Desk, advanced: bool = False) -> Server:
         Reserves `paths` (files, or folders ending in /), and says who imports which
         names from them, their tests and notes. Edit only if `edit_allowed`. Give `intent_id` to add paths.
         """
-        return answer(brief(desk.start(purpose, paths, intent_id)))
+        return answer(brief(task.start(purpose, paths, intent_id)))
 
     @server.tool(annotations=RECORDS)
     def verify_change(
@@ -44,7 +44,7 @@ def server_for(desk: Desk, advanced: bool = False) -> Server:
         """Checks the files on disk for keys and broken code, and forecasts the Deploy. With `operations` of
         Basemodo's change tool, checks those instead. Edits nothing.
         """
-        return answer(brief(desk.verify(operations, intent_id)))
+        return answer(brief(task.verify(operations, intent_id)))
 
     @server.tool(annotations=RECORDS)
     def finish_change(
@@ -53,17 +53,17 @@ def server_for(desk: Desk, advanced: bool = False) -> Server:
         """Call when done. Verifies the files on disk, holds `summary` against what changed, and frees the
         paths if both hold. `note` is kept for whoever edits them next.
         """
-        return answer(brief(desk.finish(summary, intent_id, note)))
+        return answer(brief(task.finish(summary, intent_id, note)))
 
     @server.tool(annotations=RECORDS)
     def memory(
         query: str = "", paths: list[str] | None = None, add: str = ""
     ) -> Annotated[CallToolResult, Remembered]:
         """Finds notes on this App by `query` or by `paths`. With `add`, drafts a note on `paths`."""
-        return answer(brief(desk.remember(query, paths or (), add)))
+        return answer(brief(task.remember(query, paths or (), add)))
 
     if advanced:
         from .advanced import add_advanced_tools
 
-        add_advanced_tools(server, desk)
+        add_advanced_tools(server, task)
     return server

@@ -4,8 +4,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any, Literal
 
-from ..session.store import names_store
-from . import control, identity
+from ..session.session import Session
+from . import flags
+from .flags import options_of
 
 Add = Callable[..., None]
 # When an action reads the App's folder: always, where the folder is known to be the App's, or with --tree.
@@ -26,8 +27,8 @@ class Actions:
         )
         passed_on: list[str] = []
         parser.set_defaults(method=name.replace("-", "_"), passed_on=passed_on, tree_use=tree)
-        control.add_store_arguments(parser)
-        control.add_arguments(parser)
+        flags.add_store_arguments(parser)
+        flags.add_control_arguments(parser)
 
         def add(*names: str, passed: bool = True, **settings: Any) -> None:
             argument = parser.add_argument(*names, **settings)
@@ -39,19 +40,20 @@ class Actions:
 
 def call_action(part: str, arguments: Namespace, **extra: object) -> Any:
     """Calls the action's method on a Control's `part`. A flag that was left out leaves the default."""
+    session = Session(options_of(arguments))
     given = {name: value for name in arguments.passed_on if (value := getattr(arguments, name)) is not None}
-    folder = control.read_tree(arguments) if _reads_tree(arguments) else None
+    folder = session.read_tree() if _reads_tree(arguments.tree_use, session) else None
     if folder:
         given["tree"] = folder.base
-    with control.opened(arguments, folder.policy if folder else None, create_store=True) as opened:
+    with session.control(folder.policy if folder else None, create_store=True) as opened:
         method = getattr(getattr(opened, part), arguments.method)
-        return method(identity.app_of(arguments), control.actor_of(arguments), **given, **extra)
+        return method(session.app_id, session.actor(), **given, **extra)
 
 
-def _reads_tree(arguments: Namespace) -> bool:
-    if arguments.tree is not None:
-        return arguments.tree_use is not None
-    if arguments.tree_use == "optional":
+def _reads_tree(use: TreeUse | None, session: Session) -> bool:
+    if session.options.tree is not None:
+        return use is not None
+    if use == "optional":
         # Beside the default store, the current folder is the App's. With another store it may be any.
-        return arguments.server is None and not names_store(arguments)
-    return bool(arguments.tree_use == "needed")
+        return session.has_default_store
+    return use == "needed"

@@ -1,4 +1,4 @@
-"""Answers an editor's event from standard input: before a write, before a Change, and at a stop.
+"""`guard hook`: the gate that an editor calls.
 
 Editors read exit 2 as "block", and a stop that is always blocked never ends. So no failure is left to `main`.
 """
@@ -9,18 +9,20 @@ import sys
 from argparse import ArgumentParser, Namespace
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stdout
+from dataclasses import replace
 
 from ..agent.editors.answers import Answer, Refusal, in_editors_form, objection
 from ..agent.editors.checkout import Checkout
 from ..agent.editors.events import Event, read_event
 from ..agent.editors.writes import writes_of
 from ..model.errors import InputError
-from ..session import judging
+from ..session.failures import explain, hide_own_keys
+from ..session.options import Options
+from ..session.session import Session
 from ..sources.files import STANDARD_INPUT, read_bytes
 from ..sources.layout import app_folder
-from . import agent_flags
-from .main import explain
-from .own_keys import hide_own_keys
+from . import flags
+from .flags import options_of
 from .streams import write
 
 _WARNS, _BLOCKS = 1, 2
@@ -31,13 +33,14 @@ _HOLDS_A_KEY = (
 )
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_hook(parser: ArgumentParser) -> None:
     parser.epilog = "`guard init` tells an editor to call it. It prints nothing unless something is wrong."
-    agent_flags.add_arguments(parser)
+    flags.add_agent_arguments(parser)
 
 
-def run(arguments: Namespace) -> int:
-    data = b""
+def run_hook(arguments: Namespace) -> int:
+    """Answers an editor's event from standard input: before a write, before a Change, and at a stop."""
+    options, data = options_of(arguments), b""
     try:
         if sys.stdin is None or sys.stdin.isatty():
             raise InputError(
@@ -46,13 +49,13 @@ def run(arguments: Namespace) -> int:
         data = read_bytes(STANDARD_INPUT)
         event = read_event(data)
     except Exception as error:
-        hide_own_keys(arguments)
+        hide_own_keys(options)
         blocks = bool(_NAMES_A_TOOL.search(data)) and _holds_key(data)
         write(sys.stderr, f"{_HOLDS_A_KEY if blocks else 'The guard judged nothing.'} {explain(error)}\n")
         return _BLOCKS if blocks else _WARNS
     # A plugin's stray print must not end up in the answer.
     with redirect_stdout(sys.stderr):
-        answer = _answer_or_fail_safely(event, arguments)
+        answer = _answer_or_fail_safely(event, options)
     if answer.notice and event.is_cursors:
         write(sys.stderr, f"{answer.notice}\n")
     if form := in_editors_form(event, answer):
@@ -60,46 +63,45 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _answer_or_fail_safely(event: Event, arguments: Namespace) -> Answer:
+def _answer_or_fail_safely(event: Event, options: Options) -> Answer:
+    if not (event.is_stop or event.is_before_tool):
+        return Answer()
     try:
-        return _answer(event, arguments)
+        if options.tree is None:
+            options = replace(options, tree=str(app_folder(event.folder)))
+        return _answer(event, Session(options))
     except (Exception, SystemExit) as error:
-        hide_own_keys(arguments)
+        hide_own_keys(options)
         notice = f"The guard judged nothing. {explain(error)}"
     has_key = event.is_before_tool and _holds_key(json.dumps(event.fields.get("tool_input")).encode())
     return Answer(_HOLDS_A_KEY if has_key else "", notice)
 
 
-def _answer(event: Event, arguments: Namespace) -> Answer:
-    if not (event.is_stop or event.is_before_tool):
-        return Answer()
-    judging.require_one_judge(arguments)
-    if arguments.tree is None:
-        arguments.tree = str(app_folder(event.folder))
+def _answer(event: Event, session: Session) -> Answer:
     if event.is_stop:
-        return _at_stop(event, arguments)
+        return _at_stop(event, session)
     if event.is_change_tool:
         opening = "The guard denied this Change. Mend each finding, then send it again."
-        return Answer(objection(opening, _verify(arguments, event.input)))
-    return _before_write(event, arguments)
+        return Answer(objection(opening, _verify(session, event.input)))
+    return _before_write(event, session)
 
 
-def _before_write(event: Event, arguments: Namespace) -> Answer:
+def _before_write(event: Event, session: Session) -> Answer:
     if not (writes := writes_of(event)):
         return Answer()
     # git answers while the engine is being imported.
     with ThreadPoolExecutor(1) as pool:
-        checkout = pool.submit(Checkout, arguments.tree)
+        checkout = pool.submit(Checkout, session.tree)
         from ..agent.editors.before_write import WriteCheck
         from ..keys.mask import mask
 
-    check = WriteCheck(arguments, checkout.result())
+    check = WriteCheck(session, checkout.result())
     opening = "The guard denied this write, and nothing was written. Mend each finding, then write again."
     return Answer(objection(opening, check.refusals(writes)), " ".join(map(mask, check.troubles)))
 
 
-def _at_stop(event: Event, arguments: Namespace) -> Answer:
-    refusals = _verify(arguments)
+def _at_stop(event: Event, session: Session) -> Answer:
+    refusals = _verify(session)
     if event.may_send_back or not refusals:
         opening = "The guard refuses the files on disk. Mend each finding, or tell the person why it stays."
         return Answer(objection(opening, refusals))
@@ -109,10 +111,10 @@ def _at_stop(event: Event, arguments: Namespace) -> Answer:
     )
 
 
-def _verify(arguments: Namespace, change: dict[str, object] | None = None) -> list[Refusal]:
-    from ..agent.task import Desk  # It brings the whole contract, which a write must not wait for.
+def _verify(session: Session, change: dict[str, object] | None = None) -> list[Refusal]:
+    from ..agent.task import AgentTask  # It brings the whole contract, which a write must not wait for.
 
-    return [each for each in Desk(arguments).verify(change).findings if each.refuses]
+    return [each for each in AgentTask(session).verify(change).findings if each.refuses]
 
 
 def _holds_key(json_text: bytes) -> bool:

@@ -1,4 +1,4 @@
-"""Declares what an actor is about to change, so that two learn of a clash before either does the work."""
+"""`guard intent`: one action for each call on an App's intents."""
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ..model.errors import InputError
-from ..session.cases import GIT_HELP, add_worktree_argument, tree_of
 from ..session.ledger import Ledger
-from ..session.store import names_store
-from . import control
+from ..session.session import Session
 from .actions import Actions, Add, call_action
-from .flags import add_limit, one_of
+from .answers import print_outcome
+from .flags import GIT_HELP, add_limit, add_worktree_argument, one_of, options_of
 
 _ON_ONE = {
     "get": "show one intent",
@@ -36,7 +35,7 @@ _REFUSED = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_intent(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 done, 1 refused or outside the scope, 2 could not tell."
     actions = Actions(parser)
     for name, summary in _ACTIONS.items():
@@ -70,20 +69,17 @@ def _add_declaration(add: Add) -> None:
     add("--lease", type=int, dest="lease_seconds", metavar="S", help="how long unrenewed (default: 300)")
 
 
-def run(arguments: Namespace) -> int:
-    extra = {"paths": _changed(arguments)} if arguments.method == "check" else {}
+def run_intent(arguments: Namespace) -> int:
+    """Declares what an actor is about to change, so that two learn of a clash before either does the work."""
+    session = Session(options_of(arguments))
+    extra = {"paths": _changed(arguments, session)} if arguments.method == "check" else {}
     answer = call_action("intents", arguments, **extra)
-    if (
-        arguments.method == "declare"
-        and answer.id
-        and arguments.server is None
-        and not names_store(arguments)
-    ):
-        Ledger(Path(tree_of(arguments))).begin(answer.id)
-    return control.print_outcome(answer, arguments, _REFUSED, "docs/rules.md#{code}")
+    if arguments.method == "declare" and answer.id and session.has_default_store:
+        Ledger(Path(session.tree)).begin(answer.id)
+    return print_outcome(answer, arguments, _REFUSED, "docs/rules.md#{code}")
 
 
-def _changed(arguments: Namespace) -> list[str]:
+def _changed(arguments: Namespace, session: Session) -> list[str]:
     if sum((bool(arguments.paths), arguments.git is not None, arguments.worktree is not None)) != 1:
         raise InputError(
             "`intent check` takes either paths, --git REF or --worktree.", "Give one of the three."
@@ -93,6 +89,6 @@ def _changed(arguments: Namespace) -> list[str]:
     from ..sources.git import branch_paths, read_worktree
 
     if arguments.git is not None:
-        return branch_paths(tree_of(arguments), arguments.git)
-    difference = read_worktree(tree_of(arguments), arguments.worktree)
+        return branch_paths(session.tree, arguments.git)
+    difference = read_worktree(session.tree, arguments.worktree)
     return sorted({*difference.changed, *difference.uncarried})

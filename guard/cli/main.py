@@ -7,7 +7,6 @@ pydantic, protobuf and gRPC only where it uses them.
 import atexit
 import gc
 import os
-import re
 import sys
 import threading
 from argparse import SUPPRESS, Action, ArgumentParser, Namespace
@@ -18,32 +17,33 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from ..model.errors import GuardError, InputError
-from .flags import named_in
+from ..session.failures import explain, hide_own_keys
+from .flags import named_in, options_of
 from .output import asked_in, print_error, withdraw_earlier_report
-from .own_keys import hide_own_keys
 from .streams import write
 
+# Each command has its module, which defines `add_<command>` and `run_<command>`, and a summary.
 COMMANDS = {
-    "check": "judge a Change, here or on a server",
-    "verify": "check, and hold the Change to the patch contract",
-    "init": "add the guard's tools and hooks to an editor's settings",
-    "mcp": "serve change control to an agent, as MCP tools over stdio",
-    "hook": "answer an editor's event, read from standard input",
-    "start": "declare a change, and learn what depends on its files",
-    "finish": "verify the files on disk, check a summary, and clear the intent",
-    "blast": "say what a change to some files would reach",
-    "budget": "say how much room the next Change has",
-    "intent": "declare what you are about to change, and see who else is",
-    "receipt": "show what one verdict was",
-    "claims": "hold a summary against a receipt",
-    "memory": "keep and find notes on an App's files, and learn from past verdicts",
-    "baseline": "print waivers for the keys that are in the App already",
-    "operations": "print a branch as the operations of one Change",
-    "serve": "answer Check calls over gRPC",
-    "health": "ask a server whether it is serving",
-    "rules": "list the rules in force, or explain one code",
-    "policy": "test a policy against cases, or show what is in force for an App",
-    "schema": "print the JSON Schema of basemodo.toml or guard.toml",
+    "check": ("preflight", "judge a Change, here or on a server"),
+    "verify": ("preflight", "check, and hold the Change to the patch contract"),
+    "init": ("task", "add the guard's tools and hooks to an editor's settings"),
+    "mcp": ("task", "serve change control to an agent, as MCP tools over stdio"),
+    "hook": ("hook", "answer an editor's event, read from standard input"),
+    "start": ("task", "declare a change, and learn what depends on its files"),
+    "finish": ("task", "verify the files on disk, check a summary, and clear the intent"),
+    "blast": ("planning", "say what a change to some files would reach"),
+    "budget": ("planning", "say how much room the next Change has"),
+    "intent": ("intent", "declare what you are about to change, and see who else is"),
+    "receipt": ("receipts", "show what one verdict was"),
+    "claims": ("receipts", "hold a summary against a receipt"),
+    "memory": ("memory", "keep and find notes on an App's files, and learn from past verdicts"),
+    "baseline": ("repository", "print waivers for the keys that are in the App already"),
+    "operations": ("repository", "print a branch as the operations of one Change"),
+    "serve": ("serving", "answer Check calls over gRPC"),
+    "health": ("serving", "ask a server whether it is serving"),
+    "rules": ("rules", "list the rules in force, or explain one code"),
+    "policy": ("policy", "test a policy against cases, or show what is in force for an App"),
+    "schema": ("schema", "print the JSON Schema of basemodo.toml or guard.toml"),
 }
 COULD_NOT_JUDGE = 2
 INTERRUPTED = 130
@@ -103,7 +103,7 @@ def _main(argv: Sequence[str] | None) -> int:
     except KeyboardInterrupt:
         status, failure = INTERRUPTED, GuardError("Interrupted.", "Nothing was judged. Run it again.")
     except (Exception, SystemExit) as error:
-        hide_own_keys(named_in(words, "policy", "tree"))
+        hide_own_keys(options_of(named_in(words, "policy", "tree")))
         failure = explain(error)
     with suppress(OSError):
         # From the words, since a usage error leaves no parsed arguments.
@@ -130,41 +130,20 @@ def _parse(words: list[str]) -> Namespace:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name, (_, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, allow_abbrev=False)
         if words[:1] == [name]:
-            module = import_module(f".{name}", __package__)
-            command.description = (module.__doc__ or "").partition("\n")[0]
-            command.set_defaults(run=module.run)
-            module.add_arguments(command)
+            add_command(name, command)
     return parser.parse_args(words)
 
 
-def _without_passwords(message: str) -> str:
-    """Hides the password of a store's URL, which a usage error quotes like any other word."""
-    message = re.sub(r"(:/+[^:/\s]*:)(?!\d+[/\s]).*@", r"\1[password]@", message)
-    return re.sub(r"(?i)(password=)('[^']*'|\S+)", r"\1[password]", message)
-
-
-def explain(error: BaseException) -> GuardError:
-    """Turns any failure into a masked error that is safe to show."""
-    if isinstance(error, GuardError):
-        try:
-            from ..keys.mask import mask
-
-            return type(error)(_without_passwords(mask(error.message)), mask(error.fix))
-        except Exception as broken:
-            error = broken
-    import traceback
-    from pathlib import PurePath
-
-    # Not the error's own text: it may quote an App's file, or part of a key.
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
-    return GuardError(
-        f"The guard stopped at {PurePath(frame.filename).name}:{frame.lineno}: {cause}.",
-        "Take it as no verdict. If the cause is not on this machine, report it to the guard's maintainers.",
-    )
+def add_command(name: str, parser: ArgumentParser) -> None:
+    """Gives a parser the flags of one command, and the function that runs it."""
+    module = import_module(f".{COMMANDS[name][0]}", __package__)
+    run = getattr(module, f"run_{name}")
+    parser.description = run.__doc__
+    parser.set_defaults(run=run)
+    getattr(module, f"add_{name}")(parser)
 
 
 def _tune_process(command: str) -> None:

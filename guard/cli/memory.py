@@ -1,12 +1,12 @@
-"""Keeps notes on an App's files for whoever comes next, and shows what past verdicts teach."""
+"""`guard memory`: one action for each call on an App's notes and past verdicts."""
 
 from argparse import Action, ArgumentParser, Namespace
 from typing import Any
 
 from ..control.memory import note
 from ..control.memory.note import Confidence, Detail, NoteStatus, NoteType
-from . import control
 from .actions import Actions, Add, call_action
+from .answers import print_outcome
 from .flags import add_limit, one_of
 
 _REFUSED = {
@@ -23,7 +23,7 @@ _DECISIONS = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_memory(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 done, 1 refused, 2 could not tell."
     actions = Actions(parser)
     _add_note_actions(actions)
@@ -32,9 +32,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     _add_history_actions(actions)
 
 
-def run(arguments: Namespace) -> int:
+def run_memory(arguments: Namespace) -> int:
+    """Keeps notes on an App's files for whoever comes next, and shows what past verdicts teach."""
     answer = call_action("memory", arguments)
-    return control.print_outcome(answer, arguments, _REFUSED, "docs/memory.md#refusals")
+    return print_outcome(answer, arguments, _REFUSED, "docs/memory.md#refusals")
 
 
 def _add_note_actions(actions: Actions) -> None:

@@ -1,4 +1,4 @@
-"""Tests a policy against cases, or shows what is in force for an App."""
+"""`guard policy`: a policy's own tests, and what its layers come to."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -17,15 +17,16 @@ from ..engine.waivers import useless_waivers
 from ..keys.mask import mask
 from ..model.verdict import Strictness
 from ..reports.json import dump
-from ..session import judging
-from .flags import one_of
+from ..session.session import Session
+from . import flags
+from .flags import one_of, options_of
 from .policy_cases import case_files, differences
 from .streams import style_of, write
 
 _DEFAULT = "default"
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_policy(parser: ArgumentParser) -> None:
     parser.set_defaults(checks_policy=True)
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
     test = actions.add_parser("test", help="run cases against the policy", allow_abbrev=False)
@@ -34,14 +35,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     test.set_defaults(action=_test)
     show = actions.add_parser("show", help="print what is in force, and from which layer", allow_abbrev=False)
     show.add_argument("--strictness", **one_of(Strictness), default="ci", help="for the contract's levels")
-    judging.add_layer_arguments(show)
+    flags.add_layer_arguments(show)
     show.set_defaults(action=_show)
     for action in (test, show):
-        judging.add_policy_argument(action)
+        flags.add_policy_argument(action)
         action.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def run(arguments: Namespace) -> int:
+def run_policy(arguments: Namespace) -> int:
+    """Tests a policy against cases, or shows what is in force for an App."""
     status, document, lines = arguments.action(arguments)
     escape = style_of(sys.stdout).escape
     write(sys.stdout, dump(document) if arguments.json else "".join(f"{escape(line)}\n" for line in lines))
@@ -53,7 +55,7 @@ def _test(arguments: Namespace) -> tuple[int, dict[str, Any], list[str]]:
     if arguments.policy is None:
         beside = (folder, folder.parent)
         arguments.policy = next((str(each) for each in beside if (each / FIRST).is_file()), None)
-    guard = judging.local_guard(arguments)
+    guard = Session(options_of(arguments)).guard()
     with redirect_stdout(sys.stderr):
         failures = {mask(str(file)): found for file in files if (found := differences(guard, file))}
     warnings = [mask(each) for each in useless_waivers(guard, datetime.now(UTC))]
@@ -65,7 +67,8 @@ def _test(arguments: Namespace) -> tuple[int, dict[str, Any], list[str]]:
 
 
 def _show(arguments: Namespace) -> tuple[int, dict[str, Any], list[str]]:
-    guard, app = judging.local_guard(arguments), judging.app_of_layers(arguments)
+    session = Session(options_of(arguments))
+    guard, app = session.guard(), flags.app_of_layers(arguments)
     document = masked(_in_force(rules_for(guard, app, Strictness(arguments.strictness))))
     return 0, document, list(_lines(document))
 

@@ -1,4 +1,4 @@
-"""Lists the rules in force, or explains one code."""
+"""`guard rules`: the rules in force, and what each code means."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -9,28 +9,31 @@ from ..model.errors import InputError
 from ..model.verdict import Strictness
 from ..reports.json import dump
 from ..reports.style import BOLD, Style
-from ..session import judging
-from .flags import one_of
+from ..session.session import Session
+from . import flags
+from .flags import one_of, options_of
 from .streams import style_of, write
 
 if TYPE_CHECKING:
     from ..engine.ruleset import RuleSet
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_rules(parser: ArgumentParser) -> None:
     parser.add_argument("code", nargs="?", metavar="CODE", help="a finding's code, such as stale_base")
     parser.add_argument("--strictness", **one_of(Strictness), help="as for verify: adds the contract's rules")
-    judging.add_policy_argument(parser)
-    judging.add_layer_arguments(parser)
+    flags.add_policy_argument(parser)
+    flags.add_layer_arguments(parser)
     parser.set_defaults(checks_policy=True)
     parser.add_argument("--json", action="store_true", help="print one JSON document")
 
 
-def run(arguments: Namespace) -> int:
+def run_rules(arguments: Namespace) -> int:
+    """Lists the rules in force, or explains one code."""
+    session = Session(options_of(arguments))
     # A code that is asked for may be the contract's.
     strictness = arguments.strictness or (arguments.code and Strictness.CI)
-    ruleset = judging.rules_in_force(
-        arguments, None, Strictness(strictness) if strictness else None, judging.app_of_layers(arguments)
+    ruleset = session.rules(
+        None, Strictness(strictness) if strictness else None, flags.app_of_layers(arguments)
     )
     if arguments.code is None:
         document, lines = _listing(ruleset), _listing_lines

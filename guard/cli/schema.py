@@ -1,4 +1,4 @@
-"""Prints the JSON Schema of the manifest or of the policy, for an editor."""
+"""`guard schema`: JSON Schemas that let an editor check basemodo.toml and guard.toml."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -15,8 +15,10 @@ from ..manifest.schema import Manifest
 from ..model.errors import InputError
 from ..model.verdict import Strictness
 from ..reports.json import dump
-from ..session import judging
+from ..session.session import Session
 from ..text.toml import Settings
+from . import flags
+from .flags import options_of
 from .streams import write
 
 
@@ -35,14 +37,16 @@ class _ForToml(GenerateJsonSchema):
         return False
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_schema(parser: ArgumentParser) -> None:
     parser.add_argument("file", choices=("manifest", "policy"), help="basemodo.toml, or guard.toml")
-    judging.add_policy_argument(parser)
+    flags.add_policy_argument(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run_schema(arguments: Namespace) -> int:
+    """Prints the JSON Schema of the manifest or of the policy, for an editor."""
+    session = Session(options_of(arguments))
     if arguments.file == "policy":
-        schema = _policy(judging.rules_in_force(arguments, strictness=Strictness.CI))
+        schema = _policy(session.rules(strictness=Strictness.CI))
     elif arguments.policy is None:
         schema = Manifest.model_json_schema(schema_generator=_ForToml)
     else:

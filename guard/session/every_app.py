@@ -1,6 +1,5 @@
 """--every-app: judges each App in a folder that changed, and searches the rest for keys."""
 
-from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -10,12 +9,11 @@ from ..model.verdict import Finding
 from ..reports.merge import merged
 from ..reports.report import Report
 from ..sources import apps
-from ..sources.case import Case
-from ..sources.difference import SEARCH, Difference
-from . import cases as inputs
-from . import judging, packages
+from ..sources.difference import SEARCH, Case, Difference
+from . import cases, judging, packages
+from .session import Session
 
-Judge = Callable[[Case, Namespace], Report]
+Judge = Callable[[Case, Session], Report]
 
 _OF_ONE_APP = ("request", "facts", "live_manifest", "app", "base", "approval")
 _OF_ONE_RECEIPT = ("intent", "receipt", "idempotency_key")
@@ -24,27 +22,31 @@ _JUDGED_ABOVE = (SEARCH, "protected_paths")
 _NESTED, _LOCK_FILE = "nested_manifest", "lockfile_stale"
 
 
-def judge_apps(arguments: Namespace, verify: Judge | None = None) -> Report:
+def judge_apps(session: Session, verify: Judge | None = None) -> Report:
     """One report on the whole folder and on each App in it, with paths from the folder."""
-    _require_no_single_app(arguments)
-    arguments = packages.without_store(arguments)
-    whole = inputs.read_difference(arguments)
+    if flags := session.options.flags((*_OF_ONE_APP, *_OF_ONE_RECEIPT)):
+        raise InputError(
+            f"--every-app cannot go with {', '.join(flags)}, which is about one App.",
+            "Leave one out. --tree DIR names a single App.",
+        )
+    session = session.without_store()
+    whole = cases.read_difference(session)
     found = apps.find_apps(whole)
     parts = {app: apps.of_app(whole, app) for app in found}
     is_app = not found or apps.is_root_an_app(whole, found)
     # An App with a policy of its own answers for its own keys, unless it is part of another App.
     rest = whole if is_app else apps.without(whole, [app for app in found if parts[app].policy])
     judge = (verify if is_app else None) or judging.judge
-    top = judge(inputs.case_of_difference(arguments, rest, may_be_change=is_app), arguments)
+    top = judge(cases.case_of_difference(session, rest, may_be_change=is_app), session)
     workspaces = {app: apps.workspace_of(whole, app) for app in found} if verify else {}
     reports = {"": _without(top, _NESTED)} | {
-        mask(app.folder): _judge_app(part, whole, arguments, verify, workspaces.get(app) is not None)
+        mask(app.folder): _judge_app(part, whole, session, verify, workspaces.get(app) is not None)
         for app, part in parts.items()
-        if _has_changed(part) or (verify and packages.view_of(part, arguments))
+        if _has_changed(part) or (verify and packages.view_of(part, session))
     }
     # A workspace that is an App itself has had its lock file judged.
     folders = {folder for folder in workspaces.values() if folder is not None} - ({""} if is_app else set())
-    installs = list(_judge_installs(sorted(folders), whole, arguments, verify)) if verify else []
+    installs = list(_judge_installs(sorted(folders), whole, session, verify)) if verify else []
     return _summed_up(reports, installs, is_app)
 
 
@@ -52,34 +54,25 @@ def _has_changed(part: Difference) -> bool:
     return bool(part.changed or part.uncarried or (part.policy and part.history and part.history.files))
 
 
-def _require_no_single_app(arguments: Namespace) -> None:
-    named = [name for name in _OF_ONE_RECEIPT if getattr(arguments, name, None)]
-    if flags := inputs.given(arguments, (*_OF_ONE_APP, *named)):
-        raise InputError(
-            f"--every-app cannot go with {', '.join(flags)}, which is about one App.",
-            "Leave one out. --tree DIR names a single App.",
-        )
-
-
 def _judge_app(
-    part: Difference, whole: Difference, arguments: Namespace, verify: Judge | None, in_workspace: bool
+    part: Difference, whole: Difference, session: Session, verify: Judge | None, in_workspace: bool
 ) -> Report:
     left_out = [_NESTED, *[_LOCK_FILE] * in_workspace]
     if part.policy is None:
         part = replace(part, policy_in=whole.policy_in, history=None)
         left_out += _JUDGED_ABOVE
-    case = inputs.case_of_difference(arguments, part)
+    case = cases.case_of_difference(session, part)
     case = replace(case, skipped=() if SEARCH in left_out else case.skipped)
-    return _without((verify or judging.judge)(case, arguments), *left_out)
+    return _without((verify or judging.judge)(case, session), *left_out)
 
 
 def _judge_installs(
-    folders: Sequence[str], whole: Difference, arguments: Namespace, verify: Judge
+    folders: Sequence[str], whole: Difference, session: Session, verify: Judge
 ) -> Iterator[tuple[str, Report]]:
     """Holds each workspace's lock file against its members' lists of packages, and judges nothing else."""
     for folder in folders:
         if (part := apps.of_install(whole, folder)).changed:
-            report = verify(inputs.case_of_difference(arguments, part, may_be_change=False), arguments)
+            report = verify(cases.case_of_difference(session, part, may_be_change=False), session)
             report = _keeping(report, lambda finding: finding.rule == _LOCK_FILE)
             yield mask(folder), replace(report, notes=(), forecast="", old_causes=())
 

@@ -1,23 +1,20 @@
 """Verifies an App with the workspace packages that it uses in view, since its own folder lacks them."""
 
-from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from posixpath import relpath
 from typing import TYPE_CHECKING
 
-from ..cli import control
 from ..contract.status import ContractStatus
 from ..model.change import Change
 from ..model.page import page
 from ..model.verdict import Finding
-from ..sources.case import Case
-from ..sources.difference import Difference
-from . import cases as inputs
+from ..sources.difference import Case, Difference
+from .session import Session
 
 if TYPE_CHECKING:
     from ..contract.answer import Verification
-    from ..sources.workspace import View, Workspace
+    from ..sources.workspace import View
 
 # The App's own files are judged by every other rule without the packages.
 _ACROSS = ("broken_import", "missing_export")
@@ -28,30 +25,18 @@ _OF_PACKAGES = (
 )
 
 
-def view_of(source: Difference | None, arguments: Namespace) -> "View | None":
+def view_of(source: Difference | None, session: Session) -> "View | None":
     """The App with what it uses, if git is compared and any of that has changed."""
-    is_git = arguments.staged or arguments.git is not None or arguments.worktree is not None
+    is_git = session.options.staged or session.options.git is not None or session.options.worktree is not None
     if not (is_git and source and source.root):
         return None
     has_packages = "package.json" in source.base or "package.json" in source.changed
-    return workspace_of(arguments).view_of(source.root) if has_packages else None
+    return session.workspace.view_of(source.root) if has_packages else None
 
 
-def workspace_of(arguments: Namespace) -> "Workspace":
-    """The repository around the Apps. It is kept with the arguments, so that git lists it once."""
-    from ..sources.repository import find_repository
-    from ..sources.workspace import Workspace
-
-    if "surroundings" not in arguments:
-        top = find_repository(inputs.tree_of(arguments))[0].top
-        arguments.surroundings = Workspace(inputs.read_sides(arguments, str(top)))
-    workspace: Workspace = arguments.surroundings
-    return workspace
-
-
-def with_packages(answer: "Verification", case: Case, view: "View", arguments: Namespace) -> "Verification":
+def with_packages(answer: "Verification", case: Case, view: "View", session: Session) -> "Verification":
     """Adds to the App's own answer what shows only with its packages. Paths stay those from its folder."""
-    own, wide = answer.verdict, _verify(case, view, arguments).verdict
+    own, wide = answer.verdict, _verify(case, view, session).verdict
     known = {_place(each) for each in (*own.refusals, *own.warnings, *own.waived)}
 
     def added(findings: Sequence[Finding]) -> list[Finding]:
@@ -70,31 +55,26 @@ def with_packages(answer: "Verification", case: Case, view: "View", arguments: N
     if not refusals:
         return replace(answer, verdict=verdict)
     old = answer.contract.introduced
-    introduced = page([*old.items, *refusals], arguments.limit, old.total + len(refusals))
+    introduced = page([*old.items, *refusals], session.options.limit, old.total + len(refusals))
     contract = replace(answer.contract, status=ContractStatus.VIOLATED, introduced=introduced)
     # A forecast that saw no cause did not see these, and must not stand beside them.
     deploy = answer.deploy if answer.deploy.forecast else type(answer.deploy)()
     return replace(answer, verdict=verdict, contract=contract, deploy=deploy)
 
 
-def _verify(case: Case, view: "View", arguments: Namespace) -> "Verification":
+def _verify(case: Case, view: "View", session: Session) -> "Verification":
     from ..sources.to_operations import as_push
 
     request = replace(
         case.request,
-        change=Change(as_push(view.difference), base=arguments.base or ""),
+        change=Change(as_push(view.difference), base=session.options.base or ""),
         base_tree=view.difference.base,
         live_manifest="",
         push=True,
         history=None,
     )
-    with control.opened(without_store(arguments), case.policy) as opened:
-        return opened.verify(request, strictness=arguments.strictness)
-
-
-def without_store(arguments: Namespace) -> Namespace:
-    """The arguments for judging more than one App's folder, which is all that a store knows of."""
-    return Namespace(**{name: value for name, value in vars(arguments).items() if name != "store"})
+    with session.without_store().control(case.policy) as opened:
+        return opened.verify(request, strictness=session.options.strictness)
 
 
 def _bears_on(finding: Finding, app: str, view: "View") -> bool:

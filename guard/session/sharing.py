@@ -1,14 +1,17 @@
-"""Tells one agent's changes on disk from those that other work left in the same folder."""
+"""Finds an actor's intent, and tells their changes on disk from those that other work left there."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..control.access import may_change
 from ..control.intents.scope import Scope
+from ..model.errors import GuardError
 from ..model.page import MAX_LIMIT
-from ..model.request import Actor
+from ..model.request import Actor, App
 from ..sources.difference import MANIFEST, Difference
 from .ledger import Entry, Ledger, digest
+from .session import Session
 
 if TYPE_CHECKING:
     from ..control.intents.status import IntentStatus
@@ -30,6 +33,26 @@ class Asker(NamedTuple):
     def scope_of(self, intent_id: str) -> Scope:
         intent = self.control.intents.get(self.app_id, self.actor, intent_id, limit=MAX_LIMIT)
         return Scope(intent.allow.items)
+
+
+def who_asks(
+    session: Session, control: "ControlCalls", app: App, known: Actor | None = None
+) -> tuple[Actor, str]:
+    """The actor and their intent, for a call that uses a store only if there is one."""
+    has_store = session.store() is not None if session.is_local else bool(app.id)
+    is_whole = session.options.request is not None
+    actor = session.actor(known, needs_id=has_store and not is_whole)
+    if session.options.intent or is_whole or not has_store or not may_change(actor):
+        return actor, session.options.intent
+    try:
+        listed = control.intents.list(app.id or session.app_id, actor, limit=MAX_LIMIT).items
+    except GuardError:
+        # A server may have no store, or may want a role. If that matters, the call itself says so.
+        if session.is_local:
+            raise
+        return actor, ""
+    own = [each.id for each in listed if each.edit_allowed]
+    return actor, own[0] if len(own) == 1 else ""
 
 
 def own_part(

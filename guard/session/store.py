@@ -1,38 +1,14 @@
-"""Which store a command opens."""
+"""Finds or makes the store that an App's folder has by default."""
 
-import os
-from argparse import Namespace
 from pathlib import Path
 
 from ..model.errors import GuardError, InputError
 from ..sources.layout import STORE, app_folder, has_store, home_in_git, place_of
-from .cases import tree_of
 
 FOLDER, _FILE = STORE.parts
 
 
-def store_of(arguments: Namespace, create: bool) -> str | None:
-    """Picks the store: --store, else GUARD_STORE, else the default one. A server has its own."""
-    named: str | None = getattr(arguments, "store", None)
-    if arguments.server is not None and named is not None:
-        raise InputError("--store cannot go with --server: the server has its own store.", "Leave one out.")
-    if arguments.server is not None or not hasattr(arguments, "store"):
-        return None
-    if (named := os.environ.get("GUARD_STORE") if named is None else named) is not None:
-        return named
-    # A whole request comes from no folder.
-    if getattr(arguments, "request", None):
-        return None
-    if create and arguments.tree is None:
-        _refuse_a_second_store(Path.cwd())
-    return _default(Path(tree_of(arguments)), create)
-
-
-def names_store(arguments: Namespace) -> bool:
-    return arguments.store is not None or "GUARD_STORE" in os.environ
-
-
-def _refuse_a_second_store(here: Path) -> None:
+def refuse_a_second_store(here: Path) -> None:
     """Refuses to make a store in an App's subfolder, where it would hide others' intents and notes."""
     if (folder := app_folder(here)) != here and has_store(folder):
         raise InputError(
@@ -42,7 +18,7 @@ def _refuse_a_second_store(here: Path) -> None:
         )
 
 
-def _default(app: Path, create: bool) -> str | None:
+def default_store(app: Path, create: bool) -> str | None:
     """The store in git's own folder, which `git clean` spares and all worktrees share, else in the App's."""
     home = home_in_git(app) or app
     if home != app:

@@ -1,17 +1,24 @@
-"""An App before and after, wherever it was read from."""
+"""An App before and after, wherever it was read from, and the case that is made of it to be judged."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..model.lazy import lazy
-from ..model.request import History
+from ..model.request import History, Request
 from ..model.tree import File
 from ..model.verdict import Skipped
-from .case import OwnPolicy
 
 MANIFEST = "basemodo.toml"
 # This rule promises that every file was searched, so a file that was not read is reported under it.
 SEARCH = "secret_in_code"
+
+
+@dataclass(frozen=True, slots=True)
+class OwnPolicy:
+    """The App's own policy file, and what to call it. `data` is None if it is no ordinary file."""
+
+    name: str
+    data: bytes | None = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,3 +50,22 @@ class Difference:
     def policy(self) -> OwnPolicy | None:
         """The App's own policy file."""
         return self.policy_in("")
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """A request, with what to call it, what was assumed to make it, and what it leaves out.
+
+    Its texts are not masked yet.
+    """
+
+    request: Request
+    subject: str
+    notes: Sequence[str] = ()
+    skipped: Sequence[Skipped] = ()
+    # This is the App's folder from the root of its repository, such as "" or "apps/crm".
+    root: str = ""
+    policy: OwnPolicy | None = None
+    # These are the notes that every such case has, which only `--verbose` shows.
+    routine: Sequence[str] = ()
+    source: Difference | None = field(default=None, repr=False)

@@ -10,9 +10,9 @@ from ..model.request import History
 from ..model.tree import File
 from ..model.verdict import Skipped
 from . import revisions
-from .case import POLICY, OwnPolicy
 from .commits import read_history
-from .difference import MANIFEST, SEARCH, Difference
+from .difference import MANIFEST, SEARCH, Difference, OwnPolicy
+from .layout import POLICY
 from .names import as_text, stand_ins
 from .objects import SUBMODULE, SYMLINK, Entry, GitTree, read_files, read_policy
 from .repository import find_repository

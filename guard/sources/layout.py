@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+POLICY = "guard.toml"
 # The default store, from the folder that holds it.
 STORE = Path(".guard", "store.db")
 

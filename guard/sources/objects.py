@@ -9,7 +9,7 @@ from typing import IO, NamedTuple, Self
 
 from ..model.errors import InputError
 from ..model.tree import File, Tree
-from .case import OwnPolicy
+from .difference import OwnPolicy
 from .progress import progress
 from .repository import FETCH_OBJECTS, Repository
 

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from ..model.errors import InputError
 from ..model.verdict import Skipped
-from .case import POLICY, OwnPolicy
-from .difference import MANIFEST, SEARCH, Difference
+from .difference import MANIFEST, SEARCH, Difference, OwnPolicy
 from .files import read_bytes
 from .folder import NO_FILES, listed_name, read_folder
-from .layout import top_of
+from .layout import POLICY, top_of
 from .names import as_text, stand_ins
 from .objects import read_files
 from .repository import find_repository

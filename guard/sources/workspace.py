@@ -10,9 +10,9 @@ from ..model.lazy import lazy
 from ..model.tree import File
 from ..project.layout import Layout, join, parent, upwards
 from .apps import LOCK_FILES
-from .case import POLICY
 from .difference import MANIFEST, Difference
 from .git import compare
+from .layout import POLICY
 from .sides import Sides
 
 _PACKAGE_JSON = "package.json"

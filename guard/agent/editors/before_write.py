@@ -1,22 +1,19 @@
 """Finds what a write adds that is wrong whatever comes next."""
 
-from argparse import Namespace
 from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from ...cli import remote
-from ...cli.control import actor_of
 from ...engine.guard import Guard, rules_for
 from ...engine.rule import Rule, Topic
 from ...engine.ruleset import RuleSet
 from ...model.change import Change, Operation
 from ...model.errors import GuardError
-from ...model.request import Actor, App, Request
+from ...model.request import Actor, Request
 from ...model.tree import File
-from ...model.verdict import Finding, Strictness
-from ...session import judging
+from ...model.verdict import Finding
+from ...session.session import Session
 from ...sources.names import stand_ins
 from .checkout import Checkout
 from .few_rules import CONFLICTS, ELIDED, INTENTS, contract_rule, refusals, rules_about
@@ -31,11 +28,11 @@ class WriteCheck:
     it, and `troubles` says so.
     """
 
-    def __init__(self, arguments: Namespace, checkout: Checkout) -> None:
+    def __init__(self, session: Session, checkout: Checkout) -> None:
         self.troubles: list[str] = []
-        self._arguments = arguments
-        self._app = App(id=arguments.app or "")
-        self._strictness = Strictness(arguments.strictness)
+        self._session = session
+        self._app = session.app
+        self._strictness = session.options.strictness
         self._checkout = checkout
 
     def refusals(self, writes: Iterable[Write]) -> list[Finding]:
@@ -53,14 +50,14 @@ class WriteCheck:
 
     def _ruleset(self) -> RuleSet:
         try:
-            return judging.rules_in_force(self._arguments, self._checkout.policy, app=self._app)
+            return self._session.rules(self._checkout.policy, app=self._app)
         except GuardError as error:
             self.troubles.append(f"The guard judged this write by its default policy. {error}")
             return rules_for(Guard(), None)
 
     def _held(self, ruleset: RuleSet, writes: dict[str, Write]) -> list[Finding]:
         try:
-            holdings = holdings_of(self._arguments)
+            holdings = holdings_of(self._session)
         except GuardError as error:
             self.troubles.append(f"The guard could not tell whether another actor holds this file. {error}")
             return []
@@ -88,11 +85,10 @@ class WriteCheck:
 
     def _ask(self, ruleset: RuleSet, rules: Sequence[Rule], request: Request) -> list[Finding]:
         """A server has the policy, so it judges, and only what these rules found is kept."""
-        arguments = self._arguments
-        if arguments.server is None:
+        if self._session.is_local:
             return refusals(ruleset, rules, request, self._strictness)
-        request = replace(request, actor=actor_of(arguments, Actor(agent=True)))
-        with remote.connect(arguments) as client:
+        request = replace(request, actor=self._session.actor(Actor(agent=True)))
+        with self._session.connect() as client:
             verdict = client.control.verify(request, strictness=self._strictness).verdict
         return [each for each in verdict.refusals if any(each.rule == rule.id for rule in rules)]
 

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from ...sources import revisions
-from ...sources.case import POLICY, OwnPolicy
+from ...sources.difference import OwnPolicy
 from ...sources.files import read_bytes
-from ...sources.layout import top_of
+from ...sources.layout import POLICY, top_of
 from ...sources.objects import read_policy
 from ...sources.repository import Repository, find_repository
 from ...text.ignore import Ignores

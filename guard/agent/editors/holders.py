@@ -2,19 +2,16 @@
 
 import json
 import time
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ...cli.control import actor_of, opened
-from ...cli.identity import actor_id_of, app_of
 from ...control.intents.holdings import Holdings
 from ...control.intents.intent import Intent, IntentState
 from ...control.intents.scope import Scope
 from ...model.errors import NoStoreError, StoreError
 from ...model.page import MAX_LIMIT
-from ...session.store import store_of
+from ...session.session import Session
 
 _WAIT_SECONDS = 5
 _COLUMNS = (
@@ -30,17 +27,17 @@ _COLUMNS = (
 )
 
 
-def holdings_of(arguments: Namespace) -> Holdings | None:
+def holdings_of(session: Session) -> Holdings | None:
     """The App's active intents. None without a store, and none is made."""
-    store = store_of(arguments, create=False)
-    if store is None and arguments.server is None:
+    store = session.store()
+    if store is None and session.is_local:
         return None
-    app, actor = app_of(arguments), actor_id_of(arguments)
+    app, actor = session.app_id, session.actor().id
     if store is not None and "://" not in store:
         return Holdings(actor, _from_file(Path(store), app)) if Path(store).exists() else None
     # A server may have no store, and has no default App.
     with suppress(NoStoreError):
-        return Holdings(actor, list(_through_control(arguments, app))) if app else None
+        return Holdings(actor, list(_through_control(session, app))) if app else None
     return None
 
 
@@ -65,10 +62,10 @@ def _from_file(file: Path, app: str) -> list[Intent]:
     return [intent for intent in stored if intent.at(time.time()).state is IntentState.ACTIVE]
 
 
-def _through_control(arguments: Namespace, app: str) -> Iterator[Intent]:
+def _through_control(session: Session, app: str) -> Iterator[Intent]:
     """Gives other actors' active intents, without their times, which the store has already applied."""
-    actor = actor_of(arguments)
-    with opened(arguments) as control:
+    actor = session.actor()
+    with session.control() as control:
         for each in control.intents.list(app, actor, limit=MAX_LIMIT).items:
             if each.state is not IntentState.ACTIVE or each.actor_id == actor.id:
                 continue

@@ -10,9 +10,10 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from guard.agent import advanced, memory_steps
-from guard.agent.task import Desk
+from guard.agent.task import AgentTask
 from guard.agent.tools import server_for
-from guard.cli import agent_flags
+from guard.cli.flags import add_agent_arguments, options_of
+from guard.session.session import Session
 from tests.support.agents import APP
 from tests.support.git import commit, lay, needs_git
 from tests.support.keys import STRIPE
@@ -30,8 +31,9 @@ class Agent:
     """Calls the tools of a server in this process."""
 
     def __init__(self, folder, *flags):
-        agent_flags.add_arguments(parser := ArgumentParser())
-        self.server = server_for(Desk(parser.parse_args(["--tree", str(folder), *flags])), advanced=True)
+        add_agent_arguments(parser := ArgumentParser())
+        options = options_of(parser.parse_args(["--tree", str(folder), *flags]))
+        self.server = server_for(AgentTask(Session(options)), advanced=True)
 
     def ask(self, tool, **arguments):
         async def call():

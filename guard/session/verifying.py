@@ -1,19 +1,16 @@
-"""Judges a Change as `check` does, and holds it to the patch contract: it may not break the App's code."""
+"""Verifies a case, in this process or on a server, and words the answer."""
 
-from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..model.request import Actor
 from ..reports.report import Report
-from ..session import cases as inputs
-from ..session import judging, packages
-from ..session.ledger import Ledger
-from ..session.sharing import Asker, own_part
-from ..sources.case import Case
-from . import check, control, identity, output
-from .flags import add_limit
+from ..sources.difference import Case
+from . import cases, judging, packages
+from .ledger import Ledger
+from .session import Session
+from .sharing import Asker, own_part, who_asks
 
 if TYPE_CHECKING:
     from ..contract.answer import Contract, Forecast, Verification
@@ -22,75 +19,61 @@ if TYPE_CHECKING:
 _UNKNOWN_NAMED = 5
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    check.add_arguments(parser)
-    control.add_strictness_argument(parser)
-    add_limit(parser.add_argument)
-    control.add_intent_arguments(parser)
-    parser.add_argument("--receipt", metavar="FILE", help="write the receipt there, as JSON")
-    parser.add_argument(
-        "--idempotency-key", default="", metavar="TEXT", help="so that a retry is stored once"
-    )
+def verified(case: Case, session: Session) -> Report:
+    return report_of(*verify(case, session), session)
 
 
-def run(arguments: Namespace) -> int:
-    judging.require_one_judge(arguments)
-    if arguments.every_app:
-        from ..session.every_app import judge_apps
-
-        return output.print_report(judge_apps(arguments, verified), arguments)
-    return output.print_report(verified(inputs.read_case(arguments), arguments), arguments)
-
-
-def verified(case: Case, arguments: Namespace) -> Report:
-    """Verifies a case, in this process or on a server."""
-    with control.opened(arguments, case.policy) as opened:
-        actor, intent = control.who_asks(opened, arguments, case.request.app, case.request.actor)
-        if arguments.worktree is not None and not arguments.every_app:
-            case = _own_part(case, opened, arguments, actor, intent)
+def verify(case: Case, session: Session) -> tuple[Case, "Verification"]:
+    """Gives what was judged, which may be only the actor's part of the case, and the answer."""
+    with session.control(case.policy) as opened:
+        actor, intent = who_asks(session, opened, case.request.app, case.request.actor)
+        if session.options.worktree is not None and not session.options.every_app:
+            case = _own_part(case, opened, session, actor, intent)
         answer = opened.verify(
             # Only the verdict is printed, so the files need not come back.
             replace(case.request, return_content=False, actor=actor),
-            strictness=arguments.strictness,
-            limit=arguments.limit,
+            strictness=session.options.strictness,
+            limit=session.options.limit,
             intent=intent,
-            idempotency_key=arguments.idempotency_key,
-            return_receipt=arguments.receipt is not None,
+            idempotency_key=session.options.idempotency_key,
+            return_receipt=session.options.receipt is not None,
         )
-    if view := packages.view_of(case.source, arguments):
-        answer = packages.with_packages(answer, case, view, arguments)
-        case = replace(case, notes=[note for note in case.notes if note != inputs.NOTHING_DIFFERS])
-    if answer.receipt:
-        from ..control.receipts.document import to_json
+    if view := packages.view_of(case.source, session):
+        answer = packages.with_packages(answer, case, view, session)
+        case = replace(case, notes=[note for note in case.notes if note != cases.NOTHING_DIFFERS])
+    return case, answer
 
-        output.save(arguments, "receipt", to_json(answer.receipt))
+
+def report_of(case: Case, answer: "Verification", session: Session) -> Report:
+    """Makes the report on a verification, with the contract's standing and the forecast."""
     notes, routine = _notes(answer)
     case = replace(case, notes=[*case.notes, *notes], routine=[*case.routine, *routine])
-    refusals = [replace(each, fix=identity.runnable(each.fix, arguments)) for each in answer.verdict.refusals]
+    refusals = [replace(each, fix=session.runnable(each.fix)) for each in answer.verdict.refusals]
     answer = replace(answer, verdict=replace(answer.verdict, refusals=refusals))
-    report = judging.report_on(case, answer.verdict, arguments, answer.contract.strictness)
+    report = judging.report_on(case, answer.verdict, session, answer.contract.strictness)
     beside = {"contract": answer.contract, "deploy": answer.deploy, "receipt_id": answer.receipt_id}
     verdict = answer.verdict
     listed = {finding.fingerprint for finding in (*verdict.refusals, *verdict.warnings, *verdict.waived)}
     old_causes = [cause for cause in answer.deploy.causes if cause.fingerprint not in listed]
     # The fix of an old cause would be repeated on every commit, so a passing run only points to it.
-    is_brief = bool(old_causes) and verdict.allowed and not arguments.verbose
+    is_brief = bool(old_causes) and verdict.allowed and not session.options.verbose
     return replace(
         report,
         beside=beside,
-        forecast=forecast_line(answer.deploy, arguments.verbose) + " See --verbose." * is_brief,
+        forecast=forecast_line(answer.deploy, session.options.verbose)
+        + (" See --verbose." if is_brief else ""),
         is_forecast_clear=not answer.deploy.forecast,
         old_causes=() if is_brief else old_causes,
     )
 
 
-def _own_part(case: Case, opened: "ControlCalls", arguments: Namespace, actor: Actor, intent: str) -> Case:
+def _own_part(case: Case, opened: "ControlCalls", session: Session, actor: Actor, intent: str) -> Case:
     """Leaves out what other work changed in a folder that several agents share."""
-    ledger = Ledger(Path(inputs.tree_of(arguments)))
+    ledger = Ledger(Path(session.tree))
     if not (actor.id and case.source and ledger.entries):
         return case
-    asker = Asker(opened, case.request.app.id or identity.app_of(arguments), actor)
-    return inputs.case_of_difference(arguments, own_part(case.source, ledger, asker, intent))
+    asker = Asker(opened, case.request.app.id or session.app_id, actor)
+    return cases.case_of_difference(session, own_part(case.source, ledger, asker, intent))
 
 
 def forecast_line(deploy: "Forecast", verbose: bool = True) -> str:

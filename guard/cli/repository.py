@@ -1,4 +1,4 @@
-"""Prints a waiver for each key that the App holds already, ready to add to its guard.toml."""
+"""`guard baseline` and `guard operations`: print what a repository's files come to, for other tools."""
 
 import json
 import sys
@@ -7,13 +7,19 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
+from ..apply.paths import path_mistake
 from ..model.change import Change
+from ..model.errors import InputError
 from ..model.request import Request
 from ..model.verdict import Finding
 from ..reports.style import PLAIN
-from ..session import cases as inputs
-from ..session import judging
+from ..session.cases import size_limits
+from ..session.session import Session
 from ..sources.difference import SEARCH, Difference
+from ..sources.git import read_branch
+from ..sources.to_operations import as_change
+from . import flags
+from .flags import GIT_HELP, TREE_HELP, options_of
 from .streams import write
 
 if TYPE_CHECKING:
@@ -24,20 +30,22 @@ _ROTATE = (
 )
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_baseline(parser: ArgumentParser) -> None:
     parser.epilog = (
         "Add them with `guard baseline >> guard.toml`. What the policy waives already is left out."
     )
-    parser.add_argument("--tree", metavar="DIR", help=inputs.TREE_HELP)
-    judging.add_policy_argument(parser)
+    parser.add_argument("--tree", metavar="DIR", help=TREE_HELP)
+    flags.add_policy_argument(parser)
 
 
-def run(arguments: Namespace) -> int:
+def run_baseline(arguments: Namespace) -> int:
+    """Prints a waiver for each key that the App holds already, ready to add to its guard.toml."""
     from ..keys.mask import mask
     from ..sources.working import read_all
 
-    folder = read_all(inputs.tree_of(arguments))
-    ruleset = judging.rules_in_force(arguments, folder.policy)
+    session = Session(options_of(arguments))
+    folder = read_all(session.tree)
+    ruleset = session.rules(folder.policy)
     with redirect_stdout(sys.stderr):
         waivers = sorted({(each.path, _waiver(each)) for each in _unwaived(folder, ruleset)})
     write(sys.stdout, "".join(waiver for _, waiver in waivers))
@@ -80,3 +88,26 @@ def _waiver(finding: Finding) -> str:
         f'\n[[waivers]]\ncode = "{finding.code}"\nfingerprint = "{finding.fingerprint}"\n'
         f"reason = {json.dumps(reason, ensure_ascii=False)}\n"
     )
+
+
+def add_operations(parser: ArgumentParser) -> None:
+    parser.epilog = "Nothing is judged and no key is masked: run `guard check --git REF --as-change` first."
+    parser.add_argument("--git", metavar="REF", required=True, help=GIT_HELP)
+    parser.add_argument("--tree", metavar="DIR", help=TREE_HELP)
+    flags.add_policy_argument(parser)
+
+
+def run_operations(arguments: Namespace) -> int:
+    """Prints the operations of the one Change that makes a branch, ready for `basemodo change`."""
+    session = Session(options_of(arguments))
+    difference = read_branch(session.tree, arguments.git)
+    operations = as_change(difference, size_limits(session, difference.policy))
+    for operation in operations:
+        if mistake := path_mistake(operation.path):
+            raise InputError(
+                f"No Change can name {operation.path}: {mistake}.",
+                "Rename it with `git mv`, or send the whole folder with `basemodo deploy`.",
+            )
+    # In ASCII, so that no console's encoding can alter a file on its way.
+    write(sys.stdout, json.dumps([operation.to_dict() for operation in operations], indent=2) + "\n")
+    return 0

@@ -1,4 +1,4 @@
-"""`guard serve`: answers Check and ListRules over gRPC."""
+"""`guard serve` and `guard health`: answer calls over gRPC, and ask a server whether it does."""
 
 import os
 import signal
@@ -6,8 +6,12 @@ import sys
 from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from dataclasses import fields
 
-from ..model.errors import InputError
+from ..model.errors import InputError, ServerError
 from ..server.settings import Settings, flag
+from ..session.session import Session
+from . import flags
+from .flags import options_of
+from .streams import write
 
 _TOPICS = {
     "serving": ("listen", "workers", "readers", "services", "policy"),
@@ -25,7 +29,7 @@ _TOPICS = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_serve(parser: ArgumentParser) -> None:
     parser.epilog = "Each flag is also a variable, such as GUARD_TOKEN_FILE for --token-file. The flag wins."
     groups: dict[str, _ArgumentGroup] = {}
     for topic, names in _TOPICS.items():
@@ -39,7 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
             group.add_argument(flag(setting), action="store_const", const="true", help=summary)
 
 
-def run(arguments: Namespace) -> int:
+def run_serve(arguments: Namespace) -> int:
+    """Answers Check and ListRules over gRPC."""
     if sys.platform == "win32":
         raise InputError(
             "`guard serve` does not run on Windows.",
@@ -53,4 +58,18 @@ def run(arguments: Namespace) -> int:
     from ..server.serve import serve
 
     serve(settings)
+    return 0
+
+
+def add_health(parser: ArgumentParser) -> None:
+    flags.add_server_arguments(parser)
+
+
+def run_health(arguments: Namespace) -> int:
+    """Exits 0 if a server says SERVING, and otherwise 2. For probes that must speak TLS."""
+    session = Session(options_of(arguments))
+    with session.connect() as client:
+        if not client.is_serving():
+            raise ServerError("The server is not serving.", "It is starting or stopping. Ask again shortly.")
+    write(sys.stdout, "SERVING\n")
     return 0

@@ -1,4 +1,4 @@
-"""Says what a change to some files would reach: their dependents, processes and tests."""
+"""`guard blast` and `guard budget`: what to know before editing."""
 
 import os
 import posixpath
@@ -9,15 +9,17 @@ from pathlib import Path
 
 from ..control.origins import files_named
 from ..control.radius import Depth, Section, sections_at
-from ..model.request import App
 from ..reports import mermaid
-from ..session.cases import TREE_HELP, tree_of
-from . import control
-from .flags import add_limit, one_of
+from ..session.cases import case_of, facts_of
+from ..session.session import Session
+from ..session.sharing import who_asks
+from . import flags
+from .answers import print_answer
+from .flags import TREE_HELP, add_limit, one_of, options_of
 from .streams import write
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_blast(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a file that is about to change or be written, or a folder")
     add("--tree", metavar="DIR", help=TREE_HELP)
@@ -34,30 +36,31 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_limit(add)
     add("--app", metavar="ID", help="the App's id, for its intents and waivers")
     add("--format", **one_of(("text", "json", "mermaid")), default="text", help="(default: text)")
-    control.add_intent_arguments(parser)
-    control.add_arguments(parser)
+    flags.add_intent_arguments(parser)
+    flags.add_control_arguments(parser)
 
 
-def run(arguments: Namespace) -> int:
-    folder = control.read_tree(arguments)
+def run_blast(arguments: Namespace) -> int:
+    """Says what a change to some files would reach: their dependents, processes and tests."""
+    session = Session(options_of(arguments))
+    folder = session.read_tree()
     files = sorted(folder.base)
-    with control.opened(arguments, folder.policy) as opened:
-        app = App(id=arguments.app or "")
-        actor, intent = control.who_asks(opened, arguments, app)
+    with session.control(folder.policy) as opened:
+        actor, intent = who_asks(session, opened, session.app)
         radius = opened.blast(
-            [_from_root(path, tree_of(arguments), files) for path in arguments.paths],
+            [_from_root(path, session.tree, files) for path in arguments.paths],
             folder.base,
             depth=Depth(arguments.depth),
             include=_sections(arguments),
             limit=arguments.limit,
-            app=app,
+            app=session.app,
             actor=actor,
             intent=intent,
         )
     if arguments.format == "mermaid":
         write(sys.stdout, mermaid.render(radius))
     else:
-        control.print_answer(radius, arguments)
+        print_answer(radius, arguments)
     return 0
 
 
@@ -85,3 +88,35 @@ def _sections(arguments: Namespace) -> list[Section]:
     if arguments.format == "mermaid":
         return [*asked, Section.IMPORTS] if asked else []
     return asked or [*sections_at(Depth(arguments.depth)) - {Section.IMPORTS}]
+
+
+def add_budget(parser: ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 a Change could land now, 1 it could not, 2 could not tell."
+    add = parser.add_argument
+    add("--tree", metavar="DIR", help=TREE_HELP)
+    add("--app", metavar="ID", help="the App's id")
+    add("--facts", metavar="FILE", help="JSON with a request's `app` and `actor`")
+    add("--live-manifest", metavar="FILE", help="the live basemodo.toml (default: the folder's own)")
+    flags.add_strictness_argument(parser)
+    flags.add_intent_arguments(parser)
+    flags.add_control_arguments(parser)
+
+
+def run_budget(arguments: Namespace) -> int:
+    """Says, before any editing, how much room the next Change has and what would refuse it."""
+    session = Session(options_of(arguments))
+    case = case_of(session, facts_of(session.options), session.read_tree())
+    request = case.request
+    with session.control(case.policy) as opened:
+        actor, intent = who_asks(session, opened, request.app, request.actor)
+        budget = opened.budget(
+            request.base_tree,
+            app=request.app,
+            actor=actor,
+            intent=intent,
+            live_manifest=request.live_manifest,
+            strictness=session.options.strictness,
+            now=request.now,
+        )
+    print_answer(budget, arguments)
+    return 0 if budget.edit_allowed else 1

@@ -1,0 +1,106 @@
+"""`guard start`, `finish`, `mcp` and `init`: an agent's task, and the ways in which it reaches the guard."""
+
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from importlib.util import find_spec
+from os.path import relpath
+from pathlib import Path
+from posixpath import join
+
+from ..agent.editors.settings import EDITORS, install
+from ..model.errors import InputError
+from ..session.session import Session
+from . import flags
+from .answers import print_answer
+from .flags import options_of
+from .streams import write
+
+
+def add_start(parser: ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 you may edit, 1 another intent is in the way, 2 could not tell."
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file that will change, or a folder")
+    parser.add_argument("--purpose", default="", metavar="TEXT", help="what the change is for")
+    parser.add_argument("--intent", default="", metavar="ID", help="widen this intent, and declare none")
+    flags.add_json_argument(parser)
+    flags.add_agent_arguments(parser)
+
+
+def run_start(arguments: Namespace) -> int:
+    """Declares a change, and says who is in the way, who imports its files, and what is noted on them."""
+    from ..agent.results import brief
+    from ..agent.task import AgentTask
+
+    session = Session(options_of(arguments))
+    task = AgentTask(session)
+    # In a subfolder, paths are typed from there.
+    below = "" if arguments.tree is not None or task.tree == "." else relpath(Path.cwd(), task.tree)
+    started = task.start(arguments.purpose, [join(below, path) for path in arguments.paths], arguments.intent)
+    print_answer(brief(started), arguments)
+    return 0 if started.edit_allowed else 1
+
+
+def add_finish(parser: ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 finished, 1 not finished, 2 could not tell."
+    add = parser.add_argument
+    add("--summary", required=True, metavar="TEXT", help="what changed")
+    add("--intent", default="", metavar="ID", help="the intent (default: your one in this folder)")
+    add("--note", default="", metavar="TEXT", help="what the next one to touch these files should know")
+    flags.add_json_argument(parser)
+    flags.add_agent_arguments(parser)
+
+
+def run_finish(arguments: Namespace) -> int:
+    """Verifies the files on disk, holds a summary against them, and clears the intent if both hold."""
+    from ..agent.results import brief
+    from ..agent.task import AgentTask
+
+    session = Session(options_of(arguments))
+    finished = AgentTask(session).finish(arguments.summary, arguments.intent, arguments.note)
+    print_answer(brief(finished), arguments)
+    return 0 if finished.finished else 1
+
+
+def add_mcp(parser: ArgumentParser) -> None:
+    parser.epilog = "`guard init` adds this server to an editor's settings."
+    parser.add_argument("--advanced", action="store_true", help="add eight tools for the single steps")
+    flags.add_agent_arguments(parser)
+
+
+def run_mcp(arguments: Namespace) -> int:
+    """Serves change control to an agent, as MCP tools over standard input and output."""
+    session = Session(options_of(arguments))
+    if find_spec("mcp") is None:
+        raise InputError(
+            "`guard mcp` needs the MCP SDK.", "Install the guard with its extra: `basemodo-guard[mcp]`."
+        )
+    if not Path(tree := session.tree).is_dir():
+        raise InputError(f"There is no folder `{tree}`.", "Name the App's folder with --tree DIR.")
+    from ..agent.task import AgentTask
+    from ..agent.tools import server_for
+
+    server_for(AgentTask(session), advanced=arguments.advanced).run()
+    return 0
+
+
+def add_init(parser: ArgumentParser) -> None:
+    parser.epilog = "It keeps what the settings hold, and changes nothing when it is run again."
+    parser.add_argument("editor", choices=list(EDITORS), help="whose settings")
+    parser.add_argument("--tree", default=".", metavar="DIR", help="the project's folder (default: .)")
+
+
+def run_init(arguments: Namespace) -> int:
+    """Adds the guard's MCP server and its hooks to a project's settings for an editor."""
+    editor, folder = EDITORS[arguments.editor], Path(arguments.tree)
+    if not arguments.tree or not folder.is_dir():
+        raise InputError(f"There is no folder `{arguments.tree}`.", "Name the project's with --tree DIR.")
+    lines = install(editor, folder)
+    if find_spec("mcp") is None:
+        lines.append(
+            "The server cannot start, since the `mcp` extra is not installed. The hooks work without it. "
+            "Install the guard with its extra: `pip install '.[mcp]'`."
+        )
+    if shutil.which("guard") is None:
+        lines.append("`guard` is not on PATH. Put it there, or write its full path into both files.")
+    write(sys.stdout, "\n".join([*lines, editor.next, ""]))
+    return 0
