@@ -15,7 +15,7 @@ from ...project.layout import join, parent
 from ...syntax.javascript.exports import script_exports
 from ...syntax.javascript.plain_names import plain_names
 from ...syntax.names import OPEN, Exports, PlainNames, Usage
-from ...syntax.python.exports import python_exports
+from ...syntax.python.binder import python_exports
 from ...syntax.work import spend
 from ..deploy.typescript import keeps_unused_imports
 

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from ...imports.graph import Graph
 from ...syntax.names import MAX_FAULTS, NameFault
+from ...syntax.python.binder import BUILTINS, makes_names
 from ...syntax.python.ruff import minor_of, report_on
-from ...syntax.python.steps import BUILTINS, has_magic
 from ...syntax.python.text import line_offset
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
@@ -55,7 +55,7 @@ def name_faults(code: Graph, touched: Collection[str], with_loaded: bool) -> lis
 
 def _undefined_anywhere(data: bytes, _: object, version: str) -> Sequence[tuple[str, int]]:
     """Each undefined name in a Python file, whether or not that code runs, with its first line's offset."""
-    if has_magic(data):
+    if makes_names(data):
         return ()
     undefined = report_on(data, minor_of(version)).undefined
     # Ruff is not told the file's name, and a package has `__path__`.

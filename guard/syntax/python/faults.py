@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 
 from ..reading import SyntaxFault
+from .binder import FUNCTIONS, all_statements, scope_nodes
 from .ruff import COMPILER_RULES, INVALID_SYNTAX, LATEST, Diagnostic, report_on
 from .text import decoded, line_offset, too_deep_line, unclosed_bracket
 from .tree import python_tree
 
 _QUOTED = re.compile(r'`[^`]*+`?|"[^"]*+"?')
 _OWN_WORDS = frozenset([*keyword.kwlist, *keyword.softkwlist, "type", "lazy", "__debug__"])
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_SCOPES = (*_FUNCTIONS, ast.ClassDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
 def depth_fault(data: bytes) -> SyntaxFault | None:
@@ -69,8 +68,8 @@ def _function_faults(data: bytes) -> Iterator[tuple[int, str]]:
     may_have_one = b"nonlocal" in data or (b"async" in data and b"yield" in data)
     if not may_have_one or (tree := python_tree(data)) is None:
         return
-    for function in (node for node in ast.walk(tree) if isinstance(node, _FUNCTIONS)):
-        nodes = list(_own_nodes(function))
+    for function in (node for node in all_statements(tree) if isinstance(node, FUNCTIONS)):
+        nodes = list(scope_nodes(function.body))
         is_async = isinstance(function, ast.AsyncFunctionDef)
         is_async_generator = is_async and any(isinstance(node, ast.Yield) for node in nodes)
         used: set[str] = set()
@@ -81,15 +80,6 @@ def _function_faults(data: bytes) -> Iterator[tuple[int, str]]:
                 yield node.lineno, "a name is used before its `nonlocal` declaration"
             elif isinstance(node, ast.Return) and node.value and is_async_generator:
                 yield node.lineno, "`return` has a value in an `async` generator"
-
-
-def _own_nodes(function: ast.FunctionDef | ast.AsyncFunctionDef) -> Iterator[ast.AST]:
-    """The nodes of a function's body, statement by statement, without those of the scopes inside it."""
-    waiting: list[ast.AST] = [*reversed(function.body)]
-    while waiting:
-        if not isinstance(node := waiting.pop(), _SCOPES):
-            yield node
-            waiting += reversed(list(ast.iter_child_nodes(node)))
 
 
 def _at_line(data: bytes, line: int, what: str) -> SyntaxFault:

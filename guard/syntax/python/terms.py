@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from ..program import MAX_DEPTH, MAY_LEAVE, NOTHING, UNKNOWN, Term, constant, do
+from .binder import declared, imports_of
 from .tree import python_tree
 
 _CACHES = re.compile(r"(?:functools\.)?(?:lru_)?cache\b.*")
@@ -24,10 +25,7 @@ class _Translator(ast.NodeVisitor):
         self._lines = data.splitlines(keepends=True)
         self._starts = [0, *accumulate(map(len, self._lines))]
         self._depth = 0
-        nodes = ast.walk(tree) if re.search(rb"\b(?:global|nonlocal)\b", data) else ()
-        self._shared = {
-            n for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for n in node.names
-        }
+        self._shared = {*declared(tree, data, ast.Global), *declared(tree, data, ast.Nonlocal)}
 
     def block(self, nodes: Iterable[ast.AST]) -> Term:
         return do(map(self._term, nodes))
@@ -159,19 +157,16 @@ class _Translator(ast.NodeVisitor):
     def visit_AugAssign(self, node: ast.AugAssign) -> Term:
         return self._bind(node.target, self.block([node.value]))
 
-    def visit_Import(self, node: ast.Import) -> Term:
-        modules = (
-            (each.asname, each.name if each.asname else each.name.split(".")[0]) for each in node.names
-        )
-        return do(self._bind(name or module, ("imported", module, "")) for name, module in modules)
-
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> Term:
-        module = "." * node.level + (node.module or "")
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> Term:
         if node.names[0].name == "*":
             return ("forget",)
         return do(
-            self._bind(each.asname or each.name, ("imported", module, each.name)) for each in node.names
+            self._bind(each.name, ("imported", each.name if each.is_package else each.module, each.member))
+            for each in imports_of(node)
         )
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> Term:
+        return self.visit_Import(node)
 
     def visit_Lambda(self, node: ast.Lambda) -> Term:
         return UNKNOWN
