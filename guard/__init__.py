@@ -55,10 +55,11 @@ if TYPE_CHECKING:
     from .contract.rule import ContractRule
     from .control.facade import Control
     from .control.protocol import ControlCalls
+    from .engine.code import PLATFORM_DOCS, Code, Topic
     from .engine.guard import Guard
     from .engine.policy import Policy
     from .engine.proposal import Failure, Proposal
-    from .engine.rule import PLATFORM_DOCS, Code, Halt, Rule, Topic
+    from .engine.rule import Halt, Rule
     from .engine.watch import Watch
     from .forecast.codebase import Codebase
     from .forecast.processes import Process, processes
@@ -87,7 +88,8 @@ _LAZY = {
     ".engine.guard": ("Guard",),
     ".engine.policy": ("Policy",),
     ".engine.proposal": ("Failure", "Proposal"),
-    ".engine.rule": ("PLATFORM_DOCS", "Code", "Halt", "Rule", "Topic"),
+    ".engine.code": ("PLATFORM_DOCS", "Code", "Topic"),
+    ".engine.rule": ("Halt", "Rule"),
     ".engine.watch": ("Watch",),
     ".keys.search": ("Key",),
     ".manifest.read": ("MANIFEST",),

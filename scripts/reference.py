@@ -26,7 +26,7 @@ from guard import (
     Verdict,
 )
 from guard.engine.catalogue import Catalogue
-from guard.engine.rule import OWN_DOCS
+from guard.engine.code import OWN_DOCS
 from guard.engine.tally import MAX_FINDINGS_A_CODE
 from guard.keys.kind import Kind, Rank
 from guard.keys.kinds import KINDS

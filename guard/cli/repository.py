@@ -62,7 +62,6 @@ def _unwaived(folder: Difference, ruleset: "RuleSet") -> Iterator[Finding]:
     from ..engine import runner
     from ..engine.proposal import Proposal
     from ..engine.publish import Publisher
-    from ..engine.tally import effect_of
     from ..sources.to_operations import as_push
 
     files = {path: file for path, file in folder.changed.items() if file}
@@ -77,7 +76,7 @@ def _unwaived(folder: Difference, ruleset: "RuleSet") -> Iterator[Finding]:
             for each in (runner.check(rule, proposal) if rule.id == SEARCH else ())
             if isinstance(each, Finding)
             and not ruleset.codes[each.code].fixed
-            and effect_of(each, ruleset, proposal)[0].reaches_caller
+            and proposal.effect_of(each, ruleset.terms)[0].reaches_caller
         ]
         yield from Publisher(proposal).findings(found)
 

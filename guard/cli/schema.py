@@ -7,8 +7,8 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
 
+from ..engine.code import Code
 from ..engine.policy_values import PolicyValues, Waiver
-from ..engine.rule import Code
 from ..engine.ruleset import RuleSet
 from ..engine.runner import summary
 from ..manifest.schema import Manifest

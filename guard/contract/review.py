@@ -103,7 +103,7 @@ class Review(Proposal):
 
     def causes(self, *standings: Standing) -> list[Finding]:
         """Those of these findings so far that make the Deploy fail, those of the earliest stage first."""
-        codes = self._ruleset.codes if self._ruleset else {}
+        codes = self._terms.codes
         found = [
             each
             for standing in standings

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..contract.review import Review
 from ..contract.rule import contract_rules, survey_base
 from ..engine import runner
-from ..engine.rule import Topic
+from ..engine.code import Topic
 from ..engine.ruleset import RuleSet
 from ..model.headroom import Headroom
 from ..model.page import LIMIT, Page, PathNote, notes

@@ -8,10 +8,9 @@ from posixpath import dirname
 from ..contract.review import Review
 from ..contract.rule import survey_base
 from ..engine import runner
+from ..engine.code import Topic
 from ..engine.proposal import Proposal
-from ..engine.rule import Topic
 from ..engine.ruleset import RuleSet
-from ..engine.tally import effect_of
 from ..model.change import Change, Operation
 from ..model.request import Request
 from ..model.verdict import Finding, Level
@@ -90,5 +89,5 @@ def _protected(ruleset: RuleSet, review: Review, unwritten: Collection[str]) -> 
         if any(code.name in barring for code in rule.codes)
         for found in runner.check(rule, proposal)
         if isinstance(found, Finding) and found.code in barring
-        if effect_of(found, ruleset, proposal)[0] is Level.REFUSE
+        if proposal.effect_of(found, ruleset.terms)[0] is Level.REFUSE
     }

@@ -13,12 +13,13 @@ from ..model.errors import GuardError, RuleError
 from ..model.lazy import lazy
 from ..model.request import App
 from ..model.verdict import Level, Strictness
+from .code import Code
 from .facts import NO_WORKSPACE
 from .loading import DISTRIBUTION, built_in, load_contract, load_detectors, load_plugins
 from .policy import Layer, Policy, broken_layers, later_layers
 from .policy_check import Names
 from .policy_folder import WORKSPACES, is_tenants, places_of
-from .rule import Code, Rule
+from .rule import Rule
 from .ruleset import EVERY_RULE, Choice, Purpose, RuleSet, configured, with_layer
 
 # How many mixes of layers are kept ready. Making one again costs a small part of a check.

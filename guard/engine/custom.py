@@ -10,11 +10,12 @@ from ..model.errors import RuleError
 from ..model.tree import blob_id
 from ..model.verdict import Finding, Level
 from ..text.patterns import matches
+from .code import Code
 from .evaluator import MAX_MEGABYTES
 from .expressions import compiled
 from .policy_values import Custom
 from .proposal import Proposal
-from .rule import Code, Rule
+from .rule import Rule
 from .variables import Unreadable, Values
 
 _PAGE = "docs/custom-rules.md"

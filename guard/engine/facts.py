@@ -4,19 +4,16 @@ A missing fact is never read as a harmless one, and of two that disagree neither
 """
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..manifest.read import MANIFEST
 from ..model.errors import RequestError
 from ..model.request import Actor, DeployState, Request
-from ..model.tree import File
 from ..model.verdict import Skipped
 from .custom import CustomRule
 from .expressions import compiled
 from .proposal import Proposal
-
-if TYPE_CHECKING:
-    from .ruleset import RuleSet
+from .ruleset import RuleSet
 
 _OR_PREFLIGHT = "Send it, or set `preflight` to judge without it."
 _WORKSPACE, _AGENT = "app.workspace", "actor.agent"
@@ -25,7 +22,7 @@ _HINTS = {_WORKSPACE: '"" when no Workspace owns the App', _AGENT: "false when a
 NO_WORKSPACE = Skipped("policy", "The request has no app.workspace, so no Workspace's policy applied.")
 
 
-def require_facts(proposal: Proposal, ruleset: "RuleSet") -> list[Skipped]:
+def require_facts(proposal: Proposal, ruleset: RuleSet) -> list[Skipped]:
     """Raises a RequestError for a missing fact, or for a pre-flight says what the policy did without it."""
     request = proposal.request
     if request.audit and not request.push:
@@ -60,7 +57,7 @@ def _lacks(*facts: str) -> RequestError:
     return RequestError(f"The request lacks {', '.join(named)}.", _OR_PREFLIGHT)
 
 
-def _missing_for_custom_rules(request: Request, ruleset: "RuleSet") -> Iterator[tuple[str, str]]:
+def _missing_for_custom_rules(request: Request, ruleset: RuleSet) -> Iterator[tuple[str, str]]:
     """The id of each enforced custom rule that reads a fact which was left out, with that fact."""
     facts = {_WORKSPACE: request.app.workspace, _AGENT: request.actor.agent}
     missing = [name for name, value in facts.items() if value is None]
@@ -71,13 +68,6 @@ def _missing_for_custom_rules(request: Request, ruleset: "RuleSet") -> Iterator[
         if type(rule) is CustomRule:
             read = [compiled(each.when, for_files=bool(each.paths)) for each in rule.clauses if each.when]
             yield from ((rule.id, fact) for fact in missing if any(fact in each.variables for each in read))
-
-
-def require_types(proposal: Proposal) -> None:
-    """Checks the type of every file of the base. That is slow, so it is done only after a crash."""
-    for file in proposal.base.values():
-        if not isinstance(file, File) or isinstance(file.data, str):
-            raise RequestError("A value of base_tree is not a File of bytes.", "Give guard.File(data=BYTES).")
 
 
 def _missing_platform_facts(request: Request) -> Iterator[str]:

@@ -26,7 +26,7 @@ class Judgement:
     def __init__(self, ruleset: RuleSet, proposal: Proposal) -> None:
         self._skipped = require_facts(proposal, ruleset)
         self.ruleset = ruleset
-        proposal._ruleset, proposal.keys.own = ruleset, ruleset.own_keys
+        proposal._terms, proposal.keys.own = ruleset.terms, ruleset.own_keys
         self.tally = Tally(ruleset, proposal)
         self.halt: Halt | None = None
         self._proposal = proposal

@@ -9,8 +9,9 @@ from ..keys.detectors import TeamDetector
 from ..keys.mask import mask
 from ..model.errors import RuleError
 from ..text.spelling import nearest
+from .code import Code
 from .policy import Policy
-from .rule import Code, Rule
+from .rule import Rule
 
 DISTRIBUTION = "basemodo-guard"
 GROUP = "guard.rules"

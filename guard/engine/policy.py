@@ -15,7 +15,8 @@ from pydantic import ValidationError
 from ..keys.mask import mask
 from ..model.errors import GuardError, PolicyError
 from ..model.lazy import lazy
-from ..text.toml import Document, Location, Mistake, Settings, TomlError, load_toml
+from ..text.toml import Document, Mistake, Settings, TomlError, load_toml
+from ..text.toml_positions import Location
 from .policy_folder import FIRST, is_tenants, layer_files, only_file
 from .policy_values import PolicyValues
 

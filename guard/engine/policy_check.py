@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 
 from ..text.spelling import nearest
-from ..text.toml import Location
+from ..text.toml_positions import Location
+from .code import Code
 from .expressions import ExpressionError, compiled
 from .policy import Layer
 from .policy_folder import is_tenants
-from .rule import Code, Rule
+from .rule import Rule
 from .ruleset import RuleSet, configured, overruled_in
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
 
 from ..apply.arguments import read_change
 from ..apply.draft import Draft, Fault, Step
@@ -17,11 +16,9 @@ from ..model.tree import File, Tree
 from ..model.verdict import Finding, Level
 from ..text.globs import MatchingTime
 from ..text.toml import Mistake
+from .terms import LayerWaiver, Terms
 from .validation import validate, validate_files
 from .watch import Watch
-
-if TYPE_CHECKING:
-    from .ruleset import RuleSet
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,21 +59,26 @@ class Proposal:
         self._live_manifest = request.live_manifest.encode(errors="surrogatepass")
         # The keys that the base or the result were found to hold, so that a later rule does not repeat them.
         self.keys_found: set[bytes] = set()
-        self._ruleset: RuleSet | None = None
+        self._terms = Terms(levels)
+
+    def effect_of(self, finding: Finding, terms: Terms) -> tuple[Level, Sequence[LayerWaiver]]:
+        """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
+        level = terms.level_of(finding)
+        if level is Level.OFF or not terms.waivers:
+            return level, ()
+        with self._matching_time[level is Level.SHADOW]:
+            waivers = [each for each in terms.waivers if each.covers(finding, self.app.id, self.now)]
+        return Level.OFF if waivers else level, waivers
 
     def would_refuse(self, finding: Finding) -> bool:
         """Whether the policy's levels and waivers would let this finding refuse."""
-        waivers = self._ruleset.waivers if self._ruleset else ()
-        is_waived = any(waiver.covers(finding, self.app.id, self.now) for waiver in waivers)
-        return self.levels[finding.code] is Level.REFUSE and not is_waived
+        level, _ = self.effect_of(finding, self._terms)
+        return level is Level.REFUSE
 
     @property
     def plugins(self) -> set[str]:
         """The names of the plugins that the policy in force has loaded, those of detect-secrets too."""
-        layers = self._ruleset.layers[:1] if self._ruleset else ()
-        return {
-            name for each in layers for name in (*each.values.plugins, *each.values.detect_secrets_plugins)
-        }
+        return set(self._terms.plugins)
 
     @lazy
     def _applied(self) -> tuple[Draft, list[Step]]:

@@ -12,9 +12,9 @@ from ..model.change import Operation
 from ..model.errors import RuleError
 from ..model.tree import File
 from ..model.verdict import Finding, Skipped, Verdict
+from .code import OWN_DOCS
 from .excerpt import locate
 from .proposal import Proposal
-from .rule import OWN_DOCS
 
 # No path that can exist is cut, and a verdict stays well within gRPC's default 4 MiB.
 _MAX_TEXT = MAX_PATH_BYTES + 400

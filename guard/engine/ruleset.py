@@ -3,39 +3,23 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from ..keys.own import own_triggers
 from ..keys.search import OwnKeys
 from ..model.lazy import lazy
-from ..model.verdict import Finding, Level, Skipped, Strictness, strictest
-from ..text.toml import Location, adds_up
+from ..model.verdict import Level, Skipped, Strictness, strictest
+from ..text.toml import adds_up
+from ..text.toml_positions import Location
+from .code import OWN_DOCS, Code, Topic
 from .custom import CustomRule
 from .policy import Layer
-from .policy_values import Waiver
-from .rule import OWN_DOCS, Code, Rule, Topic
+from .rule import Rule
 from .runner import blamed_on
+from .terms import LayerWaiver, Terms
 
 # The stricter a level is, the higher it ranks.
 _rank = (Level.OFF, Level.SHADOW, Level.WARN, Level.REFUSE).index
-
-
-class LayerWaiver(NamedTuple):
-    """A waiver, the layer that has it, and the codes that were locked before that layer."""
-
-    waiver: Waiver
-    place: str
-    number: int
-    barred: Mapping[str, str]
-
-    def covers(self, finding: Finding, app_id: str, now: datetime) -> bool:
-        if finding.code in self.barred:
-            return False
-        former: Finding | None = finding
-        while former and not self.waiver.covers(former, app_id, now):
-            former = former.formerly
-        return former is not None
 
 
 class Choice(NamedTuple):
@@ -106,6 +90,11 @@ class RuleSet:
     def enforced(self) -> Sequence[Rule]:
         """The running rules that are not in shadow."""
         return [rule for rule in self.running if rule.id not in self.in_shadow]
+
+    @lazy
+    def terms(self) -> Terms:
+        first = self.layers[0].values
+        return Terms(self.levels, self.codes, self.waivers, {*first.plugins, *first.detect_secrets_plugins})
 
     @lazy
     def docs_url(self) -> str:

@@ -7,9 +7,9 @@ from functools import partial
 from ..model.errors import GuardError, RuleError, kind_and_place
 from ..model.headroom import Headroom
 from ..model.verdict import Finding, Skipped
-from .facts import require_types
 from .proposal import Proposal
 from .rule import Halt, Rule
+from .validation import require_types
 
 _NO_CRASH = (GuardError, KeyboardInterrupt, GeneratorExit)
 
@@ -27,7 +27,7 @@ def blamed_on(rule: Rule | type[Rule], proposal: Proposal | None = None) -> Iter
 
 def _crash(error: BaseException, rule: Rule | type[Rule], proposal: Proposal | None) -> RuleError:
     if proposal:
-        require_types(proposal)
+        require_types(proposal.base)
     message = f"The rule {rule.id} crashed with {kind_and_place(error)}."
     return RuleError(message, "Nothing was judged. Report it to the rule's author.")
 

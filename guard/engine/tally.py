@@ -2,29 +2,15 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 
 from ..model.verdict import Finding, Level
+from .code import Topic
 from .proposal import Proposal
-from .rule import Topic
-from .ruleset import LayerWaiver, RuleSet
+from .ruleset import RuleSet
+from .terms import LayerWaiver
 
 MAX_FINDINGS_A_CODE = 50
-
-
-def effect_of(finding: Finding, ruleset: RuleSet, proposal: Proposal) -> tuple[Level, Sequence[LayerWaiver]]:
-    """What a finding does to a verdict, and the waivers that set it aside. A waived one does nothing."""
-    level = ruleset.levels[finding.code]
-    code = ruleset.codes[finding.code]
-    may_be_unsure = code.forecasts or "certain" in code.details
-    if level is Level.REFUSE and may_be_unsure and not finding.details.get("certain", True):
-        level = Level.WARN
-    if level is Level.OFF or not ruleset.waivers:
-        return level, ()
-    with proposal._matching_time[level is Level.SHADOW]:
-        waivers = [each for each in ruleset.waivers if each.covers(finding, proposal.app.id, proposal.now)]
-    return Level.OFF if waivers else level, waivers
 
 
 class Findings:
@@ -66,7 +52,7 @@ class Tally:
 
     def add(self, finding: Finding, rule: str) -> bool:
         """Files the finding, and says whether it refuses."""
-        level, waivers = effect_of(finding, self._ruleset, self._proposal)
+        level, waivers = self._proposal.effect_of(finding, self._ruleset.terms)
         if waivers and self._ruleset.levels[finding.code].reaches_caller:
             self._used.update(map(id, waivers))
             self.waived.add(finding, rule)

@@ -195,3 +195,10 @@ def _wrong_type(what: str, value: Any, wanted: type) -> RequestError:
     if isinstance(value, bytes):
         fix += " A file's bytes go in an operation's `base64`, or in a guard.File."
     return RequestError(f"{what} is of type {type(value).__name__}.", fix)
+
+
+def require_types(base: Tree) -> None:
+    """Checks the type of every file of the base. That is slow, so it is done only after a crash."""
+    for file in base.values():
+        if not isinstance(file, File) or isinstance(file.data, str):
+            raise RequestError("A value of base_tree is not a File of bytes.", "Give guard.File(data=BYTES).")

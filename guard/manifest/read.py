@@ -9,7 +9,8 @@ from pydantic import ValidationError
 
 from ..model.lazy import lazy
 from ..model.tree import File
-from ..text.toml import Document, Location, Mistake, TomlError
+from ..text.toml import Document, Mistake, TomlError
+from ..text.toml_positions import Location
 from .schema import Manifest
 
 MANIFEST = "basemodo.toml"

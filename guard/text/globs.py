@@ -1,14 +1,14 @@
-"""The one reader of gitignore syntax. It tells which patterns of a list match a path.
+"""Reads gitignore syntax as git does, and tells which patterns of a list match a path.
 
 Patterns are translated for RE2, whose time is linear in the path, whatever the pattern.
 """
 
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from enum import Enum, StrEnum, auto
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ..model.errors import RuleError
 
@@ -23,12 +23,6 @@ class Dialect(Enum):
     """Exactly as git reads it."""
     POLICY = auto()
     """Brackets and backslashes also stand for themselves, and any white space at the end is dropped."""
-    WAIVER = auto()
-    """As waivers always were, since a stored one must never cover more.
-
-    `a/*` does not reach into the folders of `a`, `a/**/` is `a/**`, `***` is `*`, `**` stops at a line
-    break, and a bracket expression is a regular expression's.
-    """
 
 
 class Target(StrEnum):
@@ -44,6 +38,8 @@ class GlobError(ValueError):
 
 
 MAX_SECONDS = 2.0
+Text = TypeVar("Text")
+Found = TypeVar("Found")
 
 
 class MatchingTime:
@@ -63,19 +59,26 @@ class MatchingTime:
     def __exit__(self, *_: object) -> None:
         _matching_time.set(self._outer.pop())
 
-    def match(self, regexes: "re2.Set", text: bytes) -> list[int] | None:
+    def spend_on(self, match: Callable[[Text], Found], text: Text) -> Found:
         if self._seconds <= 0:
             raise RuleError(
                 f"The policy's path patterns took over {MAX_SECONDS:g} s of processor time on these files.",
                 "Nothing was judged. Tell whoever keeps the policy: its `paths` need fewer wildcards.",
             )
         started = time.thread_time()
-        found: list[int] | None = regexes.Match(text)
+        found = match(text)
         self._seconds -= time.thread_time() - started
         return found
 
 
 _matching_time: ContextVar[MatchingTime | None] = ContextVar("matching_time", default=None)
+
+
+def within_time(match: Callable[[Text], Found], text: Text) -> Found:
+    """What `match` finds in the text. Its time counts against the `MatchingTime` that is in force."""
+    bound = _matching_time.get()
+    return bound.spend_on(match, text) if bound else match(text)
+
 
 # RE2 has a fixed amount of memory for each set of expressions, so a long list is split over several.
 _CHARACTERS_A_SET = 10_000
@@ -83,9 +86,6 @@ _CHARACTERS_A_SET = 10_000
 _MEMBER = r"\[:([^\]]{0,32}):\]|(\\.|[^\\])(?:-(\\.|[^\\\]]))?"
 _BRACKETS = rf"\[[!^]?+(?>{_MEMBER})(?>(?!\])(?:{_MEMBER}))*+\]"
 _TOKEN = rf"(?s)(?P<brackets>{_BRACKETS})|\\.|(?P<broken>[\[\\].*)|\*+|."
-_WAIVER_TOKEN = (
-    r"(?s)(?P<brackets>\[[!^]?+\]?+[^\]/]*+\])|\\[^/]|(?P<broken>[\[\\].*)|(?<![^/])\*\*(?![^/])|."
-)
 _POSIX = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
@@ -100,6 +100,7 @@ _POSIX = {
     "upper": "A-Z",
     "xdigit": "0-9A-Fa-f",
 }
+_ANY_FOLDERS = "(?:(?s:.)+/)?"
 _NOTHING = r"[^\x00-\x{10ffff}]"
 
 
@@ -109,14 +110,15 @@ class Globs:
     def __init__(self, patterns: Iterable[str], dialect: Dialect) -> None:
         read = [(pattern, regex) for pattern in patterns if (regex := translate(pattern, dialect))]
         self._negated = [pattern.startswith("!") for pattern, _ in read]
-        self._sets = [(start, _compile(batch)) for start, batch in _batches(regex for _, regex in read)]
+        batched = batches((regex for _, regex in read), _CHARACTERS_A_SET)
+        self._sets = [(start, _compile(batch)) for start, batch in batched]
 
     def matching(self, path: str, target: Target) -> list[int]:
         """The positions of the patterns that match, in no order."""
         text = (path + target).encode(errors="surrogatepass")
-        bound, positions = _matching_time.get(), []
+        positions = []
         for start, regexes in self._sets:
-            if found := bound.match(regexes, text) if bound else regexes.Match(text):
+            if found := within_time(regexes.Match, text):
                 positions += [start + each for each in found]
         return positions
 
@@ -133,8 +135,6 @@ def translate(pattern: str, dialect: Dialect) -> str | None:
     """The expression for a path and its target's letter. None for a blank, a comment or broken syntax."""
     if pattern.startswith("#"):
         return None
-    if dialect is Dialect.WAIVER and pattern.rstrip() == "!/":
-        pattern = "!**"  # Git reads this as nothing, but in a waiver it has always let every file out.
     tokens = _tokens(pattern.removeprefix("!"), dialect)
     if not tokens or (tokens[-1]["broken"] and dialect is not Dialect.POLICY):
         return None
@@ -143,31 +143,23 @@ def translate(pattern: str, dialect: Dialect) -> str | None:
     text = "".join(token[0] for token in tokens)
     if text.startswith("/"):
         del tokens[0]
-    line = "." if dialect is Dialect.WAIVER else "(?s:.)"
-    regex = "".join(_parts(tokens, dialect, line))
+    regex = "".join(_parts(tokens, dialect))
     if "/" not in text:
-        regex = f"(?:{line}+/)?{regex}"
-    if dialect is Dialect.WAIVER:
-        if text.endswith("/**") and not re.fullmatch(r"/?(?:\*\*/)*\*\*", text):
-            only_folders = False
-        if text.endswith("/*") and not only_folders and not re.fullmatch(r"/?(?:\*\*/)+\*", text):
-            return f"{regex}/?{Target.FILE}"
+        regex = _ANY_FOLDERS + regex
     itself = Target.FOLDER if only_folders else Target.FOLDER + Target.FILE
     return f"{regex}(?:[{itself}]|/(?s:.*){Target.FOLDER_ABOVE})" if text else None
 
 
 def _tokens(text: str, dialect: Dialect) -> list[re.Match[str]]:
     """The pattern's pieces, without the white space at its end."""
-    if dialect is Dialect.WAIVER:
-        return list(re.finditer(_WAIVER_TOKEN, text if text.endswith("\\ ") else text.rstrip()))
     tokens = list(re.finditer(_TOKEN, text))
     while tokens and (tokens[-1][0] == " " if dialect is Dialect.GIT else tokens[-1][0].isspace()):
         tokens.pop()
     return tokens
 
 
-def _parts(tokens: list[re.Match[str]], dialect: Dialect, line: str) -> Iterator[str]:
-    """An expression for each token. `line` is one for any character that `**` may pass over."""
+def _parts(tokens: list[re.Match[str]], dialect: Dialect) -> Iterator[str]:
+    """An expression for each token."""
     texts = ["/", *(token[0] for token in tokens), ""]
     slash_taken = False
     for token, before, text, after in zip(tokens, texts, texts[1:], texts[2:], strict=False):
@@ -176,7 +168,7 @@ def _parts(tokens: list[re.Match[str]], dialect: Dialect, line: str) -> Iterator
             slash_taken = False
         elif whole_name and text.startswith("**"):
             slash_taken = after == "/"
-            yield f"(?:{line}+/)?" if slash_taken else "(?s:.*)"
+            yield _ANY_FOLDERS if slash_taken else "(?s:.*)"
         elif text[0] == "*":
             yield "[^/]+" if whole_name and text == "*" else "[^/]*"
         elif text == "?":
@@ -184,15 +176,13 @@ def _parts(tokens: list[re.Match[str]], dialect: Dialect, line: str) -> Iterator
         elif len(text) == 1 or token["broken"]:
             yield _literal(text)
         else:
-            meaning = _brackets(text, dialect) if token["brackets"] else _literal(text[1])
+            meaning = _brackets(text) if token["brackets"] else _literal(text[1])
             yield f"(?:{meaning}|{_literal(text)})" if dialect is Dialect.POLICY else meaning
 
 
-def _brackets(text: str, dialect: Dialect) -> str:
+def _brackets(text: str) -> str:
     negation = "^" if text[1] in "!^" else ""
     members = text[1 + len(negation) : -1]
-    if dialect is Dialect.WAIVER:
-        return "[" + negation + members.replace("\\", "\\\\") + "]"
     if (ranges := _ranges(members)) is None:
         return _NOTHING
     # No bracket expression matches a slash, which lies between "." and "0".
@@ -218,12 +208,12 @@ def _literal(text: str) -> str:
     return "".join(c if c.isalnum() or c == "/" else f"\\x{{{ord(c):x}}}" for c in text)
 
 
-def _batches(regexes: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """As many expressions at a time as one set can hold, with the position of the first."""
+def batches(regexes: Iterable[str], characters: int) -> Iterator[tuple[int, list[str]]]:
+    """As many at a time as fit in so many characters, with the position of the first."""
     batch: list[str] = []
     start = size = 0
     for regex in regexes:
-        if batch and size + len(regex) > _CHARACTERS_A_SET:
+        if batch and size + len(regex) > characters:
             yield start, batch
             start, batch, size = start + len(batch), [], 0
         batch.append(regex)

@@ -1,14 +1,20 @@
 """Which files a list of gitignore-style patterns takes in, in a policy, an intent or a workspace."""
 
 import re
+import warnings
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import Annotated
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator
 
-from .globs import Dialect, GlobError, Globs, Target, translate
+from .globs import Dialect, GlobError, Globs, Target, batches, translate, within_time
 
+if TYPE_CHECKING:
+    from pathspec import PathSpec
+
+# pathspec puts a whole list into one RE2 set, which has a fixed amount of memory, so a long list is split.
+_CHARACTERS_A_SPEC = 1500
 # An App's own patterns may compile to megabytes, so only a few lists above this many characters are kept.
 _LONG_LIST = 4000
 _many_kept = lru_cache(maxsize=1024)(Globs)
@@ -23,7 +29,7 @@ def matches(patterns: Sequence[str], path: str) -> bool:
     """
     if not patterns:
         return False
-    globs, path = _compile(tuple(patterns), Dialect.POLICY), _from_root(path)
+    globs, path = _compile(tuple(patterns)), _from_root(path)
     own = globs.last(path, Target.FILE)
     if globs.takes_in(own):
         return True
@@ -38,19 +44,35 @@ def matches(patterns: Sequence[str], path: str) -> bool:
 
 
 def waives(patterns: Sequence[str], path: str) -> bool:
-    """Whether a waiver's patterns cover `path`. The last that matches it, or a folder above it, decides."""
-    globs, path = _compile(tuple(patterns), Dialect.WAIVER), _from_root(path)
-    last = max(globs.last(path, Target.FILE), globs.last(path, Target.FOLDER_ABOVE))
-    return bool(path.strip("\n")) and globs.takes_in(last)
+    """Whether a waiver's patterns cover `path`, as pathspec reads them. The last that matches decides."""
+    path = re.sub("[\ud800-\udfff]", "\ufffd", path)  # RE2 cannot be given a lone surrogate.
+    for spec in reversed(_waiver_specs(tuple(patterns))):
+        taken_in: bool | None = within_time(partial(spec.check_file, separators=()), path).include
+        if taken_in is not None:
+            return taken_in
+    return False
+
+
+@lru_cache(maxsize=1024)
+def _waiver_specs(patterns: tuple[str, ...]) -> "list[PathSpec[Any]]":
+    return [_spec(batch) for _, batch in batches(patterns, _CHARACTERS_A_SPEC)]
+
+
+def _spec(patterns: list[str]) -> "PathSpec[Any]":
+    from pathspec import PathSpec  # Slow to import, and most policies have no waiver by path.
+
+    # pathspec also compiles each pattern with `re`, which warns of a bracket inside brackets.
+    warnings.filterwarnings("ignore", category=FutureWarning, module="pathspec")
+    return PathSpec.from_lines("gitignore", patterns, backend="re2")
 
 
 def _from_root(path: str) -> str:
     return path[1:] if path.startswith("/") else path.removeprefix("./")
 
 
-def _compile(patterns: tuple[str, ...], dialect: Dialect) -> Globs:
+def _compile(patterns: tuple[str, ...]) -> Globs:
     is_long = sum(map(len, patterns)) > _LONG_LIST
-    return (_few_kept if is_long else _many_kept)(patterns, dialect)
+    return (_few_kept if is_long else _many_kept)(patterns, Dialect.POLICY)
 
 
 def valid_pattern(pattern: str) -> str:
@@ -58,22 +80,31 @@ def valid_pattern(pattern: str) -> str:
     # A range that runs backwards is a slip when it stands alone, `[z-a]`, but not in a name, `[user-id]`.
     backwards = any(low > high for low, high in re.findall(r"\[(\w)-(\w)\]", pattern))
     is_gitignore = not backwards and translate(pattern, Dialect.GIT) is not None
-    # Stored policies may hold what only a waiver's dialect reads, such as `[a\]`.
-    is_read = (is_gitignore or _reads(pattern, Dialect.WAIVER)) and not pattern.isspace()
-    return _require(pattern, is_read and _compiles(pattern, Dialect.POLICY))
+    # Stored policies may hold what only pathspec reads, such as `[a\]`.
+    is_read = (is_gitignore or _pathspec_reads(pattern)) and not pattern.isspace()
+    return _require(pattern, is_read and _compiles(pattern))
 
 
 def _valid_in_waiver(pattern: str) -> str:
-    return _require(pattern, _reads(pattern, Dialect.WAIVER))
+    return _require(pattern, _pathspec_reads(pattern))
 
 
-def _reads(pattern: str, dialect: Dialect) -> bool:
-    return translate(pattern, dialect) is not None and _compiles(pattern, dialect)
+def _pathspec_reads(pattern: str) -> bool:
+    import re2
+    from pathspec import GitIgnoreSpec
 
-
-def _compiles(pattern: str, dialect: Dialect) -> bool:
     try:
-        Globs([pattern], dialect)
+        _spec([pattern])
+        # This reading is the one that, like git, makes nothing of a bracket that is never closed.
+        as_git = GitIgnoreSpec.from_lines([pattern], backend="simple")
+    except (ValueError, re.error, re2.error):
+        return False
+    return any(each.include is not None for each in as_git.patterns)
+
+
+def _compiles(pattern: str) -> bool:
+    try:
+        Globs([pattern], Dialect.POLICY)
     except GlobError:
         return False
     return True

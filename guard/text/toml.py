@@ -5,24 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar, get_args
 
+import tomlkit
 from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
-from tomlkit.exceptions import ParseError, TOMLKitError
-from tomlkit.items import AoT, Item, Key, Table
-from tomlkit.parser import Parser
+from tomlkit.exceptions import ParseError, TOMLKitError, UnexpectedEofError
 
+from ..model.lazy import lazy
+from .encoding import decoded, without_bom
 from .spelling import nearest
-
-Location = tuple[str | int, ...]
+from .toml_positions import MAX_DOTS, Location, Positions
 
 _Entry = TypeVar("_Entry")
 _ADDS_UP = "adds up across layers"
 # The type of a list that protects. A later layer of a policy adds to it, and never replaces it.
 AddsUp = Annotated[list[_Entry], _ADDS_UP]
 
-# tomlkit's time grows much faster than the dots in keys do, and real files have a handful.
-_MAX_DOTS = 500
 # These bound one call of tomli, whose time and memory are the square of the parts in a key.
 _MAX_KEY_DOTS, _MAX_SQUARES = 64, 200_000
 _KEY_PART = rb"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
@@ -73,30 +71,54 @@ class Document:
     def __init__(self, data: bytes) -> None:
         self.data = data
         try:
-            self._text = data.decode("utf-8-sig")
+            self._text = decoded(data, "strict")
         except UnicodeDecodeError as error:
             offset = len(data) - len(error.object) + error.start
             raise TomlError(Mistake("The file is not UTF-8.", "Save it as UTF-8.", offset)) from None
         if "\0" in self._text[:4]:
             raise TomlError(Mistake("The file is UTF-16, not UTF-8.", "Save it as UTF-8."))
-        parser = _LocatingParser(self._text)
-        self._indexes = parser.indexes
+        if self._text.count(".") > MAX_DOTS and self._positions.excess:
+            raise self._not_toml(*self._positions.excess)
         try:
-            self.values: dict[str, Any] = parser.parse().unwrap()
+            self.values: dict[str, Any] = tomlkit.parse(self._text).unwrap()
         except (TOMLKitError, RecursionError, ValueError) as error:
-            message = str(error).rpartition(" at line ")[0] or str(error)
-            if message == r"Unexpected character: '\x00'" and parser.end():
-                message = "Unexpected end of file"
-            offset = self._bytes_before(parser.blame(error))
-            raise TomlError(
-                Mistake(f"This is not TOML: {message.rstrip('.')}.", _syntax_fix(data), offset)
-            ) from None
+            raise self._not_toml(*self._blame(error)) from None
+
+    @lazy
+    def _positions(self) -> Positions:
+        return Positions(self._text)
+
+    def _blame(self, error: Exception) -> tuple[int, str]:
+        """Where in the text tomlkit's error is, and what it says without its line and column."""
+        message = str(error).rpartition(" at line ")[0] or str(error)
+        index = end = len(self._text.rstrip())
+        # tomlkit reads the end of the text as a zero character.
+        if message == r"Unexpected character: '\x00'" and "\0" not in self._text:
+            return end, "Unexpected end of file"
+        if isinstance(error, UnexpectedEofError):
+            last = self._positions.last_value
+            # A long string that is never closed takes in the rest of the file, so its start is the place.
+            is_in_string = self._text.startswith(('"""', "'''"), last)
+            return last if is_in_string else end, message
+        if isinstance(error, ParseError):
+            index = sum(map(len, self._text.splitlines(keepends=True)[: error.line - 1])) + error.col
+            if error.__cause__ is None:
+                return min(index, end), message
+        # tomlkit notices a clash of keys only once it has read on past it.
+        if self._positions.clash is not None:
+            return self._positions.clash, message
+        return max((start for start in self._positions.starts.values() if start < index), default=0), message
+
+    def _not_toml(self, index: int, why: str) -> TomlError:
+        message = f"This is not TOML: {why.rstrip('.')}."
+        return TomlError(Mistake(message, _syntax_fix(self.data), self._bytes_before(index)))
 
     def offset(self, location: Location) -> int:
         """Where a value's key or list entry starts; for a missing one, where its table does."""
-        while location and location not in self._indexes:
+        starts = self._positions.starts
+        while location and location not in starts:
             location = location[:-1]
-        return self._bytes_before(self._indexes.get(location, 0))
+        return self._bytes_before(starts.get(location, 0))
 
     def mistake(self, location: Location, message: str, fix: str) -> Mistake:
         return Mistake(message, fix, self.offset(location), _dotted(location))
@@ -125,14 +147,14 @@ def parse_toml(data: bytes) -> dict[str, Any]:
     """The values alone, many times as fast as a Document gives them. Ask `has_long_key` first."""
     import tomli  # The standard library reads TOML 1.1 only from Python 3.15.
 
-    return tomli.loads(data.decode("utf-8-sig", errors="replace"))
+    return tomli.loads(decoded(data))
 
 
 def has_long_key(data: bytes) -> bool:
     """Whether the keys may have so many parts that parsing them would take too long."""
     if data.count(b".") <= _MAX_KEY_DOTS:
         return False
-    dots = [key.count(b".") for key in re.findall(_DOTTED_KEY, b"\n" + data.removeprefix(b"\xef\xbb\xbf"))]
+    dots = [key.count(b".") for key in re.findall(_DOTTED_KEY, b"\n" + without_bom(data))]
     return max(dots, default=0) > _MAX_KEY_DOTS or sum(count**2 for count in dots) > _MAX_SQUARES
 
 
@@ -183,75 +205,3 @@ def dotted_fields(annotation: Any) -> Iterator[tuple[str, FieldInfo]]:
             yield from ((f"{name}.{key}", inner) for key, inner in dotted_fields(field.annotation))
     for argument in get_args(annotation):
         yield from dotted_fields(argument)
-
-
-class _LocatingParser(Parser):
-    """tomlkit keeps no positions, so this notes them while it parses."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.indexes: dict[Location, int] = {}
-        self._location: Location = ()
-        self._lengths: dict[Location, int] = {}
-        self._in_list = False
-        self._dots = 0
-        self._last_key = 0
-        self._defined: set[Location] = set()
-        self._redefined: int | None = None
-
-    def blame(self, error: Exception) -> int:
-        """Where the error is. tomlkit notices a clash of keys only once it has read on past it."""
-        if isinstance(error, ParseError) and error.__cause__ is None:
-            return min(self._idx, len(self._src.rstrip()))
-        return self._last_key if self._redefined is None else self._redefined
-
-    def _parse_table(
-        self, parent_name: Key | None = None, parent: Table | None = None
-    ) -> tuple[Key, Table | AoT]:
-        is_list, key = self._peek_table()
-        self._location = ()
-        self._enter(key, is_list)
-        return super()._parse_table(parent_name, parent)
-
-    def _parse_key_value(self, parse_comment: bool = False) -> tuple[Key, Item]:
-        outer = self._location, self._in_list
-        with self._state(save_marker=True, restore=True):
-            self.consume(" \t")
-            start, key = self._idx, self._parse_key()
-        self._enter(key, start=start)
-        self._in_list = False
-        parsed = super()._parse_key_value(parse_comment)
-        self._location, self._in_list = outer
-        return parsed
-
-    def _parse_value(self) -> Item:
-        outer = self._location, self._in_list
-        if self._in_list:
-            self._next_entry(self._idx)
-        self._in_list = self._current == "["
-        parsed = super()._parse_value()
-        self._location, self._in_list = outer
-        return parsed
-
-    def _enter(self, key: Key, is_list: bool = False, start: int | None = None) -> None:
-        self._last_key = self._idx if start is None else start
-        parts = [part.key for part in key]
-        self._dots += len(parts) - 1
-        if self._dots > _MAX_DOTS:
-            raise ValueError(f"its keys have more than {_MAX_DOTS} dots")
-        for number, part in enumerate(parts, 1):
-            self._location += (part,)
-            self.indexes.setdefault(self._location, self._last_key)
-            if number < len(parts) and self._location in self._lengths:
-                self._location += (self._lengths[self._location] - 1,)
-        if is_list:
-            self._next_entry(self._last_key)
-        if self._location in self._defined and self._redefined is None:
-            self._redefined = self._last_key
-        self._defined.add(self._location)
-
-    def _next_entry(self, start: int) -> None:
-        index = self._lengths.get(self._location, 0)
-        self._lengths[self._location] = index + 1
-        self._location += (index,)
-        self.indexes[self._location] = start

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from ...engine.code import Topic
 from ...engine.guard import Guard, rules_for
-from ...engine.rule import Rule, Topic
+from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
 from ...model.change import Change, Operation
 from ...model.errors import GuardError

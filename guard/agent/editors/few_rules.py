@@ -10,10 +10,10 @@ from ...contract.review import Review
 from ...contract.rule import ContractRule
 from ...control.intents.holdings import Holdings
 from ...engine import runner
+from ...engine.code import Topic
 from ...engine.judgement import Judgement
-from ...engine.rule import Rule, Topic
+from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
-from ...engine.tally import effect_of
 from ...keys.mask import masking_own_keys
 from ...model.request import Request
 from ...model.verdict import Finding, Level, Strictness, strictest
@@ -65,7 +65,7 @@ def refusals(
             replace(each, rule=rule.id)
             for rule in rules
             for each in _outputs(rule, review)
-            if isinstance(each, Finding) and effect_of(each, ruleset, review)[0] is Level.REFUSE
+            if isinstance(each, Finding) and review.effect_of(each, ruleset.terms)[0] is Level.REFUSE
         ]
         return judgement.publish(found)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from ...engine.rule import Topic
+from ...engine.code import Topic
 from ...manifest.read import MANIFEST
 from ...model.verdict import Status
 from ...project.roles import Profile, profile_of

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from ...contract.rule import contract_rules
 from ...contract.status import ContractStatus
-from ...engine.rule import Topic
+from ...engine.code import Topic
 from ...engine.ruleset import RuleSet
 from ...model.lazy import lazy
 from ..receipts.receipt import Effect, FindingRecord, Outcome, Receipt

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ...apply.paths import path_mistake
-from ...engine.rule import Code
+from ...engine.code import Code
 from ...keys.mask import shorten
 from ...model.errors import RequestError
 from ...model.excerpt import MASK

@@ -7,9 +7,10 @@ from itertools import islice
 
 from ...contract.answer import Contract, Forecast, Verification
 from ...contract.review import Review
+from ...engine.code import Topic
 from ...engine.custom import CustomRule
 from ...engine.judgement import Judgement
-from ...engine.rule import Rule, Topic
+from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker, mask, shorten
 from ...model.verdict import Finding, Verdict
