@@ -8,10 +8,10 @@ from .control.intents.calls import OnConflict
 from .control.intents.intent import IntentState
 from .control.intents.scope import ScopeStatus
 from .control.intents.status import Conflict, Dropped, IntentCheck, IntentStatus
+from .control.memory.calls import MemoryStatus
 from .control.memory.code import Coverage, Relevant, SymbolNotes
 from .control.memory.matching import Match
 from .control.memory.note import Confidence, Detail, Freshness, Note, NoteStatus, NoteType, Origin
-from .control.memory.notes import MemoryStatus
 from .control.memory.ranking import LeftOut, ListedNote
 from .control.memory.refresh import Refreshed
 from .control.memory.search import Found

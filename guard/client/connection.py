@@ -10,8 +10,7 @@ from urllib.parse import quote
 import grpc
 
 from ..model.errors import GuardError, InputError
-from ..wire.address import is_loopback, split_address
-from ..wire.secure import Path, certificates, identity, require_token
+from ..wire.transport import Path, certificates, identity, is_loopback, require_token, split_address
 from .calls import SAFE_TO_RETRY, Call
 from .status import Status, explain
 

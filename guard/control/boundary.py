@@ -12,6 +12,8 @@ from ..model.errors import RequestError
 from ..model.request import App, Billing, Request
 from ..model.tree import File
 from ..model.verdict import Finding, Verdict
+from .access import Access
+from .inspector import Inspector
 from .receipts.receipt import Receipt
 
 P = ParamSpec("P")
@@ -20,6 +22,14 @@ Member = TypeVar("Member", bound=StrEnum)
 
 # The first three were masked when they were made. A File is one to commit, and must stay whole.
 _LEFT_ALONE = (Verdict, Finding, Receipt, File, Enum)
+
+
+class Calls:
+    """The base of a group of calls on the store. `inspector` reads a tree under the policy."""
+
+    def __init__(self, access: Access, inspector: Inspector) -> None:
+        self._access = access
+        self._inspector = inspector
 
 
 def answers(call: Callable[P, T]) -> Callable[P, T]:

@@ -7,9 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..contract.answer import Verification
-from ..contract.review import Review
 from ..engine.guard import Guard, rules_for
-from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
 from ..model.change import Change
 from ..model.lazy import lazy
@@ -25,7 +23,7 @@ from .claims.answer import Claims
 from .inspector import Inspector, Job, Runner
 from .protocol import ControlCalls
 from .receipts.receipt import Receipt
-from .verifying import verified
+from .tasks import checked_claims, verified
 
 if TYPE_CHECKING:
     from ..store.database import Store
@@ -107,7 +105,7 @@ class Control(ControlCalls):
         answer = self._inspector.run(Job(task, ruleset, request, holdings), watch)
         if holdings is None or answer.receipt is None:
             return answer
-        from .receipts.keep import keep
+        from .receipts.calls import keep
 
         receipt = keep(self._access, request.actor, answer.receipt, idempotency_key)
         verdict = replace(answer.verdict, id=receipt.id)
@@ -177,7 +175,7 @@ class Control(ControlCalls):
         watch: Watch | None = None,
     ) -> Claims:
         """How a summary, and claims given one by one, stand with a receipt. It needs no store."""
-        task = partial(_claims, receipt, text, claims, require_citations)
+        task = partial(checked_claims, receipt, text, claims, require_citations)
         return self._inspector.on_tree(task, {}, _NO_APP, watch)
 
     def _holdings(self, app: App, actor: Actor, intent: str, wanted: bool) -> "Holdings | None":
@@ -196,11 +194,3 @@ class Control(ControlCalls):
     def _at_least_the_floor(self, asked: Strictness, app: App) -> Strictness:
         floor = rules_for(self.guard, app).min_strictness
         return strictest([choice(Strictness, asked), floor])
-
-
-def _claims(
-    receipt: Receipt, text: str, claims: Sequence[str], require_citations: bool, ruleset: RuleSet, _: Review
-) -> Claims:
-    from .claims.check import check_claims  # Its patterns are slow to compile.
-
-    return check_claims(ruleset, receipt, text, claims, require_citations)

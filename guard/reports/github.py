@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from ..model.errors import GuardError
 from ..model.verdict import Finding
 from . import text, words
-from .location import file_of
 from .report import Report
 from .style import PLAIN
 
@@ -46,7 +45,7 @@ def _log_lines(kind: str, finding: Finding, report: Report) -> str:
 
 
 def _annotation(kind: str, finding: Finding, report: Report) -> str:
-    file = file_of(finding, report.root)
+    file = words.file_of(finding, report.root)
     line = finding.line if file else 0
     return _command(
         _COMMANDS[kind],

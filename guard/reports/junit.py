@@ -5,7 +5,6 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from ..model.errors import GuardError
 from . import text, words
-from .location import file_of
 from .report import Report
 from .style import PLAIN
 
@@ -22,7 +21,7 @@ def render(report: Report) -> str:
         seen[name] += 1
         # Readers keep only one case of a name.
         case = _case(suite, finding.rule, f"{name} ({seen[name]})" if seen[name] > 1 else name)
-        if file := file_of(finding, report.root):
+        if file := words.file_of(finding, report.root):
             case.set("file", PLAIN.escape(file))
         block = text.render_finding(kind, finding, report)
         if kind == "error":

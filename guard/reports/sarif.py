@@ -9,7 +9,6 @@ from ..model.errors import GuardError
 from ..model.verdict import Finding
 from . import words
 from .json import dump
-from .location import file_of
 from .report import Report
 from .style import PLAIN
 
@@ -103,7 +102,7 @@ def _location(finding: Finding, root: str) -> dict[str, Any]:
     """Places a finding. GitHub needs a file and a line, so the manifest's first line is the fallback."""
     from ..manifest.read import MANIFEST
 
-    file = file_of(finding, root)
+    file = words.file_of(finding, root)
     line, column = (finding.line, finding.column or 1) if file and finding.line else (1, 1)
     # GitHub wants all four. A finding knows only where it starts, so the region is that one character.
     region = {"startLine": line, "startColumn": column, "endLine": line, "endColumn": column + 1}

@@ -3,6 +3,8 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import PurePosixPath
+from posixpath import normpath
 
 from ..model.verdict import Finding, Skipped, Verdict
 from .report import Report
@@ -154,3 +156,14 @@ def _count(number: int, noun: str) -> str:
 
 def _either(*names: str) -> str:
     return f"{', '.join(names[:-1])} or {names[-1]}." if names[1:] else f"{names[0]}."
+
+
+def file_of(finding: Finding, root: str) -> str:
+    """The finding's path from the repository's root, or "" if it has none or that leaves the App."""
+    path = PurePosixPath(finding.path)
+    # A file that was read may lie in a workspace package, outside the App. An operation's path may not.
+    if finding.line and finding.path.startswith("../"):
+        path, root = PurePosixPath(normpath(root / path)), ""
+    if not path.parts or path.is_absolute() or ".." in path.parts:
+        return ""
+    return str(root / path)

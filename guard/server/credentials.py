@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import grpc
 
-from ..wire.secure import certificates, identity, read, require_token
+from ..wire.transport import certificates, identity, read, require_token
 from .health import is_health
 from .settings import Settings
 

@@ -13,7 +13,7 @@ from urllib.parse import quote
 import grpc
 
 from ..model.errors import InputError
-from ..wire.address import is_loopback, split_address
+from ..wire.transport import is_loopback, split_address
 from .settings import Settings
 
 _UNIX = "unix:"

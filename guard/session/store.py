@@ -37,7 +37,7 @@ def _moved(old: Path, home: Path) -> bool:
     """Moves a store out of a worktree. It stays in use there if it cannot, as where .git is read-only."""
     import sqlite3
 
-    from ..store.files import move
+    from ..store.moving import move
 
     try:
         move(old, make_own_folder(home, with_parents=True) / _FILE)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Engine, func, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from .engines import MAX_CONNECTIONS, engine_for, engine_for_inspection, explain, name_of, parse, require_file
-from .files import keep_private
+from .sqlite import keep_private
 from .versions import is_current, require_current, upgrade
 from .waits import WAIT_SECONDS, Wait, patiently, time_left
 

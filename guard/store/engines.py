@@ -10,8 +10,7 @@ from sqlalchemy import URL, Engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from ..model.errors import InputError, StoreError, WrongStoreError
-from .files import make_private
-from .sqlite import sqlite_engine
+from .sqlite import make_private, sqlite_engine
 
 MAX_CONNECTIONS = 15
 _FORMS = "Give a file's path, sqlite:///PATH, or postgresql://USER:PASSWORD@HOST/DATABASE."

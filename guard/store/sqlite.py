@@ -1,7 +1,9 @@
-"""Connects to a SQLite file, so that no wait for a lock and no query outlasts the caller."""
+"""Keeps a SQLite file private, and connects to it so that no wait and no query outlasts the caller."""
 
 import sqlite3
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -13,6 +15,9 @@ from .waits import STEP_SECONDS, Wait, time_left
 T = TypeVar("T")
 
 _INSTRUCTIONS_BETWEEN_LOOKS = 100_000
+_OWNER_ONLY = 0o600
+# Closing any descriptor of a file drops this process's locks on it, so none may be locked while it is made.
+_MAKING = threading.Lock()
 
 
 def sqlite_engine(path: str, mode: str) -> Engine:
@@ -56,3 +61,21 @@ def _once_unlocked(attempt: Callable[[], T]) -> T:
         except sqlite3.OperationalError as error:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or wait.is_over():
                 raise
+
+
+def make_private(file: Path) -> None:
+    """Makes an empty file that only its owner may open, unless there is one. Its journals get its mode."""
+    with _MAKING, suppress(FileExistsError):
+        file.resolve().touch(_OWNER_ONLY, exist_ok=False)
+
+
+def keep_private(file: Path) -> None:
+    """Takes a store and its journals away from other users. Only their owner can, so it may fail."""
+    for each in with_journals(file.resolve()):
+        with suppress(OSError):
+            if (mode := each.stat().st_mode) & 0o077:
+                each.chmod(mode & _OWNER_ONLY)
+
+
+def with_journals(file: Path) -> list[Path]:
+    return [file.with_name(file.name + ending) for ending in ("", "-journal", "-wal", "-shm")]

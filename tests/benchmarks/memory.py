@@ -13,8 +13,7 @@ import psycopg
 
 from guard import Actor, Client, File, Role
 from guard.control.memory import rows
-from guard.control.memory.freshness import Blobs
-from guard.control.memory.note import Confidence, NoteStatus, NoteType, Origin
+from guard.control.memory.note import Blobs, Confidence, NoteStatus, NoteType, Origin
 from guard.store.database import Store
 from tests.benchmarks.servers import GUARD, running
 from tests.benchmarks.table import print_table

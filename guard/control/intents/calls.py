@@ -9,16 +9,13 @@ from ...engine.watch import Watch
 from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
-from ..access import Access
-from ..boundary import answers, choice
-from ..inspector import Inspector
-from .checking import checked
+from ..boundary import Calls, answers, choice
+from ..tasks import outlook, radius_of
 from .decisions import activate, admit, leased, not_done, require_may_manage, require_own, widen
 from .holdings import Holdings, holdings
 from .intent import LIVE, OPEN, Intent, IntentState
-from .outlook import outlook, radius_of
 from .rows import deciding, reading
-from .status import CONFLICT, NOT_ACTIVE, Dropped, IntentCheck, IntentStatus, in_the_way, status_of
+from .status import CONFLICT, NOT_ACTIVE, Dropped, IntentCheck, IntentStatus, checked, in_the_way, status_of
 from .validation import files_of, purpose_of, scope_of, seconds_within
 
 KEEP_CLOSED_SECONDS = 86_400
@@ -29,12 +26,8 @@ class OnConflict(StrEnum):
     QUEUE = "queue"
 
 
-class Intents:
+class Intents(Calls):
     """proto/guard/v1/intents.proto describes each call. One that did not do what was asked has a `code`."""
-
-    def __init__(self, access: Access, inspector: Inspector) -> None:
-        self._access = access
-        self._inspector = inspector
 
     @answers
     def declare(

@@ -13,6 +13,8 @@ from .scope import ScopeStatus
 CONFLICT = "intent_conflict"
 NOT_ACTIVE = "intent_not_active"
 OUTSIDE_SCOPE = "outside_scope"
+_OUTSIDE = "Undo the changes to the unexpected and forbidden files, or widen the intent."
+_HELD = "Another actor holds the files under `conflicts`. Leave them alone until that intent ends."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,3 +138,32 @@ def _wait_for(ahead: Sequence[Intent], intent: Intent, actor_id: str) -> str:
 def _seconds_left(intent: Intent, ends_at: float | None, now: float) -> int:
     """Counts the seconds until `ends_at`, or until the intent expires if that comes first."""
     return max(ceil(min(ends_at or now, intent.expires_at) - now), 0)
+
+
+def checked(
+    intent: Intent, paths: Sequence[str], others: Sequence[Intent], now: float, limit: int
+) -> IntentCheck:
+    found, ordered = intent.scope.check(paths), sorted(set(paths))
+    conflicts = [
+        conflict(other, held, now, limit)
+        for other in others
+        if other.state is IntentState.ACTIVE and other.actor_id != intent.actor_id
+        if (held := list(filter(other.scope.allows, ordered)))
+    ]
+    steps = {
+        OUTSIDE_SCOPE: _OUTSIDE if found.status is ScopeStatus.VIOLATED else "",
+        NOT_ACTIVE: intent.next_for(intent.actor_id),
+        CONFLICT: _HELD if conflicts else "",
+    }
+    return IntentCheck(
+        id=intent.id,
+        state=intent.state,
+        status=found.status,
+        related=page(found.related, limit),
+        unexpected=page(found.unexpected, limit),
+        forbidden=page(found.forbidden, limit),
+        untouched=page(found.untouched, limit),
+        conflicts=page(conflicts, limit),
+        code=next((code for code, step in steps.items() if step), ""),
+        next=" ".join(filter(None, steps.values())),
+    )

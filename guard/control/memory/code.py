@@ -16,19 +16,15 @@ from ...model.request import Actor, App
 from ...model.tree import File
 from ...syntax.table import is_source
 from ..access import require_id
-from ..boundary import answers, choice
+from ..boundary import Calls, answers, choice
 from ..intents.holdings import holdings
 from ..intents.scope import WHOLE_APP
 from ..intents.validation import MAX_PATHS, storable
 from ..origins import path_in_app
-from .facts import facts_of, unread
-from .freshness import Blobs
-from .metadata import noted_paths, notes_on
-from .note import Detail, Freshness, Note
-from .part import Part
+from .note import Blobs, Detail, Freshness, Note
 from .ranking import LeftOut, ListedNote, Wanted, ranked
-from .refresh import Refreshed, record, retire
-from .rows import NewNote, load_page
+from .refresh import Refreshed, facts_of, record, retire, unread
+from .rows import NewNote, load_page, noted_paths, notes_on
 from .surroundings import Near, Surroundings, Tier
 from .trajectories import related
 from .trajectory import Experience, Trajectory
@@ -78,7 +74,7 @@ class Coverage:
     next: str
 
 
-class FromCode(Part):
+class FromCode(Calls):
     """The calls of memory that read the App's code as well as its notes."""
 
     @answers

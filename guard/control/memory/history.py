@@ -9,11 +9,10 @@ from ...model.page import LIMIT, page, require_limit
 from ...model.request import Actor, App
 from ...store.schema import notes
 from ..access import require_id
-from ..boundary import answers
+from ..boundary import Calls, answers
 from ..receipts.calls import Receipts
 from . import lessons
 from .note import NoteStatus, Origin
-from .part import Part
 from .past import RECURS, Run, past_of, past_under
 from .search import words_of
 from .trajectories import RunReporter, experience, id_of, step
@@ -23,7 +22,7 @@ from .validation import Noted, add_draft, duplicate, refusing
 _NONE_YET = "A trajectory starts with the first `guard verify --intent ID`."
 
 
-class History(Part):
+class History(Calls):
     """The calls of memory that learn from the receipts of past verdicts."""
 
     @answers

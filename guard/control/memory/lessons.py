@@ -10,9 +10,9 @@ from ...model.excerpt import MASK
 from ...model.verdict import Status
 from ..intents.scope import WHOLE_APP
 from ..receipts.receipt import Effect, FindingRecord, Receipt, Standing
-from .facts import one_line
 from .note import Confidence, NoteType, Origin
 from .past import Run, folder_of
+from .refresh import one_line
 from .rows import NewNote
 from .validation import MAX_CHARACTERS, MAX_PATHS, fit_text
 

@@ -8,10 +8,8 @@ from functools import cache
 from sqlalchemy import Connection
 
 from ...model.page import Page, page
-from .freshness import Blobs
-from .metadata import notes_on
-from .note import Detail, Freshness, Note
-from .rows import load
+from .note import Blobs, Detail, Freshness, Note
+from .rows import load, notes_on
 from .surroundings import Near
 
 _ORDER = {Freshness.FRESH: 0, Freshness.UNKNOWN: 1, Freshness.STALE: 2, Freshness.HISTORICAL: 3}

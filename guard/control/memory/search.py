@@ -12,12 +12,12 @@ from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor
 from ...model.tree import File
 from ...store.schema import notes
-from ..boundary import answers, choice
+from ..access import Access
+from ..boundary import Calls, answers, choice
+from ..inspector import Inspector
 from . import rows, terms
-from .freshness import Blobs
-from .matching import Match, matching
-from .note import IN_USE, Confidence, Detail, Note, NoteStatus, NoteType
-from .part import Part
+from .matching import Match, cosines, matching
+from .note import IN_USE, Blobs, Confidence, Detail, Note, NoteStatus, NoteType
 
 MAX_CHARACTERS, MAX_WORDS = 1000, 64
 # A note without the words must be this near, as a cosine. With the default model, unrelated ones are below.
@@ -34,8 +34,12 @@ class Found:
     next: str = ""
 
 
-class Search(Part):
-    """The call of memory that searches notes."""
+class Search(Calls):
+    """The call of memory that searches notes. `model` names the embedding model."""
+
+    def __init__(self, access: Access, inspector: Inspector, model: str | None) -> None:
+        super().__init__(access, inspector)
+        self._model = model
 
     @answers
     def search(
@@ -64,8 +68,6 @@ class Search(Part):
         ]
         near = None
         if semantic:
-            from .meaning import cosines
-
             near = cosines(self._access, app_id, actor, self._model, words, wanted)
         with self._access.reading(app_id, actor) as connection:
             shares, total = matching(connection, app_id, asked, match, wanted, None if semantic else limit)

@@ -15,8 +15,7 @@ from ...keys.search import KeySearch
 from ...model.errors import RequestError
 from ..intents.validation import AS_FOLDER, storable
 from ..origins import origins_of, path_in_app
-from .freshness import Blobs
-from .note import DUPLICATE, HOLDS_KEY, TOO_LONG, NoteStatus
+from .note import DUPLICATE, HOLDS_KEY, TOO_LONG, Blobs, NoteStatus
 from .rows import NewNote, duplicate_of, insert
 
 P = ParamSpec("P")

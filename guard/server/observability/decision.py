@@ -9,13 +9,15 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from ...engine.guard import Guard, keys_of_all_layers, rules_for
+from ...engine.policy import Layer
+from ...engine.ruleset import RuleSet
 from ...engine.watch import Record
 from ...keys.mask import Masker, mask_paths, shorten
 from ...keys.search import KeySearch, OwnKeys
 from ...model.change import Change
 from ...model.request import Request
 from ...model.verdict import Finding, Verdict
-from .layers import layer_of
+from ...text.patterns import matches
 
 MAX_NAME = 80
 MAX_PATH = 300
@@ -25,6 +27,7 @@ MAX_ERROR_BYTES = 700
 _LISTS = ("paths", "opened", "findings", "waivers", "shadow_errors", "shadow", "waived", "warnings", "codes")
 
 _json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_DEFAULT = "default"
 
 
 class Caller(NamedTuple):
@@ -90,7 +93,7 @@ def decision(
                 "path": shown[finding.path],
                 "line": finding.line,
                 "fingerprint": finding.fingerprint,
-                "layer": layer_of(finding, ruleset),
+                "layer": _layer_of(finding, ruleset),
             }
             for kind, finding in findings
         ],
@@ -141,3 +144,29 @@ def _files_digest(verdict: Verdict) -> str:
 
 def _codes(findings: Iterable[Finding]) -> list[str]:
     return list({finding.code: None for finding in findings})
+
+
+def _layer_of(finding: Finding, ruleset: RuleSet) -> str:
+    """The last layer that set the finding's level or brought it about, or "default" if none did."""
+    _, set_the_level = ruleset.chosen.get(finding.code, (None, _DEFAULT))
+    for layer in reversed(ruleset.layers):
+        if layer.place == set_the_level or _configures(layer, finding, ruleset) or _defines(layer, finding):
+            return layer.place
+    return _DEFAULT
+
+
+def _configures(layer: Layer, finding: Finding, ruleset: RuleSet) -> bool:
+    """Whether a setting of the layer is in force. Lists of `paths` add up, so one counts if it matches."""
+    if paths := layer.values.rules.get(finding.rule, {}).get("paths"):
+        return matches(paths, finding.path)
+    return any(place == layer.place for _, place in ruleset.settings.get(finding.rule, {}).values())
+
+
+def _defines(layer: Layer, finding: Finding) -> bool:
+    """Whether the layer has the custom rule or the kind of key that was found."""
+    has_rule = any(
+        not each.paths or matches(each.paths, finding.path)
+        for each in layer.values.custom
+        if (each.code, each.message) == (finding.code, finding.message)
+    )
+    return has_rule or any(kind.name == finding.details.get("kind") for kind in layer.values.keys)

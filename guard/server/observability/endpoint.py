@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 
 from ...keys.mask import mask
 from ...model.errors import InputError
-from ...wire.address import split_address
+from ...wire.transport import split_address
 
 # Where the disk is full, writing to a mapped file kills the process.
 _IN_MEMORY = "/dev/shm"

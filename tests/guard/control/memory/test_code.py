@@ -3,8 +3,8 @@
 import pytest
 
 from guard import Actor, Client, File, Guard, GuardError, RequestError, Role
-from guard.control.memory.metadata import notes_on
 from guard.control.memory.ranking import LeftOut
+from guard.control.memory.rows import notes_on
 from guard.server.serve import running
 from guard.store.database import Store
 from tests.support.command import ROOT, guard

@@ -1,4 +1,4 @@
-"""Reads TLS files and tokens, for the server and the clients.
+"""Reads addresses, TLS files and tokens, for the server and the clients.
 
 gRPC takes any bytes, and reports bad ones as a port that it cannot bind, or a server that is down.
 """
@@ -8,6 +8,7 @@ import os
 import pathlib
 import re
 import ssl
+from ipaddress import ip_address
 from typing import NoReturn
 
 from ..model.errors import InputError
@@ -58,3 +59,19 @@ def identity(certificate: Path, key: Path) -> tuple[bytes, bytes]:
             "Give the private key of the first certificate in --tls-cert.",
         ) from None
     return private_key, chain
+
+
+def split_address(address: str) -> tuple[str, str]:
+    """The host and the port, which is empty if there is none. An IPv6 host keeps its brackets."""
+    if ":" not in address or address.endswith("]"):
+        return address, ""
+    host, _, port = address.rpartition(":")
+    return host, port
+
+
+def is_loopback(host: str) -> bool:
+    """Whether the host is this machine. It asks no DNS, whose answer could change tomorrow."""
+    try:
+        return ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

@@ -1,16 +1,22 @@
-"""The part of `verify` that reads the code: the verdict, the contract and the receipt."""
+"""The parts of `verify`, `claims` and the calls on intents that a server runs in a reader."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from ..contract.answer import Verification
 from ..contract.review import Review
+from ..contract.rule import survey_base
 from ..contract.verify import verification
 from ..engine.containment import is_fatal
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
 from ..model.errors import GuardError
 from ..model.verdict import Strictness
+from .blast import BlastRadius, blast
+from .claims.answer import Claims
+from .intents.holdings import Holdings
+from .receipts.receipt import Receipt
 
 
 def verified(
@@ -37,3 +43,26 @@ def _require_nothing_fatal(review: Review) -> None:
                 f"The process that read {path} died on it, so nothing was judged.",
                 "Look in that file for text that is not code, or split it.",
             )
+
+
+def outlook(
+    ruleset: RuleSet, review: Review, *, held: Holdings, limit: int
+) -> tuple[list[str], BlastRadius | None]:
+    """Gives the fingerprints of what the contract already finds in the tree, and the intent's radius."""
+    before = sorted({finding.fingerprint for finding in survey_base(ruleset, review)})
+    return before, radius_of(ruleset, review, held=held, limit=limit)
+
+
+def radius_of(ruleset: RuleSet, review: Review, *, held: Holdings, limit: int) -> BlastRadius | None:
+    """What a change to the files of the actor's own intent would reach. None if the tree has none of them."""
+    scope = held.scope
+    origins = [path for path in review.base if scope.allows(path) and not scope.forbids(path)]
+    return blast(ruleset, review, origins, limit=limit, barred=held.barred) if origins else None
+
+
+def checked_claims(
+    receipt: Receipt, text: str, claims: Sequence[str], require_citations: bool, ruleset: RuleSet, _: Review
+) -> Claims:
+    from .claims.check import check_claims  # Its patterns are slow to compile.
+
+    return check_claims(ruleset, receipt, text, claims, require_citations)

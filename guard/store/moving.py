@@ -1,18 +1,16 @@
-"""Keeps a SQLite store's files private, and moves them whole."""
+"""Moves a SQLite store whole."""
 
 import fcntl
 import os
 import sqlite3
-import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from pathlib import Path
 
+from .database import Store
+from .sqlite import make_private, with_journals
 from .waits import WAIT_SECONDS
 
-_OWNER_ONLY = 0o600
-# Closing any descriptor of a file drops this process's locks on it, so none may be locked while it is made.
-_MAKING = threading.Lock()
 _IS_NEW = "(app_id, id) NOT IN (SELECT app_id, id FROM main.guard_notes)"
 # Numbers are the only keys that two stores share by chance, so the old store's go after the others.
 _MERGE = (
@@ -31,20 +29,6 @@ _MERGE = (
 )
 
 
-def make_private(file: Path) -> None:
-    """Makes an empty file that only its owner may open, unless there is one. Its journals get its mode."""
-    with _MAKING, suppress(FileExistsError):
-        file.resolve().touch(_OWNER_ONLY, exist_ok=False)
-
-
-def keep_private(file: Path) -> None:
-    """Takes a store and its journals away from other users. Only their owner can, so it may fail."""
-    for each in _with_journals(file.resolve()):
-        with suppress(OSError):
-            if (mode := each.stat().st_mode) & 0o077:
-                each.chmod(mode & _OWNER_ONLY)
-
-
 def move(old: Path, new: Path) -> None:
     """Moves a store, or adds its rows to the one that is at `new`. Any number of processes may try at once.
 
@@ -53,8 +37,6 @@ def move(old: Path, new: Path) -> None:
     with _alone_in(new.parent):
         if not old.exists():
             return
-        from .database import Store
-
         # This refuses a file that is no store, and gives both stores the same tables.
         for file in filter(Path.exists, (old, new)):
             Store(str(file)).prepare()
@@ -62,13 +44,13 @@ def move(old: Path, new: Path) -> None:
             # No other process may write what the copy would lack.
             writer.execute("BEGIN IMMEDIATE")
             (_merge if new.exists() else _copy)(old, new)
-            for file in _with_journals(old):
+            for file in with_journals(old):
                 file.unlink(missing_ok=True)
 
 
 def _copy(old: Path, new: Path) -> None:
     draft = new.with_suffix(".moving")
-    for file in _with_journals(draft):
+    for file in with_journals(draft):
         file.unlink(missing_ok=True)
     make_private(draft)
     with closing(_connect(old)) as source, closing(_connect(draft)) as target:
@@ -92,10 +74,6 @@ def _connect(file: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(uri, WAIT_SECONDS, isolation_level=None, uri=True)
     connection.execute("PRAGMA synchronous = EXTRA")
     return connection
-
-
-def _with_journals(file: Path) -> list[Path]:
-    return [file.with_name(file.name + ending) for ending in ("", "-journal", "-wal", "-shm")]
 
 
 @contextmanager
