@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from ..model.lazy import lazy
 from ..project.layout import Layout, join, parent, table, texts
+from ..project.tsconfig import IMPORT_OPTIONS, TsConfig, TsConfigs
 from ..syntax.javascript.language import DECLARATIONS
 from ..syntax.reading import Reading
 from ..syntax.work import spend, spend_on_setup
@@ -15,7 +16,6 @@ from .bundlers import CONFIG, Bundlers
 from .packages import PACKAGE, PNPM_WORKSPACE, Packages, exported, leaves, match
 from .protocol import Lookup, Resolver
 from .target import EXTERNAL, MISSING, Kind, Target, own, unknown
-from .tsconfig import OPTIONS, Project, Projects
 
 _ENTRY_KEYS = ("typings", "types", "main", "module")
 _OMITTED = (".ts", ".tsx", ".d.ts", ".js", ".jsx")
@@ -49,7 +49,7 @@ class JavaScriptResolver(Resolver):
         self._absences = Absences(layout, compiled_from={".js": ".ts"})
         self._at: dict[str, Target | None] = {}
         self._packages = Packages(layout)
-        self.projects = Projects(layout, self._packages)
+        self.tsconfigs = TsConfigs(layout, self._packages.file_in)
         self.bundlers = Bundlers(layout)
 
     def resolve(self, lookup: Lookup) -> Target:
@@ -65,8 +65,8 @@ class JavaScriptResolver(Resolver):
 
     def faults(self, folders: Iterable[str]) -> Mapping[str, str]:
         for folder in folders:
-            self.projects.of(folder)
-        return self.projects.faults
+            self.tsconfigs.of(folder)
+        return self.tsconfigs.faults
 
     @staticmethod
     def is_asset(path: str) -> bool:
@@ -88,7 +88,7 @@ class JavaScriptResolver(Resolver):
         settings = table(self._layout.settings(path) if path in self._layout.files else None)
         options = table(settings.get("compilerOptions"))
         keys = ("extends", "references", "imports", "exports", "workspaces", *_ENTRY_KEYS)
-        return [*map(settings.get, keys), *map(options.get, OPTIONS)]
+        return [*map(settings.get, keys), *map(options.get, IMPORT_OPTIONS)]
 
     def _resolve(self, folder: str, specifier: str) -> Target:
         spend(_PATH)
@@ -112,20 +112,20 @@ class JavaScriptResolver(Resolver):
         is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
         if found := self._folder(wanted) if is_folder else self._path(wanted):
             return found
-        for project in self.projects.of(folder):
-            spend(1 + len(project.root_dirs) // 4)
-            for root in project.root_dirs:
+        for tsconfig in self.tsconfigs.of(folder):
+            spend(1 + len(tsconfig.root_dirs) // 4)
+            for root in tsconfig.root_dirs:
                 if not root or wanted.startswith(f"{root}/"):
-                    others = (self._path(join(other, wanted[len(root) :])) for other in project.root_dirs)
+                    others = (self._path(join(other, wanted[len(root) :])) for other in tsconfig.root_dirs)
                     if found := next(filter(None, others), None):
                         return found
         return self._absent(folder, wanted)
 
     def _bare(self, folder: str, specifier: str) -> Target:
         """Resolves a specifier that is not relative: an alias, a path from the root, a URL or a package."""
-        projects, bundler = self.projects.of(folder), self.bundlers.of(folder)
+        tsconfigs, bundler = self.tsconfigs.of(folder), self.bundlers.of(folder)
         bundled = bundler.aliased(specifier)
-        spend(len(bundler.aliases) // 4 + sum(2 + len(each.base_url) for each in projects))
+        spend(len(bundler.aliases) // 4 + sum(2 + len(each.base_url) for each in tsconfigs))
         if specifier.startswith("/"):
             roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, "package.json") or ""))
             served = [join(root, specifier) for root in roots if root is not None]
@@ -133,8 +133,8 @@ class JavaScriptResolver(Resolver):
             served = []
         if found := self._first([*(path for path in bundled if path is not None), *served]):
             return found
-        aliased = [path for project in projects for path in _aliased(project, specifier)]
-        based = [join(base, specifier) for project in projects for base in project.base_url]
+        aliased = [path for tsconfig in tsconfigs for path in _aliased(tsconfig, specifier)]
+        based = [join(base, specifier) for tsconfig in tsconfigs for base in tsconfig.base_url]
         if found := self._first([*aliased, *based]):
             is_known = specifier[0] == "#" or self._packages.is_provided(folder, specifier)
             return found._replace(
@@ -145,9 +145,9 @@ class JavaScriptResolver(Resolver):
         if _SCHEME.match(specifier):
             return EXTERNAL
         # A pattern that starts with its star takes in every package too.
-        claimed = any(match([key for key in each.paths if key[:1] != "*"], specifier) for each in projects)
+        claimed = any(match([key for key in each.paths if key[:1] != "*"], specifier) for each in tsconfigs)
         if (bundled or (claimed and aliased)) and not self._packages.is_provided(folder, specifier):
-            whole = bundler.whole if bundled else all(project.whole for project in projects)
+            whole = bundler.whole if bundled else all(tsconfig.is_whole for tsconfig in tsconfigs)
             paths = bundled or aliased
             absent = [ALIAS if path is None else self._absent(folder, path) for path in paths]
             return _most_hopeful(absent) if whole else ALIAS
@@ -240,10 +240,10 @@ class JavaScriptResolver(Resolver):
     def _absent(self, folder: str, wanted: str) -> Target:
         """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
-        suffixes = [suffix for project in self.projects.of(folder) for suffix in project.suffixes]
+        suffixes = [suffix for tsconfig in self.tsconfigs.of(folder) for suffix in tsconfig.suffixes]
         spend(
             _PATH * (10 + 3 * len(suffixes) + 3 * len(self._platforms))
-            + sum(len(each.out_dir) for each in self.projects.of(folder))
+            + sum(len(each.out_dir) for each in self.tsconfigs.of(folder))
         )
         if found := next(
             filter(None, (self._file(stem + each) for each in suffixes for stem in stems)), None
@@ -251,17 +251,17 @@ class JavaScriptResolver(Resolver):
             return found
         if any(self._file(stem + platform) for stem in stems for platform in self._platforms):
             return unknown("has a file for each platform")
-        outputs = (f"{out}/" for project in self.projects.of(folder) for out in project.out_dir)
+        outputs = (f"{out}/" for tsconfig in self.tsconfigs.of(folder) for out in tsconfig.out_dir)
         if any(f"{wanted}/".startswith(out) and not f"{folder}/".startswith(out) for out in outputs):
             return BUILT
         return self._absences.explain(folder, wanted, ".ts", ".tsx", ".js", ".json")
 
 
-def _aliased(project: Project, specifier: str) -> list[str]:
-    """The paths to which the project's `paths` option sends a specifier."""
-    found = match(project.paths, specifier)
-    spend(sum(2 + len(path) // 100 for path in project.paths[found[0]]) if found else 0)
-    return [join("", path.replace("*", found[1], 1)) for path in project.paths[found[0]]] if found else []
+def _aliased(tsconfig: TsConfig, specifier: str) -> list[str]:
+    """The paths to which the tsconfig's `paths` option sends a specifier."""
+    found = match(tsconfig.paths, specifier)
+    spend(sum(2 + len(path) // 100 for path in tsconfig.paths[found[0]]) if found else 0)
+    return [join("", path.replace("*", found[1], 1)) for path in tsconfig.paths[found[0]]] if found else []
 
 
 def _most_hopeful(targets: list[Target]) -> Target:

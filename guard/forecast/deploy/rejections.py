@@ -154,7 +154,7 @@ class Rejections:
 
     def _needs_suffixes(self, path: str) -> bool:
         """Whether the compiler holds the file to Node's rules for a module."""
-        kinds = [each.resolution or each.module for each in self._resolver.projects.of(parent(path))]
+        kinds = [each.resolution or each.module for each in self._resolver.tsconfigs.of(parent(path))]
         is_strict = bool(kinds) and all(re.fullmatch(r"node(?:next|1[68]|20)", kind) for kind in kinds)
         return is_strict and self._is_plain_tsc and self._is_in_module_package(path)
 
@@ -171,7 +171,7 @@ class Rejections:
         )
 
     def _is_emitted_as_module(self, path: str) -> bool:
-        kinds = [project.module for project in self._resolver.projects.of(parent(path))]
+        kinds = [project.module for project in self._resolver.tsconfigs.of(parent(path))]
         return bool(kinds) and all(map(_ES_MODULES.fullmatch, kinds)) and self._is_in_module_package(path)
 
     def _is_in_module_package(self, path: str) -> bool:

@@ -204,6 +204,24 @@ def test_the_compiler_checks_what_its_configs_include():
     assert loads({**files, **package("vite", scripts={"build": "tsc"})}) == {}
 
 
+@pytest.mark.parametrize(
+    ("extended", "include"),
+    [
+        pytest.param("./config/base.json", "${configDir}/src", id="configDir is the extending file's folder"),
+        pytest.param("config/base.json", "../src", id="a package of the workspace is followed"),
+    ],
+)
+def test_the_compiler_checks_what_an_extended_config_includes(extended, include):
+    files = {
+        **package("vite", scripts={"build": "tsc"}, workspaces=["config"]),
+        "tsconfig.json": json.dumps({"extends": extended}),
+        "config/package.json": '{"name": "config", "version": "1.0.0"}',
+        "config/base.json": json.dumps({"include": [include]}),
+        **dict.fromkeys(("src/a.ts", "other.ts"), ""),
+    }
+    assert loads(files).keys() == {"src/a.ts"}
+
+
 def test_next_builds_its_pages_and_what_is_around_them():
     built = {"app/layout.js", "app/page.js", "app/a/layout.js", "app/a/b/page.js", "pages/api/c.js"}
     left = {"app/_draft/page.js", "app/lone/layout.js", "lib/unused.js"}
