@@ -6,8 +6,8 @@ from typing import Any
 from ..contract.review import Review
 from ..engine.ruleset import RuleSet
 from ..forecast.codebase import Codebase
-from ..forecast.entries import Trail
-from ..forecast.frameworks import Frameworks, Loaded
+from ..forecast.entries import StartedFiles
+from ..forecast.frameworks import Loaded, framework_loading
 from ..forecast.processes import Process, processes
 from ..manifest.read import MANIFEST
 from ..model.lazy import lazy
@@ -79,7 +79,6 @@ class _Reach:
     def __init__(self, base: Codebase, paths: Sequence[str]) -> None:
         self.unwritten = unwritten_of(paths, base.files)
         self._code = base.after(dict.fromkeys(self.unwritten, File(b"")))
-        self._frameworks = Frameworks(self._code)
         self.origins = origins_of(paths, self._code.files)
         self.steps = self._code.reaching(self.origins)
         self.direct = sorted(path for path, steps in self.steps.items() if steps == 1)
@@ -98,7 +97,7 @@ class _Reach:
     @lazy
     def _loaded(self) -> Mapping[str, Loaded]:
         """The origins that a framework loads."""
-        return {path: loaded for path in self.origins if (loaded := self._frameworks.loading(path))}
+        return {path: loaded for path in self.origins if (loaded := framework_loading(self._code, path))}
 
     @lazy
     def _started(self) -> Sequence[tuple[str, str, str]]:
@@ -106,9 +105,9 @@ class _Reach:
         found = [(entry, each.name, each.file) for each in self.processes for entry in each.entries]
         if all(process.name != "web" for process in self.processes):
             # Basemodo then works out a command of its own.
-            trail = Trail(self._code)
-            trail.follow(self._code.recipe.start, ".", sure=False)
-            found += [(entry, "web", "") for entry in trail.entries]
+            started = StartedFiles(self._code)
+            started.follow(self._code.recipe.start)
+            found += [(entry, "web", "") for entry in started.entries]
         return [each for each in found if self.steps.get(each[0]) == 0 and each[0] not in self._loaded]
 
     def loads(self) -> dict[str, str]:

@@ -15,7 +15,7 @@ from ..project.layout import Layout, parent
 from ..project.requirements import normalised
 from ..syntax.python.language import MODULE_SUFFIX
 from ..syntax.table import is_source
-from .commands import STARTABLE
+from ..tools.runtimes import STARTABLE
 from .deploy.recipe import recipe_of
 from .processes import processes
 

@@ -10,7 +10,9 @@ from typing import NamedTuple
 from ..imports.graph import Graph
 from ..manifest.read import MANIFEST
 from ..syntax.reading import TooHardError
-from .entries import Trail, scripts_of
+from ..tools.runners import RUN_START_SCRIPT
+from .deploy.steps import package_in
+from .entries import StartedFiles
 
 _INSTRUCTION = re.compile(
     rb"^(?:\xef\xbb\xbf)?[ \t]*+(FROM|CMD|ENTRYPOINT|WORKDIR|COPY|HEALTHCHECK)[ \t]++((?:\\\r?\n|.)*+)",
@@ -46,11 +48,11 @@ def processes(code: Graph) -> list[Process]:
     as_in_tree = "Dockerfile" not in code.files or _copies_tree(code)
     found = []
     for name, command, file, offset in _commands(code):
-        trail = Trail(code)
+        started = StartedFiles(code)
         with suppress(TooHardError), code.work:
-            trail.follow("npm start" if file == "package.json" else command, ".", as_in_tree)
-        entries, missing = tuple(sorted(trail.entries)), tuple(sorted(trail.missing))
-        found.append(Process(name, command, file, offset, entries, missing, trail.named))
+            started.follow(RUN_START_SCRIPT if file == "package.json" else command, sure=as_in_tree)
+        entries, missing = tuple(sorted(started.entries)), tuple(sorted(started.missing))
+        found.append(Process(name, command, file, offset, entries, missing, started.named))
     return found
 
 
@@ -79,7 +81,7 @@ def _web(code: Graph) -> tuple[str, str, int] | None:
         # An entry script ends by running the CMD that it is given.
         joint = " && " if commands[0].endswith(".sh") else " "
         return joint.join(commands), "Dockerfile", parts[-1].start(1)
-    if command := scripts_of(code, ".").get("start"):
+    if command := package_in(code, "").scripts.get("start"):
         return command, "package.json", max(code.script("package.json").find(b'"start"'), 0)
     if line := _PROCFILE_WEB.search(code.script("Procfile")):
         return line[1].decode(errors="replace").strip(), "Procfile", line.start()

@@ -1,8 +1,8 @@
 """FastAPI."""
 
 from ..project.project import Project
+from . import cpython
 from .application import assignment_of, dotted, find_application, named_file
-from .cpython import with_python
 from .framework import Framework, Listens, Program, Row
 from .recipe import Recipe
 
@@ -20,7 +20,7 @@ FASTAPI = Framework(
     packages=("fastapi",),
     # https://fastapi.tiangolo.com/fastapi-cli/
     default_entries=r"(?:app/)?(?:main|app|api)\.py",
-    programs=(Program(("fastapi",), named_file, with_python),),
+    programs=(Program(("fastapi",), named_file, cpython.LOADER),),
     listens=(Listens(("fastapi", "run")), Listens(("fastapi", "dev"), host="127.0.0.1")),
     row=Row(
         "fastapi",

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..project.project import Project
+from . import cpython
 from .application import LINE_START, app_option, assignment_of, dotted, find_application, named_file
-from .cpython import with_python
 from .framework import Framework, Launch, Listens, Program, Row
 from .recipe import Recipe
 
@@ -33,7 +33,7 @@ FLASK = Framework(
     packages=("flask",),
     # https://flask.palletsprojects.com/en/stable/cli/
     default_entries=r"(?:app|wsgi|app/__init__)\.py",
-    programs=(Program(("flask",), _launches, with_python),),
+    programs=(Program(("flask",), _launches, cpython.LOADER),),
     listens=(
         Listens(
             ("flask", "run"),

@@ -1,7 +1,7 @@
 """The record that describes a framework, and the parts of that record. `table.py` lists the frameworks."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -59,10 +59,22 @@ class Program(NamedTuple):
     names: tuple[str, ...]
     # Says what it starts, given its name and arguments. With nothing, it starts its framework's files.
     launches: Callable[[str, Sequence[str]], list[Launch]] = lambda name, arguments: []
-    # Gives the loader, if any, of a file that a step starts. The flag says that the file is compiled first.
-    runs_with: Callable[[Step, str, bool], Loader | None] | None = None
+    # The loader with which it runs what it starts, if the guard follows that.
+    loader: Loader | None = None
+    # Whether, in a step, it may resolve and read a file in ways that its loader does not know.
+    is_lenient: Callable[[Step, str], bool] = lambda step, path: False
     # Notes what a step builds, and says whether the step was understood.
     builds: "Callable[[Build], bool] | None" = None
+    # It runs a Python file as `__main__`, where a server imports it.
+    runs_as_main: bool = False
+    # It surely runs the `pre` and `post` scripts around a script of package.json.
+    runs_script_hooks: bool = False
+
+    def loader_for(self, step: Step, path: str, is_compiled: bool) -> Loader | None:
+        """The loader that stands for this program on one file, which the build may compile first."""
+        if self.loader and self.loader.runs_as_written and (is_compiled or self.is_lenient(step, path)):
+            return tsx.LOADER
+        return self.loader
 
 
 class Convention(NamedTuple):
@@ -126,6 +138,9 @@ class Framework(NamedTuple):
     listens: tuple[Listens, ...] = ()
     # The build writes each variable whose name starts with this into the browser's code.
     public_prefix: str = ""
+
+    def is_among(self, packages: Container[str]) -> bool:
+        return any(package in packages for package in self.packages)
 
     @property
     def entries(self) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ..project.shell import flag_value, flags_in
+from . import cpython
 from .application import app_option
-from .cpython import with_python
 from .framework import FOLDER_FLAGS, UNKNOWN, Framework, Launch, Listens, Program, Starts
 
 _APPLICATION = r"[A-Za-z_][\w.]*(?::[A-Za-z_].*|\.[aw]sgi)"
@@ -35,7 +35,7 @@ def _tasks(_: str, arguments: Sequence[str]) -> list[Launch]:
 
 
 def _server(name: str, *listens: Listens) -> Framework:
-    return Framework(name, programs=(Program((name,), _served, with_python),), listens=listens)
+    return Framework(name, programs=(Program((name,), _served, cpython.LOADER),), listens=listens)
 
 
 SERVERS = (

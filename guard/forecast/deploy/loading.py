@@ -8,13 +8,14 @@ from ...imports.graph import Graph
 from ...imports.resolver import Edge
 from ...project.layout import join, parent
 from ...project.project import once
+from ...project.shell import Step
 from ...syntax.reading import Import
 from ...syntax.table import is_declaration, is_source
 from ...tools.loader import Drops
 from .entry_points import Entries, Served, entries_of
 from .load import DeployError, Load
 from .recipe import recipe_of
-from .steps import Step, steps_of
+from .steps import steps_of
 from .typescript import keeps_unused_imports
 
 _SUPPRESSION = re.compile(rb"@ts-(?:nocheck|ignore|expect-error)")

@@ -5,10 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...project.project import once
+from ...project.shell import Step
 from ...syntax.language import Language
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
-from ..deploy.steps import Step
 from .start import Listener, Need, Start
 
 if TYPE_CHECKING:

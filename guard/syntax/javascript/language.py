@@ -38,21 +38,6 @@ DEFAULT_ENTRY = "index.js"
 # An App whose .gitignore has this line compiles all of its JavaScript.
 ALL_COMPILED = "*.js"
 
-_PAGE = r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)"
-_REMIX = rf"app/(?:root|routes|entry\.\w+|routes/.+){_PAGE}"
-# Each framework's command, with a regex for the files that it loads although nothing imports them.
-FRAMEWORK_ENTRIES = {
-    "next": r"(?:src/)?(?:app/(?:.+/)?(?:page|layout|route|template|loading|error|not-found|default)"
-    rf"|pages/.+|middleware|proxy|instrumentation){_PAGE}|next\.config{_PAGE}",
-    "vite": rf"index\.html|(?:src/(?:main|index|routes/.+)|vite\.config){_PAGE}",
-    "astro": rf"(?:src/(?:pages/.+|middleware)|astro\.config){_PAGE}",
-    "nuxt": rf"(?:app|(?:app/)?(?:app|pages/.+|layouts/.+)|server/.+|nuxt\.config){_PAGE}",
-    "remix-serve": _REMIX,
-    "react-router-serve": _REMIX,
-    "react-scripts": rf"src/index{_PAGE}",
-    "nest": r"src/main\.ts",
-}
-
 
 def node_candidates(path: str) -> list[str]:
     """The files that `node PATH` may mean, in order, and then the TypeScript that compiles to it."""

@@ -13,12 +13,3 @@ PYTHON = Language(
 MODULE_SUFFIX = ".py"
 PACKAGE_INIT = "__init__.py"
 PACKAGE_MAIN = "__main__.py"
-DJANGO_SCRIPT = "manage.py"
-
-# Each framework's command, with a regex for the files that it loads although nothing imports them.
-FRAMEWORK_ENTRIES = {
-    "django": r"(?:.+/)?(?:settings(?:/\w+)?|urls|wsgi|asgi|models|admin|apps|management/commands/\w+)\.py",
-    "flask": r"(?:app|wsgi|app/__init__)\.py",
-    "fastapi": r"(?:app/)?(?:main|app|api)\.py",
-    "streamlit": r"streamlit_app\.py",
-}
