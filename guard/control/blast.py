@@ -148,7 +148,7 @@ class _Reach:
         return processes(self._code)
 
     def reaches(self, process: Process) -> bool:
-        is_served = process.name == "web" and any(map(self._frameworks.loading, self.steps))
+        is_served = process.name == "web" and any(framework_loading(self._code, path) for path in self.steps)
         return is_served or any(entry in self.steps for entry in process.entries)
 
     def unwritten_files(self) -> Iterator[PathNote]:

@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 
 from ..imports.graph import Graph
 from ..syntax.names import NameFault
+from ..tools.recipe import Recipe
 from .deploy.loading import Loading, loading_of
-from .deploy.recipe import Recipe, recipe_of
+from .deploy.recipe import recipe_of
 from .exports.linker import Linker, exports_of
 from .names.faults import name_faults
 

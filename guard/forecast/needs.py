@@ -15,13 +15,12 @@ from ..project.layout import Layout, parent
 from ..project.requirements import normalised
 from ..syntax.python.language import MODULE_SUFFIX
 from ..syntax.table import is_source
+from ..tools import cpython, node
 from ..tools.runtimes import STARTABLE
 from .deploy.recipe import recipe_of
 from .processes import processes
 
 _MIGRATION = re.compile(r"(?i)(?:^|/)v?\d[^/]*\.sql$")
-_NODE_VERSION = (".nvmrc", ".node-version")
-_PYTHON_VERSION = (".python-version",)
 
 
 def bodies_needed(before: Graph, after: Graph, changed: Mapping[str, File | None]) -> Iterator[str]:
@@ -67,7 +66,7 @@ def _of_deploy(
         yield from (path for path in after.files if _MIGRATION.search(path) and parent(path) in folders)
     for path in written:
         is_python = path.endswith(MODULE_SUFFIX)
-        yield from _PYTHON_VERSION if is_python else _NODE_VERSION
+        yield from (cpython.VERSION_FILE,) if is_python else node.VERSION_FILES
         if _lacks_body(after, recipe_of(after).lock_file) and _packages(after, path) - _packages(
             before, path
         ):

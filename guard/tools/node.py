@@ -1,7 +1,19 @@
-"""Node.js, as it loads files."""
+"""Node.js: how it loads files, and the recipe of an App that runs on it."""
 
+import re
+import shlex
+
+from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
+from ..project.project import Project
 from ..syntax.reading import Trait
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
+from .manager import Manager
+from .recipe import Recipe
+
+VERSION_FILES = (".nvmrc", ".node-version")
+_DEFAULT_VERSION = "24"
+# Basemodo starts the first of these if package.json names nothing.
+_USUAL_ENTRIES = ("server.js", "index.js", "app.js", "main.js")
 
 LOADER = Loader(
     "node",
@@ -20,3 +32,33 @@ LOADER = Loader(
     # https://nodejs.org/api/esm.html#mandatory-file-extensions
     needs_extensions=True,
 )
+
+
+def node_recipe(project: Project, manager: Manager) -> Recipe:
+    """The recipe of an App with a package.json, which a framework's row may alter."""
+    package = package_json(project) or NO_PACKAGE
+    recipe = Recipe(
+        "node",
+        manager.install(project),
+        start_file=PACKAGE_JSON,
+        manager=manager.name,
+        lock_file=manager.lock_file(project),
+        version=_version(project, package),
+        packages=frozenset(package.packages),
+        scripts=frozenset(name for name, command in package.scripts.items() if command),
+    )
+    if package is NO_PACKAGE:
+        cause = "came without its body" if project.data(PACKAGE_JSON) is None else "does not parse"
+        return recipe._replace(doubt=f"{PACKAGE_JSON} {cause}")
+    main = package.main or next((name for name in _USUAL_ENTRIES if name in project.files), "")
+    start = f"node {shlex.quote(main)}" if main else ""
+    return recipe._replace(build=recipe.script_or("build", ""), start=recipe.script_or("start", start))
+
+
+def _version(project: Project, package: PackageJson) -> str:
+    """The major version. A range that has no upper end is taken to allow the default."""
+    files = ((project.data(name) or b"")[:100].decode(errors="replace") for name in VERSION_FILES)
+    wanted = package.engines.get("node", "")
+    bounded = "" if re.search(r">|\|\||\*", wanted) else wanted
+    texts = (str(project.manifest.get("build", "node") or ""), *files, bounded)
+    return next((found[0] for text in texts if (found := re.search(r"\d{1,3}", text))), _DEFAULT_VERSION)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from guard import MANIFEST, Code, Codebase, ContractRule, Finding, Level, Review
+from guard.tools.table import PYTHON_FRAMEWORKS
 
 NOTHING_DETECTED = Code(
     "nothing_detected",
@@ -14,15 +15,14 @@ NOTHING_DETECTED = Code(
 )
 
 _COMMAND = f"or set `command` under `[web]` in {MANIFEST}"
+_PYTHON_ROWS = {each.name: each.row for each in PYTHON_FRAMEWORKS if each.row}
+_NAMES = list(_PYTHON_ROWS)
 _NEEDS = {
     "": "Add an index.html, a package.json, a requirements.txt or a Dockerfile at the App's root",
     "static": "Keep index.html at the App's root",
     "dockerfile": "Keep the Dockerfile at the App's root",
-    "django": f"Keep `django` among the packages, manage.py and the project's wsgi.py; {_COMMAND}",
-    "fastapi": f"Keep `fastapi` among the packages, and a top-level `app = FastAPI()`; {_COMMAND}",
-    "flask": f"Keep `flask` among the packages, and a top-level `app = Flask(…)` or `create_app`; {_COMMAND}",
-    "streamlit": f"Keep `streamlit` among the packages, and a script at the root that imports it; {_COMMAND}",
-    "python": f"Make a top-level Django, FastAPI, Flask or Streamlit application, {_COMMAND}",
+    "python": f"Make a top-level {', '.join(_NAMES[:-1])} or {_NAMES[-1]} application, {_COMMAND}",
+    **{row.runtime: f"Keep {row.keep}; {_COMMAND}" for row in _PYTHON_ROWS.values()},
 }
 _OF_NODE = f"Keep package.json with its framework, give it a `start` script, {_COMMAND}"
 

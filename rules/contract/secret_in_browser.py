@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Review, Source, is_test
+from guard.tools.table import FRAMEWORKS
 
 SECRET_IN_BROWSER = Code(
     "secret_in_browser",
@@ -20,7 +21,8 @@ SECRET_IN_BROWSER = Code(
     },
 )
 
-_VARIABLE = re.compile(rb"\b(?:VITE|NEXT_PUBLIC|(?:NUXT_)?PUBLIC)_([A-Z0-9_]{1,100})\b")
+_PREFIXES = sorted({each.public_prefix.encode() for each in FRAMEWORKS if each.public_prefix})
+_VARIABLE = re.compile(rb"\b(?:%b)([A-Z0-9_]{1,100})\b" % b"|".join(_PREFIXES))
 _COMMENT = re.compile(rb"(?m)(?:^|[ \t])//.*|^[ \t]*+/?\*.*")
 # These providers issue no key that is meant for browsers.
 _PROVIDERS = (
@@ -64,7 +66,7 @@ class SecretInBrowser(ContractRule):
 def _found(code: Codebase, path: str) -> Iterator[Finding]:
     data = code.data(path) or b""
     if (
-        not (b"PUBLIC_" in data or b"VITE_" in data)
+        not any(prefix in data for prefix in _PREFIXES)
         or code.reading(path) is None
         or is_test(path)
         or path.endswith(".py")
@@ -93,6 +95,6 @@ def _is_read(data: bytes, name: str) -> bool:
     code = _COMMENT.sub(b"", data)
     member = rf"""env(?:\??\.|\[["'`]){name}\b"""
     unpacked = (
-        rf"""\b{name}\b[\w\s,:]{{0,1000}}+\}}\s*+(?:=\s*+[\w.]*env\b|from\s*+["']\$?(?:env/|astro:env))"""
+        rf"""\b{name}\b[\w\s,:]{{0,1000}}+\}}\s*+(?:=\s*+[\w.]*env\b|from\s*+["']\$?(?:env/|\w+:env))"""
     )
     return bool(re.search(f"{member}|{unpacked}".encode(), code))

@@ -1,67 +1,55 @@
 """Detects an App's runtime and commands as Basemodo does. The first row of its table that matches wins."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable, Mapping
 
 from ...manifest.read import MANIFEST
-from ...project.project import once
+from ...project.project import Project, once
+from ...tools.application import searched_modules
+from ...tools.cpython import python_recipe
+from ...tools.framework import Framework
+from ...tools.managers import node_manager, python_manager
+from ...tools.node import node_recipe
+from ...tools.recipe import Recipe
+from ...tools.table import NODE_FRAMEWORKS, PYTHON_FRAMEWORKS
 
-if TYPE_CHECKING:
-    from ...imports.graph import Graph
-
-
-class Recipe(NamedTuple):
-    """How Basemodo would deploy a tree. A command is empty where there is none.
-
-    `runtime` is `dockerfile`, `nextjs`, `astro`, `vite`, `express`, `hono`, `node`, `django`, `fastapi`,
-    `flask`, `streamlit`, `python` or `static`. It is empty if nothing matches.
-    """
-
-    runtime: str = ""
-    install: str = ""
-    build: str = ""
-    start: str = ""
-    # The folder that is served as files, in place of a start command.
-    serves: str = ""
-    # The file that decides the start command.
-    start_file: str = ""
-    # One of `npm`, `pnpm`, `yarn`, `bun`, `uv`, `poetry` and `pip`, and the lock file that it would use.
-    manager: str = ""
-    lock_file: str = ""
-    # The version of Node or Python, such as `24` or `3.13`.
-    version: str = ""
-    # The packages that the App lists and that are installed. Python's names are normalised.
-    packages: frozenset[str] = frozenset()
-    # Python's extras that are installed, each as a package and the extra's name.
-    extras: frozenset[tuple[str, str]] = frozenset()
-    # The packages that a Python App lists only for development or as an option. They are not installed.
-    development: frozenset[str] = frozenset()
-    # The list also installs something that it does not name, such as a folder or a URL.
-    installs_unnamed: bool = False
-    # Why detection may be wrong, such as a body that was not sent. It is empty when detection is sure.
-    doubt: str = ""
-
-    @property
-    def is_deployable(self) -> bool:
-        """Whether Basemodo finds something to start or to serve."""
-        return bool(self.start or self.serves or self.runtime == "dockerfile")
+_MAY_BE_STATIC = "the App has a list of packages with nothing to start, and may be served as a static site"
+_BOTH = "the App has the files of both Node and Python, and Basemodo may take either"
 
 
 @once
-def recipe_of(code: "Graph") -> Recipe:
+def recipe_of(code: Project) -> Recipe:
     """The recipe of a tree, with the manifest's own start command and versions."""
-    from .node import detect_node
-    from .python import detect_python
-
     if "Dockerfile" in code.files:
         recipe = Recipe("dockerfile", start_file="Dockerfile")
     else:
-        recipe = _choose(detect_node(code), detect_python(code), code.files)
+        recipe = _choose(_of_node(code), _of_python(code), code.files)
     command = code.manifest.get("web", "command")
     if isinstance(command, str) and command.strip() and recipe.runtime:
         doubt = "" if recipe.doubt == _MAY_BE_STATIC else recipe.doubt
         return recipe._replace(start=command, serves="", start_file=MANIFEST, doubt=doubt)
     return recipe
+
+
+def _of_node(code: Project) -> Recipe | None:
+    manager = node_manager(code)
+    return _by_first_row(code, node_recipe(code, manager), NODE_FRAMEWORKS) if manager else None
+
+
+def _of_python(code: Project) -> Recipe | None:
+    if not (manager := python_manager(code)):
+        return None
+    recipe = _by_first_row(code, python_recipe(code, manager), PYTHON_FRAMEWORKS)
+    if not (recipe.start or recipe.doubt) and any(code.data(path) is None for path in searched_modules(code)):
+        return recipe._replace(doubt="a file that may hold the application came without its body")
+    return recipe
+
+
+def _by_first_row(code: Project, plain: Recipe, frameworks: Iterable[Framework]) -> Recipe:
+    """The recipe as the first row that matches completes it. One that is in doubt stays plain."""
+    rows = (each.row for each in frameworks if each.row and each.is_among(plain.packages) and not plain.doubt)
+    return next(
+        filter(None, (row.complete(code, plain._replace(runtime=row.runtime)) for row in rows)), plain
+    )
 
 
 def _choose(node: Recipe | None, python: Recipe | None, files: Mapping[str, object]) -> Recipe:
@@ -80,7 +68,3 @@ def _choose(node: Recipe | None, python: Recipe | None, files: Mapping[str, obje
     if recipe is None:
         return Recipe("static", serves=".", start_file="index.html")
     return recipe._replace(doubt=_MAY_BE_STATIC)
-
-
-_MAY_BE_STATIC = "the App has a list of packages with nothing to start, and may be served as a static site"
-_BOTH = "the App has the files of both Node and Python, and Basemodo may take either"
