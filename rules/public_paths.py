@@ -4,7 +4,20 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from guard import MANIFEST, PLATFORM_DOCS, Code, Finding, Level, Proposal, Role, Rule, Skipped, Source, Topic
+from guard import (
+    MANIFEST,
+    PLATFORM_DOCS,
+    Code,
+    Finding,
+    Level,
+    Proposal,
+    Role,
+    Rule,
+    Skipped,
+    Source,
+    Topic,
+    first_few,
+)
 
 # Each list, by its name in `details` and its place in the manifest. Each is compared with its own live list.
 _LISTS = {"public_paths": ("public_paths",), "callers_paths": ("callers", "paths")}
@@ -84,7 +97,9 @@ def _finding(proposal: Proposal, opened: dict[str, list[str]]) -> Finding:
     if proposal.live_manifest.get() is None and proposal.live_manifest.mistakes:
         fix = f"The live manifest is not readable TOML, so every path counts as new. {fix}"
     audiences = zip(opened.values(), ("anyone", "other Apps"), strict=True)
-    what = " and ".join(f"{_some(paths)} to {audience}" for paths, audience in audiences if paths)
+    what = " and ".join(
+        f"{first_few(paths, _PATHS_NAMED)} to {audience}" for paths, audience in audiences if paths
+    )
     details: dict[str, Any] = {**opened, "inherited": inherited or None}
     return code.finding(
         f"The Change opens {what}, beyond what the live Deploy does.",
@@ -104,8 +119,3 @@ def _answer(proposal: Proposal) -> tuple[Code, str]:
     if proposal.change.allow_public:
         return OPENS_PATHS, f"If that is not meant, {take_out} and leave out {_CONSENT}."
     return ALLOW_PUBLIC_REQUIRED, f"Ask the Owner and, on a yes, set {_CONSENT}; or {take_out}."
-
-
-def _some(paths: list[str]) -> str:
-    more = len(paths) - _PATHS_NAMED
-    return ", ".join(paths[:_PATHS_NAMED]) + (f" and {more:,} more" if more > 0 else "")

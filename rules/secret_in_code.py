@@ -18,6 +18,7 @@ from guard import (
     Skipped,
     Source,
     Topic,
+    counted,
 )
 
 from .key_advice import SecretNames, describe, details, replace_it, set_it
@@ -247,4 +248,4 @@ def _incomplete(proposal: Proposal, what: str, path: str = "") -> Finding:
 
 
 def _files(count: int) -> str:
-    return f"{count:,} {'file' if count == 1 else 'files'} that the Change leaves alone"
+    return f"{counted(count, 'file')} that the Change leaves alone"

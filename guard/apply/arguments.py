@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from ..model.change import Change, MalformedOperation, Operation
+from ..text.encoding import without_bom
 from ..text.json_text import JsonObject, parse
 from ..text.spelling import closest
 
@@ -32,7 +33,7 @@ _MOST_MISTAKES = 1000
 def read_change(text: str) -> tuple[Change, list[str]]:
     """The Change and, if its arguments are wrong, what is wrong with each."""
     try:
-        arguments = parse(text.removeprefix("\ufeff"))
+        arguments = parse(without_bom(text))
     except json.JSONDecodeError as error:
         return Change(), [f"the arguments are not JSON: {error}"]
     except (RecursionError, ValueError):

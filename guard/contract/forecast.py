@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ..apply.draft import Fault
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
+from ..text.words import first_few
 from .answer import Forecast
 from .review import Review
 
@@ -45,8 +46,7 @@ def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
         yield "Whether the packages and their versions exist: no registry is asked."
     yield from loading.unchecked
     if unknown := [path for path in code.unknown if path in loading.files]:
-        more = f" and {len(unknown) - _NAMED:,} more" if unknown[_NAMED:] else ""
-        yield f"What is unknown to the contract in files that load: {', '.join(unknown[:_NAMED])}{more}."
+        yield f"What is unknown to the contract in files that load: {first_few(unknown, _NAMED)}."
     off = [name for name, each in ruleset.codes.items() if each.forecasts and not ruleset.counts(each)]
     if off:
         yield f"What the policy turns off or a plugin replaces: {', '.join(off)}."

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from ..text.encoding import decoded
 from ..text.json_text import plain_json
 from ..text.toml import load_toml
 
@@ -36,7 +37,7 @@ def text_of(data: bytes) -> str:
 
 
 def _decoded(data: bytes, errors: str) -> str:
-    return data.decode("utf-8-sig", errors).replace("\r\n", "\n").replace("\0", "\ufffd")
+    return decoded(data, errors).replace("\r\n", "\n").replace("\0", "\ufffd")
 
 
 def added_lines(before: bytes, after: bytes) -> str:

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
@@ -15,6 +14,7 @@ from pydantic import ValidationError
 from ..keys.mask import mask
 from ..model.errors import GuardError, PolicyError
 from ..model.lazy import lazy
+from ..text.encoding import without_bom
 from ..text.toml import Document, Mistake, Settings, TomlError, load_toml
 from ..text.toml_positions import Location
 from .policy_folder import FIRST, is_tenants, layer_files, only_file
@@ -192,7 +192,7 @@ def set_aside(policy: Policy, place: str, error: GuardError, last_good: Policy) 
 
 
 def _is_empty(layer: Layer) -> bool:
-    return not layer._data.removeprefix(BOM_UTF8).strip()
+    return not without_bom(layer._data).strip()
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from ..syntax.work import spend
+from ..text.encoding import decoded
 
 _MAX_DEPTH = 20
 _MAX_DIRECTIVES = 100
@@ -54,7 +55,7 @@ def text_table(value: Any, *keys: str) -> dict[str, str]:
 
 def text_of(data: bytes) -> str:
     """A body as text, without a byte order mark or carriage returns."""
-    return data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    return decoded(data).replace("\r\n", "\n")
 
 
 def load_json(data: bytes | str) -> dict[str, Any] | None:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from posixpath import normpath
 
 from ..model.verdict import Finding, Skipped, Verdict
+from ..text.words import counted
 from .report import Report
 
 _LONGEST_OPERATION = 1000
@@ -99,11 +100,11 @@ def subject(report: Report) -> str:
 def counts(verdict: Verdict) -> str:
     rules = {entry.rule for entry in verdict.skipped}
     parts = (
-        f"{_count(len(verdict.files), 'file')} changed" if verdict.allowed else "",
-        _count(_total(verdict.refusals), "error") if verdict.refusals else "",
-        _count(_total(verdict.warnings), "warning") if verdict.warnings else "",
+        f"{counted(len(verdict.files), 'file')} changed" if verdict.allowed else "",
+        counted(_total(verdict.refusals), "error") if verdict.refusals else "",
+        counted(_total(verdict.warnings), "warning") if verdict.warnings else "",
         f"{_total(verdict.waived)} waived" if verdict.waived else "",
-        f"{_count(len(rules), 'rule')} skipped" if rules else "nothing skipped",
+        f"{counted(len(rules), 'rule')} skipped" if rules else "nothing skipped",
     )
     return ", ".join(filter(None, parts))
 
@@ -148,10 +149,6 @@ def _whole(detail: object) -> int:
 
 def _total(listed: Iterable[Finding]) -> int:
     return sum(1 + _more(finding) for finding in listed)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def _either(*names: str) -> str:

@@ -16,6 +16,7 @@ from ..model.verdict import Strictness
 from ..sources.difference import Difference, OwnPolicy
 from ..sources.files import read_text
 from ..sources.layout import place_of
+from ..text.encoding import without_bom
 from .failures import hide_own_keys
 from .options import Options, flag_of
 
@@ -129,7 +130,7 @@ class Session:
 
         settings = self.options.given(_OF_CLIENT)
         if "token_file" in settings:
-            settings["token"] = read_text(settings.pop("token_file")).removeprefix("\ufeff").strip()
+            settings["token"] = without_bom(read_text(settings.pop("token_file"))).strip()
         return Client(self.options.server, **settings)
 
     def store(self, create: bool = False) -> str | None:

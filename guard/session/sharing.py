@@ -10,6 +10,7 @@ from ..model.errors import GuardError
 from ..model.page import MAX_LIMIT
 from ..model.request import Actor, App
 from ..sources.difference import MANIFEST, Difference
+from ..text.words import first_few
 from .ledger import Entry, Ledger, digest
 from .session import Session
 
@@ -104,6 +105,5 @@ def _of_other_work(
 
 
 def _note(whose: Mapping[str, str]) -> str:
-    named = [f"{path} ({holder})" for path, holder in sorted(whose.items())[:_NAMED]]
-    more = f", and {len(whose) - _NAMED:,} more" if len(whose) > _NAMED else ""
-    return f"Not counted as yours: {', '.join(named)}{more}."
+    named = [f"{path} ({holder})" for path, holder in sorted(whose.items())]
+    return f"Not counted as yours: {first_few(named, _NAMED, last=', and ')}."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from ..text.encoding import OPTIONAL_BOM
 from .data_reader import read_strict_json
 from .javascript.faults import script_faults
 from .javascript.trees import script_tree
@@ -12,8 +13,8 @@ from .python.faults import python_fault
 from .python.ruff import minor_of
 from .reading import SyntaxFault, Trait
 
-_FENCE = re.compile(rb"(?:\xef\xbb\xbf)?\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
-_NUMBERED = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*+(\d{1,6})(?:[\s|:]|\.\s|\xe2\x86\x92|\xe2\x94\x82|\Z)")
+_FENCE = re.compile(OPTIONAL_BOM + rb"\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
+_NUMBERED = re.compile(OPTIONAL_BOM + rb"[ \t]*+(\d{1,6})(?:[\s|:]|\.\s|\xe2\x86\x92|\xe2\x94\x82|\Z)")
 _NUMBERED_LINES = 3
 _SCRIPTS = ("javascript", "jsx", "typescript", "tsx")
 _MAX_FAULTS = 20

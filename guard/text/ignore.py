@@ -1,12 +1,12 @@
 """Which entries of a folder its ignore files leave out, decided as git decides."""
 
 import os
-from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..model.errors import InputError
+from .encoding import without_bom
 from .globs import Dialect, GlobError, Globs, Target
 
 # The kinds that count above the App's folder too, and all of them.
@@ -29,7 +29,7 @@ class Ignores:
 
     def with_file(self, path: Path, data: bytes) -> "Ignores":
         """With the patterns of the ignore file at `path`, which lies in this folder."""
-        lines = data.removeprefix(BOM_UTF8).decode("latin-1").split("\n")
+        lines = without_bom(data).decode("latin-1").split("\n")
         try:
             globs = Globs((line.removesuffix("\r") for line in lines), Dialect.GIT)
         except GlobError:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 from ..project.project import Project
 from ..project.roles import is_test
 from ..project.shell import flag_value
+from ..text.encoding import OPTIONAL_BOM
 from .framework import FOLDER_FLAGS, Launch, Starts
 
 # The start of a line, as a regex. The first line may have a byte order mark.
-LINE_START = rb"(?m)^(?:\xef\xbb\xbf)?"
+LINE_START = rb"(?m)^" + OPTIONAL_BOM
 
 _CONVENTIONAL = ("main.py", "app.py", "app/main.py")
 _NOT_SEARCHED = re.compile(r"(?:^|/)(?:\.[^/]+|venv|site-packages|node_modules)/")

@@ -3,7 +3,6 @@
 gRPC takes any bytes, and reports bad ones as a port that it cannot bind, or a server that is down.
 """
 
-import codecs
 import os
 import pathlib
 import re
@@ -13,13 +12,14 @@ from typing import NoReturn
 
 from ..model.errors import InputError
 from ..sources.files import unreadable
+from ..text.encoding import without_bom
 
 Path = str | os.PathLike[str]
 
 
 def read(flag: str, path: Path) -> bytes:
     try:
-        return pathlib.Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
+        return without_bom(pathlib.Path(path).read_bytes())
     except OSError as error:
         raise unreadable(f"{flag} {path}", error) from None
 

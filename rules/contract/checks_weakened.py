@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, Finding, Level, Review, Source, is_test, language_of
+from guard.text.encoding import OPTIONAL_BOM
 
 _POLICY = "guard.toml"
 _SCRIPT_LANGUAGES = ("javascript", "jsx", "typescript", "tsx", "vue", "svelte", "astro")
@@ -14,7 +15,7 @@ _GENERATED_PATH = (
 )
 # A generator says so in a comment near the top.
 _GENERATED_HEAD = (
-    rb"(?im)^(?:\xef\xbb\xbf)?[ \t]*+(?://|/?\*|#|<!--|\"\"\").{0,200}?"
+    rb"(?im)^" + OPTIONAL_BOM + rb"[ \t]*+(?://|/?\*|#|<!--|\"\"\").{0,200}?"
     rb"(?:@generated|auto-?generated|automatically generated"
     rb"|\bgenerated (?:by|from|with|using|code)|do not edit)"
 )
@@ -23,7 +24,7 @@ _HEAD_BYTES = 1500
 
 def _lines(pattern: bytes) -> bytes:
     """Anchors a pattern at the start of a line, where it is not in a string or a comment about it."""
-    return rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+(" + pattern + rb")"
+    return rb"(?m)^" + OPTIONAL_BOM + rb"[ \t]*+(" + pattern + rb")"
 
 
 # The patterns are left for `re` to compile when they are first used, so that loading the rule is quick.

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from guard import Code, Codebase, Finding, Level, Source
 from guard.contract.file_rule import FileRule, FileScope
+from guard.text.encoding import OPTIONAL_BOM
 
 _PROSE = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".adoc")
-_MARKER = re.compile(rb"^(?:\xef\xbb\xbf)?(<{7}|={7}(?=[ \t]*\r?$)|>{7})(?!\S)", re.MULTILINE)
+_MARKER = re.compile(rb"^" + OPTIONAL_BOM + rb"(<{7}|={7}(?=[ \t]*\r?$)|>{7})(?!\S)", re.MULTILINE)
 _FENCE = re.compile(rb"^ {0,3}(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _GIT_SNIFFS = 8000
 _CONFLICT = "<<<<<<< HEAD\n<h1>CRM</h1>\n=======\n<h1>Clients</h1>\n>>>>>>> rename\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from guard import Code, ContractRule, Finding, Level, Review, Topic
+from guard import Code, ContractRule, Finding, Level, Review, Topic, first_few
 
 _NAMED = 5
 _LISTED = 20
@@ -72,5 +72,4 @@ class ContractUnverified(ContractRule):
 
 
 def _named(paths: list[str]) -> str:
-    more = f" and {len(paths) - _NAMED:,} more" if paths[_NAMED:] else ""
-    return ", ".join(paths[:_NAMED]) + more
+    return first_few(paths, _NAMED)

@@ -15,6 +15,7 @@ from tomlkit.items import InlineTable
 from ...model.errors import InputError
 from ...sources.files import read_bytes
 from ...text import json_text
+from ...text.encoding import decoded
 
 Part = TypeVar("Part", dict[str, Any], list[Any])
 
@@ -29,7 +30,7 @@ class SettingsFile:
             self._fail("is a link to a place outside the project", "Put an ordinary file in its place")
         self._data = read_bytes(str(self._file)) if os.path.lexists(self._file) else b""
         try:
-            self._text = self._data.decode("utf-8-sig")
+            self._text = decoded(self._data, "strict")
         except UnicodeDecodeError as error:
             raise json_text.undecodable(name, error) from None
         self._is_toml = name.endswith(".toml")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ...model.verdict import Status
 from ...project.roles import is_lock_file
+from ...text.words import counted
 from .answer import Claim, Fact
 from .evidence import Evidence, some
 from .statement import ADDS, CHANGES, DELETES, EDITS, STOP, WAS, Statement, clause, has_word, pattern
@@ -49,7 +50,7 @@ def _compare(evidence: Evidence, statement: Statement, found: re.Match[str]) -> 
     status, said = _status(found), _number(found["number"].lower())
     paths = [file.path for file in evidence.receipt.files if status in (None, file.status)]
     verb = {None: "touches", Status.ADDED: "adds", Status.DELETED: "deletes"}[status]
-    shown = f"The Change {verb} {len(paths):,} file{'' if len(paths) == 1 else 's'}"
+    shown = f"The Change {verb} {counted(len(paths), 'file')}"
     shown += f": {some(paths)}." if paths else "."
     if said >= len(paths):
         return Fact(said == len(paths), shown)

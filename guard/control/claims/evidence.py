@@ -8,6 +8,7 @@ from ...contract.status import ContractStatus
 from ...engine.code import Topic
 from ...engine.ruleset import RuleSet
 from ...model.lazy import lazy
+from ...text.words import first_few
 from ..receipts.receipt import Effect, FindingRecord, Outcome, Receipt
 
 FINGERPRINT = 32
@@ -110,9 +111,7 @@ def with_folders(path: str) -> list[str]:
 
 
 def some(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = len(distinct) - _NAMED
-    return ", ".join(distinct[:_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return first_few(dict.fromkeys(names), _NAMED)
 
 
 def described(findings: Iterable[FindingRecord]) -> str:

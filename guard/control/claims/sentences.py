@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...text.encoding import without_bom
+
 _FENCE = re.compile(r"```[^`]*$|~~~")
 _MARKER = re.compile(r"(?:(?:[-*+•]|\d{1,3}[.)])\s+|#{1,6}\s+|\|\s*)(?:\[[xX]\]\s*)?")
 _NO_WORDS = re.compile(r"[-=*_|:\s]*")
@@ -87,7 +89,7 @@ def _blocks(text: str) -> list[_Block]:
     """Splits text into blocks. A list of bare names joins the line that leads into it."""
     blocks: list[_Block] = []
     fenced = running = listing = False
-    for raw in text.removeprefix("\ufeff").splitlines():
+    for raw in without_bom(text).splitlines():
         line, indent = " ".join(raw.split()), len(raw) - len(raw.lstrip())
         marker = found[0] if (found := _MARKER.match(line)) else ""
         words = line[len(marker) :]

@@ -15,6 +15,7 @@ from ...model.page import LIMIT, Page, PathNote, notes, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
 from ...syntax.table import is_source
+from ...text.words import first_few
 from ..access import require_id
 from ..boundary import Calls, answers, choice
 from ..intents.holdings import holdings
@@ -147,7 +148,7 @@ class FromCode(Calls):
         elif not found.total and not advice:
             advice.append(f"No note is on those files. {_ADD}")
         if missed:
-            advice.append(f"Sources that were not read may define it: {_first_of(missed)}.")
+            advice.append(f"Sources that were not read may define it: {first_few(missed, 3)}.")
         return SymbolNotes(files=page(files, limit), notes=found, left_out=left_out, next=" ".join(advice))
 
     @answers
@@ -205,7 +206,7 @@ class FromCode(Calls):
             advice = (
                 (added, "A person can approve each draft: `guard memory approve ID --as-person`."),
                 (outdated, "A person can archive what is outdated: `guard memory archive ID --as-person`."),
-                (missed, f"Nothing was archived. Mend, or send the body of, {_first_of(missed)}."),
+                (missed, f"Nothing was archived. Mend, or send the body of, {first_few(missed, 3)}."),
                 (not facts, "No entry point, public path or much imported file was found."),
             )
             return Refreshed(
@@ -246,7 +247,3 @@ def _shown(code: Codebase) -> tuple[list[NewNote], list[str]]:
 def _wanted(drafts: bool, stale: bool, detail: Detail, limit: int) -> Wanted:
     require_limit(limit)
     return Wanted(drafts, stale, choice(Detail, detail), limit)
-
-
-def _first_of(paths: Sequence[str]) -> str:
-    return ", ".join(paths[:3]) + (f" and {len(paths) - 3:,} more" if len(paths) > 3 else "")

@@ -13,6 +13,7 @@ from ...apply.paths import MAX_PATH_BYTES, path_mistake
 from ...keys.mask import Masker
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
+from ...text.encoding import without_bom
 from ..intents.validation import AS_FOLDER, storable
 from ..origins import origins_of, path_in_app
 from .note import DUPLICATE, HOLDS_KEY, TOO_LONG, Blobs, NoteStatus
@@ -68,7 +69,7 @@ def fit_text(typed: str) -> str:
 
     Raises UnfitError if it is too long or holds a key.
     """
-    text = typed.removeprefix("\ufeff").replace("\r\n", "\n").strip()
+    text = without_bom(typed).replace("\r\n", "\n").strip()
     if len(text) > MAX_CHARACTERS:
         fact = f"The note has {len(text):,} characters, and the most is {MAX_CHARACTERS:,}."
         raise UnfitError(TOO_LONG, f"{fact} Shorten it, or make several notes of it.")

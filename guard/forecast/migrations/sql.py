@@ -5,10 +5,11 @@ Short patterns can read that form, in which one space parts the tokens. A quoted
 """
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
+
+from ...text.encoding import blank_bom
 
 NAME = r"""["']?+[\w.]++"""
 _QUOTED = (
@@ -47,7 +48,7 @@ def blanked(tokens: re.Pattern[bytes], data: bytes) -> bytes:
 
 def statements(data: bytes) -> Iterator[Statement]:
     """Yields each statement. The body of a trigger or a function, with its semicolons, is part of one."""
-    sql = blanked(COMMENT_OR_CODE, data.replace(BOM_UTF8, b"   ", 1))
+    sql = blanked(COMMENT_OR_CODE, blank_bom(data))
     parts = _parts(sql)
     for first in parts:
         if _ROUTINE.match(first.sql) and " begin " in first.plain.lower():

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from ...text.encoding import OPTIONAL_BOM
 from ..reading import Form, Import
 from .tree import python_tree
 
@@ -22,7 +23,7 @@ _SETTINGS: dict[str, tuple[Form, bool]] = {
     "EMAIL_BACKEND": ("setting", True),
 }
 _WORDS = (b"INSTALLED_APPS", b"MIDDLEWARE", b"ROOT_URLCONF", b"SGI_APPLICATION", b"_BACKEND", b"_ROUTERS")
-_ASSIGNS = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+(?:%b)\b" % "|".join(_SETTINGS).encode())
+_ASSIGNS = re.compile(rb"(?m)^" + OPTIONAL_BOM + rb"[ \t]*+(?:%b)\b" % "|".join(_SETTINGS).encode())
 _INCLUDES = re.compile(rb"""\binclude\([\s(]{0,200}+["']""")
 _DOTTED = re.compile(r"[A-Za-z_]\w*+(?:\.[A-Za-z_]\w*+)*+")
 

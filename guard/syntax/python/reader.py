@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect
-from codecs import BOM_UTF8
 from typing import TYPE_CHECKING
 
+from ...text.encoding import blank_bom
 from ..grammar import Grammar, Parsed, parse, text
 from ..outline import Outline
 from ..reading import Reading
@@ -45,7 +45,7 @@ def read(data: bytes) -> Reading:
     if too_deep := depth_fault(data):
         return Reading(fault=too_deep)
     # A BOM would indent the first line.
-    source = b"\n\n\n" + data[3:] if data.startswith(BOM_UTF8) else data
+    source = blank_bom(data, b"\n")
     require_safe_for_grammar(source)
     parsed = parse(_GRAMMAR, source)
     # The interpreter's own tree, which every closer look builds, takes far more time and memory.

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...text.encoding import OPTIONAL_BOM
 from ..javascript.reader import read_script
 from ..javascript.trees import JAVASCRIPT, TSX, TYPESCRIPT, Script
 from ..reading import Import, Reading, SyntaxFault
@@ -17,7 +18,7 @@ _GRAMMARS = {
     b"tsx": TSX,
 }
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
-_FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|<!--.*?-->)*+---", re.DOTALL)
+_FRONT_MATTER = re.compile(OPTIONAL_BOM + rb"(?:\s|<!--.*?-->)*+---", re.DOTALL)
 _FENCE = re.compile(rb"^[ \t]*+---", re.MULTILINE)
 _MARKUP_LINE = re.compile(rb"^<[A-Za-z!]", re.MULTILINE)
 _ASTRO_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|\{\s*+/\*.*?(?:\*/|\Z)", re.DOTALL)
