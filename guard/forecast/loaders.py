@@ -4,11 +4,11 @@ import posixpath
 import re
 
 from ..imports.graph import Graph
+from ..project.values import load_json
 from ..syntax.reading import SyntaxFault, Trait
 from ..tools.loader import Loader
 from .deploy.load import Load
 from .deploy.recipe import recipe_of
-from .packages.node import json_object
 
 _LOWEST_MAJOR = re.compile(r"(?:[~^]|>=)?([1-9]\d?)(?:\.[\w.-]*+)?")
 
@@ -52,7 +52,7 @@ def _asks_for(code: Graph, name: str, major: int) -> bool:
 
 
 def _package(code: Graph, folder: str) -> dict[str, object] | None:
-    return code.parsed(posixpath.join(folder, "package.json"), json_object)
+    return code.parsed(posixpath.join(folder, "package.json"), load_json)
 
 
 def _is_untransformed(code: Graph, loader: Loader) -> bool:

@@ -26,6 +26,8 @@ from .manager import Drift, Manager
 
 # Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
 _LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')
+# Bun has modules of its own under these names. See https://bun.com/docs/runtime/nodejs-compat.
+OWN_PACKAGES = ("ws", "undici", "node-fetch", "isomorphic-fetch", "abort-controller")
 _BINARY = b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n"
 
 

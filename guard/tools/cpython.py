@@ -22,6 +22,18 @@ _VERSIONS = ("3.13", "3.14", "3.12", "3.11", "3.10", "3.9")
 # https://docs.djangoproject.com/en/stable/ref/applications/#how-applications-are-loaded
 LOADER = Loader("python", RUN_FORMS | {"installed_app", "middleware"}, is_python=True)
 
+# The first minor version of Python 3 that has a module, and the first that no longer does.
+# See https://docs.python.org/3/library/removed.html.
+MODULES_ADDED = {"tomllib": 11, "annotationlib": 14, "compression": 14}
+MODULES_REMOVED = {
+    **dict.fromkeys(("formatter", "parser", "symbol"), 10),
+    "binhex": 11,
+    **dict.fromkeys(("asynchat", "asyncore", "distutils", "imp", "smtpd"), 12),
+    **dict.fromkeys(("aifc", "audioop", "cgi", "cgitb", "chunk", "crypt", "imghdr", "lib2to3"), 13),
+    **dict.fromkeys(("mailcap", "msilib", "nis", "nntplib", "ossaudiodev", "pipes", "sndhdr"), 13),
+    **dict.fromkeys(("spwd", "sunau", "telnetlib", "uu", "xdrlib"), 13),
+}
+
 
 def _launches(_: str, arguments: Sequence[str]) -> list[Launch]:
     start = first_operand(arguments, ("-W", "-X"))

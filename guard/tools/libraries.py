@@ -9,12 +9,21 @@ from typing import NamedTuple
 
 # Among what a package brings, this stands for further packages, none of which the table knows.
 OTHERS = "..."
+# The files in which a name can be made an alias, left out of a bundle or declared as a module.
+ALIAS_FILES = re.compile(
+    r"(?:\.config\.\w+|config[^/]*\.json|\.babelrc|\.html|\.d\.ts|deno\.jsonc?|bunfig\.toml)$"
+)
+# The keys of package.json under which a bundler or a hook finds aliases.
+ALIAS_KEYS = ("alias", "browser", "_moduleAliases")
+_PLUGIN = re.compile(
+    r"plugin|preset|vite.|nuxt|unocss|docusaurus|qwik|gatsby|ember|payload|module-alias|/vite"
+)
 # FastAPI 0.111 alone installs, unasked, what later became its `standard` extra.
 # See https://fastapi.tiangolo.com/release-notes/#01120.
 _STANDARD_UNASKED = re.compile(r"(?i)\s*+fastapi\b[^#]{0,40}0\.11[12]\b")
 
 
-class Known:
+class Libraries:
     """What one ecosystem's table says. The table's own comments explain each part."""
 
     def __init__(self, ecosystem: str) -> None:
@@ -48,7 +57,12 @@ def _lists(table: Mapping[str, str]) -> Mapping[str, list[str]]:
     return {name: words.split() for name, words in table.items()}
 
 
-known = cache(Known)
+libraries_of = cache(Libraries)
+
+
+def may_invent_modules(package: str) -> bool:
+    """Whether a package's name is that of one which may serve modules of its own invention to a bundler."""
+    return bool(_PLUGIN.search(package)) and not re.search("lint|prettier|vitest", package)
 
 
 def implied_extras(lines: Iterable[str]) -> set[tuple[str, str]]:

@@ -46,6 +46,8 @@ class Manager:
     hides: Callable[[bytes, str], bool] = lambda lock, package: False
     # Each reason why the frozen install surely stops. What cannot be decided is left out.
     drifts: Callable[[Project, str], Iterable[Drift]] = lambda project, lock_file: ()
+    # The keys of pyproject.toml, beside the standard ones, under which stands what its lock file records.
+    locked_keys: tuple[tuple[str, ...], ...] = ()
 
     # For Python, the lines of the main list, with None for an unread part, and of the other lists.
     main_list: Callable[[Project], Iterable[str | None]] = lambda project: ()

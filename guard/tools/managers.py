@@ -1,5 +1,6 @@
 """The table of package managers, and which of them Basemodo would install an App with."""
 
+import re
 from collections.abc import Sequence
 
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
@@ -21,6 +22,10 @@ MANAGERS = {manager.name: manager for manager in (PNPM, YARN, BUN, NPM, UV, POET
 NODE_MANAGERS = tuple(manager for manager in MANAGERS.values() if not manager.is_python)
 PYTHON_MANAGERS = tuple(manager for manager in MANAGERS.values() if manager.is_python)
 LOCK_FILES = tuple(name for manager in MANAGERS.values() for name in manager.lock_files)
+# With one of these words before it, a program that is not installed is fetched.
+FETCHERS = frozenset(["npx", "bunx", "pnpx", "dlx", "exec", "uvx", "--with"])
+
+_INSTALLS = re.compile(r"\b(\w++)(?= (?:i|install|add|link)(?: -[\w=-]++){0,9} [\w@])")
 
 
 def node_manager(project: Project) -> Manager | None:
@@ -46,6 +51,11 @@ def requirements_of(project: Project, manager: Manager) -> Requirements:
     main = list(manager.main_list(project))
     found = Requirements.of(main, (line for each in PYTHON_MANAGERS for line in each.other_lists(project)))
     return found._replace(extras=found.extras | implied_extras(filter(None, main)))
+
+
+def installs_a_package(command: str) -> bool:
+    """Whether a shell command has one of Node's managers install a package that it names."""
+    return any(MANAGERS.get(name) in NODE_MANAGERS for name in _INSTALLS.findall(command))
 
 
 def _first_used(managers: Sequence[Manager], project: Project) -> Manager | None:

@@ -117,6 +117,7 @@ POETRY = Manager(
     lock_files=("poetry.lock",),
     is_used=lambda project: "poetry" in (pyproject(project) or NO_PYPROJECT).tools,
     install=lambda project: "poetry install --only main --no-root",
+    locked_keys=tuple(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group")),
     lock_command="poetry lock",
     main_list=_main_list,
     other_lists=_other_lists,

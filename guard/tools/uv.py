@@ -178,6 +178,7 @@ UV = Manager(
     list_file=PYPROJECT,
     lock_files=("uv.lock",),
     install=lambda project: "uv sync --locked --no-dev",
+    locked_keys=(("tool", "uv", "dev-dependencies"),),
     lock_command="uv lock",
     main_list=standard_lines,
     other_lists=_other_lists,

@@ -1,29 +1,16 @@
 """A lock file with which the frozen install stops."""
 
-import posixpath
-from collections import defaultdict
 from collections.abc import Iterator
+from posixpath import basename, dirname
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
-from guard.forecast.locks import drifts
-from guard.project.package_json import PACKAGE_JSON as PACKAGE
-from guard.project.package_json import SECTIONS
-from guard.project.values import at, load_json, load_toml
+from guard.forecast.deploy.load import DeployError
+from guard.forecast.locks import StaleLock, locked_part, stale_locks
+from guard.text.words import first_few
 from guard.tools.lock_advice import without_lock
-from guard.tools.manager import Drift
-from guard.tools.managers import LOCK_FILES, MANAGERS
+from guard.tools.managers import MANAGERS
 
-_PROJECT = "pyproject.toml"
-_LISTS = (PACKAGE, _PROJECT)
 _NAMED = 3
-_MAX_FOLDERS = 20
-# Where a list of packages says what a lock file records.
-_LOCKED_KEYS = (
-    *((key,) for key in (*SECTIONS[:3], "overrides", "resolutions", "dependency-groups")),
-    *(("project", key) for key in ("dependencies", "optional-dependencies")),
-    *(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group")),
-    ("tool", "uv", "dev-dependencies"),
-)
 
 LOCKFILE_STALE = Code(
     "lockfile_stale",
@@ -59,15 +46,11 @@ class LockfileStale(ContractRule):
     codes = (LOCKFILE_STALE,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        return _found(code, "", certain=_surely_installs(code))
+        return map(_finding, stale_locks(code))
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
-        touched = (posixpath.split(path) for path in review.changed)
-        folders = sorted({folder for folder, name in touched if name in _LISTS or name in LOCK_FILES})
-        before, after = (
-            [*self.survey(code), *_elsewhere(code, folders[:_MAX_FOLDERS])]
-            for code in (review.before, review.after)
-        )
+        before = list(map(_finding, stale_locks(review.before, review.changed)))
+        after = list(map(_finding, stale_locks(review.after, review.changed)))
         _ask_for_bodies(review)
         return before, after
 
@@ -76,83 +59,47 @@ class LockfileStale(ContractRule):
         return not set(after.details["packages"]) <= set(before.details["packages"])
 
 
-def _surely_installs(code: Codebase) -> bool:
-    """Whether no other runtime may be taken for the one whose lock file is read."""
-    is_python = code.recipe.manager in ("uv", "poetry")
-    rivals = [PACKAGE] if is_python else [_PROJECT, "requirements.txt"]
-    if not code.recipe.start:
-        rivals.append("index.html")  # With nothing to start, it may be served as a static site.
-    return not code.recipe.doubt or not any(name in code.files for name in rivals)
+def _finding(stale: StaleLock) -> Finding:
+    lock_file, path = stale.prefix + stale.lock_file, stale.prefix + stale.path
+    reasons = first_few(dict.fromkeys(drift.why for drift in stale.drifts), _NAMED, "; it ", "; and ")
+    install = stale.manager.install(stale.code)
+    outcome = f"`{install}` stops" if stale.certain else "A frozen install from it would stop"
+    data, name = stale.code.data(stale.path) or b"", stale.drifts[0].package.encode(errors="replace")
+    quoted_at = data.find(b'"%b"' % name)
+    return LOCKFILE_STALE.finding(
+        f"{lock_file} does not agree with {path}: it {reasons}. {outcome}.",
+        fix=_fix(stale),
+        path=path,
+        source=Source(data, quoted_at if quoted_at > 0 else max(data.find(name), 0)),
+        quotes_app=True,
+        fails=DeployError.BUILD_FAILED if stale.certain else None,
+        certain=None if stale.certain else False,
+        lock_file=lock_file,
+        packages=sorted({drift.package for drift in stale.drifts} - {""}),
+    )
 
 
-def _elsewhere(code: Codebase, folders: list[str]) -> Iterator[Finding]:
-    """Looks at folders with a lock file of their own, which a Dockerfile or a script may install from."""
-    for folder in folders if "Dockerfile" in code.files else filter(None, folders):
-        prefix = posixpath.join(folder, "")
-        if any(prefix + name in code.files for name in LOCK_FILES):
-            inside = (
-                path for path in code.files if path.startswith(prefix) and path != f"{prefix}Dockerfile"
-            )
-            part = Codebase({path.removeprefix(prefix): code.files[path] for path in inside})
-            yield from _found(part, prefix, certain=False)
-
-
-def _found(code: Codebase, prefix: str, *, certain: bool) -> Iterator[Finding]:
-    """One finding for each file that the lock file disagrees with. `prefix` is where `code` is in the App."""
-    lock, by_path = code.recipe.lock_file, defaultdict(list)
-    for drift in drifts(code):
-        by_path[drift.path].append(drift)
-    if not lock and code.recipe.packages and MANAGERS[code.recipe.manager].needs_lock(code):
-        # Basemodo's pages leave open whether it installs frozen even then.
-        lock = MANAGERS[code.recipe.manager].lock_files[0]
-        by_path[PACKAGE], certain = [Drift(PACKAGE, "", "is missing")], False
-    for path, found in by_path.items():
-        reasons = list(dict.fromkeys(drift.why for drift in found))
-        more = f"; and {len(reasons) - _NAMED:,} more" if reasons[_NAMED:] else ""
-        outcome = f"`{code.recipe.install}` stops" if certain else "A frozen install from it would stop"
-        data = code.data(path) or b""
-        name = found[0].package.encode(errors="replace")
-        yield LOCKFILE_STALE.finding(
-            f"{prefix}{lock} does not agree with {prefix}{path}: it {'; it '.join(reasons[:_NAMED])}{more}. "
-            f"{outcome}.",
-            fix=_fix(code, prefix, lock, path, certain=certain),
-            path=prefix + path,
-            source=Source(
-                data, offset if (offset := data.find(b'"%b"' % name)) > 0 else max(data.find(name), 0)
-            ),
-            quotes_app=True,
-            fails="build_failed" if certain else None,
-            certain=None if certain else False,
-            lock_file=prefix + lock,
-            packages=sorted({drift.package for drift in found} - {""}),
-        )
-
-
-def _fix(code: Codebase, prefix: str, lock: str, path: str, *, certain: bool) -> str:
-    undo = f"undo any edit by hand to the lock file, and put {prefix}{path} back to what it records"
-    ways = [undo] if lock in code.files else []
+def _fix(stale: StaleLock) -> str:
+    prefix = stale.prefix
+    undo = f"undo any edit by hand to the lock file, and put {prefix}{stale.path} back to what it records"
+    ways = [undo] if stale.lock_file in stale.code.files else []
     # A Dockerfile or a script may well need the lock file.
-    if (certain or not ways) and (edit := without_lock(code, MANAGERS[code.recipe.manager])):
+    if (stale.certain or not ways) and (edit := without_lock(stale.code, stale.manager)):
         ways.append(f"{edit} (versions are then chosen afresh at each Deploy)")
-    command = MANAGERS[code.recipe.manager].lock_command
-    run = f"Run `{command}`{prefix and f' in {prefix}'}, and send {prefix}{lock} in the same Change."
+    where = f" in {prefix}" if prefix else ""
+    run = f"Run `{stale.manager.lock_command}`{where}, and send {prefix}{stale.lock_file} in the same Change."
     return f"{run} Without a terminal, {'; or '.join(ways)}." if ways else run
 
 
 def _ask_for_bodies(review: Review) -> None:
     """Notes the lock file, or the list beside it, as needed if the Change alters the other."""
-    recipe = review.after.recipe
+    before, after, recipe = review.before, review.after, review.after.recipe
     if not recipe.lock_file:
         return
-    name = _PROJECT if recipe.manager in ("uv", "poetry") else PACKAGE
+    manager = MANAGERS[recipe.manager]
     if recipe.lock_file in review.changed:
-        review.body(review.result, name)
-    elif review.after.data(recipe.lock_file) is None:
-        lists = (path for path in review.written if posixpath.basename(path) == name)
-        if any(_locked_part(review.before, path) != _locked_part(review.after, path) for path in lists):
+        review.body(review.result, manager.list_file)
+    elif after.data(recipe.lock_file) is None:
+        folders = (dirname(path) for path in review.written if basename(path) == manager.list_file)
+        if any(locked_part(before, each, manager) != locked_part(after, each, manager) for each in folders):
             review.body(review.result, recipe.lock_file)
-
-
-def _locked_part(code: Codebase, path: str) -> list[object]:
-    values = code.parsed(path, load_json if path.endswith(PACKAGE) else load_toml)
-    return [at(values, *keys) for keys in _LOCKED_KEYS]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
-from guard.forecast.packages.search import Search, Want
+from guard.forecast.packages.search import UnmetNeed, installed_packages, unmet_needs
 
 MISSING_PACKAGE = Code(
     "missing_package",
@@ -37,40 +37,42 @@ class MissingPackage(ContractRule):
     codes = (MISSING_PACKAGE,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        return (_finding(code, want) for want in Search(code).wants(code.sources))
+        return (_finding(code, need) for need in unmet_needs(installed_packages(code), code.sources))
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
         before, after = review.before, review.after
-        base = Search(before)
-        wants = list(Search(after, base).wants(after.sources))
+        base = installed_packages(before)
+        new = unmet_needs(installed_packages(after, base), after.sources)
         # Under the same recipe, the base matters only where a file changes or has a finding in the result.
-        at_stake = sorted({*review.changed, *(want.path for want in wants)})
-        old = base.wants(at_stake if before.recipe == after.recipe else before.sources)
-        return [_finding(before, want) for want in old], [_finding(after, want) for want in wants]
+        at_stake = sorted({*review.changed, *(need.path for need in new)})
+        old = unmet_needs(base, at_stake if before.recipe == after.recipe else before.sources)
+        return [_finding(before, need) for need in old], [_finding(after, need) for need in new]
 
     def is_worse(self, before: Finding, after: Finding) -> bool:
         return "certain" in before.details and "certain" not in after.details
 
 
-def _finding(code: Codebase, want: Want) -> Finding:
-    lack = want.lack
-    why = lack.why or f"is not in {lack.listed_in}"
-    doubt = "" if lack.sure else " Another package may provide it."
-    fix = f"Add {lack.package}, or the package that provides it, to the dependencies in {lack.listed_in}."
+def _finding(code: Codebase, need: UnmetNeed) -> Finding:
+    absence = need.absence
+    why = absence.why or f"is not in {absence.listed_in}"
+    doubt = "" if absence.sure else " Another package may provide it."
+    fix = (
+        f"Add {absence.package}, or the package that provides it, to the dependencies in {absence.listed_in}."
+    )
     if lock_file := code.recipe.lock_file:
         fix += f" Then bring {lock_file} up to date or, with no terminal, delete it in the same Change."
     fix += " Or do without the package."
-    if lack.meant:
-        fix = f"If it means the App's own module, import that by its whole name, {lack.meant}."
+    if absence.meant:
+        fix = f"If it means the App's own module, import that by its whole name, {absence.meant}."
     return MISSING_PACKAGE.finding(
-        f"{want.what} needs {lack.package}, which {why}.{doubt}",
+        f"{need.what} needs {absence.package}, which {why}.{doubt}",
         fix=fix,
-        path=want.path,
-        subject=lack.package,
-        source=Source(code.data(want.path) or b"", want.offset),
+        path=need.path,
+        subject=absence.package,
+        source=Source(code.data(need.path) or b"", need.offset),
         quotes_app=True,
-        fails=want.fails or None,
-        certain=None if want.certain else False,
-        package=lack.package,
-        listed_in=lack.listed_in,
+        fails=need.fails or None,
+        certain=None if need.certain else False,
+        package=absence.package,
+        listed_in=absence.listed_in,
     )

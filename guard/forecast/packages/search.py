@@ -2,98 +2,102 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy
 from ...project.roles import is_test
+from ...syntax.reading import Import
 from ...tools.libraries import FEATURES
+from ...tools.managers import FETCHERS, MANAGERS
+from ..deploy.load import DeployError
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
-from .node import NodeSupply
-from .python import PythonSupply
-from .supply import Lack, Supply
+from .installed import Absence, InstalledPackages
+from .node import NodePackages
+from .python import PythonPackages
 
-# These fetch a program that is not installed.
-_FETCHERS = {"npx", "bunx", "pnpx", "dlx", "exec", "uvx", "--with"}
 _ONLY_FOR_EFFECT = re.compile(rb"""import\s*["']""")
 
 
-class Want(NamedTuple):
+class UnmetNeed(NamedTuple):
     """`what` needs a package at an offset of a file. `fails` is the error with which that ends the Deploy."""
 
     path: str
     offset: int
     what: str
-    lack: Lack
+    absence: Absence
     certain: bool
     fails: str
 
 
-class Search:
-    """Searches one tree. `base` is the search of the tree before the Change."""
+def installed_packages(code: Graph, base: InstalledPackages | None = None) -> InstalledPackages | None:
+    """What a tree installs. None if that is in doubt. `base` is the same for the tree before the Change."""
+    recipe = recipe_of(code)
+    if not recipe.manager or recipe.doubt:
+        return None
+    kind = PythonPackages if MANAGERS[recipe.manager].is_python else NodePackages
+    return kind(code, base if isinstance(base, kind) else None)
 
-    def __init__(self, code: Graph, base: "Search | None" = None) -> None:
-        self._code, recipe = code, recipe_of(code)
-        self._is_python = recipe.manager in ("pip", "uv", "poetry")
-        kind = PythonSupply if self._is_python else NodeSupply
-        earlier = base._supply if base and isinstance(base._supply, kind) else None
-        self._supply: Supply | None = kind(code, earlier) if recipe.manager and not recipe.doubt else None
 
-    def wants(self, paths: Iterable[str]) -> Iterator[Want]:
-        """What the commands and these files lack. A file has one want for a package: its gravest."""
-        if (supply := self._supply) is None:
-            return
-        found = list(self._of_commands(supply))
-        for path in paths:
-            if path.endswith((".py", ".pyi")) == self._is_python:
-                found += self._of_file(supply, path)
-        gravest: dict[tuple[str, str], Want] = {}
-        for want in sorted(found, key=lambda want: (not want.fails, want.fails, not want.certain)):
-            gravest.setdefault((want.path, want.lack.package), want)
-        yield from sorted(gravest.values())
+def unmet_needs(installed: InstalledPackages | None, paths: Iterable[str]) -> list[UnmetNeed]:
+    """What the commands and these files lack. Of a file's needs for one package, the gravest is kept."""
+    if installed is None:
+        return []
+    search, is_python = _Search(installed), isinstance(installed, PythonPackages)
+    found = list(search.of_commands())
+    for path in paths:
+        if path.endswith((".py", ".pyi")) == is_python:
+            found += search.of_file(path)
+    gravest: dict[tuple[str, str], UnmetNeed] = {}
+    for need in sorted(found, key=lambda need: (not need.fails, need.fails, not need.certain)):
+        gravest.setdefault((need.path, need.absence.package), need)
+    return sorted(gravest.values())
 
-    def _of_file(self, supply: Supply, path: str) -> Iterator[Want]:
-        code = self._code
-        for index, (statement, name, target) in enumerate(code.edges(path)):
+
+class _Search:
+    def __init__(self, installed: InstalledPackages) -> None:
+        self._code, self._installed = installed.code, installed
+
+    def of_file(self, path: str) -> Iterator[UnmetNeed]:
+        code, installed = self._code, self._installed
+        for statement, name, target in code.edges(path):
             if not target.is_external or statement.optional or statement.erased == "type":
                 continue
-            if lack := supply.of_import(path, statement.specifier):
-                yield from self._of_import(supply, path, index, lack)
+            if absence := installed.of_import(path, statement.specifier):
+                yield from self._of_import(path, statement, absence)
                 continue
-            need = FEATURES.get(name)
+            feature = FEATURES.get(name)
             if (
-                need
-                and statement.specifier in need.modules
-                and (lack := supply.of_packages(path, [need.package]))
+                feature
+                and statement.specifier in feature.modules
+                and (absence := installed.of_packages(path, [feature.package]))
             ):
                 code.spend(len(code.data(path) or b"") // 16)
-                is_used = bool(need.use.search(code.data(path) or b""))
+                is_used = bool(feature.use.search(code.data(path) or b""))
                 errors = [load.error for load in loading_of(code).of_import(path, statement)]
-                yield self._want(path, statement.offset, name, lack, is_used, errors)
-        reading = code.reading(path)
-        for compiler, offset in getattr(reading, "preprocessors", ()):
-            if lack := supply.of_packages(path, supply.table.providers.get(compiler, [compiler])):
-                errors = [load.error for load in loading_of(code).of(path) if load.tool in ("vite", "next")]
-                yield self._want(path, offset, "This style sheet", lack, bool(errors), errors)
+                yield self._need(path, statement.offset, name, absence, is_used, errors)
+        for compiler, offset in getattr(code.reading(path), "preprocessors", ()):
+            if absence := installed.of_packages(path, installed.table.providers.get(compiler, [compiler])):
+                errors = [load.error for load in loading_of(code).of(path) if load.loader.bundles]
+                yield self._need(path, offset, "This style sheet", absence, bool(errors), errors)
 
-    def _of_import(self, supply: Supply, path: str, index: int, lack: Lack) -> Iterator[Want]:
-        statement = self._code.edges(path)[index].statement
+    def _of_import(self, path: str, statement: Import, absence: Absence) -> Iterator[UnmetNeed]:
         self._code.spend(60)
         # In markup and styles, a bare name is mostly a file's.
         if statement.form in ("link", "worker") or (
-            statement.form == "asset" and not supply.table.knows(lack.package)
+            statement.form == "asset" and not self._installed.table.knows(absence.package)
         ):
             return
         loads = loading_of(self._code).of_import(path, statement)
         # The compiler is content with declarations, and does not check an import that takes no name.
         around = (self._code.data(path) or b"")[max(statement.offset - 9, 0) : statement.offset + 9]
-        has_types = isinstance(supply, NodeSupply) and supply.has_types(lack.package)
+        has_types = self._installed.has_types(absence.package)
         if has_types or _ONLY_FOR_EFFECT.search(around):
-            loads = [load for load in loads if load.tool != "tsc"]
+            loads = [load for load in loads if not load.loader.checks_types]
         # Tests and tools run where the development dependencies are installed.
         is_for_tools = (
-            is_test(path) or lack.package in recipe_of(self._code).development
+            is_test(path) or absence.package in recipe_of(self._code).development
         ) and path not in self._reached
         if not loads and (is_for_tools or (has_types and statement.erased)):
             return
@@ -101,37 +105,37 @@ class Search:
             statement.conditional or statement.erased or statement.within == "__main__"
         )
         what = f'The import "{statement.specifier}"'
-        yield self._want(path, statement.offset, what, lack, is_needed, [load.error for load in loads])
+        yield self._need(path, statement.offset, what, absence, is_needed, [load.error for load in loads])
 
-    def _of_commands(self, supply: Supply) -> Iterator[Want]:
-        code, path = self._code, recipe_of(self._code).start_file
+    def of_commands(self) -> Iterator[UnmetNeed]:
+        code, installed, path = self._code, self._installed, recipe_of(self._code).start_file
         for error, steps in (
-            ("build_failed", loading_of(code).build),
-            ("web_exited", loading_of(code).start),
+            (DeployError.BUILD_FAILED, loading_of(code).build),
+            (DeployError.WEB_EXITED, loading_of(code).start),
         ):
             for step in steps:
-                packages = supply.table.programs.get(step.words[0])
-                if not packages or not step.sure or step.folder or _FETCHERS.intersection(step.setup):
+                packages = installed.table.programs.get(step.words[0])
+                if not packages or not step.sure or step.folder or FETCHERS.intersection(step.setup):
                     continue
-                if lack := supply.of_packages(path, packages):
-                    named_in = path if error == "web_exited" else lack.listed_in
+                if absence := installed.of_packages(path, packages):
+                    named_in = path if error is DeployError.WEB_EXITED else absence.listed_in
                     offset = max((code.data(named_in) or b"").find(step.program.encode()), 0)
                     what = f"The command `{step.program}`"
-                    yield Want(named_in, offset, what, lack, lack.sure, error if lack.sure else "")
+                    fails = error if absence.sure else ""
+                    yield UnmetNeed(named_in, offset, what, absence, absence.sure, fails)
 
-    def _want(
-        self, path: str, offset: int, what: str, lack: Lack, is_needed: bool, errors: Sequence[str]
-    ) -> Want:
-        certain = lack.sure and is_needed and (bool(errors) or path in self._reached)
-        return Want(path, offset, what, lack, certain, min(errors, default="") if certain else "")
+    def _need(
+        self, path: str, offset: int, what: str, absence: Absence, is_needed: bool, errors: Sequence[str]
+    ) -> UnmetNeed:
+        certain = absence.sure and is_needed and (bool(errors) or path in self._reached)
+        return UnmetNeed(path, offset, what, absence, certain, min(errors, default="") if certain else "")
 
-    @cached_property
+    @lazy
     def _reached(self) -> set[str]:
         """The files that the Deploy loads, and those that they go on to load as the App is used."""
         code = self._code
-        queue = [
-            path for path, loads in loading_of(code).files.items() if any(e.tool != "tsc" for e in loads)
-        ]
+        loaded = loading_of(code).files.items()
+        queue = [path for path, loads in loaded if not all(load.loader.checks_types for load in loads)]
         reached = set(queue)
         for path in queue:
             for statement, _, target in code.edges(path):

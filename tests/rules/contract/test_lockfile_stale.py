@@ -15,12 +15,14 @@ import pytest
 from guard import Codebase, File
 from guard.forecast.locks import drifts, locked_names
 from guard.testing import delete, verify, write
+from guard.tools.managers import MANAGERS
 from tests.fuzz.hostile import LOCKS
 
-RECORDS = {
+FIXTURES = {
     path.stem: json.loads(path.read_text())
     for path in sorted(Path(__file__).with_name("locks").glob("*.json"))
 }
+RECORDS = {name: fixture for name, fixture in FIXTURES.items() if fixture["cases"]}
 # The install stopped, but that hangs on the registry or on the manager's version.
 UNDECIDED = {
     *((manager, "range becomes a tag") for manager in ("npm", "npm1", "yarn", "berry", "bun")),
@@ -57,6 +59,17 @@ def judge(base, result):
 
 def stale(findings):
     return [finding for finding in findings if finding.code == "lockfile_stale"]
+
+
+@pytest.mark.parametrize("name", MANAGERS)
+def test_each_manager_has_a_fixture_that_is_installed_with_it(name):
+    base, cases = FIXTURES[name]["base"], FIXTURES[name]["cases"]
+    files = {path: body if isinstance(body, str) else json.dumps(body) for path, body in base.items()}
+    recipe = code(files).recipe
+    assert recipe.manager == name
+    assert recipe.packages
+    if MANAGERS[name].lock_files:
+        assert {case["stops"] for case in cases.values()} == {True, False}
 
 
 @pytest.mark.parametrize(("manager", "case"), [(m, case) for m in RECORDS for case in RECORDS[m]["cases"]])
