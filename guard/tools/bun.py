@@ -21,6 +21,7 @@ from ..project.values import (
 )
 from ..project.workspace import root_and_members
 from ..syntax.reading import Trait
+from .calls import KnownCall, ServesByOptions
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
 from .manager import Drift, Manager
 
@@ -145,3 +146,8 @@ LOADER = Loader(
     # https://bun.com/docs/runtime/http/server#export-default-syntax
     serves_default_export=True,
 )
+
+# https://bun.com/docs/runtime/environment-variables
+ENVIRONMENT = "Bun.env"
+# https://bun.com/docs/runtime/http/server
+CALLS = (KnownCall(r"[Bb]un\.serve", ServesByOptions("hostname")),)

@@ -7,6 +7,7 @@ from ..project.layout import table
 from ..project.project import Project
 from ..project.pyproject import NO_PYPROJECT, pyproject
 from ..project.shell import first_operand
+from .calls import Effect, KnownCall
 from .framework import UNKNOWN, Launch, Program, Starts
 from .loader import RUN_FORMS, Loader
 from .manager import Manager
@@ -33,6 +34,15 @@ MODULES_REMOVED = {
     **dict.fromkeys(("mailcap", "msilib", "nis", "nntplib", "ossaudiodev", "pipes", "sndhdr"), 13),
     **dict.fromkeys(("spwd", "sunau", "telnetlib", "uu", "xdrlib"), 13),
 }
+
+# https://docs.python.org/3/library/os.html#os.environ
+ENVIRONMENT = "os.environ"
+CALLS = (
+    KnownCall(r"os\.getenv|os\.environ\.get", Effect.READS_VARIABLE),
+    KnownCall(r"sys\.exit", Effect.RAISES_EXIT),
+    KnownCall(r"int|float", Effect.MAKES_NUMBER_OR_RAISES),
+    KnownCall(r"json\.loads|pathlib\.Path", Effect.NEEDS_ARGUMENT),
+)
 
 
 def _launches(_: str, arguments: Sequence[str]) -> list[Launch]:

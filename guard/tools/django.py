@@ -4,7 +4,7 @@ import re
 
 from ..project.project import Project
 from ..project.shell import Step
-from .framework import Convention, Framework, Row
+from .framework import Convention, Framework, Listens, Row
 from .recipe import Recipe
 
 _SCRIPT = "manage.py"
@@ -57,6 +57,8 @@ DJANGO = Framework(
         Convention(r"(?:.+/)?(?:models|admin|apps|management/commands/\w+)\.py"),
         Convention(r".+/(?:templatetags/\w+|migrations/\d\w*|models/__init__)\.py"),
     ),
+    # https://docs.djangoproject.com/en/stable/ref/django-admin/#runserver
+    listens=(Listens(("runserver",), host="127.0.0.1", port=8000, address_follows=True),),
     row=Row(
         "django",
         _complete,

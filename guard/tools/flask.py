@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..project.project import Project
 from . import cpython
 from .application import LINE_START, app_option, assignment_of, dotted, find_application, named_file
+from .calls import Effect, KnownCall, ServesByKeywords
 from .framework import Framework, Launch, Listens, Program, Row
 from .recipe import Recipe
 
@@ -44,6 +45,12 @@ FLASK = Framework(
             prefix="FLASK_RUN_",
             config=r"\.(?:flask)?env",
         ),
+    ),
+    calls=(
+        # https://flask.palletsprojects.com/en/stable/api/#flask.Flask.run
+        KnownCall(r"flask\.Flask\(\)\.run", ServesByKeywords("127.0.0.1", 5000, takes_positions=True)),
+        # https://flask.palletsprojects.com/en/stable/api/#flask.Config.from_object
+        KnownCall(r"flask\.Flask\(\)\.config\.from_object", Effect.COPIES_FIELDS),
     ),
     row=Row(
         "flask",

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..project.project import Project
 from ..project.shell import Step
 from . import tsx
+from .calls import KnownCall
 from .loader import Loader
 from .recipe import Recipe
 
@@ -112,6 +113,10 @@ class Listens(NamedTuple):
     port: int | None = None
     prefix: str = ""
     config: str = ""
+    # Each use of one of these flags gives an address, as `host:port`.
+    address_flags: tuple[str, ...] = ()
+    # The command is a word after any program, and its operand is a port or `host:port`.
+    address_follows: bool = False
 
 
 class Framework(NamedTuple):
@@ -136,6 +141,8 @@ class Framework(NamedTuple):
     plugin_of: str = ""
     row: Row | None = None
     listens: tuple[Listens, ...] = ()
+    # What its functions do while the App starts, such as the one that starts its server.
+    calls: tuple[KnownCall, ...] = ()
     # The build writes each variable whose name starts with this into the browser's code.
     public_prefix: str = ""
 

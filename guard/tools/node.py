@@ -6,6 +6,7 @@ import shlex
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ..project.project import Project
 from ..syntax.reading import Trait
+from .calls import Effect, KnownCall, ServesByOptions
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
 from .manager import Manager
 from .recipe import Recipe
@@ -31,6 +32,19 @@ LOADER = Loader(
     detects_modules_from=20,
     # https://nodejs.org/api/esm.html#mandatory-file-extensions
     needs_extensions=True,
+)
+
+# https://nodejs.org/api/process.html#processenv
+ENVIRONMENT = "process.env"
+# https://nodejs.org/api/net.html#serverlisten
+LISTEN = ServesByOptions("host", takes_positions=True)
+CALLS = (
+    KnownCall(r"https?\.createServer\(\)\.listen", LISTEN),
+    KnownCall(r"process\.exit", Effect.EXITS),
+    KnownCall(r"Number|parseInt|Number\.parseInt", Effect.MAKES_NUMBER),
+    KnownCall(r"Object\.freeze", Effect.RETURNS_ARGUMENT),
+    KnownCall(r"Object\.assign", Effect.CHANGES_ARGUMENT),
+    KnownCall(r"URL|JSON\.parse|Buffer\.from", Effect.NEEDS_ARGUMENT),
 )
 
 

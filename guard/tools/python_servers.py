@@ -7,9 +7,14 @@ from itertools import pairwise
 from ..project.shell import flag_value, flags_in
 from . import cpython
 from .application import app_option
+from .calls import KnownCall, ServesByKeywords
 from .framework import FOLDER_FLAGS, UNKNOWN, Framework, Launch, Listens, Program, Starts
 
 _APPLICATION = r"[A-Za-z_][\w.]*(?::[A-Za-z_].*|\.[aw]sgi)"
+# Code with one of these may start a server.
+STARTS_SERVER = re.compile(
+    rb"(?<!subprocess)(?<!asyncio)\.run\(|serve(?:_forever)?\(|\b(?:gunicorn|Thread)\b"
+)
 # The values of these flags can look like an application.
 _VALUED = ("-c", "--config", "-b", "--bind", "-k", "--worker-class")
 
@@ -34,17 +39,23 @@ def _tasks(_: str, arguments: Sequence[str]) -> list[Launch]:
     return [app._replace(name=name, sure=False) for name in names if name]
 
 
-def _server(name: str, *listens: Listens) -> Framework:
-    return Framework(name, programs=(Program((name,), _served, cpython.LOADER),), listens=listens)
+def _server(name: str, *listens: Listens, calls: tuple[KnownCall, ...] = ()) -> Framework:
+    return Framework(
+        name, programs=(Program((name,), _served, cpython.LOADER),), listens=listens, calls=calls
+    )
 
 
 SERVERS = (
     # https://docs.gunicorn.org/en/stable/run.html
-    _server("gunicorn"),
+    _server("gunicorn", Listens(("gunicorn",), address_flags=("--bind", "-b"))),
     # https://www.uvicorn.org/settings/
-    _server("uvicorn", Listens(("uvicorn",), host="127.0.0.1", port=8000, prefix="UVICORN_")),
+    _server(
+        "uvicorn",
+        Listens(("uvicorn",), host="127.0.0.1", port=8000, prefix="UVICORN_"),
+        calls=(KnownCall(r"uvicorn\.run", ServesByKeywords("127.0.0.1", 8000)),),
+    ),
     # https://hypercorn.readthedocs.io/en/latest/how_to_guides/configuring.html
-    _server("hypercorn"),
+    _server("hypercorn", Listens(("hypercorn",), address_flags=("--bind", "-b"))),
     # https://github.com/django/daphne#running
     _server("daphne", Listens(("daphne",), ("--bind", "-b"), ("--port", "-p"))),
     # https://github.com/emmett-framework/granian#options

@@ -1,12 +1,14 @@
 """The table of frameworks. Where several match an App or a file, the first wins."""
 
-from . import cpython, tsc
+import re
+
+from . import bun, cpython, node, tsc, variables
 from .astro import ASTRO
 from .django import DJANGO
 from .fastapi import FASTAPI
 from .flask import FLASK
 from .nextjs import NEXTJS
-from .node_servers import EXPRESS, HONO, NEST
+from .node_servers import EXPRESS, FASTIFY, HONO, KOA, NEST
 from .nuxt import NUXT
 from .python_servers import CELERY, SERVERS
 from .react import CREATE_REACT_APP, REACT_ROUTER, REMIX
@@ -28,6 +30,8 @@ NODE_FRAMEWORKS = (
     VITE,
     EXPRESS,
     HONO,
+    KOA,
+    FASTIFY,
 )
 PYTHON_FRAMEWORKS = (
     DJANGO,
@@ -50,3 +54,15 @@ PROGRAMS = (
 )
 # The loader of the files whose types a build checks.
 TYPE_CHECKER = tsc.LOADER
+# What the functions of the runtimes, the libraries and the frameworks do while an App starts.
+KNOWN_CALLS = (
+    *node.CALLS,
+    *bun.CALLS,
+    *cpython.CALLS,
+    *variables.CALLS,
+    *(call for framework in FRAMEWORKS for call in framework.calls),
+)
+# The objects that hold the variables.
+ENVIRONMENTS = (node.ENVIRONMENT, bun.ENVIRONMENT, cpython.ENVIRONMENT)
+# These programs run the App's own file and start no server by themselves.
+PLAIN_RUNTIMES = re.compile(r"node(?:js|mon)?|bun|tsx|ts-node|python[\d.]*")

@@ -50,7 +50,7 @@ class MissingSecret(ContractRule):
 
 
 def _found(code: Codebase, secrets: Sequence[str] | None) -> Iterator[Finding]:
-    for names, path, offset, error in startup_of(code, frozenset(secrets or ())).needs:
+    for names, path, offset, error in startup_of(code, frozenset(secrets or ())).missing:
         standing = "and it is not known whether the App has" if secrets is None else "and the App lacks"
         yield MISSING_SECRET.finding(
             f"Loading fails here without {' or '.join(names)}, {standing} that Secret.",

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 from guard.forecast.startup.answer import startup_of
+from guard.tools.managers import PYTHON_MANAGERS
 
 PORT_CONTRACT = Code(
     "port_contract",
@@ -27,7 +28,6 @@ PORT_CONTRACT = Code(
 )
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1", "[::1]")
-_PYTHON_MANAGERS = ("pip", "uv", "poetry")
 _FIXES = {
     "command": "Give the command the host 0.0.0.0 and the port $PORT.",
     "python": 'Pass host="0.0.0.0" and port=int(os.environ["PORT"]).',
@@ -60,7 +60,7 @@ def _found(code: Codebase, secrets: Sequence[str] | None) -> Iterator[Finding]:
     listeners = startup_of(code, frozenset(secrets or ())).listeners
     if not listeners or not all(each.host in _LOOPBACK or each.port is not None for each in listeners):
         return
-    usual = 8000 if code.recipe.manager in _PYTHON_MANAGERS else 3000
+    usual = 8000 if any(each.name == code.recipe.manager for each in PYTHON_MANAGERS) else 3000
     # Without the names of the Secrets, one of them may hold a good address.
     is_sure = all(
         (each.host in _LOOPBACK or each.port != usual) and (secrets is not None or not each.unset)

@@ -108,4 +108,4 @@ def _runs(code: Graph, path: str, text_above: bytes) -> bool:
     loads = loading_of(code).of(path)
     if _MAIN.search(text_above):
         return any("__main__" in load.calls for load in loads)
-    return any(load.tool == "next" or (load.runs and load.error == "web_exited") for load in loads)
+    return any(load.loader.serves_pages or (load.runs and load.error == "web_exited") for load in loads)

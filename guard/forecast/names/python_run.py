@@ -48,7 +48,7 @@ def python_faults(code: Graph) -> Iterator[NameFault]:
     for error in (DeployError.BUILD_FAILED, DeployError.WEB_EXITED):
         run = _Run(code, error)
         for path, load in loading_of(code).entries:
-            if load.tool == "python" and load.error == error and path in code.files:
+            if load.loader.is_python and load.error == error and path in code.files:
                 run.start(path, load)
         # What loads the other files is not followed here, so their order is not known.
         run.knows_order = False

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...syntax.program import Term
+from ...tools.table import ENVIRONMENTS
 
 
 class Known(NamedTuple):
@@ -48,7 +49,7 @@ class Items:
 
 
 @dataclass(eq=False)
-class Thing:
+class Object:
     """An object, a class or a module. If it `is_whole`, it has no other fields than these.
 
     One that a library made has an `origin`, such as `flask.Flask().config`, and the `arguments` of the last
@@ -67,7 +68,7 @@ class Thing:
 
 
 # None stands for a value that is not known.
-Value = Known | Variable | Imported | Function | Items | Thing | None
+Value = Known | Variable | Imported | Function | Items | Object | None
 
 
 def truth(value: Value) -> bool | None:
@@ -85,3 +86,19 @@ def unset_behind(*values: Value) -> frozenset[str]:
 
 def constant_of(value: Value) -> Any:
     return value.value if isinstance(value, Known) else None
+
+
+def may_change(value: Value) -> None:
+    """Forgets what an object or a list holds, since code that is not followed may change it."""
+    if isinstance(value, Object):
+        value.forget()
+    elif isinstance(value, Items):
+        value.values = None
+
+
+def is_environment(value: Value) -> bool:
+    return isinstance(value, Object) and value.origin in ENVIRONMENTS
+
+
+def port_number(text: str) -> int | None:
+    return int(text) if text.isdecimal() and len(text) < 6 else None
