@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from guard import MANIFEST, Code, Finding, Level, Proposal, Rule
+from guard import MANIFEST, Code, Finding, Level, Proposal, Rule, Topic
 
 NESTED_MANIFEST = Code(
     "nested_manifest",
     "In a pre-flight, the Change adds or modifies a `basemodo.toml` below the judged folder. Its App was "
     "not judged as one. In a push, the command still asks for consent to the paths that it opens.",
+    topic=Topic.NESTED_APP,
     level=Level.WARN,
     example={
         "preflight": True,

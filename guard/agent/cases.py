@@ -8,6 +8,8 @@ from posixpath import join
 
 from ..contract.answer import Verification
 from ..control.intents.intent import IntentState
+from ..engine.code import Topic
+from ..engine.declared import codes_about
 from ..keys.mask import mask
 from ..model.errors import InputError
 from ..model.request import Request
@@ -57,7 +59,7 @@ def with_inner_manifests(answer: Verification, case: Case, session: Session) -> 
     if whole is None or not any(path.endswith(f"/{MANIFEST}") for path in (*whole.changed, *whole.uncarried)):
         return answer
     refusals = list(verdict.refusals)
-    warnings = [each for each in verdict.warnings if each.code != "nested_manifest"]
+    warnings = [each for each in verdict.warnings if each.code not in codes_about(Topic.NESTED_APP)]
     for app in apps.find_apps(whole):
         if MANIFEST in (part := apps.of_app(whole, app)).changed:
             part = replace(part, policy_in=part.policy_in if part.policy else whole.policy_in)

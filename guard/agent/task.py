@@ -9,6 +9,8 @@ from ..contract.answer import Verification
 from ..control.boundary import masked
 from ..control.intents.intent import IntentState
 from ..control.memory.note import Detail, NoteType
+from ..engine.code import Topic
+from ..engine.declared import codes_about
 from ..model.errors import InputError, PolicyError
 from ..model.request import Actor
 from ..reports.words import is_routine
@@ -198,7 +200,7 @@ def _problems(answer: Verification) -> tuple[list[Problem], str]:
     found += [
         Problem.of(each, refuses=False)
         for each in verdict.warnings
-        if each.code != "existing_secret" or each.path in changed
+        if each.path in changed or each.code not in codes_about(Topic.OLD_KEY)
     ]
     more = len(found) - _MAX_FINDINGS
     return found[:_MAX_FINDINGS], f"{more:,} more findings come once these are mended." if more > 0 else ""

@@ -37,6 +37,21 @@ class Topic(StrEnum):
     # The guard could not finish its search for keys, or lacked a body that the contract needs.
     UNSEARCHED = auto()
     UNVERIFIED = auto()
+    # The file is the manifest of another App, below the folder that is judged.
+    NESTED_APP = auto()
+    # A lock file is out of step with its lists of packages. In a workspace, several Apps share one.
+    LOCK_FILE = auto()
+
+
+class Reach(StrEnum):
+    """Which of a rule's findings count when an App is verified with its workspace's packages in view."""
+
+    # None do: the App's own folder has all that the rule judges.
+    APP = auto()
+    # Those in the packages' files do.
+    PACKAGES = auto()
+    # So do those in the App's files, on what they import from the packages.
+    IMPORTS = auto()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import ClassVar
 from ..model.headroom import Headroom
 from ..model.verdict import Finding, Skipped
 from ..text.toml import Settings
-from .code import Code
+from .code import Code, Reach
 from .proposal import Proposal
 
 
@@ -27,7 +27,7 @@ class Rule(ABC):
 
     A rule that `binds_push` also judges a git push. One that `needs_store` runs only in a `verify` with a
     store. `judges_code` is false for a rule about who asks, when or at what price.
-    A `ContractRule` is `in_contract`.
+    A `ContractRule` is `in_contract`, and a built-in one says its `reach` in a workspace.
     """
 
     id: ClassVar[str]
@@ -36,6 +36,7 @@ class Rule(ABC):
     needs_store: ClassVar[bool] = False
     in_contract: ClassVar[bool] = False
     judges_code: ClassVar[bool] = True
+    reach: ClassVar[Reach] = Reach.APP
     settings: Settings = Settings.model_construct()
 
     def prepare(self, proposal: Proposal) -> None:  # noqa: B027 - most rules have nothing to prepare

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from posixpath import join
 
+from ..engine.code import Topic
+from ..engine.declared import rules_about
 from ..keys.mask import mask
 from ..model.change import Change, Operation
 from ..model.request import Request
@@ -20,7 +22,7 @@ def with_links(verdict: Verdict, request: Request, source: Difference, judge: Ju
         return verdict
     base = {path: File(b"") for path in paths if path in source.base}
     writes = [Operation("write", path, content="link") for path in paths]
-    return _adding(verdict, judge(_instead(request, base, writes)), "protected_paths")
+    return _adding(verdict, judge(_instead(request, base, writes)), Topic.PROTECTED_FILE)
 
 
 def with_manifests(verdict: Verdict, request: Request, source: Difference, judge: Judge) -> Verdict:
@@ -28,7 +30,7 @@ def with_manifests(verdict: Verdict, request: Request, source: Difference, judge
     for folder, old, new in _manifests_below(source):
         write = Operation("write", MANIFEST, content=new)
         asked = replace(_instead(request, {}, [write]), live_manifest=old)
-        verdict = _adding(verdict, judge(asked), "public_paths", mask(folder))
+        verdict = _adding(verdict, judge(asked), Topic.OPENING, mask(folder))
     return verdict
 
 
@@ -54,12 +56,12 @@ def _instead(request: Request, base: dict[str, File], writes: list[Operation]) -
     return replace(request, change=replace(request.change, operations=writes), base_tree=base, history=None)
 
 
-def _adding(verdict: Verdict, other: Verdict, rule: str, folder: str = "") -> Verdict:
+def _adding(verdict: Verdict, other: Verdict, topic: Topic, folder: str = "") -> Verdict:
     def moved(finding: Finding) -> Finding:
         return replace(finding, path=join(folder, finding.path), operation=None)
 
     refusals, warnings, waived = (
-        [moved(each) for each in findings if each.rule == rule]
+        [moved(each) for each in findings if each.rule in rules_about(topic)]
         for findings in (other.refusals, other.warnings, other.waived)
     )
     return replace(

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from ..engine.code import Topic
+from ..engine.declared import rules_about
 from ..keys.mask import mask
 from ..model.errors import InputError
 from ..model.verdict import Finding
@@ -17,9 +19,6 @@ Judge = Callable[[Case, Session], Report]
 
 _OF_ONE_APP = ("request", "facts", "live_manifest", "app", "base", "approval")
 _OF_ONE_RECEIPT = ("intent", "receipt", "idempotency_key")
-# The whole folder is judged by these rules too, with the paths that its policy means.
-_JUDGED_ABOVE = (SEARCH, "protected_paths")
-_NESTED, _LOCK_FILE = "nested_manifest", "lockfile_stale"
 
 
 def judge_apps(session: Session, verify: Judge | None = None) -> Report:
@@ -39,7 +38,7 @@ def judge_apps(session: Session, verify: Judge | None = None) -> Report:
     judge = (verify if is_app else None) or judging.judge
     top = judge(cases.case_of_difference(session, rest, may_be_change=is_app), session)
     workspaces = {app: apps.workspace_of(whole, app) for app in found} if verify else {}
-    reports = {"": _without(top, _NESTED)} | {
+    reports = {"": _without(top, *rules_about(Topic.NESTED_APP))} | {
         mask(app.folder): _judge_app(part, whole, session, verify, workspaces.get(app) is not None)
         for app, part in parts.items()
         if _has_changed(part) or (verify and packages.view_of(part, session))
@@ -57,10 +56,13 @@ def _has_changed(part: Difference) -> bool:
 def _judge_app(
     part: Difference, whole: Difference, session: Session, verify: Judge | None, in_workspace: bool
 ) -> Report:
-    left_out = [_NESTED, *[_LOCK_FILE] * in_workspace]
+    left_out = rules_about(Topic.NESTED_APP)
+    if in_workspace:
+        left_out |= rules_about(Topic.LOCK_FILE, in_contract=True)
     if part.policy is None:
         part = replace(part, policy_in=whole.policy_in, history=None)
-        left_out += _JUDGED_ABOVE
+        # The whole folder is judged by these rules too, with the paths that its policy means.
+        left_out |= rules_about(Topic.KEY, Topic.PROTECTED_FILE)
     case = cases.case_of_difference(session, part)
     case = replace(case, skipped=() if SEARCH in left_out else case.skipped)
     return _without((verify or judging.judge)(case, session), *left_out)
@@ -73,7 +75,9 @@ def _judge_installs(
     for folder in folders:
         if (part := apps.of_install(whole, folder)).changed:
             report = verify(cases.case_of_difference(session, part, may_be_change=False), session)
-            report = _keeping(report, lambda finding: finding.rule == _LOCK_FILE)
+            report = _keeping(
+                report, lambda finding: finding.rule in rules_about(Topic.LOCK_FILE, in_contract=True)
+            )
             yield mask(folder), replace(report, notes=(), forecast="", old_causes=())
 
 

@@ -6,6 +6,8 @@ from posixpath import relpath
 from typing import TYPE_CHECKING
 
 from ..contract.status import ContractStatus
+from ..engine.code import Reach
+from ..engine.declared import reach_of
 from ..model.change import Change
 from ..model.page import page
 from ..model.verdict import Finding
@@ -15,14 +17,6 @@ from .session import Session
 if TYPE_CHECKING:
     from ..contract.answer import Verification
     from ..sources.workspace import View
-
-# The App's own files are judged by every other rule without the packages.
-_ACROSS = ("broken_import", "missing_export")
-_OF_PACKAGES = (
-    *_ACROSS,
-    *("syntax", "conflict_markers", "elided_code", "undefined_name", "missing_package", "import_cycle"),
-    *("too_complex", "contract_unverified"),
-)
 
 
 def view_of(source: Difference | None, session: Session) -> "View | None":
@@ -78,12 +72,13 @@ def _verify(case: Case, view: "View", session: Session) -> "Verification":
 
 
 def _bears_on(finding: Finding, app: str, view: "View") -> bool:
+    reach = reach_of(finding.rule)
     if not finding.path.startswith(f"{app}/"):
         is_used = not finding.path or finding.path.startswith(tuple(f"{each}/" for each in view.folders))
-        return is_used and finding.rule in _OF_PACKAGES
+        return is_used and reach is not Reach.APP
     specifier = finding.details.get("specifier")
-    if finding.rule not in _ACROSS or specifier is None or "deleted" in finding.details:
-        return finding.rule in _ACROSS
+    if reach is not Reach.IMPORTS or specifier is None or "deleted" in finding.details:
+        return reach is Reach.IMPORTS
     # An alias may lead to a folder that is not in view.
     return f"{specifier}/".startswith(("../", *(f"{name}/" for name in view.names)))
 

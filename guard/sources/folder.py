@@ -11,14 +11,14 @@ from ..model.errors import InputError
 from ..model.tree import File
 from ..model.verdict import Skipped
 from ..text.ignore import INHERITED, KINDS, Ignores
+from .difference import SEARCH
 from .files import unreadable
 from .layout import top_of
 from .progress import progress
 
 # The rule whose promise, that every file was searched, an unopened file breaks.
-_RULE = "secret_in_code"
 _NAMED = 50
-NO_FILES = Skipped(_RULE, "The folder has no file that a deploy would upload: it is empty, or all ignored.")
+NO_FILES = Skipped(SEARCH, "The folder has no file that a deploy would upload: it is empty, or all ignored.")
 # In case a file becomes a link or a pipe between being listed and being opened.
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
@@ -52,7 +52,7 @@ def read_folder(root: str) -> Folder:
         raise unreadable(error.filename or root, error) from None
     if (more := len(unopened) - _NAMED) > 0:
         unopened[_NAMED:] = [f"Nor were {more} more links, pipes, sockets or devices opened."]
-    return Folder(files, [*(Skipped(_RULE, reason) for reason in unopened), *surprises])
+    return Folder(files, [*(Skipped(SEARCH, reason) for reason in unopened), *surprises])
 
 
 def _walk(root: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

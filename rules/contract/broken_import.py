@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review, Source, language_of
+from guard.engine.code import Reach
 from guard.forecast.deploy.rejections import Rejections
 
 BROKEN_IMPORT = Code(
@@ -34,6 +35,7 @@ class BrokenImport(ContractRule):
     """
 
     id = "broken_import"
+    reach = Reach.IMPORTS
     codes = (BROKEN_IMPORT,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:

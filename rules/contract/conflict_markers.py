@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from guard import Code, Codebase, Finding, Level, Source
 from guard.contract.file_rule import FileRule, FileScope
+from guard.engine.code import Reach
 from guard.text.encoding import OPTIONAL_BOM
 
 _PROSE = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".adoc")
@@ -28,6 +29,7 @@ class ConflictMarkers(FileRule):
     """
 
     id = "conflict_markers"
+    reach = Reach.PACKAGES
     codes = (CONFLICT_MARKERS,)
     scope = FileScope.ALL
 

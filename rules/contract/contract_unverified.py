@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, Finding, Level, Review, Topic, first_few
+from guard.engine.code import Reach
 
 _NAMED = 5
 _LISTED = 20
@@ -29,6 +30,7 @@ class ContractUnverified(ContractRule):
     """
 
     id = "contract_unverified"
+    reach = Reach.PACKAGES
     codes = (CONTRACT_UNVERIFIED,)
     judges_code = False
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, Finding, Level, Review, Source
+from guard.engine.code import Reach
 
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt")
 # One that stands for code is short, which also bounds the work of the patterns below.
@@ -74,6 +75,7 @@ class ElidedCode(ContractRule):
     """
 
     id = "elided_code"
+    reach = Reach.PACKAGES
     codes = (ELIDED_CODE,)
 
     def inspect(self, review: Review) -> Iterator[Finding]:

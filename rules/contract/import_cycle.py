@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from posixpath import splitext
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard.engine.code import Reach
 
 _SHOWN = 20
 _DEFINITION = re.compile(rb"^(?:def |class |\w++(?:: [\w.]++)? *+=)", re.MULTILINE)
@@ -40,6 +41,7 @@ class ImportCycle(ContractRule):
     """
 
     id = "import_cycle"
+    reach = Reach.PACKAGES
     codes = (IMPORT_CYCLE,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:

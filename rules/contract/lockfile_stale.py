@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename, dirname
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source, Topic
 from guard.forecast.deploy.load import DeployError
 from guard.forecast.locks import StaleLock, locked_part, stale_locks
 from guard.text.words import first_few
@@ -17,6 +17,7 @@ LOCKFILE_STALE = Code(
     "The lock file that Basemodo would use does not agree with package.json or pyproject.toml, so the frozen "
     "install of npm, pnpm, yarn, bun, uv or Poetry stops. It only warns where Basemodo may not install from "
     "that file: under a Dockerfile, or in a folder that is no member of the root's workspace.",
+    topic=Topic.LOCK_FILE,
     relaxed=Level.WARN,
     forecasts=True,
     details={"lock_file": "The lock file's path.", "packages": "The names of the packages that differ."},

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from guard import Code, Codebase, Finding, Lack, Level, Review, Source
+from guard.engine.code import Reach
 
 from .per_file import PerFileRule
 
@@ -46,6 +47,7 @@ class MissingExport(PerFileRule):
     """
 
     id = "missing_export"
+    reach = Reach.IMPORTS
     codes = (MISSING_EXPORT,)
 
     def affected(self, review: Review) -> Iterable[str]:

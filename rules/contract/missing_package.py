@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard.engine.code import Reach
 from guard.forecast.packages.search import UnmetNeed, installed_packages, unmet_needs
 
 MISSING_PACKAGE = Code(
@@ -34,6 +35,7 @@ class MissingPackage(ContractRule):
     """
 
     id = "missing_package"
+    reach = Reach.PACKAGES
     codes = (MISSING_PACKAGE,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:

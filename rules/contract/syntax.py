@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source, language_of
+from guard.engine.code import Reach
 from guard.forecast.loaders import is_rejected
 
 _FIXTURE = re.compile(
@@ -73,6 +74,7 @@ class Syntax(ContractRule):
     """
 
     id = "syntax"
+    reach = Reach.PACKAGES
     codes = (SYNTAX_ERROR, POSSIBLE_SYNTAX_ERROR)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pydantic import Field
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Settings, Source
+from guard.engine.code import Reach
 
 _LADDER = "def size(n):\n" + "".join(f"    if n == {n}:\n        return {2**n}\n" for n in range(16))
 
@@ -36,6 +37,7 @@ class TooComplex(ContractRule):
     """
 
     id = "too_complex"
+    reach = Reach.PACKAGES
     codes = (TOO_COMPLEX,)
     settings: Limits = Limits.model_construct()
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, NameFault, Review, Source
+from guard.engine.code import Reach
 
 UNDEFINED_NAME = Code(
     "undefined_name",
@@ -72,6 +73,7 @@ class UndefinedName(ContractRule):
     """
 
     id = "undefined_name"
+    reach = Reach.PACKAGES
     codes = (UNDEFINED_NAME,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:

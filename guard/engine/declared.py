@@ -1,0 +1,34 @@
+"""Finds built-in rules and codes by what they declare, so that no other part of the guard spells a name.
+
+This serves a verdict from a server too, whose policy and plugins the caller does not have.
+"""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .code import Reach, Topic
+
+if TYPE_CHECKING:
+    from .rule import Rule
+
+
+def rules_about(*topics: Topic, in_contract: bool = False) -> set[str]:
+    """The ids of the rules of `check`, or else of the contract, that have a code with one of these topics."""
+    return {rule.id for rule in _rules(in_contract) if any(code.topic in topics for code in rule.codes)}
+
+
+def codes_about(topic: Topic) -> set[str]:
+    """The names of the codes of `check` that have this topic."""
+    return {code.name for rule in _rules(False) for code in rule.codes if code.topic is topic}
+
+
+def reach_of(rule_id: str) -> Reach:
+    """How far into a workspace the rule with this id reaches."""
+    return next((rule.reach for rule in _rules(True) if rule.id == rule_id), Reach.APP)
+
+
+@cache
+def _rules(in_contract: bool) -> "list[type[Rule]]":
+    from .loading import built_in, load_contract  # A command that asks a server may never need the rules.
+
+    return load_contract() if in_contract else [*built_in("BEFORE_PLUGINS"), *built_in("AFTER_PLUGINS")]
