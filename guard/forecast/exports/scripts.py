@@ -7,7 +7,7 @@ from ...project.layout import parent, table
 from ...syntax.javascript.commonjs import is_inherited, use_of_required
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.javascript.trees import script_tree
-from ...syntax.javascript.uses import ValueUses
+from ...syntax.javascript.uses import WORD, ValueUses
 from ...syntax.language import Language
 from ...syntax.names import Exports, Lack, Taken, Usage
 from ...syntax.reading import Import
@@ -15,7 +15,6 @@ from ..deploy.load import Load
 from ..deploy.loading import loading_of
 from .index import ExportIndex
 
-_WORD = re.compile(rb"[\w$\x80-\xff]+")
 # Each search reads the whole importer. Further missing names count as unused.
 _MAX_SEARCHES = 50
 # From these versions on, the bundler rejects a missing name even if nothing uses it.
@@ -121,8 +120,6 @@ def _find_use(data: bytes, language: Language, taken: Taken, statement: int, is_
     script, root = parsed[0].data, parsed[1]
     if is_required:
         return use_of_required(script, root, taken.local, taken.offset)
-    words = _WORD.finditer(data) if script != data else ()
+    words = WORD.finditer(data) if script != data else ()
     template = b" ".join(word[0] for word in words if not script.startswith(word[0], word.start()))
-    return (
-        "value" if ValueUses(script, root, template).has_after(taken.local.encode(), statement) else "unused"
-    )
+    return "value" if ValueUses(script, root, template).has(taken.local, statement) else "unused"

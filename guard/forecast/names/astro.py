@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...imports.graph import Graph
-from ...syntax.javascript.scopes import Names, Use, names_in
+from ...syntax.javascript.binder import Reach
+from ...syntax.javascript.names import Names, names_in
+from ...syntax.javascript.scopes import Reference
 from ...syntax.web.components import front_matter
 from ...syntax.web.markup import VOID, Token, tokens
 from ..deploy.loading import loading_of
@@ -32,7 +34,7 @@ class Rendered:
 
     def __init__(self, code: Graph) -> None:
         self._code = code
-        self.files: dict[str, list[Use]] = {}
+        self.files: dict[str, list[Reference]] = {}
         pages = (path for path, load in loading_of(code).entries if load.runs and load.tool == "vite")
         # Middleware may answer in place of any page.
         has_middleware = any("src/middleware" in path for path in code.sources)
@@ -47,13 +49,13 @@ class Rendered:
         # A component's children are rendered only if it has a slot for them.
         with_slot = {name for name, file in components.items() if self._has_slot(file)}
         parts = [part for part in self._parts(path) if part.kind != "slot" and part.around <= with_slot]
-        self.files[path] = [Use(part.name, part.offset, True) for part in parts]
+        self.files[path] = [Reference(part.name, part.offset, True) for part in parts]
         return [components[part.name] for part in parts if part.kind == "tag" and part.name in components]
 
     def _components(self, path: str) -> dict[str, str]:
         """The Astro files that this one imports, by the name that it gives each."""
         files = {edge.statement.specifier: edge.target.files for edge in self._code.edges(path)}
-        names = self._code.analysis(path, names_in, False) or Names()
+        names = self._code.analysis(path, names_in, Reach.LOAD) or Names()
         found = ((name, files.get(specifier, ())) for name, specifier in names.defaults)
         return {name: to[0] for name, to in found if len(to) == 1 and to[0].endswith(".astro")}
 

@@ -8,7 +8,9 @@ from importlib.resources import files
 from ...imports.graph import Graph
 from ...model.lazy import lazy
 from ...project.layout import Layout, parent, table
-from ...syntax.javascript.scopes import Names, Use, names_in
+from ...syntax.javascript.binder import Reach
+from ...syntax.javascript.names import Names, names_in
+from ...syntax.javascript.scopes import Reference
 from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
 from ...syntax.work import spend
@@ -59,7 +61,9 @@ class Scripts:
                 yield from self._in_cycles(path, load)
 
     def _names(self, path: str) -> Names:
-        names = self._code.analysis(path, names_in, path in self._touched) or Names()
+        names = (
+            self._code.analysis(path, names_in, Reach.ALL if path in self._touched else Reach.LOAD) or Names()
+        )
         if path.endswith(".astro") and names.declared:
             shown = [use for use in self._rendered.get(path, ()) if use.name not in names.declared]
             return names._replace(free=(*names.free, *shown))
@@ -70,7 +74,7 @@ class Scripts:
         # Plain scripts in a page share their names with one another.
         is_alone = loads or names.is_module or any(use.name == "require" for use in names.free)
         spend(10 * (len(names.free) + len(names.early)))
-        faults: list[tuple[Use, Reason]] = [(use, "early") for use in names.early]
+        faults: list[tuple[Reference, Reason]] = [(use, "early") for use in names.early]
         for use in names.free if is_alone else ():
             if use.name in _COMMONJS:
                 faults += [(use, "commonjs")] * any(self._is_es_module(path, names, load) for load in loads)
@@ -83,7 +87,7 @@ class Scripts:
             if errors or (path in self._touched and reason != "browser"):
                 yield NameFault(path, use.name, use.offset, reason, min(errors, default=""))
 
-    def _is_storage(self, path: str, use: Use) -> bool:
+    def _is_storage(self, path: str, use: Reference) -> bool:
         is_called = use.name == "localStorage" and _STORAGE.match(self._code.data(path) or b"", use.offset)
         return bool(is_called) and b"localstorage-file" not in b"".join(
             self._code.data(each) or b"" for each in ("package.json", "basemodo.toml")
@@ -96,7 +100,7 @@ class Scripts:
             return True
         return is_svelte or name in globals_of()["tools"] or "\\" in name or self._auto_imports
 
-    def _fails(self, path: str, names: Names, use: Use, reason: Reason, load: Load) -> bool:
+    def _fails(self, path: str, names: Names, use: Reference, reason: Reason, load: Load) -> bool:
         if not use.at_load or (load.error == "web_exited" and self._mentions(_HANDLER)):
             return False
         if load.tool == "vite":
@@ -170,7 +174,7 @@ class Scripts:
         return {}
 
     @lazy
-    def _rendered(self) -> Mapping[str, list[Use]]:
+    def _rendered(self) -> Mapping[str, list[Reference]]:
         return Rendered(self._code).files
 
     @lazy
@@ -193,6 +197,6 @@ def _has_reactive_label(data: bytes) -> bool:
     return b"$:" in data
 
 
-def _is_middleware(data: bytes, use: Use) -> bool:
+def _is_middleware(data: bytes, use: Reference) -> bool:
     """Whether it is used as in `app.use(cors())` or `app.use("/", routes)`, which no polyfill serves."""
     return b".use(" in data[max(use.offset - 80, 0) : use.offset].rpartition(b"\n")[2]

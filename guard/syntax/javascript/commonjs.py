@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..grammar import text
 from ..names import Exports, Usage
-from ..work import spend
+from .uses import mentions
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -56,7 +56,7 @@ def is_inherited(name: str) -> bool:
 def use_of_required(data: bytes, root: "Node", local: str, offset: int) -> Usage:
     """How much a file needs a name that it requires. `local` is `db.open` for a member of a module."""
     holder, _, member = local.partition(".")
-    found = list(_mentions(data, root, holder))
+    found = list(mentions(data, root, holder))
     if member:
         members = [node.parent for node in found if node.parent and node.parent.type == "member_expression"]
         # Beside its declaration, any other mention may hide the module or add to it.
@@ -74,20 +74,10 @@ def use_of_required(data: bytes, root: "Node", local: str, offset: int) -> Usage
     return "needed_at_load" if any(_runs_at_load(data, node) for node in throwing) else "needed"
 
 
-def _mentions(data: bytes, root: "Node", name: str) -> Iterator["Node"]:
-    pattern = rb"(?<![\w$])%b(?![\w$])" % re.escape(name.encode())
-    spend(100 + len(data) // 50)
-    for found in re.finditer(pattern, data):
-        spend(20)
-        node = root.descendant_for_byte_range(*found.span())
-        if node and node.type.startswith(("identifier", "shorthand_property")):
-            yield node
-
-
 def _mentions_of_exports(data: bytes, root: "Node") -> Iterator["Node"]:
     """Yields each `exports` and `module.exports`, and each `module` that is handed to other code."""
-    yield from _mentions(data, root, "exports")
-    for node in _mentions(data, root, "module"):
+    yield from mentions(data, root, "exports")
+    for node in mentions(data, root, "module"):
         outer = node.parent
         if outer and outer.type == "member_expression":
             if text(data, outer.child_by_field_name("property")) == "exports":
@@ -111,7 +101,7 @@ def _keys(data: bytes, root: "Node", value: "Node") -> list[str] | None:
 
 def _keys_of_variable(data: bytes, root: "Node", name: "Node") -> list[str] | None:
     """The members of a variable that is declared once, and otherwise only called."""
-    holders = [node.parent for node in _mentions(data, root, text(data, name)) if node != name]
+    holders = [node.parent for node in mentions(data, root, text(data, name)) if node != name]
     others = [holder for holder in holders if holder and holder.type != "call_expression"]
     if len(others) != 1 or text(data, others[0].child_by_field_name("name")) != text(data, name):
         return None

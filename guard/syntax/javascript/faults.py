@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..grammar import captures, first_error, parse, parse_tree, text
 from ..reading import SyntaxFault, Trait
-from .duplicates import declared_twice, exported_twice
-from .trees import TSX, Script
+from .declarations import MODULE_STATEMENTS
+from .duplicates import duplicates
+from .trees import TSX, TYPESCRIPT, Script
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -17,21 +17,19 @@ if TYPE_CHECKING:
 _QUERY = """
 [(function_declaration) (function_expression) (generator_function) (generator_function_declaration)
  (arrow_function) (method_definition)] @function
-[(statement_block) (switch_body)] @block
+[(import_statement) (export_statement)] @statement
 "await" @await
 (meta_property) @meta
 """
 _JSX = "(jsx_element) @element (jsx_self_closing_element) @element"
 _TYPED = """
 (ambient_declaration) @ambient
-[(internal_module) (module)] @namespace
 (enum_declaration) @enum
 """
 _TYPES = TSX._replace(
     query="""[(type_annotation) (interface_declaration) (type_alias_declaration) (enum_declaration)
     (as_expression) (satisfies_expression) (non_null_expression) (type_arguments)] @type"""
 )
-_OF_MODULE = ("import_statement", "export_statement")
 _LISTS = ("object", "array", "arguments", "named_imports", "export_clause", "object_pattern")
 _INDENT = re.compile(rb"\n[ \t]++(?=[\w\"'{])")
 # Outside a module, `await` may be the name of a variable or a function.
@@ -45,24 +43,16 @@ def script_faults(data: bytes, script: Script, root: "Node") -> Iterator[SyntaxF
         yield from _types_in_javascript(script)
         yield from _missing_comma(script, first_error(root))
         return
-    has_jsx = script.grammar.function != "language_typescript"
-    query = _QUERY + _JSX * has_jsx + _TYPED * script.is_typed
-    for statements in _scripts(data, script, root):
-        in_module = [each for each in statements if each.type in _OF_MODULE]
-        yield from declared_twice(script, statements, is_module=bool(in_module))
-        yield from exported_twice(script, statements)
-        for statement in in_module[:1]:
-            yield _not_commonjs(statement, "`import` or `export`")
-    yield from _Walk(script).faults(captures(script.grammar._replace(query=query), root))
-
-
-def _scripts(data: bytes, script: Script, root: "Node") -> list[list["Node"]]:
-    """The top-level statements of each script in the file. Those of a component have a scope each."""
-    ends = [] if script.data == data else [end.start() for end in _END_OF_SCRIPT.finditer(data)]
-    scripts = defaultdict(list)
-    for statement in root.named_children:
-        scripts[bisect(ends, statement.start_byte)].append(statement)
-    return list(scripts.values())
+    query = _QUERY
+    if script.grammar != TYPESCRIPT:
+        query += _JSX
+    if script.is_typed:
+        query += _TYPED
+    script_ends = [] if script.data == data else [end.start() for end in _END_OF_SCRIPT.finditer(data)]
+    yield from duplicates(script, root, script_ends)
+    if statement := next((each for each in root.named_children if each.type in MODULE_STATEMENTS), None):
+        yield _not_commonjs(statement, "`import` or `export`")
+    yield from _Walk(script, root).faults(captures(script.grammar._replace(query=query), root))
 
 
 def _types_in_javascript(script: Script) -> Iterator[SyntaxFault]:
@@ -96,15 +86,23 @@ def _not_commonjs(node: "Node", what: str) -> SyntaxFault:
     )
 
 
+def _is_in_block(statement: "Node") -> bool:
+    """Whether a statement stands in a block or a `switch`. A namespace's body does not count."""
+    holder = statement.parent
+    if holder is None or holder.type not in ("statement_block", "switch_case", "switch_default"):
+        return False
+    return holder.parent is None or holder.parent.type not in ("internal_module", "module")
+
+
 class _Walk:
     """Goes through the captured nodes in the order of the text, and knows which function each is in."""
 
-    def __init__(self, script: Script) -> None:
+    def __init__(self, script: Script, root: "Node") -> None:
         self._script = script
+        self._has_await = b"await" in script.data
+        self._top_level = set(root.named_children)
         # The end of each function's body around the current node, and whether the function is `async`.
         self._bodies: list[tuple[int, bool]] = []
-        self._functions: dict[int, Node] = {}
-        self._namespaces: set[int] = set()
 
     def faults(self, nodes: list[tuple["Node", str]]) -> Iterator[SyntaxFault]:
         declared_until = 0
@@ -115,14 +113,15 @@ class _Walk:
                 self._bodies.pop()
             if role == "ambient":
                 declared_until = node.end_byte
-            elif role in ("function", "namespace"):
-                self._enter(node, role)
+            elif role == "function":
+                self._enter(node)
             else:
                 yield from self._check(node, role)
 
     def _check(self, node: "Node", role: str) -> Iterator[SyntaxFault]:
-        if role == "block":
-            yield from self._block(node)
+        if role == "statement":
+            if node not in self._top_level and _is_in_block(node):
+                yield SyntaxFault(node.start_byte, "`import` or `export` is inside a block", sure=True)
         elif role == "await":
             yield from self._await(node)
         elif role == "element":
@@ -132,30 +131,14 @@ class _Walk:
         elif self._script.data.startswith(b"import", node.start_byte):
             yield _not_commonjs(node, "`import.meta`")
 
-    def _enter(self, node: "Node", role: str) -> None:
-        if (body := node.child_by_field_name("body")) is None:
+    def _enter(self, node: "Node") -> None:
+        # Only an `await` needs to know which function it is in.
+        if not self._has_await or (body := node.child_by_field_name("body")) is None:
             return
-        if role == "namespace":
-            self._namespaces.add(body.start_byte)
-            return
-        self._functions[body.start_byte] = node
         name = node.child_by_field_name("name")
         # A method's computed name belongs to the code around it.
         is_computed = name is not None and name.type == "computed_property_name"
         self._bodies.append((body.end_byte, is_computed or any(c.type == "async" for c in node.children)))
-
-    def _block(self, block: "Node") -> Iterator[SyntaxFault]:
-        statements = block.named_children
-        if block.type == "switch_body":
-            statements = [each for case in statements for each in case.children_by_field_name("body")]
-        function = self._functions.get(block.start_byte)
-        parameters = function and (
-            function.child_by_field_name("parameters") or function.child_by_field_name("parameter")
-        )
-        yield from declared_twice(self._script, statements, parameters)
-        for statement in statements if block.start_byte not in self._namespaces else ():
-            if statement.type in _OF_MODULE:
-                yield SyntaxFault(statement.start_byte, "`import` or `export` is inside a block", sure=True)
 
     def _await(self, keyword: "Node") -> Iterator[SyntaxFault]:
         data, start = self._script.data, keyword.start_byte

@@ -9,9 +9,10 @@ from ..grammar import parse, text
 from ..outline import Outline
 from ..reading import Erased, Form, Import, Reading
 from ..work import spend
+from .declarations import Kind, imported, is_marked_type, pattern_parts
 from .lexer import scan
 from .trees import JAVASCRIPT, TSX, TYPESCRIPT, Script
-from .uses import ValueUses, bound_names, is_marked_type
+from .uses import ValueUses
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -167,11 +168,11 @@ def _statement(data: bytes, outline: Outline, node: "Node", uses: ValueUses | No
     if source is None and form == "import" and (clause := node.named_child(0)):
         form, source = "require", clause.child_by_field_name("source")
     if source:
-        erased = erasure_of(data, node, uses)
+        erased = _erasure_of(data, node, uses)
         outline.add_import(text(data, source)[1:-1], source.start_byte, form=form, erased=erased)
 
 
-def erasure_of(data: bytes, statement: "Node", uses: ValueUses | None) -> Erased:
+def _erasure_of(data: bytes, statement: "Node", uses: ValueUses | None) -> Erased:
     """Why a compiler drops a whole `import` or `export … from`, if it does. JavaScript has no `uses`."""
     if _may_have(data, statement, b"type") and (
         _TYPES_ONLY.match(data, statement.start_byte) or _lists_only_types(statement)
@@ -179,7 +180,8 @@ def erasure_of(data: bytes, statement: "Node", uses: ValueUses | None) -> Erased
         return "type"
     clause = statement.named_child(0) if uses else None
     if uses and clause and clause.type in ("import_clause", "import_require_clause"):
-        return "" if any(map(uses.has, bound_names(clause))) else "unused"
+        values = (each for each in imported(data, statement) if each.kind is not Kind.TYPE)
+        return "" if any(uses.has(each.local, statement.end_byte) for each in values) else "unused"
     return ""
 
 
@@ -225,18 +227,11 @@ def _first_literal(call: "Node") -> "Node | None":
     return first if first and first.type == "string" else None
 
 
-def _defined(data: bytes, node: "Node") -> Iterator[str]:
-    """Yields the name of a definition, or each name in its destructuring pattern."""
-    waiting = [node.child_by_field_name(_NAME_FIELDS.get(node.type, "name"))]
-    while waiting:
-        if (name := waiting.pop()) is None:
-            continue
-        if name.type.endswith(("identifier", "identifier_pattern")):
-            yield text(data, name)
-        elif name.type in ("object_pattern", "array_pattern", "rest_pattern"):
-            waiting += name.named_children
-        else:
-            waiting.append(name.child_by_field_name("value") or name.child_by_field_name("left"))
+def _defined(data: bytes, node: "Node") -> list[str]:
+    """The name of a definition, or each name in its destructuring pattern."""
+    name = node.child_by_field_name(_NAME_FIELDS.get(node.type, "name"))
+    targets = [name] if name and name.type.endswith("identifier") else pattern_parts(name)[0]
+    return [text(data, target) for target in targets]
 
 
 def _label(data: bytes, node: "Node", offset: int) -> str:
