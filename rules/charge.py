@@ -96,7 +96,7 @@ class Charge(Rule):
     settings: Prices = Prices.model_construct()
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        if proposal.manifest_mistakes and proposal.manifest.get() is None:
+        if proposal.is_manifest_unreadable:
             yield self.skipped(f"{MANIFEST} cannot be read.")
             return
         billing = proposal.app.billing

@@ -24,7 +24,9 @@ class NestedManifest(Rule):
     codes = (NESTED_MANIFEST,)
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
-        for path in proposal.written if proposal.preflight else ():
+        if not proposal.preflight:
+            return
+        for path in proposal.written:
             if path.endswith(f"/{MANIFEST}"):
                 yield NESTED_MANIFEST.finding(
                     f"{path} is the manifest of another App, which was not judged as one.",

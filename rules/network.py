@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from guard import MANIFEST, Code, Finding, Level, Proposal, Rule, Source
+from guard import MANIFEST, Code, Finding, Level, Proposal, Rule, Source, first_few
 
 _HOSTS_NAMED = 5
 _LIVE = '[network]\nallow = ["api.example.com"]\n'
@@ -30,19 +30,16 @@ class Network(Rule):
     codes = (OPENS_NETWORK,)
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
-        manifest, live = (
-            proposal.manifest,
-            {host.lower() for host in proposal.live_manifest.texts("network", "allow")},
-        )
-        if not live or (proposal.manifest_mistakes and manifest.get() is None):
+        manifest = proposal.manifest
+        live = {host.lower() for host in proposal.live_manifest.texts("network", "allow")}
+        if not live or proposal.is_manifest_unreadable:
             return
         hosts = {host.lower() for host in manifest.texts("network", "allow")}
         suffixes = tuple(host[1:] for host in live if host.startswith("*."))
         new = sorted(host for host in hosts - live if not host.endswith(suffixes))
         if new or not hosts:
-            named = ", ".join(new[:_HOSTS_NAMED]) + (" and more" if new[_HOSTS_NAMED:] else "")
             yield OPENS_NETWORK.finding(
-                f"The App may now also reach {named}."
+                f"The App may now also reach {first_few(new, _HOSTS_NAMED)}."
                 if new
                 else "Without `network.allow`, the App may reach any host.",
                 fix=f"If that is not meant, keep the live Deploy's `network.allow` in {MANIFEST}.",

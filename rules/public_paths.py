@@ -71,7 +71,7 @@ class PublicPaths(Rule):
     codes = (OPENS_PATHS_OWNER_ONLY, ALLOW_PUBLIC_REQUIRED, OPENS_PATHS)
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
-        if proposal.manifest_mistakes and proposal.manifest.get() is None:
+        if proposal.is_manifest_unreadable:
             yield self.skipped(f"{MANIFEST} cannot be read.")
             return
         new, live = proposal.manifest, proposal.live_manifest

@@ -157,7 +157,9 @@ def _in_new_paths(proposal: Proposal) -> Iterator[Finding]:
     new = [path for path in proposal.written if path not in proposal.base]
     # One search says that all of them are clean, as they nearly always are.
     keys, complete = proposal.keys.scan_path("\0".join(new).encode())
-    for path in new if keys or not complete else ():
+    if complete and not keys:
+        return
+    for path in new:
         keys, complete = proposal.keys.scan_path(path.encode())
         for key in keys:
             proposal.keys_found.add(key.secret)

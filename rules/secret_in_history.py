@@ -59,8 +59,9 @@ def _in_files(history: History, proposal: Proposal) -> Iterator[tuple[Key | None
             line = data.count(b"\n", 0, key.start) + 1
             yield key, replace(finding, source=Source(data), details={**finding.details, "line": line})
         in_path, named_whole = proposal.keys.scan_path(path.encode(errors="replace"))
-        for key in in_path if path not in proposal.base else ():
-            yield key, _finding(f"{where} {describe(key)} in a file's path.", key, commit, path, "path")
+        if path not in proposal.base:
+            for key in in_path:
+                yield key, _finding(f"{where} {describe(key)} in a file's path.", key, commit, path, "path")
         if not (complete and named_whole):
             yield None, _unsearched(f"{where} a version of {path} that", commit, path)
 

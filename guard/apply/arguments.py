@@ -1,5 +1,6 @@
-"""Reads the `change` tool's JSON arguments strictly: nothing is dropped, coerced or guessed."""
+"""Reads the `change` tool's JSON arguments strictly, and checks the fields of each operation."""
 
+import base64
 import json
 from collections.abc import Iterator, Mapping
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 from ..model.change import Change, MalformedOperation, Operation
 from ..text.encoding import without_bom
 from ..text.json_text import JsonObject, parse
-from ..text.spelling import closest
+from ..text.words import closest
 
 _ARGUMENTS = {
     "app": str,
@@ -28,6 +29,12 @@ _FIELDS = {
 }
 # Far more than a verdict lists. Each costs a search for the nearest name.
 _MOST_MISTAKES = 1000
+_FOREIGN_FIELDS = {
+    "write": ("passage", "replacement"),
+    "edit": ("content", "base64", "executable"),
+    "delete": ("content", "base64", "executable", "passage", "replacement"),
+}
+_NO_CHARACTER = "holds half of a surrogate pair, which is no character"
 
 
 def read_change(text: str) -> tuple[Change, list[str]]:
@@ -90,3 +97,40 @@ def _spelled(name: str) -> str:
 def _describe(kind: type) -> str:
     names = {str: "text", bool: "true or false", list: "a list", JsonObject: "an object", type(None): "null"}
     return names.get(kind, "a number")
+
+
+def shape_mistake(operation: Operation) -> str | None:
+    """Says why an operation is no valid write, edit or delete. `written_bytes` checks a write's body."""
+    if isinstance(operation, MalformedOperation):
+        return operation.mistake
+    if operation.op not in _FOREIGN_FIELDS:
+        # Not its repr, whose escapes would hide a key from the masker.
+        return f"'{operation.op}' is not a known `op`" if operation.op else "it has no `op`"
+    for name in _FOREIGN_FIELDS[operation.op]:
+        if getattr(operation, name) is not None:
+            return f"`{operation.op}` takes no `{name}`"
+    for name in ("path", "passage", "replacement") if operation.op == "edit" else ("path",):
+        if not is_unicode(getattr(operation, name) or ""):
+            return f"`{name}` {_NO_CHARACTER}"
+    return _missing_field(operation)
+
+
+def _missing_field(operation: Operation) -> str | None:
+    if operation.op == "write" and (operation.content is None) == (operation.base64 is None):
+        return "a write takes exactly one of `content` and `base64`"
+    if operation.op == "edit" and not operation.passage:
+        return "an edit needs a `passage` that is not empty"
+    if operation.op == "edit" and operation.replacement is None:
+        return "an edit needs a `replacement`, which may be empty"
+    return None
+
+
+def written_bytes(write: Operation) -> bytes:
+    """The file that a write brings, or a ValueError that says what is wrong with it."""
+    try:
+        if write.base64 is None:
+            return (write.content or "").encode()
+        return base64.b64decode(write.base64.replace("\r", "").replace("\n", ""), validate=True)
+    except ValueError:
+        bad_base64 = "`base64` is not standard base64 with its padding"
+        raise ValueError(f"`content` {_NO_CHARACTER}" if write.base64 is None else bad_base64) from None

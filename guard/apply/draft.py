@@ -8,9 +8,9 @@ from enum import Enum, auto
 from ..model.change import Operation
 from ..model.errors import RequestError
 from ..model.tree import File
+from .arguments import shape_mistake, written_bytes
 from .find import first_two
 from .paths import path_mistake
-from .shape import shape_mistake, written_bytes
 
 
 class Fault(Enum):

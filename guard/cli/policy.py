@@ -13,7 +13,7 @@ from ..engine.custom import CustomRule
 from ..engine.guard import rules_for
 from ..engine.policy_folder import FIRST
 from ..engine.ruleset import RuleSet
-from ..engine.waivers import useless_waivers
+from ..engine.tenants import useless_waivers
 from ..keys.mask import mask
 from ..model.verdict import Strictness
 from ..reports.json import dump

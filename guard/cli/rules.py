@@ -60,7 +60,7 @@ def _listing(ruleset: "RuleSet") -> dict[str, Any]:
 
 
 def _explanation(ruleset: "RuleSet", asked: str) -> dict[str, Any]:
-    from ..text.spelling import nearest
+    from ..text.words import nearest
 
     for rule in ruleset.rules:
         for code in rule.codes:

@@ -6,7 +6,7 @@ A missing fact is never read as a harmless one, and of two that disagree neither
 from collections.abc import Iterator
 from typing import Any
 
-from ..manifest.read import MANIFEST
+from ..manifest.read import MANIFEST, OPENING_KEYS
 from ..model.errors import RequestError
 from ..model.request import Actor, DeployState, Request
 from ..model.verdict import Skipped
@@ -139,7 +139,7 @@ def _only_in_live_manifest(proposal: Proposal) -> str | None:
     live, base = proposal.live_manifest, proposal.base_manifest
     if live.data == base.data or base.get() is None:
         return None
-    for key in ("public_paths", "callers.paths"):
-        if live.paths_beyond(base, *key.split(".")):
-            return f"an entry of `{key}`"
+    for key in OPENING_KEYS:
+        if live.paths_beyond(base, *key):
+            return f"an entry of `{'.'.join(key)}`"
     return "a worker" if live.has_workers and not base.has_workers else None

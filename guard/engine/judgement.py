@@ -4,6 +4,7 @@ import time
 import uuid
 from collections.abc import Sequence
 
+from ..manifest.read import OPENING_KEYS
 from ..model.errors import GuardError
 from ..model.lazy import lazy
 from ..model.tree import File, blob_id
@@ -16,8 +17,6 @@ from .rule import Halt, Rule
 from .ruleset import RuleSet
 from .tally import Tally
 from .watch import StoppedError
-
-_OPENED = (("public_paths",), ("callers", "paths"))
 
 
 class Judgement:
@@ -61,7 +60,7 @@ class Judgement:
         record.layers = [layer.place for layer in self.ruleset.layers]
         record.waivers = [f"{each.place}#{each.number}" for each in self.tally.waivers_used]
         if not self.halt and proposal.manifest.data != proposal.live_manifest.data:
-            lists = (proposal.manifest.paths_beyond(proposal.live_manifest, *key) for key in _OPENED)
+            lists = (proposal.manifest.paths_beyond(proposal.live_manifest, *key) for key in OPENING_KEYS)
             record.opened = [self._publisher.text(path) for paths in lists for path in paths]
 
     def publish(self, findings: Sequence[Finding]) -> list[Finding]:

@@ -8,7 +8,7 @@ from typing import Any
 from ..keys.detectors import TeamDetector
 from ..keys.mask import mask
 from ..model.errors import RuleError
-from ..text.spelling import nearest
+from ..text.words import nearest
 from .code import Code
 from .policy import Policy
 from .rule import Rule

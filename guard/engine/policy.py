@@ -163,7 +163,7 @@ def broken_layers(policy: Policy) -> Mapping[str, BrokenLayer]:
 
 
 def load_around_mistakes(path: str | PathLike[str], last_good: Policy) -> Policy:
-    """Reads a policy in which a tenant's file that cannot be read gives way to its last good one."""
+    """Reads a policy in which a tenant's file that cannot be read is replaced by its last good one."""
     policy = Policy._load(path)
     policy._later |= {place: last_good._later[place] for place in policy._broken.keys() & last_good._later}
     earlier = {FIRST: last_good, **last_good._later}

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from ..text.spelling import nearest
 from ..text.toml_positions import Location
+from ..text.words import nearest
 from .code import Code
 from .expressions import ExpressionError, compiled
 from .policy import Layer

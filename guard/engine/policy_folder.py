@@ -1,12 +1,12 @@
 """Which files a policy's folder holds, and which of them a request's facts name."""
 
 import os
-from difflib import get_close_matches
 from pathlib import Path
 
 from ..keys.mask import mask
 from ..model.errors import PolicyError
 from ..model.request import App, Plan
+from ..text.words import closest
 
 FIRST = "guard.toml"
 PLANS, WORKSPACES, APPS = KINDS = "plans", "workspaces", "apps"
@@ -28,8 +28,8 @@ def layer_files(folder: Path) -> dict[str, list[str]]:
     files: dict[str, list[str]] = {}
     for kind in sorted(entry.name for entry in os.scandir(folder) if entry.is_dir()):
         if kind.lower() not in KINDS:
-            if meant := get_close_matches(kind.lower(), KINDS, 1, 0.8):
-                raise _error(f"{folder / kind} is no folder of layers.", f"Did you mean `{meant[0]}`?")
+            if meant := closest(kind, KINDS, likeness=0.8):
+                raise _error(f"{folder / kind} is no folder of layers.", f"Did you mean `{meant}`?")
             continue
         for entry in sorted(os.scandir(folder / kind), key=lambda entry: entry.name):
             if place := _place(kind.lower(), entry):

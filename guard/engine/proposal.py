@@ -115,9 +115,11 @@ class Proposal:
         """The operations that fail in one of these ways, in order."""
         steps = self._applied[1]
         wanted = [index for index, step in enumerate(steps) if step.fault in faults]
+        if not wanted:
+            return
         # Done over again, without the searching, rather than keeping a copy of each file at each step.
         draft = Draft(self.base)
-        for index, step in enumerate(steps[: wanted[-1] + 1] if wanted else ()):
+        for index, step in enumerate(steps[: wanted[-1] + 1]):
             if step.fault and step.fault in faults:
                 yield Failure(index, step.operation, step.fault, step.reason, draft)
             draft.take(step)
@@ -158,3 +160,8 @@ class Proposal:
         if mistakes and self.extra_manifest_keys:
             mistakes = self.manifest.mistakes_beside(self.extra_manifest_keys)
         return sorted([*clashes, *mistakes], key=lambda mistake: mistake.offset)
+
+    @property
+    def is_manifest_unreadable(self) -> bool:
+        """Whether the resulting manifest is refused as a whole, so that nothing can be told from it."""
+        return bool(self.manifest_mistakes) and self.manifest.get() is None

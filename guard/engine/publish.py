@@ -5,20 +5,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ..apply.arguments import written_bytes
 from ..apply.paths import MAX_PATH_BYTES
-from ..apply.shape import written_bytes
+from ..keys.encodings import is_binary
 from ..keys.mask import Masker, mask_paths, shorten
 from ..model.change import Operation
 from ..model.errors import RuleError
+from ..model.excerpt import cut_around
 from ..model.tree import File
-from ..model.verdict import Finding, Skipped, Verdict
+from ..model.verdict import Finding, Skipped, Source, Verdict
+from ..text.encoding import without_bom
 from .code import OWN_DOCS
-from .excerpt import locate
 from .proposal import Proposal
 
 # No path that can exist is cut, and a verdict stays well within gRPC's default 4 MiB.
 _MAX_TEXT = MAX_PATH_BYTES + 400
 _EDIT_TEXTS = ("passage", "replacement")
+# Enough bytes for the longest excerpt, in the widest encoding.
+_REACH = 2000
 
 
 class Publisher:
@@ -53,11 +57,13 @@ class Publisher:
             if finding.source:
                 self._masker.learn_around(finding.source.data, finding.source.offset or 0)
                 quoted |= {finding.path, finding.suggestion.path if finding.suggestion else finding.path}
-        for data in self._history(quoted) if quoted else ():
+        for data in self._history(quoted):
             self._masker.learn(data)
 
     def _history(self, paths: set[str]) -> Iterator[bytes]:
         """The old bytes of each edited file and its operations' texts, where a split key is still whole."""
+        if not paths:
+            return
         operations = self._proposal.change.operations
         edited = dict.fromkeys(each.path for each in operations if each.op == "edit" and each.path in paths)
         for operation in operations:
@@ -158,3 +164,23 @@ def _bodies(operation: Operation) -> Iterator[bytes]:
     if operation.base64:
         with suppress(ValueError):
             yield written_bytes(operation)
+
+
+def locate(source: Source, masker: Masker) -> tuple[int, int, str]:
+    """Turns an offset in a file's bytes into a line, a column and a masked excerpt."""
+    data, offset, encoding = source.data, source.offset or 0, source.encoding
+    newline = "\n".encode(encoding)
+    # UTF-16 inside a binary file may start at an odd offset.
+    first = offset % len(newline)
+    found = data.rfind(newline, 0, offset)
+    start = first if found < 0 else found + len(newline)
+    found = data.find(newline, offset, offset + _REACH)
+    end = min(len(data), offset + _REACH) if found < 0 else found
+    line = data.count(newline, 0, offset) + 1
+    column = len(without_bom(data[start:offset].decode(encoding, "replace"))) + 1
+    # A binary file has no words, so a neighbouring key could not be told from what surrounds it.
+    if is_binary(data, encoding) or is_binary(data[max(start, offset - _REACH) : end], encoding):
+        return line, column, ""
+    before, after = masker.quote(data, max(start, offset - _REACH), offset, end, encoding)
+    excerpt = cut_around(without_bom(before), after.removesuffix("\r"), start < offset - _REACH)
+    return line, column, excerpt

@@ -221,7 +221,7 @@ def overruled_in(layer: Layer, below: RuleSet) -> Iterator[tuple[Location, str]]
     for index, waiver in enumerate(layer.values.waivers):
         if waiver.code in below.locked:
             yield ("waivers", index, "code"), waiver.code
-    for rule in below.rules if layer.values.rules else ():
+    for rule in below.rules:
         if (given := layer.values.rules.get(rule.id)) and given != _additions(rule, given):
             yield from ((("rules", rule.id), code.name) for code in rule.codes if code.name in below.locked)
 
@@ -239,7 +239,9 @@ def _reconfigured(
 ) -> tuple[list[Rule], Mapping[str, Mapping[str, tuple[Any, str]]]]:
     """The rules with the layer's settings over the earlier ones. The catalogue has given them the first's."""
     rules, settings = list(below.rules), dict(below.settings)
-    for index, rule in enumerate(rules if layer.values.rules else ()):
+    if not layer.values.rules:
+        return rules, settings
+    for index, rule in enumerate(rules):
         given = layer.values.rules.get(rule.id, {})
         if ("rules", rule.id) in void:
             given = _additions(rule, given)

@@ -33,11 +33,10 @@ def _crash(error: BaseException, rule: Rule | type[Rule], proposal: Proposal | N
 
 
 def prepare(rules: Iterable[Rule], proposal: Proposal) -> None:
-    """Lets each rule that has something to prepare do so."""
+    """Lets each rule prepare the proposal, before any is checked."""
     for rule in rules:
-        if type(rule).prepare is not Rule.prepare:
-            with blamed_on(rule, proposal):
-                rule.prepare(proposal)
+        with blamed_on(rule, proposal):
+            rule.prepare(proposal)
 
 
 def outputs(

@@ -42,7 +42,9 @@ class Fragments:
 
     def in_prose(self, text: str) -> Iterator[Span]:
         """The fragments in a message. A plain word stays readable, even if a made-up key holds it."""
-        for start, end in self._find(text, suspicious=False) if self._pieces else ():
+        if not self._pieces:
+            return
+        for start, end in self._find(text, suspicious=False):
             if not _PLAIN_WORD.fullmatch(text, start, end):
                 yield start, end
 

@@ -91,10 +91,11 @@ class KeySearch:
         found = list(keys)
         starts = sorted({match.start() for match in tokens_anywhere(path)})
         complete &= len(starts) < _MAX_GLUED
-        for start, end in pairwise([*starts, len(path)]) if len(starts) > 1 else ():
-            part = self.scan(path[start:end])
-            found += (_moved(key, start) for key in part.keys)
-            complete &= part.complete
+        if len(starts) > 1:
+            for start, end in pairwise([*starts, len(path)]):
+                part = self.scan(path[start:end])
+                found += (_moved(key, start) for key in part.keys)
+                complete &= part.complete
         return Scan(distinct([key for key in found if key.certainty == "key"]), complete)
 
     def earlier_scans(self) -> list[tuple[bytes, Scan]]:

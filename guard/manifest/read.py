@@ -15,6 +15,8 @@ from .schema import Manifest
 
 MANIFEST = "basemodo.toml"
 MAX_BYTES = 32 * 1024
+# The keys of the lists that open paths: to anyone, and to other Apps.
+OPENING_KEYS = (("public_paths",), ("callers", "paths"))
 _RESERVED_NAMES = ("web", "basemodo")
 
 
@@ -91,7 +93,9 @@ class ManifestFile:
 
     def _tables(self, key: str) -> Iterator[tuple[Location, Any]]:
         entries = self.get(key)
-        for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+        if not isinstance(entries, list):
+            return
+        for index, entry in enumerate(entries):
             if isinstance(entry, dict):
                 yield (key, index, "name"), entry.get("name")
 

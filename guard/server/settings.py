@@ -6,7 +6,7 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self
 
 from ..model.errors import InputError
-from ..text.spelling import closest
+from ..text.words import closest
 
 _PREFIX = "GUARD_"
 # Kubernetes sets these for every Service whose name starts with "guard".

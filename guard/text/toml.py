@@ -13,8 +13,8 @@ from tomlkit.exceptions import ParseError, TOMLKitError, UnexpectedEofError
 
 from ..model.lazy import lazy
 from .encoding import decoded, without_bom
-from .spelling import nearest
 from .toml_positions import MAX_DOTS, Location, Positions
+from .words import nearest
 
 _Entry = TypeVar("_Entry")
 _ADDS_UP = "adds up across layers"

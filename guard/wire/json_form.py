@@ -14,7 +14,7 @@ from ..keys.mask import mask
 from ..model.errors import InputError, RequestError
 from ..model.request import Request
 from ..text.json_text import JsonObject, parse
-from ..text.spelling import closest
+from ..text.words import closest
 from ..v1 import guard_pb2 as pb
 from .parts import quoted
 from .request import request_from_proto

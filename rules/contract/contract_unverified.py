@@ -37,7 +37,7 @@ class ContractUnverified(ContractRule):
     def inspect(self, review: Review) -> Iterator[Finding]:
         if paths := sorted(review.unverified):
             yield CONTRACT_UNVERIFIED.finding(
-                f"The Change cannot be verified without the body of {_named(paths)}.",
+                f"The Change cannot be verified without the body of {first_few(paths, _NAMED)}.",
                 fix="Send each one's `data` or `content` in `base_tree`. `contract.unverified` lists them.",
                 paths=paths[:_LISTED],
                 total=len(paths),
@@ -63,7 +63,7 @@ class ContractUnverified(ContractRule):
         if review.is_over_budget:
             # It has no `path`, so that a waiver for a file does not let the whole Change through unread.
             paths = review.costly_files
-            cause = f" The likeliest cause is in {_named(paths)}." if paths else ""
+            cause = f" The likeliest cause is in {first_few(paths, _NAMED)}." if paths else ""
             yield CONTRACT_UNVERIFIED.finding(
                 f"The Change cannot be verified, because the App takes too much work to read.{cause}",
                 fix="Shorten very long settings or generated text there, in this Change or in one before "
@@ -71,7 +71,3 @@ class ContractUnverified(ContractRule):
                 paths=paths[:_LISTED],
                 total=len(paths),
             )
-
-
-def _named(paths: list[str]) -> str:
-    return first_few(paths, _NAMED)

@@ -5,6 +5,7 @@ from itertools import islice
 
 from guard import Code, Codebase, Finding, Lack, Level, Review, Source
 from guard.engine.code import Reach
+from guard.text.words import closest
 
 from .per_file import PerFileRule
 
@@ -117,9 +118,6 @@ def _advice(lack: Lack) -> str:
 
 
 def _nearest(lack: Lack) -> str:
-    from difflib import get_close_matches
-
     short = (name for name in sorted(lack.offered) if len(name) < 100 and name != "default")
-    names = {name.lower(): name for name in islice(short, _COMPARED)}
-    close = get_close_matches(lack.name[:100].lower(), names, n=1) if lack.name != "default" else ()
-    return names[close[0]] if close else ""
+    meant = closest(lack.name, islice(short, _COMPARED)) if lack.name != "default" else None
+    return meant or ""

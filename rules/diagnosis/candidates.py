@@ -36,7 +36,9 @@ def candidates(
 ) -> Iterator[dict[str, object]]:
     """Narrows the edit to each place in turn, where that can be done and while the budget lasts."""
     with suppress(OverBudgetError):
-        for place in found if edit.size <= _MAX_CANDIDATE_BYTES else ():
+        if edit.size > _MAX_CANDIDATE_BYTES:
+            return
+        for place in found:
             if unique := with_context(edit, data, place.offset, budget):
                 budget.offer(unique.size)
                 yield {"line": place.line, "passage": unique.passage, "replacement": unique.replacement}

@@ -86,7 +86,7 @@ class Folded:
         self._folded_starts = [0, *accumulate(map(len, folded[:-1]))]
 
     def unfold(self, offset: int) -> int:
-        """Gives the length of the longest prefix of the original whose fold ends by `offset`."""
+        """Maps an offset in the folded text to the original. Where several would fit, it gives the last."""
         index = bisect_right(self._folded_starts, offset) - 1
         block = self._blocks[index]
         return self._starts[index] + bisect_right(

@@ -50,7 +50,9 @@ def nearest(text: str, passage: str, budget: DiagnosisBudget) -> Nearest | None:
 def _by_line(text: str, core: str, budget: DiagnosisBudget) -> tuple[int, int] | None:
     """Where one of the passage's longest lines is in the file, if only once, and which line that is."""
     lines = [line.strip() for line in core.split("\n")]
-    for line in nlargest(2 * _ANCHORS, dict.fromkeys(lines), key=len) if lines[1:] else ():
+    if len(lines) == 1:
+        return None
+    for line in nlargest(2 * _ANCHORS, dict.fromkeys(lines), key=len):
         found = budget.find(text, line) if len(line) >= _EDGE_LENGTHS[1] else -1
         if found >= 0 and budget.find(text, line, found + 1) < 0:
             return found, lines.index(line)

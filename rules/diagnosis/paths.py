@@ -60,8 +60,8 @@ class NearPaths:
 
 def _stems(path: str) -> Iterator[str]:
     """The file's name without its extension and, for an index, its folder's name."""
-    folder, _, name = path.rpartition("/")
-    yield (stem := name.rpartition(".")[0] or name)
+    folder, stem = _folder_and_stem(path)
+    yield stem
     if stem in _INDEXES:
         yield folder.rpartition("/")[2]
 
@@ -83,9 +83,13 @@ def _distance(asked: str, path: str) -> tuple[int, int]:
 
 def _module(path: str) -> str:
     """The path as an import would spell it."""
-    folder, _, name = path.rpartition("/")
-    stem = name.rpartition(".")[0] or name
+    folder, stem = _folder_and_stem(path)
     return folder if stem in _INDEXES and folder else f"{folder}/{stem}".lstrip("/")
+
+
+def _folder_and_stem(path: str) -> tuple[str, str]:
+    folder, _, name = path.rpartition("/")
+    return folder, name.rpartition(".")[0] or name
 
 
 def _is_below(one: str, other: str) -> bool:

@@ -86,7 +86,9 @@ def _unnumbered(reading: Reading) -> Iterator[Reading]:
 
 def _unescaped(reading: Reading) -> Iterator[Reading]:
     passage, replacement = reading.edit.passage or "", reading.edit.replacement or ""
-    for way in _WAYS if "\\" in passage else ():
+    if "\\" not in passage:
+        return
+    for way in _WAYS:
         if way.writes.search(passage) and way.whole.fullmatch(passage):
             old, new = _undone(passage, way), _undone(replacement, way)
             is_alike = new == replacement or bool(way.whole.fullmatch(replacement))

@@ -1,4 +1,4 @@
-from guard.text.spelling import closest, nearest
+from guard.text.words import closest, nearest
 
 
 def test_nearest_offers_one_name_or_all():

@@ -9,7 +9,7 @@ from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
-from ...text.spelling import nearest
+from ...text.words import nearest
 from ..receipts.receipt import Receipt
 from .answer import Claim, Claims, Support
 from .change import WITHOUT_VALUE, only_touches
