@@ -132,6 +132,8 @@ class Framework(NamedTuple):
     # The name of its configuration file, without the suffix.
     config: str = ""
     files: tuple[Convention, ...] = ()
+    # The files that it imports from each installed app. One group is imported from them all before the next.
+    app_files: tuple[tuple[str, ...], ...] = ()
     # A regex for the files that its command looks for if it is given none, besides `files`.
     default_entries: str = ""
     # Each prefix of an import that it gives without being told, with the folder to which that leads.

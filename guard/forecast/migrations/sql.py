@@ -17,10 +17,12 @@ _QUOTED = (
     rb"""|(?P<string>'(?<=\b[Ee]')(?:[^'\\]++|\\.|'')*+'?|'(?:[^']++|'')*+'?)"""
     rb"""|(?P<quoted>"[^"]*+"?|`[^`]*+`?|\[[\w -]++\])"""
 )
-# This is a stretch of SQL without a comment or a semicolon. The bound keeps the matcher's memory small.
-_STRETCH = rb"""(?:[^-/;$'"`\[]++|%b|-(?!-)|/(?!\*)|[$\[]){1,100}""" % _QUOTED
-COMMENT_OR_CODE = re.compile(rb"(?s)(?P<comment>--[^\n]*+|/\*.*?(?:\*/|\Z))|%b" % _STRETCH)
-_SEMICOLON = re.compile(rb"(?s)(?:%b)?(?P<end>;)?" % _STRETCH)
+# Each of these two takes in a long stretch at once. The bound on it keeps the matcher's memory small.
+COMMENT_OR_CODE = re.compile(
+    rb"""(?s)(?P<comment>--[^\n]*+|/\*.*?(?:\*/|\Z))"""
+    rb"""|(?:[^-/$'"`\[]++|%b|-(?!-)|/(?!\*)|[$\[]){1,100}""" % _QUOTED
+)
+_SEMICOLON = re.compile(rb"""(?s)(?:[^;$'"`\[]++|%b|[$\[]){0,100}(?P<end>;)?""" % _QUOTED)
 _TOKEN = re.compile(rb"(?s)(?:[Ee](?='))?(?:%b)|[\w\x80-\xff]++|[^\s;]" % _QUOTED)
 _ROUTINE = re.compile(
     rb"(?i)create\s++(?:(?!(?:table|view|index)\b)\w++\s++){0,2}(?:trigger|function|procedure)\b"

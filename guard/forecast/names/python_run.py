@@ -12,6 +12,7 @@ from ...syntax.python.binder import makes_names
 from ...syntax.python.text import line_offset
 from ...syntax.work import spend
 from ...tools import cpython
+from ...tools.table import FRAMEWORKS
 from ..deploy.load import DeployError, Load
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
@@ -19,7 +20,7 @@ from ..deploy.recipe import recipe_of
 # A task yields the tasks that must end before it goes on. So a long chain needs no recursion.
 _Task = Iterator[Any]
 
-_DJANGO_ORDER = (("__init__.py", "apps.py"), ("models.py", "models/__init__.py"), ("admin.py",))
+_APP_FILES = [names for framework in FRAMEWORKS for names in framework.app_files]
 
 
 @dataclass
@@ -78,8 +79,9 @@ class _Run:
             self.finish(self.load(path, True))
             for name in load.calls:
                 self.finish(self._call(self._modules[path].names.get(name), True))
-        apps = [e.target.files for e in self._code.edges(path) if e.statement.form == "installed_app"]
-        files = (join(parent(a[0]), name) for names in _DJANGO_ORDER for a in apps if a for name in names)
+        apps = (edge.target for edge in self._code.edges(path) if edge.statement.form == "installed_app")
+        folders = [parent(app.files[0]) for app in apps if app.files]
+        files = (join(folder, name) for names in _APP_FILES for folder in folders for name in names)
         for file in filter(loading_of(self._code).of, files):
             self.finish(self.load(file, True))
 
@@ -169,7 +171,7 @@ class _Run:
             # The package may have a name of its own that hides the module.
             package = self._modules.get(join(parent(_dotless(source.path)), "__init__.py"))
             spend(len(package.actions) // 6 if package else 0)
-            is_hidden = package and any(action.member in (s.name, s.module) for s in package.actions)
+            is_hidden = package and any(action.member in (each.name, each.module) for each in package.actions)
             link = None if is_hidden else _Link(source)
         space.names[action.name] = link if action.sure else None
 

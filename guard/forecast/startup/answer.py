@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...imports.graph import Graph
 from ...project.project import once
 from ...project.shell import Step, flag_values
+from ...syntax.javascript.terms import STARTS_SERVER
 from ...syntax.language import Language
 from ...tools import python_servers
 from ...tools.framework import Listens
@@ -17,7 +18,6 @@ from .process import Listener, MissingVariable
 from .start import Start
 from .values import port_number
 
-_STARTS_SERVER = re.compile(rb"\.listen\s*+\(|(?<!\w)serve\s*+[(<]")
 _CONFIGURES = re.compile(rb"(?i)host|port\b(?<!import)(?<!export)|\.\.\.|mergeConfig")
 
 
@@ -53,7 +53,7 @@ def _are_all(code: Graph, listeners: Sequence[Listener]) -> bool:
 
 
 def _count_servers(data: bytes, language: Language) -> int:
-    return len((_STARTS_SERVER if language.script else python_servers.STARTS_SERVER).findall(data))
+    return len((STARTS_SERVER if language.script else python_servers.STARTS_SERVER).findall(data))
 
 
 def _of_command(code: Graph, step: Step, secrets: Collection[str]) -> list[Listener]:

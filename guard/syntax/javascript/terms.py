@@ -12,7 +12,7 @@ from .trees import script_tree
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-LISTENS = re.compile(rb"\.listen\s*+\(|\bserve\s*+[(<]")
+STARTS_SERVER = re.compile(rb"\.listen\s*+\(|\bserve\s*+[(<]")
 
 _EXPORTS: Term = ("get", ("name", "module"), constant("exports"), 0, "optional")
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
@@ -219,7 +219,7 @@ class _Translator:
         term = self.term(body) if body and body.type == "statement_block" else ("give", self.term(body))
         # What an asynchronous function throws may be caught later.
         term = ("guarded", term) if node.children[0].type == "async" else term
-        listens = bool(LISTENS.search(self._data, node.start_byte, node.end_byte))
+        listens = bool(STARTS_SERVER.search(self._data, node.start_byte, node.end_byte))
         return "function", tuple(self._parameters(node)), term, listens
 
     def _parameters(self, node: "Node") -> Iterator[tuple[str, Term]]:
@@ -235,7 +235,9 @@ class _Translator:
     def on_import_statement(self, node: "Node") -> Term:
         source, clause = self._text(node, "source")[1:-1], node.named_children[0]
         names: list[tuple[str, str]] = []
-        for part in _parts(clause) if clause.type == "import_clause" else ():
+        if clause.type != "import_clause":
+            return UNKNOWN
+        for part in _parts(clause):
             if part.type == "named_imports":
                 names += map(self._renamed, _parts(part))
             else:

@@ -1,4 +1,4 @@
-"""The record of Python, and the names by which its tools find a file to start."""
+"""The record of Python, and the names by which it finds a module."""
 
 from ..language import USUAL_TEST_NAMES, Language
 
