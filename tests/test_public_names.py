@@ -11,6 +11,10 @@ from tests.support.command import ROOT
 MODULES = ("guard", "guard.answers", "guard.testing")
 
 
+def names_of(module):
+    return getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
+
+
 def flags_of(parser):
     for action in parser._actions:
         yield from (name for name in action.option_strings if name.startswith("--"))
@@ -34,7 +38,7 @@ def types_of_control() -> set[type]:
 
 def test_the_manual_has_every_name():
     page = (ROOT / "docs/library.md").read_text("utf-8")
-    names = {name for module in MODULES for name in import_module(module).__all__}
+    names = {name for module in MODULES for name in names_of(import_module(module))}
     assert names - set(re.findall(r"`(\w+)", page)) == set()
 
 
@@ -50,5 +54,7 @@ def test_the_manual_has_every_flag():
 
 
 def test_every_type_in_an_answer_or_an_argument_can_be_imported():
-    public = {getattr(module, name) for module in map(import_module, MODULES[:2]) for name in module.__all__}
+    public = {
+        getattr(module, name) for module in map(import_module, MODULES[:2]) for name in names_of(module)
+    }
     assert {kind.__name__ for kind in types_of_control() - public} == set()

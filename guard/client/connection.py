@@ -12,7 +12,7 @@ import grpc
 from ..model.errors import GuardError, InputError
 from ..wire.transport import Path, certificates, identity, is_loopback, require_token, split_address
 from .calls import SAFE_TO_RETRY, Call
-from .status import Status, explain
+from .status import explain
 
 MAX_RETRIES = 4  # gRPC makes five attempts at most, whatever it is told.
 MAX_TIMEOUT_SECONDS = 86_400
@@ -83,13 +83,7 @@ class Connection:
         )
 
     def _explain(self, failure: Any) -> GuardError:
-        trailers = dict(tuple(failure.trailing_metadata() or ()))
-        fix = trailers.get("guard-fix-bin", b"").decode(errors="replace")
-        details = (failure.details() or "").removesuffix(f" {fix}")
-        if self._token:  # A proxy may quote the header that it turned away.
-            details, fix = (text.replace(self._token, "[token]") for text in (details, fix))
-        said = Status(failure.code().name, trailers.get("guard-error", ""), details, fix)
-        return explain(self._address, said, tls=self._credentials is not None)
+        return explain(failure, self._address, self._token, tls=self._credentials is not None)
 
 
 def _target(address: str) -> str:

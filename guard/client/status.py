@@ -1,19 +1,10 @@
 """Turns a failed call's status into an error that says what to do."""
 
-from typing import NamedTuple
+from typing import Any
 
 from ..keys.mask import mask
-from ..model.errors import (
-    AccessError,
-    GuardError,
-    ModelError,
-    NoStoreError,
-    NotFoundError,
-    PolicyError,
-    RequestError,
-    ServerError,
-    StoreError,
-)
+from ..model.errors import GuardError, RequestError, ServerError
+from ..wire.transport import CODE_TRAILER, FIX_TRAILER, STATUSES
 
 _IS_IT_UP = "Check the address, and that `guard serve` is running there."
 _FIXES = {
@@ -28,25 +19,23 @@ _FIXES = {
 }
 
 
-class Status(NamedTuple):
-    """How a call ended. `code` and `fix` are a guard's trailers, and empty when something else answered."""
-
-    name: str
-    code: str
-    message: str
-    fix: str
-
-
-def explain(address: str, status: Status, *, tls: bool) -> GuardError:
+def explain(failure: Any, address: str, token: str | None, *, tls: bool) -> GuardError:
     """The error that the same call raises in process, or else a ServerError."""
-    message, fix = mask(status.message), mask(status.fix) or _fix(status.name, tls)
-    if status.name == "INVALID_ARGUMENT":
+    # The trailers are a guard's own, and missing when something else answered.
+    status, trailers = failure.code().name, dict(tuple(failure.trailing_metadata() or ()))
+    fix = trailers.get(FIX_TRAILER, b"").decode(errors="replace")
+    message = (failure.details() or "").removesuffix(f" {fix}")
+    if token:  # A proxy may quote the header that it turned away.
+        message, fix = (text.replace(token, "[token]") for text in (message, fix))
+    message, fix = mask(message), mask(fix) or _fix(status, tls)
+    if status == STATUSES[RequestError]:
         return RequestError(message, fix)
-    for kind in (AccessError, ModelError, NoStoreError, NotFoundError, PolicyError, StoreError):
-        if kind.code == status.code:
+    for kind, its_status in STATUSES.items():
+        if (kind.code, its_status) == (trailers.get(CODE_TRAILER), status):
             return kind(message, fix)
-    message = f"The call to {mask(address)} failed with {status.name}: {message.rstrip('.')}."
-    return ServerError(message, fix, status.name)
+    return ServerError(
+        f"The call to {mask(address)} failed with {status}: {message.rstrip('.')}.", fix, status
+    )
 
 
 def _fix(status: str, tls: bool) -> str:

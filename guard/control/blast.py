@@ -19,8 +19,6 @@ from . import cautions
 from .origins import origins_of, unwritten_of
 from .radius import BlastLevel, BlastRadius, Cycle, Depth, Import, Section, sections_at
 
-__all__ = ["BlastRadius", "Depth", "Section", "blast"]
-
 _HIGH = 6
 _MAX_CYCLE = 100
 _NEXT = "More may be reached than is listed. Look into what is under `unknown` before relying on this."

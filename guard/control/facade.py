@@ -16,12 +16,13 @@ from ..model.request import Actor, App, Request
 from ..model.tree import File
 from ..model.verdict import Strictness, strictest
 from .access import Access, may_change, stranger
-from .blast import BlastRadius, Depth, Section, blast
+from .blast import blast
 from .boundary import answers, choice
 from .budget import Budget, budget
 from .claims.answer import Claims
 from .inspector import Inspector, Job, Runner
 from .protocol import ControlCalls
+from .radius import BlastRadius, Depth, Section
 from .receipts.receipt import Receipt
 from .tasks import checked_claims, verified
 

@@ -13,9 +13,10 @@ from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
 from ..model.errors import GuardError
 from ..model.verdict import Strictness
-from .blast import BlastRadius, blast
+from .blast import blast
 from .claims.answer import Claims
 from .intents.holdings import Holdings
+from .radius import BlastRadius
 from .receipts.receipt import Receipt
 
 

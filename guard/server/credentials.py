@@ -10,6 +10,7 @@ import grpc
 from ..wire.transport import certificates, identity, read, require_token
 from .health import is_health
 from .settings import Settings
+from .status import refusal
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,12 +60,10 @@ class Bearer(grpc.ServerInterceptor):
         return _MISSING
 
 
-def _refusal(text: str) -> "grpc.RpcMethodHandler[Any, Any]":
-    # As a stream, since gRPC reads a unary request before it calls the handler. It fits any kind of method.
-    return grpc.stream_unary_rpc_method_handler(
-        lambda _, context: context.abort(grpc.StatusCode.UNAUTHENTICATED, text)
-    )
-
-
-_MISSING = _refusal("This server needs a token. Send it as `authorization: Bearer TOKEN`.")
-_WRONG = _refusal("The token is wrong. Send the one in the server's --token-file, after `Bearer `.")
+_MISSING = refusal(
+    grpc.StatusCode.UNAUTHENTICATED, "This server needs a token. Send it as `authorization: Bearer TOKEN`."
+)
+_WRONG = refusal(
+    grpc.StatusCode.UNAUTHENTICATED,
+    "The token is wrong. Send the one in the server's --token-file, after `Bearer `.",
+)

@@ -2,23 +2,15 @@
 
 import logging
 from collections.abc import Callable
+from typing import Any
 
 import grpc
 from google.protobuf.message import DecodeError, Message
 
 from ..engine.watch import StoppedError, Watch
 from ..keys.mask import mask, shorten
-from ..model.errors import (
-    AccessError,
-    GuardError,
-    ModelError,
-    NoStoreError,
-    NotFoundError,
-    PolicyError,
-    RequestError,
-    StoreError,
-    crash_of,
-)
+from ..model.errors import GuardError, RequestError, crash_of
+from ..wire.transport import CODE_TRAILER, FIX_TRAILER, STATUSES
 
 # Percent-encoded, a character takes up to 12 bytes, and clients drop metadata from 8 KiB on.
 MAX_STATUS_CHARACTERS = 500
@@ -33,16 +25,13 @@ class LimitError(RequestError):
     """The request is past one of the server's limits."""
 
 
-_CODES = {
-    LimitError: grpc.StatusCode.RESOURCE_EXHAUSTED,
-    RequestError: grpc.StatusCode.INVALID_ARGUMENT,
-    AccessError: grpc.StatusCode.PERMISSION_DENIED,
-    NotFoundError: grpc.StatusCode.NOT_FOUND,
-    ModelError: grpc.StatusCode.FAILED_PRECONDITION,
-    PolicyError: grpc.StatusCode.FAILED_PRECONDITION,
-    NoStoreError: grpc.StatusCode.FAILED_PRECONDITION,
-    StoreError: grpc.StatusCode.UNAVAILABLE,
-}
+_STATUSES = {LimitError: "RESOURCE_EXHAUSTED", **STATUSES}
+
+
+def refusal(code: grpc.StatusCode, text: str) -> "grpc.RpcMethodHandler[Any, Any]":
+    """A handler that turns every call away. It fits any kind of method."""
+    # As a stream, since gRPC reads a unary request before it calls the handler.
+    return grpc.stream_unary_rpc_method_handler(lambda _, context: context.abort(code, text))
 
 
 def watch_of(context: grpc.ServicerContext) -> Watch:
@@ -89,8 +78,8 @@ def _status(error: BaseException) -> tuple[grpc.StatusCode, str, tuple[tuple[str
         fix = shorten(mask(error.fix), _MAX_FIX_CHARACTERS)
         message = shorten(mask(error.message), MAX_STATUS_CHARACTERS - len(fix) - 1)
         # A proxy can give the same status, and mean something else by it.
-        trailers = (("guard-error", error.code), ("guard-fix-bin", fix.encode(errors="replace")))
+        trailers = ((CODE_TRAILER, error.code), (FIX_TRAILER, fix.encode(errors="replace")))
     except Exception as failure:
         return grpc.StatusCode.INTERNAL, str(crash_of(failure)), ()
-    codes = (code for kind, code in _CODES.items() if isinstance(error, kind))
-    return next(codes, grpc.StatusCode.INTERNAL), f"{message} {fix}".strip(), trailers
+    name = next((name for kind, name in _STATUSES.items() if isinstance(error, kind)), "INTERNAL")
+    return grpc.StatusCode[name], f"{message} {fix}".strip(), trailers

@@ -1,6 +1,6 @@
-"""Reads addresses, TLS files and tokens, for the server and the clients.
+"""What the server and the clients share beside messages: statuses, addresses, TLS files and tokens.
 
-gRPC takes any bytes, and reports bad ones as a port that it cannot bind, or a server that is down.
+The files are checked here, since gRPC reports bad ones as a port that it cannot bind, or a server that is down.
 """
 
 import os
@@ -10,11 +10,24 @@ import ssl
 from ipaddress import ip_address
 from typing import NoReturn
 
+from ..model import errors
 from ..model.errors import InputError
 from ..sources.files import unreadable
 from ..text.encoding import without_bom
 
 Path = str | os.PathLike[str]
+
+# The errors that a client raises as the server did, each with its status. Trailers carry the code and fix.
+STATUSES: dict[type[errors.GuardError], str] = {
+    errors.RequestError: "INVALID_ARGUMENT",
+    errors.AccessError: "PERMISSION_DENIED",
+    errors.NotFoundError: "NOT_FOUND",
+    errors.ModelError: "FAILED_PRECONDITION",
+    errors.PolicyError: "FAILED_PRECONDITION",
+    errors.NoStoreError: "FAILED_PRECONDITION",
+    errors.StoreError: "UNAVAILABLE",
+}
+CODE_TRAILER, FIX_TRAILER = "guard-error", "guard-fix-bin"
 
 
 def read(flag: str, path: Path) -> bytes:

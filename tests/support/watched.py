@@ -33,7 +33,7 @@ def watched(log=None, metrics=None, guard=GUARD, inner=(), **limits):
         observability.in_worker() as recorder,
         ThreadPoolExecutor(8) as threads,
     ):
-        server = grpc.server(threads, interceptors=[recorder.interceptor, *inner])
+        server = grpc.server(threads, interceptors=[recorder, *inner])
         Service(guard, recorder, **limits).add_to(server)
         port = server.add_insecure_port("127.0.0.1:0")
         server.start()

@@ -13,9 +13,9 @@ from ..boundary import Calls, answers, choice
 from ..tasks import outlook, radius_of
 from .decisions import activate, admit, leased, not_done, require_may_manage, require_own, widen
 from .holdings import Holdings, holdings
-from .intent import LIVE, OPEN, Intent, IntentState
+from .intent import CONFLICT, LIVE, NOT_ACTIVE, OPEN, Intent, IntentState
 from .rows import deciding, reading
-from .status import CONFLICT, NOT_ACTIVE, Dropped, IntentCheck, IntentStatus, checked, in_the_way, status_of
+from .status import Dropped, IntentCheck, IntentStatus, checked, in_the_way, status_of
 from .validation import files_of, purpose_of, scope_of, seconds_within
 
 KEEP_CLOSED_SECONDS = 86_400

@@ -8,10 +8,10 @@ from ...model.errors import AccessError, RequestError
 from ...model.page import page
 from ...model.request import Actor
 from ..access import is_owner
-from .intent import LIVE, Intent, IntentState
+from .intent import CONFLICT, LIVE, NOT_ACTIVE, Intent, IntentState
 from .rows import Rows
 from .scope import Scope
-from .status import CONFLICT, NOT_ACTIVE, IntentStatus, in_the_way, status_of
+from .status import IntentStatus, in_the_way, status_of
 from .validation import MAX_PATHS
 
 MAX_OPEN = 1000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...model.request import Actor
 from ..access import Access
-from .intent import Intent, IntentState
+from .intent import CONFLICT, OUTSIDE_SCOPE, Intent, IntentState
 from .scope import Scope, ScopeCheck
 
 
@@ -49,9 +49,9 @@ class Holdings:
 
     def barred(self, path: str) -> str | None:
         if self.own and self.own.scope.forbids(path):
-            return "the intent forbids it (outside_scope)"
+            return f"the intent forbids it ({OUTSIDE_SCOPE})"
         holder = self.holder(path)
-        return f"{holder.actor_id} holds it, in the intent {holder.id} (intent_conflict)" if holder else None
+        return f"{holder.actor_id} holds it, in the intent {holder.id} ({CONFLICT})" if holder else None
 
 
 def holdings(access: Access, app_id: str, actor: Actor, intent_id: str) -> Holdings:

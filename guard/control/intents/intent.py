@@ -23,6 +23,11 @@ class IntentState(StrEnum):
 LIVE = (IntentState.QUEUED, IntentState.ACTIVE)
 OPEN = (*LIVE, IntentState.LAPSED)
 
+# The codes of a call that did not do what was asked.
+CONFLICT = "intent_conflict"
+NOT_ACTIVE = "intent_not_active"
+OUTSIDE_SCOPE = "outside_scope"
+
 _NEXT = {
     IntentState.QUEUED: "is queued. Do not edit yet: `guard intent promote {id}` starts it in its turn.",
     IntentState.LAPSED: "has lapsed: its lease ran out. Take it up again with `guard intent recover {id}`.",

@@ -36,7 +36,7 @@ class Scope:
     forbid: Sequence[str] = ()
 
     def allows(self, path: str) -> bool:
-        return not self._allowed.isdisjoint(_upwards(path))
+        return not self._allowed.isdisjoint(upwards(path))
 
     def forbids(self, path: str) -> bool:
         return matches(self.forbid, path)
@@ -49,8 +49,8 @@ class Scope:
         touched, near = sorted(set(paths)), _names(self.related)
         forbidden = set(filter(self.forbids, touched))
         beyond = [path for path in touched if path not in forbidden and not self.allows(path)]
-        unexpected = [path for path in beyond if near.isdisjoint(_upwards(path))]
-        reached = {name for path in touched for name in _upwards(path)}
+        unexpected = [path for path in beyond if near.isdisjoint(upwards(path))]
+        reached = {name for path in touched for name in upwards(path)}
         within = ScopeStatus.EXPANDED if beyond else ScopeStatus.CLEAN
         return ScopeCheck(
             status=ScopeStatus.VIOLATED if forbidden or unexpected else within,
@@ -69,7 +69,7 @@ def _names(entries: Iterable[str]) -> set[str]:
     return {entry.rstrip("/") for entry in entries}
 
 
-def _upwards(path: str) -> Iterator[str]:
+def upwards(path: str) -> Iterator[str]:
     """The path, and each folder that it lies in."""
     name = path.rstrip("/")
     while name:

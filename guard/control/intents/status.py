@@ -7,12 +7,9 @@ from math import ceil
 
 from ...model.page import LIMIT, Page, page
 from ..radius import BlastRadius
-from .intent import OPEN, Intent, IntentState
+from .intent import CONFLICT, NOT_ACTIVE, OPEN, OUTSIDE_SCOPE, Intent, IntentState
 from .scope import ScopeStatus
 
-CONFLICT = "intent_conflict"
-NOT_ACTIVE = "intent_not_active"
-OUTSIDE_SCOPE = "outside_scope"
 _OUTSIDE = "Undo the changes to the unexpected and forbidden files, or widen the intent."
 _HELD = "Another actor holds the files under `conflicts`. Leave them alone until that intent ends."
 

@@ -103,9 +103,9 @@ def _blended(shares: Mapping[str, float], near: Mapping[str, float]) -> list[str
 def _advice(words: int, match: Match, semantic: bool) -> str:
     if not words:
         return "The search has no letters or digits, and punctuation finds nothing. Give some words."
-    ways = [
-        "other words",
-        *["`--match any`"] * (match is Match.ALL and words > 1),
-        *["`--semantic`"] * (not semantic),
-    ]
+    ways = ["other words"]
+    if match is Match.ALL and words > 1:
+        ways.append("`--match any`")
+    if not semantic:
+        ways.append("`--semantic`")
     return f"No note matches. Try {' or '.join(ways)}. Rejected and archived notes need `--status`."

@@ -1,11 +1,12 @@
 """Tells how near a note's path is to the paths that were asked about."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 
 from ...forecast.codebase import Codebase
-from ..intents.scope import Scope
+from ..intents.scope import Scope, upwards
 
 
 class Tier(IntEnum):
@@ -45,7 +46,7 @@ class Surroundings:
         self._shared = {path.rpartition("/")[0] for path in asked if not path.endswith("/")}
         self._above: dict[str, int] = {}
         for name in self._named:
-            for steps, folder in enumerate(_folders_above(name)):
+            for steps, folder in enumerate(islice(upwards(name), 1, None)):
                 self._above[folder] = min(steps, self._above.get(folder, steps))
         self._steps = code.reaching(filter(self._scope.allows, code.files))
         self._is_inside: dict[str, bool] = {}
@@ -71,9 +72,3 @@ class Surroundings:
             how = "directly" if steps == 1 else f"through {steps} imports"
             return Near(Tier.DEPENDENT, steps, f"It is on {{}}, which depends on it {how}.")
         return None
-
-
-def _folders_above(name: str) -> Iterator[str]:
-    while name := name.rpartition("/")[0]:
-        yield name
-    yield "."

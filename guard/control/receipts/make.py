@@ -14,7 +14,8 @@ from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker, mask, shorten
 from ...model.verdict import Finding, Verdict
-from ..blast import Section, blast
+from ..blast import blast
+from ..radius import Section
 from .digests import digests_of
 from .receipt import (
     BlastRecord,
@@ -128,7 +129,7 @@ def _findings(
     every += [
         (finding, Effect.NOTHING, Standing(standing))
         for standing, findings in review.compared.items()
-        if standing != "introduced"
+        if standing != Standing.INTRODUCED
         for finding in findings
     ]
     first = sorted(every, key=lambda each: list(Standing).index(each[2]))[:MAX_ITEMS]

@@ -1,7 +1,7 @@
 """Records each call and each verdict of one worker in the decision log, the metrics and the traces."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from contextvars import ContextVar
 from functools import lru_cache, wraps
@@ -16,7 +16,8 @@ from ...engine.watch import Watch
 from ...model.request import Request
 from ...model.verdict import Verdict
 from ...v1 import guard_pb2 as pb
-from ..status import why_ended
+from ...wire.transport import CODE_TRAILER
+from ..status import refusal, why_ended
 from .decision import Caller, decision, failure
 from .log import DecisionLog
 
@@ -27,22 +28,21 @@ if TYPE_CHECKING:
 # By whether the request and the response are streams.
 _KINDS = (("unary_unary", "unary_stream"), ("stream_unary", "stream_stream"))
 _PROBES = "grpc.health."
-# gRPC would answer the same by itself, unrecorded. As a stream, it reads no request.
-_NO_SUCH_METHOD: Any = grpc.stream_unary_rpc_method_handler(
-    lambda _, context: context.abort(grpc.StatusCode.UNIMPLEMENTED, "Method not found!")
-)
+# gRPC would answer the same by itself, unrecorded.
+_NO_SUCH_METHOD: Any = refusal(grpc.StatusCode.UNIMPLEMENTED, "Method not found!")
 
 _NOBODY = Caller()
 # Who made the call that this thread is answering, once its request is parsed.
 _caller = ContextVar("caller", default=_NOBODY)
 
 
-class Recorder:
+class Recorder(grpc.ServerInterceptor):
+    """Sees each call as an interceptor, and is told of each verdict by the services."""
+
     def __init__(
         self, log: DecisionLog | None = None, metrics: "Metrics | None" = None, traces: "Traces | None" = None
     ) -> None:
         self._log, self._metrics, self._traces = log, metrics, traces
-        self.interceptor: grpc.ServerInterceptor = _Interceptor(log, metrics, traces)
 
     def asked(self, guard: Guard, message: Message) -> None:
         """Notes whose call this is, in case it ends in an error."""
@@ -59,12 +59,8 @@ class Recorder:
         """Records a verdict. Call it before answering, so that every verdict that was sent is in the log."""
         if self._metrics:
             self._metrics.judged(verdict, watch)
-        if not (self._log or self._traces):
-            return
-        record = decision(method, guard, request, verdict, seconds, watch.record)
-        if self._traces:
-            record |= self._traces.judged(record, watch.seconds)
-        _write(record, self._log, self._metrics)
+        if self._log or self._traces:
+            self._write(decision(method, guard, request, verdict, seconds, watch.record), watch.seconds)
 
     def reader_died(self, cause: str) -> None:
         if self._metrics:
@@ -74,11 +70,6 @@ class Recorder:
         """Follows a log that was rotated."""
         if self._log:
             self._log.reopen()
-
-
-class _Interceptor(grpc.ServerInterceptor):
-    def __init__(self, log: DecisionLog | None, metrics: "Metrics | None", traces: "Traces | None") -> None:
-        self._log, self._metrics, self._traces = log, metrics, traces
 
     def intercept_service(self, continuation: Callable[..., Any], details: grpc.HandlerCallDetails) -> Any:
         handler = continuation(details)
@@ -123,17 +114,15 @@ class _Interceptor(grpc.ServerInterceptor):
     def _failed(self, method: str, status: grpc.StatusCode, context: Any, seconds: float) -> None:
         if not (self._log or self._traces):
             return
-        code = dict(context.trailing_metadata() or ()).get("guard-error", "")
+        code = dict(context.trailing_metadata() or ()).get(CODE_TRAILER, "")
         text = (context.details() or b"").decode(errors="replace")
-        record = failure(method.rpartition("/")[2], _caller.get(), status.name, code, text, seconds)
+        self._write(failure(method.rpartition("/")[2], _caller.get(), status.name, code, text, seconds), {})
+
+    def _write(self, record: dict[str, Any], by_rule: Mapping[str, float]) -> None:
         if self._traces:
-            record |= self._traces.judged(record, {})
-        _write(record, self._log, self._metrics)
-
-
-def _write(record: dict[str, Any], log: DecisionLog | None, metrics: "Metrics | None") -> None:
-    if log and not log.write(record) and metrics:
-        metrics.lost_lines.inc()
+            record |= self._traces.judged(record, by_rule)
+        if self._log and not self._log.write(record) and self._metrics:
+            self._metrics.lost_lines.inc()
 
 
 @lru_cache(maxsize=64)

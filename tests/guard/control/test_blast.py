@@ -1,9 +1,8 @@
 import pytest
 
 from guard import App, Control, File, Guard, Policy, RequestError, Review, Strictness
-from guard.control.blast import Depth, Section
 from guard.control.blast import blast as blast_of
-from guard.control.radius import Cycle, Import
+from guard.control.radius import Cycle, Depth, Import, Section
 from guard.engine.guard import rules_for
 from guard.testing import APP, check, codes, delete, request
 from tests.support.blast import PROTECTING, SHOP, files
