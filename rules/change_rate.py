@@ -35,7 +35,7 @@ class ChangeRate(Rule):
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
         recent, limit = proposal.app.recent_changes, self.settings.max_per_hour
         if proposal.preflight and not recent:
-            yield self.skipped("The request has no app.recent_changes.")
+            yield Skipped.lacking(self.id, "app.recent_changes")
         if len(recent) < limit:
             return
         # There is room again once this one is an hour old, however many older ones there are.

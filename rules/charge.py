@@ -102,7 +102,7 @@ class Charge(Rule):
         billing = proposal.app.billing
         becomes_always_on = proposal.manifest.has_workers and not proposal.live_manifest.has_workers
         if billing.plan is None:
-            yield self.skipped("The request has no app.billing.plan.")
+            yield Skipped.lacking(self.id, "app.billing.plan")
             if becomes_always_on:
                 message = "The App's first worker makes it an Always On App, which its Plan may not cover."
                 fix = f"Give `app.billing` with `--facts` to know for sure, {_OR_NO_WORKER}."

@@ -25,7 +25,7 @@ class CodeOnGitHub(Rule):
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
         repository = proposal.app.github_repository
         if repository is None:
-            yield self.skipped("The request has no app.github_repository.")
+            yield Skipped.lacking(self.id, "app.github_repository")
         elif repository:
             yield CODE_ON_GITHUB.finding(
                 f"The code of {proposal.app.title} lives on GitHub, in {repository}.",

@@ -23,7 +23,7 @@ class EditorsOnly(Rule):
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
         if proposal.actor.role is None:
-            yield self.skipped("The request has no actor.role.")
+            yield Skipped.lacking(self.id, "actor.role")
         elif proposal.actor.role not in (Role.OWNER, Role.ADMIN, Role.EDITOR):
             yield EDITOR_REQUIRED.finding(
                 "Only the App's Owner and its Editors change its code.",

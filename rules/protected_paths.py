@@ -48,7 +48,7 @@ class ProtectedPaths(Rule):
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped]:
         if proposal.audit:
-            yield self.skipped("An audit changes no file.")
+            yield self.skipped(Skipped.IN_AN_AUDIT)
             return
         for path in proposal.changed:
             if matches(self.settings.paths, path):

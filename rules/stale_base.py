@@ -35,7 +35,7 @@ class StaleBase(Rule):
     def check(self, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
         base, deploys = proposal.change.base, proposal.app.deploys
         if proposal.preflight and not deploys:
-            yield self.skipped("The request has no app.deploys.")
+            yield Skipped.lacking(self.id, "app.deploys")
             return
         ids, latest = [deploy.id for deploy in deploys], _latest(deploys)
         if base in ids and (latest is None or ids.index(base) <= latest):

@@ -13,7 +13,6 @@ from ..engine.code import Topic
 from ..engine.declared import codes_about
 from ..model.errors import InputError, PolicyError
 from ..model.request import Actor
-from ..reports.words import is_routine
 from ..session.ledger import Ledger
 from ..session.session import Session
 from ..session.sharing import Asker
@@ -76,7 +75,7 @@ class AgentTask:
     def verify(self, operations: object = None, intent_id: str = "") -> Verified:
         """Verifies the files on disk, or the `change` tool's operations against them."""
         case, answer, _ = self.verification(operations, intent_id)
-        skipped = [each.reason for each in (*answer.verdict.skipped, *case.skipped) if not is_routine(each)]
+        skipped = [each.reason for each in (*answer.verdict.skipped, *case.skipped) if not each.is_routine]
         findings, more = _problems(answer)
         return masked(
             Verified(

@@ -14,13 +14,12 @@ from ..engine.ruleset import RuleSet
 from ..model.change import Change, Operation
 from ..model.request import Request
 from ..model.verdict import Finding, Level
-from ..project.roles import Profile, profile_of, why_review
+from ..project.roles import Caution, Profile, profile_of, why_review
 
 # From a path to why it may not be touched.
 Barred = Callable[[str], str | None]
 
-# The reasons that `why_review` gives stand for the kinds of file.
-_INSTRUCTIONS, _LOCK, _MIGRATION = map(why_review, ("AGENTS.md", "uv.lock", "migrations/1.sql"))
+_MIGRATION_ENDINGS = (".sql", ".py", ".js", ".ts", ".rb")
 _SCHEMA = re.compile(r"(?:^|[/.])(?:schema|models?|entity|entities)[/.]", re.IGNORECASE)
 
 
@@ -53,19 +52,19 @@ def review_context(
     return {path: "; ".join(kind[path] for kind in kinds if path in kind) for path in paths}
 
 
-def _bearing_on(origins: Collection[str], files: Collection[str]) -> dict[str, str]:
+def _bearing_on(origins: Collection[str], files: Collection[str]) -> dict[str, Caution]:
     """The origins that play a special part, and the instructions, lock files and migrations for them."""
     folders = {dirname(path) for path in origins}
     listing = {dirname(path) for path in origins if profile_of([path]) is Profile.DEPENDENCIES}
     reasons = {path: reason for path in origins if (reason := why_review(path))}
-    shapes_data = _MIGRATION in reasons.values() or any(map(_SCHEMA.search, origins))
+    shapes_data = Caution.MIGRATION in reasons.values() or any(map(_SCHEMA.search, origins))
 
-    def bears(path: str, reason: str) -> bool:
-        if reason == _INSTRUCTIONS:
+    def bears(path: str, reason: Caution) -> bool:
+        if reason is Caution.INSTRUCTIONS:
             return _any_within(folders, dirname(path))
-        if reason == _LOCK:
+        if reason is Caution.LOCK_FILE:
             return _any_within(listing, dirname(path))
-        return reason == _MIGRATION and shapes_data and path.endswith((".sql", ".py", ".js", ".ts", ".rb"))
+        return reason is Caution.MIGRATION and shapes_data and path.endswith(_MIGRATION_ENDINGS)
 
     return reasons | {path: reason for path in files if (reason := why_review(path)) and bears(path, reason)}
 

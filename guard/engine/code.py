@@ -68,6 +68,9 @@ class Code:
     code that lists `certain` among its `details`.
 
     A code that `follows` another takes that one's level and lock, unless the policy gives it a level.
+
+    For claims, a finding leaves open whether there is one of the code that it is a `guess_of`. `spoken` has
+    the code's names in plain words, in the singular.
     """
 
     name: str
@@ -84,6 +87,8 @@ class Code:
     topic: Topic = Topic.OTHER
     forecasts: bool = False
     follows: str = ""
+    guess_of: str = ""
+    spoken: tuple[str, ...] = ()
 
     def level_at(self, strictness: Strictness) -> Level:
         """Its default level at a strictness of the contract."""

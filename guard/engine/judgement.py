@@ -75,7 +75,7 @@ class Judgement:
         watch = self._proposal.watch
         in_shadow = rule.id in self.ruleset.in_shadow
         if self.halt or (self._proposal.push and not rule.binds_push):
-            reason = self.halt.reason if self.halt else "It binds a Change, not a push."
+            reason = self.halt.reason if self.halt else Skipped.IN_A_PUSH
             self._skipped += [] if in_shadow else [Skipped(rule.id, reason)]
         else:
             watch.raise_if_cancelled()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 from .change import Operation
 from .tree import File
@@ -80,10 +80,35 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A rule that did not run, or did not see everything."""
+    """A rule that did not run, or did not see everything.
+
+    Only the reason's text comes from a server, so the reasons that a report tells apart are named here.
+    """
+
+    NO_FACT = "The request has no "
+    IN_A_PUSH = "It binds a Change, not a push."
+    IN_AN_AUDIT = "An audit changes no file."
+    OF_UNCHANGED = "Of the unchanged files that load"
 
     rule: str
     reason: str
+
+    @classmethod
+    def lacking(cls, rule: str, fact: str) -> Self:
+        """Says that the rule needs a fact, such as `app.id`, which the request does not give."""
+        return cls(rule, f"{cls.NO_FACT}{fact}.")
+
+    @property
+    def missing_fact(self) -> str:
+        """The fact that `lacking` was given. For any other reason it is empty."""
+        fact = self.reason.removeprefix(self.NO_FACT)
+        return fact.removesuffix(".") if fact != self.reason and " " not in fact else ""
+
+    @property
+    def is_routine(self) -> bool:
+        """Whether every pre-flight of this kind skips it."""
+        routine = self.IN_A_PUSH, self.IN_AN_AUDIT, self.OF_UNCHANGED
+        return self.reason.startswith(routine) or bool(self.missing_fact)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,16 @@ class Profile(StrEnum):
     DOCUMENTATION = "documentation"
 
 
+class Caution(StrEnum):
+    """A kind of file that deserves a second look before an edit. Its text is the reason to show."""
+
+    MANIFEST = "the manifest, which says what runs and what is public"
+    INSTRUCTIONS = "instructions that agents follow"
+    MIGRATION = "a migration, which may have run already"
+    DOCKERFILE = "a Dockerfile, which says how the App is built"
+    LOCK_FILE = "a lock file, which its package manager writes"
+
+
 # These are patterns as `has_name` takes them, and each is compiled when it is first used.
 _LOCK = r"package-lock\.json | npm-shrinkwrap\.json | pnpm-lock\.yaml | go\.sum | [^/]+\.lockb?"
 _PACKAGES = r"""package\.json | pyproject\.toml | Pipfile | Gemfile | Cargo\.toml | go\.mod | composer\.json
@@ -45,10 +55,10 @@ _PROFILES = (
     (_PROSE, Profile.DOCUMENTATION),
 )
 _REASONS = (
-    (_AGENT, "instructions that agents follow"),
-    (_MIGRATION, "a migration, which may have run already"),
-    (_DOCKERFILE, "a Dockerfile, which says how the App is built"),
-    (_LOCK, "a lock file, which its package manager writes"),
+    (_AGENT, Caution.INSTRUCTIONS),
+    (_MIGRATION, Caution.MIGRATION),
+    (_DOCKERFILE, Caution.DOCKERFILE),
+    (_LOCK, Caution.LOCK_FILE),
 )
 
 
@@ -78,8 +88,8 @@ def is_lock_file(path: str) -> bool:
     return has_name(path, _LOCK)
 
 
-def why_review(path: str) -> str | None:
+def why_review(path: str) -> Caution | None:
     """Why a file deserves a second look before an edit, if it does."""
     if path == MANIFEST:
-        return "the manifest, which says what runs and what is public"
+        return Caution.MANIFEST
     return next((reason for names, reason in _REASONS if has_name(path, names)), None)

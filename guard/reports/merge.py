@@ -6,7 +6,6 @@ from posixpath import join, normpath
 
 from ..model.verdict import Finding, Skipped
 from .report import Report
-from .words import is_routine
 
 
 def merged(parts: Sequence[tuple[str, Report]]) -> Report:
@@ -65,7 +64,7 @@ def _from_above(folder: str, report: Report) -> Report:
         warnings=moved(verdict.warnings),
         waived=moved(verdict.waived),
         skipped=[
-            each if is_routine(each) else Skipped(each.rule, said(each.reason)) for each in verdict.skipped
+            each if each.is_routine else Skipped(each.rule, said(each.reason)) for each in verdict.skipped
         ],
         files=[replace(file, path=join(folder, file.path)) for file in verdict.files],
     )

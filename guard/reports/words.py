@@ -11,12 +11,6 @@ from ..text.words import counted
 from .report import Report
 
 _LONGEST_OPERATION = 1000
-_NO_FACT = "The request has no "
-_ALWAYS_SKIPPED = (
-    "It binds a Change, not a push.",
-    "An audit changes no file.",
-    "Of the unchanged files that load",
-)
 
 
 def findings(verdict: Verdict) -> Iterator[tuple[str, Finding]]:
@@ -35,14 +29,9 @@ def shown(report: Report) -> Report:
         return report
     verdict, changed = report.verdict, {"", *(file.path for file in report.verdict.files)}
     waived = [finding for finding in verdict.waived if finding.path in changed]
-    entries = [entry for entry in verdict.skipped if not (verdict.preflight and is_routine(entry))]
+    entries = [entry for entry in verdict.skipped if not (verdict.preflight and entry.is_routine)]
     notes = [note for note in report.notes if note not in report.routine]
     return replace(report, verdict=replace(verdict, waived=waived, skipped=entries), notes=notes)
-
-
-def is_routine(entry: Skipped) -> bool:
-    """Whether every pre-flight of this kind skips it."""
-    return entry.reason.startswith(_ALWAYS_SKIPPED) or _lacks_fact(entry)
 
 
 def place(finding: Finding) -> str:
@@ -82,11 +71,11 @@ def skipped(verdict: Verdict) -> Iterator[str]:
     rules: dict[str, dict[str, None]] = {}
     facts: dict[str, None] = {}
     for entry in verdict.skipped:
-        if lacks_fact := _lacks_fact(entry):
-            facts[entry.reason.removeprefix(_NO_FACT).removesuffix(".")] = None
-        rules.setdefault(_NO_FACT if lacks_fact else entry.reason, {})[entry.rule] = None
+        if fact := entry.missing_fact:
+            facts[fact] = None
+        rules.setdefault(Skipped.NO_FACT if fact else entry.reason, {})[entry.rule] = None
     for reason, names in rules.items():
-        yield f"{', '.join(names)}: {reason}{_either(*facts) if facts and reason == _NO_FACT else ''}"
+        yield f"{', '.join(names)}: {reason}{_either(*facts) if facts and reason == Skipped.NO_FACT else ''}"
 
 
 def outcome(verdict: Verdict) -> str:
@@ -115,10 +104,6 @@ def summary(report: Report) -> str:
 
 def as_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
-
-
-def _lacks_fact(entry: Skipped) -> bool:
-    return entry.reason.startswith(_NO_FACT) and " " not in entry.reason.removeprefix(_NO_FACT)
 
 
 def _if_short(operation: Mapping[str, object]) -> str | Mapping[str, object]:

@@ -25,7 +25,7 @@ class LimitError(RequestError):
     """The request is past one of the server's limits."""
 
 
-_STATUSES = {LimitError: "RESOURCE_EXHAUSTED", **STATUSES}
+_STATUSES: dict[type[GuardError], str] = {LimitError: "RESOURCE_EXHAUSTED", **STATUSES}
 
 
 def refusal(code: grpc.StatusCode, text: str) -> "grpc.RpcMethodHandler[Any, Any]":

@@ -1,6 +1,6 @@
 """What the server and the clients share beside messages: statuses, addresses, TLS files and tokens.
 
-The files are checked here, since gRPC reports bad ones as a port that it cannot bind, or a server that is down.
+gRPC would report a bad file as a port that it cannot bind, or a server that is down.
 """
 
 import os

@@ -20,6 +20,7 @@ BROKEN_IMPORT = Code(
         "deleted": "The file that it led to, if the Change deletes that.",
         "other_case": "The file that it would lead to, but for upper and lower case.",
     },
+    spoken=("broken import",),
     example={"change": {"operations": [{"op": "write", "path": "app.js", "content": 'import "./db.js";\n'}]}},
 )
 

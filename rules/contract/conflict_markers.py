@@ -18,6 +18,7 @@ CONFLICT_MARKERS = Code(
     "conflict_markers",
     "A text file holds git's three conflict markers, in order, each at the start of a line.",
     relaxed=Level.WARN,
+    spoken=("merge conflict marker", "conflict marker"),
     example={"change": {"operations": [{"op": "write", "path": "index.html", "content": _CONFLICT}]}},
 )
 

@@ -22,6 +22,7 @@ IMPORT_CYCLE = Code(
         "cycle": f"A shortest cycle through the file, in the order of its imports: the first {_SHOWN} files.",
         "files": "How many files are tied together, by this cycle and those that cross it.",
     },
+    spoken=("import cycle", "circular import"),
     example={
         "change": {
             "operations": [

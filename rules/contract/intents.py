@@ -37,7 +37,7 @@ class Intents(ContractRule):
 
     def inspect(self, review: Review) -> Iterator[Finding | Skipped]:
         if review.holdings is None:
-            yield self.skipped("The request has no app.id.")
+            yield Skipped.lacking(self.id, "app.id")
             return
         if own := review.holdings.own:
             yield from _against_own(review, own.id, own.state.value)

@@ -21,6 +21,7 @@ LOCKFILE_STALE = Code(
     relaxed=Level.WARN,
     forecasts=True,
     details={"lock_file": "The lock file's path.", "packages": "The names of the packages that differ."},
+    spoken=("stale lockfile", "stale lock file"),
     example={
         "base_tree": [
             {"path": "package.json", "content": "{}\n"},

@@ -29,6 +29,7 @@ MISSING_ENTRY_POINT = Code(
         "command": "What starts the process.",
         "missing": "The file that is not there.",
     },
+    spoken=("missing entry point",),
     example={
         "change": {
             "operations": [

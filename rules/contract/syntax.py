@@ -49,12 +49,14 @@ SYNTAX_ERROR = Code(
     "version of Python or the tool that loads it rejects it.",
     relaxed=Level.WARN,
     forecasts=True,
+    spoken=("syntax error",),
     example=_example("export function total(prices: number[]) {\n  return prices.reduce((sum, price"),
 )
 POSSIBLE_SYNTAX_ERROR = Code(
     "possible_syntax_error",
     "A new or changed file has another parse error. The guard's grammar may be the one at fault.",
     level=Level.WARN,
+    guess_of=SYNTAX_ERROR.name,
     example=_example("export const total = 1 +* 2;\n"),
 )
 
@@ -89,9 +91,7 @@ class Syntax(ContractRule):
             if path in review.after.files and (reading := review.after.reading(path)) and reading.unread:
                 yield self.skipped(f"{path} was not parsed: {reading.unread}.")
         if rest := set(_loaded(review.after)[1]).difference(review.changed):
-            yield self.skipped(
-                f"Of the unchanged files that load, {len(rest):,} were checked only by a grammar."
-            )
+            yield self.skipped(f"{Skipped.OF_UNCHANGED}, {len(rest):,} were checked only by a grammar.")
 
 
 def _loaded(code: Codebase) -> tuple[list[str], list[str]]:

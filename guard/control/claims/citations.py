@@ -1,6 +1,7 @@
 """Finds the files and findings that a sentence names, and puts a mark in the place of each list of them."""
 
 import re
+from functools import partial
 
 from .evidence import FINGERPRINT, Evidence
 
@@ -33,16 +34,6 @@ _PRODUCT = re.compile(
     re.IGNORECASE,
 )
 _EMPHASIS = re.compile(r"\*+|`|(?<![^\W_])_{1,3}|_{1,3}(?![^\W_])")
-# These match the contract's findings as people say them in plain words.
-_SPOKEN = {
-    "syntax_error": r"syntax errors?",
-    "broken_import": r"broken imports?",
-    "import_cycle": r"(?:import cycles?|circular imports?)",
-    "conflict_markers": r"(?:merge )?conflict markers?",
-    "missing_entry_point": r"missing entry points?",
-    "lockfile_stale": r"stale lock ?files?",
-}
-_SAID = re.compile("|".join(rf"\b(?P<{code}>{words})\b" for code, words in _SPOKEN.items()), re.IGNORECASE)
 
 
 class Marked:
@@ -57,7 +48,9 @@ class Marked:
         self._lists: list[tuple[str, list[str]]] = []
         self.spoken: set[str] = set()
         text = _LINK.sub(r"\1", re.sub(f"[{FILE}{FINDING}{END}]", "\ufffd", sentence))
-        text = _SAID.sub(self._said, _EMPHASIS.sub("", _TOKEN.sub(self._token, text)))
+        text = _EMPHASIS.sub("", _TOKEN.sub(self._token, text))
+        for code, words in evidence.spoken.items():
+            text = words.sub(partial(self._said, code), text)
         self.text = _LIST.sub(lambda run: self._mark(run[1], self.restored(run[0]), self.names(run[0])), text)
 
     def names(self, text: str, mark: str | None = None) -> list[str]:
@@ -72,8 +65,8 @@ class Marked:
         self._lists.append((written, names))
         return f"{kind}{len(self._lists) - 1}{END}"
 
-    def _said(self, words: re.Match[str]) -> str:
-        self.spoken.add(code := str(words.lastgroup))
+    def _said(self, code: str, words: re.Match[str]) -> str:
+        self.spoken.add(code)
         return self._mark(FINDING, words[0], [code])
 
     def _token(self, token: re.Match[str]) -> str:

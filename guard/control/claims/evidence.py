@@ -1,5 +1,6 @@
 """A receipt, as something to ask: what it has, and what it did not see."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
@@ -30,6 +31,8 @@ class Evidence:
         self.contract_codes = {code.name for rule in contract for code in rule.codes}
         self.rule_of = {code.name: rule.id for rule in ruleset.rules for code in rule.codes}
         self.rule_of |= {finding.code: finding.rule for finding in receipt.findings}
+        self.guesses = {code.guess_of: name for name, code in ruleset.codes.items() if code.guess_of}
+        self.spoken = {name: _any(code.spoken) for name, code in ruleset.codes.items() if code.spoken}
         self._rules = {rule.id: rule for rule in receipt.rules}
 
     def findings(self, name: str) -> Sequence[FindingRecord]:
@@ -103,6 +106,10 @@ class Evidence:
             if (stem := parts[-1].partition(".")[0].upper()) in ("README", "CHANGELOG"):
                 index[stem].add(path)
         return index
+
+
+def _any(names: Iterable[str]) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})s?\b", re.IGNORECASE)
 
 
 def with_folders(path: str) -> list[str]:

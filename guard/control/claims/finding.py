@@ -86,8 +86,8 @@ class Named:
         return f"The receipt has no finding {self._name}. It may be that of a key which {some(paths)} held."
 
     def _guessed(self) -> str | None:
-        """A `possible_syntax_error` leaves it open whether there is a `syntax_error`."""
-        guesses = self._evidence.findings(f"possible_{self._name}")
+        """A guess at such a finding leaves it open whether there is one."""
+        guesses = self._evidence.findings(self._evidence.guesses.get(self._name, ""))
         left = [guess for guess in guesses if guess.standing is not Standing.RESOLVED]
         return f"The guard found what may be one: {described(left)}." if left else None
 

@@ -15,6 +15,7 @@ from ...forecast.processes import processes
 from ...keys.mask import mask
 from ...manifest.read import MANIFEST
 from ...model.page import Page
+from ...project.package_json import PACKAGE_JSON
 from ...project.roles import is_test
 from ...store.schema import note_paths, notes
 from .note import Blobs, Confidence, Note, NoteStatus, NoteType, Origin
@@ -24,7 +25,7 @@ from .validation import add_draft
 MOST_IMPORTED = 10
 _LEAST_IMPORTERS = 3
 _LONGEST_NAME = 300
-_COMMANDS = (MANIFEST, "Dockerfile", "package.json", "Procfile")
+_COMMANDS = (MANIFEST, "Dockerfile", PACKAGE_JSON, "Procfile")
 _OPENINGS = {("public_paths",): "Anyone may call", ("callers", "paths"): "Other Apps may call"}
 
 _Fact = tuple[NoteType, str, Sequence[str]]

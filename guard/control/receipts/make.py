@@ -129,7 +129,7 @@ def _findings(
     every += [
         (finding, Effect.NOTHING, Standing(standing))
         for standing, findings in review.compared.items()
-        if standing != Standing.INTRODUCED
+        if Standing(standing) is not Standing.INTRODUCED
         for finding in findings
     ]
     first = sorted(every, key=lambda each: list(Standing).index(each[2]))[:MAX_ITEMS]
