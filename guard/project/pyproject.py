@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..text.toml import load_toml
 from .layout import Files, join
-from .values import load_toml, table, text, texts
+from .values import table, text, texts
 
 PYPROJECT = "pyproject.toml"
 

@@ -5,19 +5,15 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..syntax.work import spend
+from ..syntax.work import give_up
 from ..text.encoding import decoded
+from ..text.toml import load_toml
 
 _MAX_DEPTH = 20
 _MAX_DIRECTIVES = 100
 # The files of the largest real workspaces have a fraction of this, beside the parts that are not read.
 _MAX_VALUES = 150_000
 MAX_NAME = 300
-
-
-def give_up() -> None:
-    """Ends the reading of a file as too much work, which for a changed file is `contract_unverified`."""
-    spend(2**60)
 
 
 def at(value: Any, *keys: str) -> Any:
@@ -67,15 +63,8 @@ def load_json(data: bytes | str) -> dict[str, Any] | None:
     return values if isinstance(values, dict) else None
 
 
-def load_toml(data: bytes) -> dict[str, Any] | None:
-    """The table in a TOML text, or None. The reader is imported late, to keep start-up light."""
-    from ..text.toml import load_toml as load
-
-    return load(data)
-
-
 def load_toml_lock(data: bytes) -> dict[str, Any] | None:
-    """As `load_toml`, but it gives up on more values than a lock file has."""
+    """The table in a TOML text, or None. It gives up on more values than a lock file has."""
     if data.count(b",") + data.count(b"\n") > 2 * _MAX_VALUES:
         give_up()
     return load_toml(data)

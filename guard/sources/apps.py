@@ -12,13 +12,6 @@ from ..model.tree import File
 from .difference import MANIFEST, Difference
 from .objects import GitTree
 
-LOCK_FILES = (
-    *("pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "npm-shrinkwrap.json", "package-lock.json"),
-    *("uv.lock", "poetry.lock"),
-)
-_PACKAGE_LISTS = ("package.json", "pyproject.toml")
-_OF_INSTALLS = (*LOCK_FILES, *_PACKAGE_LISTS, "pnpm-workspace.yaml", ".yarnrc.yml", ".npmrc")
-
 # This gives a path's name in a part of a difference, or None if the part leaves it out.
 Rename = Callable[[str], str | None]
 
@@ -96,8 +89,10 @@ def without(whole: Difference, apps: Iterable[AppFolder]) -> Difference:
 
 def workspace_of(whole: Difference, app: AppFolder) -> str | None:
     """The folder above an App whose lock file installs the App's packages, unless it has one of its own."""
+    from ..tools.managers import LOCK_FILES, MANAGERS  # A check loads the tools only if it needs them.
+
     paths, folder = result_paths(whole), app.folder
-    if not any(join(folder, name) in paths for name in _PACKAGE_LISTS):
+    if not any(join(folder, each.list_file) in paths for each in MANAGERS.values() if each.lock_files):
         return None
     while not any(join(folder, name) in paths for name in LOCK_FILES):
         if not folder:
@@ -108,9 +103,10 @@ def workspace_of(whole: Difference, app: AppFolder) -> str | None:
 
 def of_install(whole: Difference, workspace: str) -> Difference:
     """What happened to a workspace's lock file and lists of packages, with paths from its folder."""
+    from ..tools.managers import INSTALL_FILES
 
     def rename(path: str) -> str | None:
-        return _inside(workspace)(path) if basename(path) in _OF_INSTALLS else None
+        return _inside(workspace)(path) if basename(path) in INSTALL_FILES else None
 
     part = _part(whole, rename, rename)
     return replace(part, root=join(whole.root, workspace), manifest=None, history=None)

@@ -9,7 +9,7 @@ from ..imports.packages import PACKAGE, PNPM_WORKSPACE, Packages, dependencies
 from ..model.lazy import lazy
 from ..model.tree import File
 from ..project.layout import Layout, join, parent, upwards
-from .apps import LOCK_FILES
+from ..tools.managers import LOCK_FILES
 from .difference import MANIFEST, Difference
 from .git import compare
 from .layout import POLICY

@@ -11,14 +11,7 @@ from typing import Any, NamedTuple
 from ..project.package_json import PACKAGE_JSON, SECTIONS, PackageJson
 from ..project.project import Project
 from ..project.ranges import PLAIN_NAME, is_range, mentioned, misses
-from ..project.values import (
-    MAX_NAME,
-    at,
-    load_json,
-    table,
-    text_of,
-    text_table,
-)
+from ..project.values import MAX_NAME, at, load_json, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.reading import Trait
 from .calls import KnownCall, ServesByOptions

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from ..project.shell import first_operand, flag_value, flags_in
 from ..syntax.work import spend
 from .framework import FOLDER_FLAGS, UNKNOWN, Launch, Program, Starts
+from .managers import NODE_MANAGERS, PYTHON_MANAGERS
 from .runtimes import ELSEWHERE, STARTABLE, VALUED
 from .table import FRAMEWORKS, PROGRAMS, PYTHON_FRAMEWORKS
 
@@ -19,8 +20,8 @@ _WRAPPERS = {
     *("cross-env", "dotenv", "npx", "bunx", "pnpx", "ddtrace-run"),
 }
 # So do these, after the word `run` or `exec`.
-_ENVIRONMENTS = {"uv", "poetry", "pipenv", "pdm"}
-_MANAGERS = {"npm", "pnpm", "yarn"}
+_ENVIRONMENTS = {"pipenv", "pdm", *(each.name for each in PYTHON_MANAGERS if each.lock_files)}
+_MANAGERS = {each.name for each in NODE_MANAGERS} - {"bun"}  # `bun exec` runs a shell script.
 
 _PROGRAMS = {name: program for program in PROGRAMS for name in program.names}
 _FRAMEWORK_OF = {name: each for each in FRAMEWORKS for program in each.programs for name in program.names}

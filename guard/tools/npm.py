@@ -11,14 +11,9 @@ from typing import Any, NamedTuple
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, SECTIONS, PackageJson, package_json
 from ..project.project import Project
 from ..project.ranges import mentioned, misses
-from ..project.values import (
-    at,
-    give_up,
-    load_json,
-    table,
-    text_table,
-)
+from ..project.values import at, load_json, table, text_table
 from ..project.workspace import root_and_members
+from ..syntax.work import give_up
 from .manager import Drift, Manager
 
 _MODULES = "node_modules/"

@@ -11,14 +11,7 @@ from typing import Any, NamedTuple
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.project import Project
 from ..project.ranges import mentioned
-from ..project.values import (
-    at,
-    load_yaml,
-    table,
-    text_of,
-    text_table,
-    texts,
-)
+from ..project.values import at, load_yaml, table, text_of, text_table, texts
 from ..project.workspace import PNPM_WORKSPACE, root_and_members, workspace
 from ..syntax.work import spend
 from .manager import Drift, Manager

@@ -13,13 +13,7 @@ from typing import Any
 from ..project.project import Project
 from ..project.pyproject import NO_PYPROJECT, PYPROJECT, pyproject, standard_lines
 from ..project.requirements import normalised, requirements_in
-from ..project.values import (
-    at,
-    items,
-    load_toml_lock,
-    table,
-    texts,
-)
+from ..project.values import at, items, load_toml_lock, table, texts
 from .manager import Drift, Manager
 
 # The names and hashes of files are nearly all of a lock file.

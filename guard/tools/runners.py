@@ -7,12 +7,15 @@ from itertools import pairwise
 
 from ..project.shell import first_operand, flag_value, flags_in
 from .framework import FOLDER_FLAGS, UNKNOWN, Launch, Program, Starts
+from .managers import NODE_MANAGERS
 from .runtimes import ELSEWHERE, RUNTIMES
 
 # This runs package.json's `start` script, with the scripts around it.
 RUN_START_SCRIPT = "npm start"
 
 _FOLDER_FLAGS = FOLDER_FLAGS | {"-C"}
+# npm and Bun have records of their own as programs.
+_OTHER_MANAGERS = tuple(each.name for each in NODE_MANAGERS if each.name not in ("npm", "bun"))
 
 
 def _of_shell(_: str, arguments: Sequence[str]) -> list[Launch]:
@@ -53,7 +56,7 @@ RUNNERS = (
     # https://docs.npmjs.com/cli/using-npm/scripts#pre--post-scripts
     Program(("npm",), _of_manager, runs_script_hooks=True),
     # Yarn's later versions run no hook: https://yarnpkg.com/advanced/lifecycle-scripts
-    Program(("pnpm", "yarn"), _of_manager),
+    Program(_OTHER_MANAGERS, _of_manager),
     # https://github.com/open-cli-tools/concurrently#usage and https://github.com/mysticatea/npm-run-all
     Program(("concurrently", "npm-run-all", "run-p", "run-s"), _side_by_side),
 )

@@ -13,15 +13,7 @@ from ..project.layout import join
 from ..project.project import Project
 from ..project.pyproject import NO_PYPROJECT, PYPROJECT, PyProject, pyproject, standard_lines
 from ..project.requirements import Requirement, normalised, requirements_in
-from ..project.values import (
-    MAX_NAME,
-    at,
-    items,
-    load_toml_lock,
-    table,
-    text,
-    texts,
-)
+from ..project.values import MAX_NAME, at, items, load_toml_lock, table, text, texts
 from ..project.workspace import member_folders
 from ..syntax.work import spend
 from .manager import Drift, Manager

@@ -11,13 +11,7 @@ from typing import Any, NamedTuple
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ..project.project import Project
 from ..project.ranges import is_range, mentioned
-from ..project.values import (
-    at,
-    load_yaml,
-    table,
-    text_of,
-    text_table,
-)
+from ..project.values import at, load_yaml, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import spend
 from .manager import Drift, Manager

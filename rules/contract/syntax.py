@@ -8,6 +8,7 @@ from itertools import accumulate
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source, language_of
 from guard.engine.code import Reach
 from guard.forecast.loaders import is_rejected
+from guard.tools.managers import MANAGERS
 
 _FIXTURE = re.compile(
     r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|_*(?:tests?|specs?)_*/.*\.(?:jsonc?|toml))(?:/|$)|\{\{",
@@ -16,10 +17,7 @@ _FIXTURE = re.compile(
 _TEMPLATES = re.compile(r"(?:^|/)[_.]?(?:templates?|scaffolds?|generators?|blueprints?)/", re.IGNORECASE)
 _TEMPLATE_TAG = re.compile(rb"\{%|<%|(?<!=)\{\{[#/ ]?[\w.]+[ |}]")
 # The list of packages that each manager parses.
-_LISTS = {
-    **dict.fromkeys(("npm", "pnpm", "yarn", "bun"), "package.json"),
-    **dict.fromkeys(("uv", "poetry"), "pyproject.toml"),
-}
+_LISTS = {name: manager.list_file for name, manager in MANAGERS.items()}
 _IN_FULL = 256 * 1024
 # What to do, by the first of these words that a fault has.
 _FIXES = {
