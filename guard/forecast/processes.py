@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..imports.graph import Graph
 from ..manifest.read import MANIFEST
 from ..syntax.reading import TooHardError
-from ..tools.runners import RUN_START_SCRIPT
+from ..tools.runners import MOVES_FILES, RUN_START_SCRIPT
 from .deploy.steps import package_in
 from .entries import StartedFiles
 
@@ -105,5 +105,5 @@ def _copies_tree(code: Graph) -> bool:
     here = [b".", *(b"".join(rest).rstrip(b"/") for word, rest in found if word == b"WORKDIR")]
     copies = [[part.rstrip(b"/") for part in rest[-2:]] for word, rest in found if word == b"COPY"]
     whole = any(copy == [b".", folder] for copy in copies for folder in here[:2])
-    rearranged = re.search(rb"PYTHONPATH|\b(?:mv|cp|ln|curl|wget|tsc|esbuild) ", code.script("Dockerfile"))
+    rearranged = re.search(MOVES_FILES, code.script("Dockerfile"))
     return whole and not rearranged and words.count(b"FROM") == 1 and words.count(b"WORKDIR") <= 1

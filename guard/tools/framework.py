@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..project.project import Project
 from ..project.shell import Step
+from ..syntax.javascript.language import TYPED_SUFFIXES
 from . import tsx
 from .calls import KnownCall
 from .loader import Loader
@@ -62,8 +63,10 @@ class Program(NamedTuple):
     launches: Callable[[str, Sequence[str]], list[Launch]] = lambda name, arguments: []
     # The loader with which it runs what it starts, if the guard follows that.
     loader: Loader | None = None
-    # Whether, in a step, it may resolve and read a file in ways that its loader does not know.
-    is_lenient: Callable[[Step, str], bool] = lambda step, path: False
+    # Whether, in a step, it may resolve and read files in ways that its loader does not know.
+    is_lenient: Callable[[Step], bool] = lambda step: False
+    # The loader to which it hands TypeScript, if that is another.
+    typescript_loader: Loader | None = None
     # Notes what a step builds, and says whether the step was understood.
     builds: "Callable[[Build], bool] | None" = None
     # It runs a Python file as `__main__`, where a server imports it.
@@ -73,7 +76,9 @@ class Program(NamedTuple):
 
     def loader_for(self, step: Step, path: str, is_compiled: bool) -> Loader | None:
         """The loader that stands for this program on one file, which the build may compile first."""
-        if self.loader and self.loader.runs_as_written and (is_compiled or self.is_lenient(step, path)):
+        if self.typescript_loader and path.endswith(TYPED_SUFFIXES):
+            return self.typescript_loader
+        if self.loader and self.loader.runs_as_written and (is_compiled or self.is_lenient(step)):
             return tsx.LOADER
         return self.loader
 

@@ -12,6 +12,8 @@ from .runtimes import ELSEWHERE, RUNTIMES
 
 # This runs package.json's `start` script, with the scripts around it.
 RUN_START_SCRIPT = "npm start"
+# With one of these in a Dockerfile, a command may find files in the image that are not so in the App.
+MOVES_FILES = rb"PYTHONPATH|\b(?:mv|cp|ln|curl|wget|tsc|esbuild) "
 
 _FOLDER_FLAGS = FOLDER_FLAGS | {"-C"}
 # npm and Bun have records of their own as programs.

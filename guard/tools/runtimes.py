@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 
 from ..project.shell import Step, first_operand, flag_value, flags_in
-from ..syntax.javascript.language import NODE_SUFFIXES, TYPED_SUFFIXES
+from ..syntax.javascript.language import NODE_SUFFIXES
 from . import bun, node, tsx
 from .framework import FOLDER_FLAGS, UNKNOWN, Launch, Program, Starts
 
@@ -55,7 +55,7 @@ def _launches(
     return [Launch(Starts.JAVASCRIPT, preload, folder), main] if preload.startswith("./") else [main]
 
 
-def _is_hooked(step: Step, _: str) -> bool:
+def _is_hooked(step: Step) -> bool:
     """With a hook, Node may resolve and read files in ways of its own."""
     return any(re.fullmatch(_HOOKS, word) for word in step.words) or "NODE_OPTIONS" in " ".join(step.setup)
 
@@ -68,7 +68,8 @@ RUNTIMES = (
         ("nodemon",),
         partial(_launches, valued=("--watch", "-w", "--ignore", "-i")),
         node.LOADER,
-        lambda step, path: path.endswith(TYPED_SUFFIXES) or _is_hooked(step, path),
+        _is_hooked,
+        typescript_loader=tsx.LOADER,
     ),
     # https://tsx.is/watch-mode
     Program(("tsx",), partial(_launches, verbs=("watch",)), tsx.LOADER),

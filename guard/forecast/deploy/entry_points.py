@@ -87,10 +87,11 @@ class _StepReader:
         written = {
             join(join(self._step.folder, each.folder), each.name) for each in launches(self._step.words)
         }
+        needs_compiling = loader.runs_as_written and not program.typescript_loader
         for path in sorted(started.entries):
             # A file that the command does not name is the source that the build compiles.
             is_compiled = path not in started.named.values() or (
-                loader.runs_as_written and path.endswith(TYPED_SUFFIXES) and path not in written
+                needs_compiling and path.endswith(TYPED_SUFFIXES) and path not in written
             )
             if not is_compiled or recipe_of(self._code).build:
                 self._add([path], program.loader_for(self._step, path, is_compiled) or loader, runs=True)

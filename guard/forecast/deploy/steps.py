@@ -37,6 +37,8 @@ class Context(NamedTuple):
     is_in_shell_script: bool = False
     # It is one of several commands that a single step runs side by side.
     is_side_by_side: bool = False
+    # Each command that led here, with its folder, so that a script which runs itself is not followed again.
+    callers: tuple[tuple[str, str], ...] = ()
 
 
 class Visit(NamedTuple):
@@ -77,21 +79,28 @@ def inside(folder: str, path: str) -> str:
     return path if posixpath.isabs(path) else join(folder, path)
 
 
+def _is_shell_script(launch: Launch) -> bool:
+    return launch.kind is not Starts.COMMAND and launch.name.endswith(".sh")
+
+
 class _Expansion:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._seen: set[tuple[str, str]] = set()
+        self._left = _MAX_COMMANDS
 
     def of(self, command: str, context: Context) -> Iterator[Visit]:
-        is_new = (command, context.folder) not in self._seen and len(self._seen) < _MAX_COMMANDS
-        self._seen.add((command, context.folder))
-        parts = simple_commands(command) if is_new else None
+        self._left -= 1
+        is_followed = self._left >= 0 and (command, context.folder) not in context.callers
+        parts = simple_commands(command) if is_followed else None
         if parts is None:
             yield Visit(Step(("sh",), context.folder, sure=False), [UNKNOWN], context)
             return
         bare = _QUOTED.sub("", command).strip()
         sure = context.sure and not _BRANCHES.search(bare)
-        context = context._replace(is_direct=context.is_direct and not _DETOURS.search(command))
+        context = context._replace(
+            is_direct=context.is_direct and not _DETOURS.search(command),
+            callers=(*context.callers, (command, context.folder)),
+        )
         # Without `&&` or `set -e`, only the last step decides how the command ends.
         stops_at_failure = not _SEQUENCE.search(bare) or bool(re.search(r"\bset -\w*e", bare))
         for number, words in enumerate(parts, 1):
@@ -116,7 +125,7 @@ class _Expansion:
         inner = context._replace(is_side_by_side=context.is_side_by_side or len(found) > 1)
         nested = [(launch, self._nested(step, launch, inner)) for launch in found]
         # A shell script is a file that is started, as well as a command.
-        left = [launch for launch, commands in nested if not commands or launch.kind is Starts.FILE]
+        left = [launch for launch, commands in nested if not commands or _is_shell_script(launch)]
         yield Visit(step, left, context, is_expanded=len(found) == 1 and bool(nested[0][1]))
         for _, commands in nested:
             for command in commands:
@@ -141,6 +150,6 @@ class _Expansion:
                     (scripts.get(f"post{launch.name}", ""), hook._replace(is_direct=False)),
                 )
                 return [(command, how) for command, how in commands if command]
-        if launch.name.endswith(".sh") and (script := text_of(self._project, inside(folder, launch.name))):
+        if _is_shell_script(launch) and (script := text_of(self._project, inside(folder, launch.name))):
             return [(script, context._replace(is_in_shell_script=True))]
         return []
