@@ -7,6 +7,7 @@ from typing import Any
 from ..model.lazy import lazy
 from ..project.layout import Layout, join, parent, table, texts, upwards
 from ..syntax.work import give_up, spend, spend_on_setup
+from ..text.encoding import decoded
 from ..text.globs import GlobError
 from ..text.patterns import matches
 
@@ -98,7 +99,7 @@ class Packages:
     def globs(self, root: str) -> list[str]:
         """The patterns of the folders that make up the workspace at `root`."""
         if path := self._layout.find(join(root, PNPM_WORKSPACE)):
-            text = (self._layout.data(path) or b"").decode("utf-8-sig", errors="replace")
+            text = decoded(self._layout.data(path) or b"")
             listed = re.sub(r"#.*", "", "".join(_PNPM_PACKAGES.findall(text)))
             return re.findall(r"[!\w.*@][\w.*@/-]*+", listed)
         manifest = self._layout.find(join(root, "package.json"))

@@ -21,6 +21,7 @@ _HIGH_BIT_UNLESS_ZERO = b"\0" + b"\x80" * 255
 _DIGITS = (string.ascii_letters + string.digits + "+/").encode()
 _DIGIT_OR_NOT = bytes(ord("a" if byte in _DIGITS else " ") for byte in range(256))
 # The shortest key takes 24 digits, and nothing wraps its lines shorter than that.
+_SHORTEST_FORM = 4
 _SHORTEST_LINE = b"a" * 24
 _LINE = re.compile(rb"[A-Za-z0-9+/]*")
 # Between two lines: a line break, maybe escaped, and what quotes, joins, indents or comments out a line.
@@ -59,6 +60,11 @@ def base64_forms(text: bytes) -> Iterator[str]:
     for shift in range(3):
         encoded = binascii.b2a_base64(bytes(shift) + text).decode()
         yield encoded[(shift * 8 + 5) // 6 : (shift + len(text)) * 8 // 6]
+
+
+def base64_triggers(prefix: str) -> list[str]:
+    """Patterns for a key's prefix inside base64. A form so short that any base64 has it is left out."""
+    return [re.escape(form) for form in base64_forms(prefix.encode()) if len(form) >= _SHORTEST_FORM]
 
 
 def base64_views(data: bytes, stretches: Sequence[tuple[int, int]]) -> Iterator[View]:

@@ -4,14 +4,13 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from .encodings import base64_forms, is_binary
+from .encodings import base64_triggers, is_binary
 from .invented import is_invented
 from .kind import KeyMatch, Kind, Shape
 from .tokens import starts_a_word
 from .triggers import Triggers
 
 _LONGEST_BODY = 1024
-_SHORTEST_FORM = 4
 # One step of the budget pays for so many of RE2's instructions, each tried on one byte.
 _INSTRUCTIONS_A_STEP = 512
 # A row of characters and classes in which only the last count varies, so that RE2 has one way through it.
@@ -61,9 +60,7 @@ class _Own(Shape):
     def __init__(self, prefix: str, body: str) -> None:
         self.literal, self.trigger = prefix, re.escape(prefix)
         self.regex = self.trigger
-        self.in_base64 = [
-            re.escape(form) for form in base64_forms(prefix.encode()) if len(form) >= _SHORTEST_FORM
-        ]
+        self.in_base64 = base64_triggers(prefix)
         self._starts_a_word = re.compile(f"{self.trigger}(?:{starts_a_word(self.trigger)})".encode())
         self._body, self._whole_word = _compiled(f"({body})"), _compiled(f"({body})(?:[^A-Za-z0-9]|$)")
         self._has_one_way = bool(_ONE_WAY.fullmatch(body))

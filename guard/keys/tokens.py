@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..model.lazy import lazy
 from .detectors import confirms
-from .encodings import base64_forms
+from .encodings import base64_triggers
 from .invented import is_invented, reads_as_words
 from .kind import KeyMatch, Rank, Shape
 
@@ -42,7 +42,6 @@ _SHORT_PREFIX = 3
 _LONG_IN_BASE64 = 35
 _REQUIRED_LENGTH = re.compile(r"\{(\d+)")
 _GROUP = re.compile(r"\([^()]*\)")
-_SHORTEST_FORM = 4
 # In a binary file, a key's own body is judged by this many characters, since its neighbour may follow it.
 _JUDGED = 32
 
@@ -72,8 +71,7 @@ class Token(Shape):
         prefix = re.escape(self.literal)
         self.trigger = prefix + self.tail
         if len(self.literal) + _shortest(self.body) < _LONG_IN_BASE64 and self.rank is Rank.FORMAT:
-            forms = base64_forms(self.literal.encode())
-            self.in_base64 = [re.escape(form) for form in forms if len(form) >= _SHORTEST_FORM]
+            self.in_base64 = base64_triggers(self.literal)
         # The prefix comes first and looks back, since only then does `re` skip ahead to it.
         start = rf"(?<=\d{{5}}{prefix})" if self.after_id else starts_a_word(prefix)
         marked_body = rf"(?i:your|example)?(?:{self.body})(?i:example)?"

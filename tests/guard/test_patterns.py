@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -174,6 +175,22 @@ def test_an_odd_exception_to_a_waiver_keeps_its_meaning(pattern):
     stored = PathSpec.from_lines("gitignore", ["*", pattern], backend="re2")
     for path in ["a", "a/b", "a/x/b", "a/x/y/b", "a\nb/c"]:
         assert waives(["*", pattern], path) is stored.match_file(path), path
+
+
+def test_pathspec_is_imported_only_for_a_waiver_with_paths():
+    program = """
+import sys
+from guard import Policy
+Policy('[[custom]]\\ncode = "a"\\nmessage = "a"\\nfix = "a"\\npaths = ["a"]')
+assert "pathspec" not in sys.modules
+Policy('[[waivers]]\\ncode = "a"\\nreason = "a"\\npaths = ["a"]')
+assert "pathspec" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_waiver_covers_a_path_that_is_no_unicode():
+    assert waives(["a/?.md"], "a/\udcff.md")
 
 
 def test_a_waiver_never_covers_a_finding_without_a_path():

@@ -1,3 +1,4 @@
+import random
 import tomllib
 
 import pytest
@@ -85,3 +86,32 @@ def test_the_fix_names_a_cause_that_the_parser_does_not(data, named):
     with pytest.raises(TomlError) as caught:
         Document(data)
     assert named in caught.value.mistake.fix
+
+
+VALUES = ['"a # ["', "'[b]'", '"""\nc = "1" ]\n"""', "1.5", "1979-05-27 07:32:00", "true"]
+KEYS = ["k{}", '"k.{}"', "'k={}'", '"k\\u0041{}"']
+
+
+def add_value(rng, parts, location, expected, depth=0):
+    """Writes a random value, and notes in `expected` where each of its keys and entries starts."""
+    brackets = rng.choice(["[]", "{}", ""]) if depth < 3 else ""
+    parts.append(brackets[:1] or rng.choice(VALUES))
+    for number in range(rng.randint(0, 3) * bool(brackets)):
+        parts.append(", " * (number > 0) + rng.choice(["", "# ] ,\n"]) * (brackets == "[]"))
+        key = "" if brackets == "[]" else rng.choice(KEYS).format(number)
+        here = (*location, next(iter(tomllib.loads(f"{key} = 1"))) if key else number)
+        expected[here] = len("".join(parts))
+        parts.append(key and f"{key} = ")
+        add_value(rng, parts, here, expected, depth + 1)
+    parts.append(brackets[1:])
+
+
+def test_every_key_and_entry_of_a_random_value_is_placed():
+    rng, placed = random.Random(0), 0
+    for _ in range(200):
+        parts, expected = ["[[t]]\n[[t]]\nv = "], {}
+        add_value(rng, parts, ("t", 1, "v"), expected)
+        document = Document("".join(parts).encode())
+        assert {location: document.offset(location) for location in expected} == expected, document.data
+        placed += len(expected)
+    assert placed > 400

@@ -10,6 +10,7 @@ from ...project.layout import join
 from ...project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ...project.project import Project
 from ...project.shell import Step, simple_commands
+from ...text.encoding import decoded
 from ...tools.commands import launches, program_named, unwrap
 from ...tools.framework import UNKNOWN, Launch, Starts
 
@@ -71,7 +72,7 @@ def package_in(project: Project, folder: str) -> PackageJson:
 
 
 def text_of(project: Project, path: str) -> str:
-    return project.script(path).decode("utf-8-sig", errors="replace")
+    return decoded(project.script(path))
 
 
 def inside(folder: str, path: str) -> str:
