@@ -33,6 +33,11 @@ class Codebase(Graph):
         """Which names the files take from one another, and which of those are missing."""
         return exports_of(self)
 
-    def name_faults(self, paths: Collection[str], with_loaded: bool = True) -> Sequence[NameFault]:
-        """The names that do not exist where they are used: in these files, and in what the Deploy runs."""
-        return name_faults(self, paths, with_loaded)
+    def name_faults(
+        self, paths: Collection[str], with_loaded: bool = True, base: Graph | None = None
+    ) -> Sequence[NameFault]:
+        """The names that do not exist where they are used: in these files, and in what the Deploy runs.
+
+        The `base` is the code before a Change, which may show where a name has come from.
+        """
+        return name_faults(self, base or self, paths, with_loaded)

@@ -26,7 +26,7 @@ def is_rejected(code: Graph, path: str, load: Load, fault: SyntaxFault) -> bool:
     if fault.trait is Trait.MODULE_SYNTAX:
         return _is_commonjs(code, path, loader)
     if rule.from_major:
-        return _asks_for(code, loader.name, rule.from_major)
+        return asks_for(code, loader.name, rule.from_major)
     return not rule.unless_transformed or _is_untransformed(code, loader)
 
 
@@ -43,7 +43,7 @@ def _is_commonjs(code: Graph, path: str, loader: Loader) -> bool:
     )
 
 
-def _asks_for(code: Graph, name: str, major: int) -> bool:
+def asks_for(code: Graph, name: str, major: int) -> bool:
     """Whether the App asks for this major version of a package, or a later one."""
     package = _package(code, "") or {}
     lists = (package.get(key) for key in ("dependencies", "devDependencies"))

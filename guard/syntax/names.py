@@ -83,7 +83,11 @@ Reason = Literal[
 
 
 class NameFault(NamedTuple):
-    """`fails` is the error with which it surely ends the Deploy, if any. A cycle's name has an `origin`."""
+    """A use of a missing name. `fails` is how it surely ends the Deploy, if it does.
+
+    A `clue` says where an undefined name may come from, and `statement` is then an import of it. `origin` is
+    the other file, of a clue or of a cycle.
+    """
 
     path: str
     name: str
@@ -91,3 +95,5 @@ class NameFault(NamedTuple):
     reason: Reason = "undefined"
     fails: str = ""
     origin: str = ""
+    clue: Literal["", "lost_import", "lost_definition", "defined_elsewhere", "imported_elsewhere"] = ""
+    statement: str = ""

@@ -127,6 +127,9 @@ BUN = Manager(
     drifts=_drifts,
 )
 
+# https://bun.com/docs/runtime/globals
+GLOBALS = ("BuildError", "BuildMessage", "Bun", "HTMLRewriter", "ResolveError", "ResolveMessage")
+
 LOADER = Loader(
     "bun",
     RUN_FORMS,

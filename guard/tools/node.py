@@ -16,6 +16,13 @@ _DEFAULT_VERSION = "24"
 # Basemodo starts the first of these if package.json names nothing.
 _USUAL_ENTRIES = ("server.js", "index.js", "app.js", "main.js")
 
+# https://nodejs.org/api/globals.html
+GLOBALS = ("Buffer", "clearImmediate", "global", "process", "setImmediate")
+# https://nodejs.org/api/modules.html#the-module-wrapper
+COMMONJS_NAMES = ("require", "module", "exports", "__dirname", "__filename")
+# `localStorage` has its methods only with this flag: https://nodejs.org/api/globals.html#localstorage
+STORAGE_FLAG = b"localstorage-file"
+
 LOADER = Loader(
     "node",
     RUN_FORMS,

@@ -55,10 +55,7 @@ class MissingExport(PerFileRule):
         return review.after.exports.takers(review.written)
 
     def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
-        # A name that is imported twice is reported once, where it does the most harm.
-        lacks = sorted(code.exports.lacks(path), key=lambda lack: (not lack.fails, not lack.certain))
-        worst = {(lack.specifier, lack.name): lack for lack in reversed(lacks)}
-        for count, lack in enumerate(sorted(worst.values(), key=lambda lack: (lack.offset, lack.name))):
+        for count, lack in enumerate(code.exports.lacks(path)):
             compared = 20 * min(len(lack.offered), _COMPARED) + len(lack.offered) if count < _ADVISED else 0
             code.spend(50 + compared)
             yield MISSING_EXPORT.finding(

@@ -1,7 +1,5 @@
 """Names that code uses although they do not exist, or do not exist yet."""
 
-import posixpath
-import re
 from collections.abc import Iterable, Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, NameFault, Review, Source
@@ -52,13 +50,12 @@ _WORDS = {
         "Import or define it, or move this code to a script that the page loads.",
     ),
 }
-_IMPORT = re.compile(
-    rb"^from [\w.]++ import (?:\([^()]*+\)|[^\n#]*+)|^import [^;'\"]{1,500}? from ['\"][^'\"\n]*+['\"]"
-    rb"|^import [\w., ]++\r?$|^(?:const|let|var) [^=;]{1,500}+= require\([^()\n]*+\)",
-    re.MULTILINE,
-)
-_SPECIFIER = re.compile(r"""^from \S+|['"].*""")
-_MAX_HINTS = 20
+_FIXES_BY_CLUE = {
+    "lost_import": "Put back the import that the file had: `{statement}`.",
+    "lost_definition": "Put back its definition, which the file had, or use the name that replaces it.",
+    "defined_elsewhere": "Import it from {origin}, which defines it.",
+    "imported_elsewhere": "Import it, as {origin} does: `{statement}`.",
+}
 
 
 class UndefinedName(ContractRule):
@@ -77,78 +74,32 @@ class UndefinedName(ContractRule):
     codes = (UNDEFINED_NAME,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        return _findings(code, code, code.name_faults(code.sources))
+        return _findings(code, code.name_faults(code.sources))
 
     def surveys(self, review: Review) -> tuple[Iterable[Finding], Iterable[Finding]]:
         before, after = review.before, review.after
-        now = after.name_faults(review.changed)
+        now = after.name_faults(review.changed, base=before)
         # How the base loads matters only if the result has a fault that may be an old one.
         was = before.name_faults(review.changed, with_loaded=bool(now))
-        return list(_findings(before, before, was)), list(_findings(after, before, now))
+        return list(_findings(before, was)), list(_findings(after, now))
 
     def is_worse(self, before: Finding, after: Finding) -> bool:
         return "fails" in after.details and "fails" not in before.details
 
 
-def _findings(code: Codebase, base: Codebase, faults: Iterable[NameFault]) -> Iterator[Finding]:
-    for count, fault in enumerate(faults):
-        what, fix = (words.format(origin=fault.origin) for words in _WORDS[fault.reason])
-        fails = fault.fails
-        if fault.reason == "undefined" and count < _MAX_HINTS:
-            hint = _hint(code, base, fault)
-            fix = hint or fix
-            # A package may declare any global to the compiler, but hardly one that the App has as its own.
-            is_own = hint or re.match("use[A-Z]", fault.name)
-            if is_own and any(load.tool == "tsc" for load in code.loading.of(fault.path)):
-                fails = "build_failed"
+def _findings(code: Codebase, faults: Iterable[NameFault]) -> Iterator[Finding]:
+    for fault in faults:
+        what, fix = _WORDS[fault.reason]
+        fix = _FIXES_BY_CLUE.get(fault.clue, fix)
         yield UNDEFINED_NAME.finding(
-            f'The name "{fault.name}" {what}.',
-            fix=fix,
+            f'The name "{fault.name}" {what.format(origin=fault.origin)}.',
+            fix=fix.format(origin=fault.origin, statement=fault.statement),
             path=fault.path,
             subject=fault.name,
             source=Source(code.data(fault.path) or b"", fault.offset),
             quotes_app=True,
-            fails=fails or None,
-            certain=None if fails else False,
+            fails=fault.fails or None,
+            certain=None if fault.fails else False,
             name=fault.name,
             reason=fault.reason,
         )
-
-
-def _hint(code: Codebase, base: Codebase, fault: NameFault) -> str:
-    """Says where the name is likely to come from. It is empty if the App gives no clue."""
-    name, is_python = fault.name, fault.path.endswith(".py")
-    code.spend(len(base.data(fault.path) or b"") // 16)
-    if line := _import_of(base.data(fault.path) or b"", name):
-        return f"Put back the import that the file had: `{line}`."
-    if name.encode() in _defined(base.data(fault.path) or b""):
-        return "Put back its definition, which the file had, or use the name that replaces it."
-    for path in code.sources:
-        data = code.data(path) or b""
-        if path == fault.path or path.endswith(".py") != is_python or name.encode() not in data:
-            continue
-        code.spend(len(data) // 4)
-        if name.encode() in _defined(data, only_exports=not is_python):
-            return f"Import it from {path}, which defines it."
-        line = _import_of(data, name)
-        is_relative = re.search(r"""from \.|['"]\.""", line)
-        if line and (not is_relative or posixpath.dirname(path) == posixpath.dirname(fault.path)):
-            return f"Import it, as {path} does: `{line}`."
-    return ""
-
-
-def _import_of(data: bytes, name: str) -> str:
-    for statement in _IMPORT.findall(data):
-        line = " ".join(statement.decode(errors="replace").split())
-        if len(line) < 200 and name in re.findall(r"[\w$]++(?! as )", _SPECIFIER.sub("", line)):
-            return line
-    return ""
-
-
-def _defined(data: bytes, only_exports: bool = False) -> list[bytes]:
-    """The names that a file's unindented lines define."""
-    start = rb"^export (?:default )?" if only_exports else rb"^(?:export )?(?:default )?"
-    found = re.findall(
-        start + rb"(?:(?:async )?(?:def|function|class|const|let) ([\w$]++)|(\w++) = )", data, re.M
-    )
-    return [first or second for first, second in found]

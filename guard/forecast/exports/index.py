@@ -96,21 +96,21 @@ class ExportIndex:
         waiting = [module]
         for path in waiting:
             for source in self._stars(path):
-                offer = self._own(source) if source else OPEN
-                if source is None or offer.is_open or offer.system == "commonjs":
+                exported = self._own(source) if source else OPEN
+                if source is None or exported.is_open or exported.system == "commonjs":
                     return own._replace(is_open=True)
                 spend(1)
                 if source in seen:
                     continue
                 seen.add(source)
                 # Each name stays in memory for each module that passes it on.
-                spend(3 * (len(offer.values) + len(offer.types) + len(offer.listed or ())))
-                if offer.listed is not None:
-                    values |= offer.listed
+                spend(3 * (len(exported.values) + len(exported.types) + len(exported.listed or ())))
+                if exported.listed is not None:
+                    values |= exported.listed
                     continue
                 waiting.append(source)
-                types |= offer.types
-                values |= offer.values if source.endswith(".py") else offer.values - {"default"}
+                types |= exported.types
+                values |= exported.values if source.endswith(".py") else exported.values - {"default"}
                 if source.endswith("__init__.py"):
                     values |= self.beside(source)
         return own._replace(values=frozenset(values), types=frozenset(types))
@@ -128,11 +128,15 @@ class ExportIndex:
             return OPEN
         if _BUILT.search(path) or _SAYS_BUILT.search(data, 0, 500):
             return OPEN
-        offer = self.code.analysis(path, python_exports if path.endswith(".py") else script_exports) or OPEN
+        exported = (
+            self.code.analysis(path, python_exports if path.endswith(".py") else script_exports) or OPEN
+        )
         if added := _OF_COMPONENTS.get(path.rpartition(".")[2]):
             is_elsewhere = re.search(rb"<script\b[^<>]*\bsrc=", data)
-            return OPEN if is_elsewhere else offer._replace(values=offer.values | added, system="module")
-        return offer
+            return (
+                OPEN if is_elsewhere else exported._replace(values=exported.values | added, system="module")
+            )
+        return exported
 
     def _assigned_by_importers(self, module: str) -> set[str]:
         """The attributes that the module's importers assign. It has `*` if they may assign it any."""

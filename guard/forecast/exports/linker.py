@@ -15,8 +15,17 @@ from .scripts import script_lack
 class Linker(ExportIndex):
     """Finds the imported names that are missing. A name that is made at run time never is."""
 
-    def lacks(self, path: str) -> Iterator[Lack]:
-        """Yields each name that the file takes and does not get, and each that a server misses in it."""
+    def lacks(self, path: str) -> list[Lack]:
+        """The names that the file takes and does not get, and those that a server misses in it, in order.
+
+        A name that is imported twice is given once, where it does the most harm.
+        """
+        worst: dict[tuple[str, str], Lack] = {}
+        for lack in sorted(self._all_lacks(path), key=lambda lack: (not lack.fails, not lack.certain)):
+            worst.setdefault((lack.specifier, lack.name), lack)
+        return sorted(worst.values(), key=lambda lack: (lack.offset, lack.name))
+
+    def _all_lacks(self, path: str) -> Iterator[Lack]:
         is_python = path.endswith(".py")
         for edge in self.code.edges(path):
             if edge.target.files and not edge.statement.optional:

@@ -40,8 +40,8 @@ def served_lacks(exports: ExportIndex, path: str) -> Iterator[Lack]:
 
 
 def _lacks(exports: ExportIndex, module: str, name: str) -> bool:
-    offer = exports.of(module)
-    if offer.is_open or name in offer.values or name.startswith("__") or not name.isascii():
+    exported = exports.of(module)
+    if exported.is_open or name in exported.values or name.startswith("__") or not name.isascii():
         return False
     # A package's module may be one that the build writes, such as `_version`.
     if module.endswith("__init__.py") and (name.startswith("_") or name in exports.beside(module)):

@@ -4,17 +4,18 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from ...imports.graph import Graph
+from ...syntax.javascript.uses import WORD
 from ...syntax.names import MAX_FAULTS, NameFault
 from ...syntax.python.binder import BUILTINS, makes_names
 from ...syntax.python.ruff import minor_of, report_on
 from ...syntax.python.text import line_offset
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
+from .clues import with_clue
 from .python_run import python_faults
-from .script_run import Scripts
+from .scripts import Scripts
 
 _GETTEXT = ("_", "gettext", "ngettext", "pgettext", "npgettext")
-_WORD = re.compile(rb"[\w$\x80-\xff]++")
 _GLOBAL = rb"\b(?:global|globalThis|window|self)\b(?: as \w++\))?"
 # Each of these gives a name to every script: a global's member, a declaration, a linter's comment, and an
 # assignment outside strict mode.
@@ -30,7 +31,7 @@ _SUPPLIES_ANY = re.compile(
 _CONFIG = re.compile(r".*(?:\.config\.\w+|bunfig\.toml|package\.json)")
 
 
-def name_faults(code: Graph, touched: Collection[str], with_loaded: bool) -> list[NameFault]:
+def name_faults(code: Graph, base: Graph, touched: Collection[str], with_loaded: bool) -> list[NameFault]:
     """One fault for each name in a file. Those that stop the Deploy come before those that may do harm."""
     faults = list(python_faults(code)) if with_loaded else []
     for path in touched:
@@ -45,11 +46,15 @@ def name_faults(code: Graph, touched: Collection[str], with_loaded: bool) -> lis
         first.setdefault((fault.path, fault.name), fault)
     kinds = {path.endswith(".py") for path, _ in first}
     supplied = {kind: set(_builtins(code) if kind else _globals(code)) for kind in kinds}
-    return [
+    missing = [
         fault
         for fault in first.values()
         if fault.reason in ("early", "cycle")
         or supplied[fault.path.endswith(".py")].isdisjoint((b"*", fault.name.encode()))
+    ]
+    return [
+        with_clue(code, base, fault) if fault.reason == "undefined" and count < MAX_FAULTS else fault
+        for count, fault in enumerate(missing)
     ]
 
 
@@ -87,6 +92,6 @@ def _globals(code: Graph) -> Iterator[bytes]:
             # A bundler replaces the names that its configuration defines.
             yield from re.findall(rb"\b[A-Z_][A-Z\d_]++\b", data) if b"efine" in data else ()
         for groups in _SUPPLIES.findall(data):
-            yield from _WORD.findall(b" ".join(groups))
+            yield from WORD.findall(b" ".join(groups))
         if _SUPPLIES_ANY.search(data):
             yield b"*"

@@ -1,4 +1,7 @@
-"""Finds a file's plain imports and exports by their text. That spares nearly every file a second parse."""
+"""Finds a file's plain imports and exports by their text.
+
+Nearly every imported name is found among these, which spares its module a second parse and a walk.
+"""
 
 import re
 from collections import defaultdict
@@ -32,7 +35,7 @@ _DEFINITION = re.compile(rb"\n(?:(?:async def|def|class) ++(\w++)|(\w++) *+[:=])
 
 
 def plain_names(data: bytes, language: Language) -> PlainNames:
-    """It may miss a name that the file offers: the file's tree has the last word on those."""
+    """It may miss a name that the file exports: the file's tree has the last word on those."""
     lines = b"\n" + data
     if language.name == "python":
         defined = frozenset((first or second).decode() for first, second in _DEFINITION.findall(lines))

@@ -2,44 +2,29 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from functools import cache
-from importlib.resources import files
 
 from ...imports.graph import Graph
 from ...model.lazy import lazy
-from ...project.layout import Layout, parent, table
+from ...project.package_json import is_es_module
 from ...syntax.javascript.binder import Reach
 from ...syntax.javascript.names import Names, names_in
 from ...syntax.javascript.scopes import Reference
 from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
 from ...syntax.work import spend
+from ...tools import node, tsc, tsx
+from ...tools.astro import TEMPLATE_SUFFIX
+from ...tools.globals import MAY_DEFINE_GLOBALS, known_globals, may_be_supplied
 from ..deploy.load import Load
 from ..deploy.loading import loading_of
-from .astro import Rendered
+from .rendering import Rendered
 
-_COMMONJS = ("require", "module", "exports", "__dirname", "__filename")
-_AUTO_IMPORTS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|unimport|wxt|vinxi")
 _HANDLER = re.compile(rb"uncaughtException|unhandledRejection")
-# Node has this name only behind a flag, or without its methods.
 _STORAGE = re.compile(rb"localStorage\.(?:get|set|remove)Item\(")
 _FOR_BROWSER = re.compile(rb"client:only|<script")
-# Importing a package for its effect alone may define globals.
-_EFFECT = re.compile(
-    rb"""^(?:import[ \t]*+|require\()["'](?!\.|dotenv|express-async|[^"'\n]{0,200}\.css)""", re.M
-)
 
 
-@cache
-def globals_of() -> Mapping[str, frozenset[str]]:
-    """The global names of each kind of runtime."""
-    sections = re.split(r"^\[(\w+)\]$", (files(__package__) / "globals.txt").read_text(), flags=re.MULTILINE)
-    return {
-        name: frozenset(words.split()) for name, words in zip(sections[1::2], sections[2::2], strict=True)
-    }
-
-
-def is_script(path: str) -> bool:
+def _is_script(path: str) -> bool:
     language = language_of(path)
     return bool(language and language.script) and not is_declaration(path)
 
@@ -49,94 +34,93 @@ class Scripts:
 
     def __init__(self, code: Graph, touched: Collection[str]) -> None:
         self._code, self._touched = code, touched
+        self._mentioned: dict[re.Pattern[bytes], bool] = {}
 
     def faults(self, with_loaded: bool) -> Iterator[NameFault]:
         loaded = loading_of(self._code).files if with_loaded else {}
         running = (path for path, loads in loaded.items() if any(load.runs for load in loads))
-        for path in filter(is_script, sorted({*running, *self._touched})):
+        for path in filter(_is_script, sorted({*running, *self._touched})):
             if (names := self._names(path)).free or names.early:
                 yield from list(self._in_file(path, names))[:MAX_FAULTS]
-        for path, load in loading_of(self._code).entries if with_loaded else ():
-            if load.tool in ("node", "bun") and self._code.cycles:
-                yield from self._in_cycles(path, load)
+        if with_loaded:
+            for path, load in loading_of(self._code).entries:
+                if load.loader.keeps_module_order and self._code.cycles:
+                    yield from self._in_cycles(path, load)
 
     def _names(self, path: str) -> Names:
-        names = (
-            self._code.analysis(path, names_in, Reach.ALL if path in self._touched else Reach.LOAD) or Names()
-        )
-        if path.endswith(".astro") and names.declared:
+        reach = Reach.ALL if path in self._touched else Reach.LOAD
+        names = self._code.analysis(path, names_in, reach) or Names()
+        if path.endswith(TEMPLATE_SUFFIX) and names.declared:
             shown = [use for use in self._rendered.get(path, ()) if use.name not in names.declared]
             return names._replace(free=(*names.free, *shown))
         return names
 
     def _in_file(self, path: str, names: Names) -> Iterator[NameFault]:
-        loads, known = [load for load in loading_of(self._code).of(path) if load.runs], globals_of()
+        loads = [load for load in loading_of(self._code).of(path) if load.runs]
         # Plain scripts in a page share their names with one another.
         is_alone = loads or names.is_module or any(use.name == "require" for use in names.free)
         spend(10 * (len(names.free) + len(names.early)))
         faults: list[tuple[Reference, Reason]] = [(use, "early") for use in names.early]
-        for use in names.free if is_alone else ():
-            if use.name in _COMMONJS:
-                faults += [(use, "commonjs")] * any(self._is_es_module(path, names, load) for load in loads)
-            elif use.name in known["browser"] or self._is_storage(path, use):
-                faults += [(use, "browser")] * use.name[0].islower()
-            elif use.name not in known["server"] and not self._is_provided(path, use.name):
-                faults.append((use, "undefined"))
+        if is_alone:
+            faults += (
+                (use, why) for use in names.free if (why := self._why_missing(path, names, use, loads))
+            )
         for use, reason in faults:
             errors = [load.error for load in loads if self._fails(path, names, use, reason, load)]
             if errors or (path in self._touched and reason != "browser"):
                 yield NameFault(path, use.name, use.offset, reason, min(errors, default=""))
 
+    def _why_missing(self, path: str, names: Names, use: Reference, loads: list[Load]) -> Reason | None:
+        """Why a name that the file does not declare is not there. None if it may be."""
+        if use.name in node.COMMONJS_NAMES:
+            return "commonjs" if any(self._is_es_module(path, names, load) for load in loads) else None
+        if use.name in known_globals().browser or self._is_storage(path, use):
+            return "browser" if use.name[0].islower() else None
+        # A name with an escape in it may be another spelling of a declared one.
+        if use.name in known_globals().server or "\\" in use.name:
+            return None
+        return None if may_be_supplied(self._code, path, use.name) else "undefined"
+
     def _is_storage(self, path: str, use: Reference) -> bool:
         is_called = use.name == "localStorage" and _STORAGE.match(self._code.data(path) or b"", use.offset)
-        return bool(is_called) and b"localstorage-file" not in b"".join(
+        return bool(is_called) and node.STORAGE_FLAG not in b"".join(
             self._code.data(each) or b"" for each in ("package.json", "basemodo.toml")
         )
-
-    def _is_provided(self, path: str, name: str) -> bool:
-        """Whether a compiler, a test runner or a framework may supply the name."""
-        is_svelte = ".svelte" in path and name.startswith("$")
-        if path.endswith(".svelte") and self._code.parsed(path, _has_reactive_label):
-            return True
-        return is_svelte or name in globals_of()["tools"] or "\\" in name or self._auto_imports
 
     def _fails(self, path: str, names: Names, use: Reference, reason: Reason, load: Load) -> bool:
         if not use.at_load or (load.error == "web_exited" and self._mentions(_HANDLER)):
             return False
-        if load.tool == "vite":
+        if load.loader.prerenders:
             return self._is_rendered(path, reason)
         if reason == "commonjs":
             return self._is_es_module(path, names, load)
         if reason == "early":
-            # A bundler turns `const` into `var`, and Bun moves classes up.
-            return self._is_as_written(load) or (load.tool == "bun" and use.name not in names.classes)
+            # A bundler turns `const` into `var`.
+            return self._is_as_written(load) or (load.loader.hoists_classes and use.name not in names.classes)
         data = self._code.data(path) or b""
-        return not self._mentions(_EFFECT) or (reason == "undefined" and _is_middleware(data, use))
+        return not self._mentions(MAY_DEFINE_GLOBALS) or (reason == "undefined" and _is_middleware(data, use))
 
     def _is_rendered(self, path: str, reason: Reason) -> bool:
         """Whether Astro's build surely runs the file. It may never render a page with `[id]`."""
-        if path.endswith(".astro"):
+        if path.endswith(TEMPLATE_SUFFIX):
             return path in self._rendered
         return reason == "undefined" and path.endswith((".js", ".ts")) and not self._mentions(_FOR_BROWSER)
 
     def _is_as_written(self, load: Load) -> bool:
         """Whether Node runs the file with no more than its types taken out."""
         loading = loading_of(self._code)
-        is_plain = all(step.program == "tsc" for step in loading.build) and all(
-            step.program in ("node", "tsx") and not any(word.startswith("-") for word in step.words)
+        is_plain = all(step.program == tsc.LOADER.name for step in loading.build) and all(
+            step.program in (node.LOADER.name, tsx.LOADER.name)
+            and not any(word.startswith("-") for word in step.words)
             for step in loading.start
         )
-        return load.tool == "node" or (load.tool == "tsx" and load.error == "web_exited" and is_plain)
+        return load.loader.runs_as_written or (
+            load.loader.stands_for_compiler and load.error == "web_exited" and is_plain
+        )
 
     def _is_es_module(self, path: str, names: Names, load: Load) -> bool:
-        if not self._is_as_written(load) or path.endswith((".cjs", ".cts")):
-            return False
-        if path.endswith((".mjs", ".mts")) or (
-            names.is_module and load.tool == "node" and path.endswith(".js")
-        ):
-            return True
-        package = self._layout.nearest(parent(path), "package.json")
-        return package is not None and table(self._layout.settings(package)).get("type") == "module"
+        is_detected = names.is_module and load.loader.runs_as_written and path.endswith(".js")
+        return self._is_as_written(load) and (is_detected or is_es_module(self._code, path))
 
     def _in_cycles(self, entry: str, load: Load) -> Iterator[NameFault]:
         """An ES module runs after its imports, save those that are themselves waiting for it."""
@@ -149,18 +133,27 @@ class Scripts:
                 continue
             del waiting[path]
             unready = {specifier: file for specifier, file in self._imports(path, load) if file in waiting}
-            for use, specifier, exported in self._names(path).taken if unready else ():
-                source = self._names(unready[specifier]) if specifier in unready else Names()
-                if exported in source.late and (load.tool == "node" or exported not in source.classes):
-                    yield NameFault(path, use.name, use.offset, "cycle", load.error, unready[specifier])
+            if unready:
+                yield from self._taken_early(path, unready, load)
+
+    def _taken_early(self, path: str, unready: Mapping[str, str], load: Load) -> Iterator[NameFault]:
+        """The names that a file reads from modules that have not run. `unready` has those by specifier."""
+        for use, specifier, exported in self._names(path).taken:
+            source = self._names(unready[specifier]) if specifier in unready else Names()
+            if exported in source.late and not (load.loader.hoists_classes and exported in source.classes):
+                yield NameFault(path, use.name, use.offset, "cycle", load.error, unready[specifier])
 
     def _imports(self, path: str, load: Load) -> list[tuple[str, str]]:
         spend(2 + 2 * len(self._code.edges(path)))
+        if not _is_script(path):
+            return []
         return [
             (edge.statement.specifier, edge.target.files[0])
-            for edge in (self._code.edges(path) if is_script(path) else ())
+            for edge in self._code.edges(path)
             if edge.statement.form in ("import", "reexport") and len(edge.target.files) == 1
-            if any(each.tool == load.tool for each in loading_of(self._code).of_import(path, edge.statement))
+            if any(
+                each.loader is load.loader for each in loading_of(self._code).of_import(path, edge.statement)
+            )
         ]
 
     def _mentions(self, pattern: re.Pattern[bytes]) -> bool:
@@ -170,31 +163,8 @@ class Scripts:
         return self._mentioned[pattern]
 
     @lazy
-    def _mentioned(self) -> dict[re.Pattern[bytes], bool]:
-        return {}
-
-    @lazy
     def _rendered(self) -> Mapping[str, list[Reference]]:
         return Rendered(self._code).files
-
-    @lazy
-    def _layout(self) -> Layout:
-        return Layout(self._code.files)
-
-    @lazy
-    def _auto_imports(self) -> bool:
-        lists = (table(self._layout.settings(p)) for p in self._code.files if p.endswith("package.json"))
-        names = (
-            name
-            for each in lists
-            for key in ("dependencies", "devDependencies")
-            for name in table(each.get(key))
-        )
-        return any(map(_AUTO_IMPORTS.fullmatch, names))
-
-
-def _has_reactive_label(data: bytes) -> bool:
-    return b"$:" in data
 
 
 def _is_middleware(data: bytes, use: Reference) -> bool:
