@@ -7,7 +7,6 @@ from guard.engine.catalogue import Catalogue
 from tests.support.command import ROOT
 
 MAY_SPELL = {
-    "guard/control/claims/": "A claim is held against a stored receipt, which outlives the rules.",
     "guard/control/intents/": "The rule takes its codes from the statuses of the intents' own calls.",
     "guard/cli/intent.py": "It words those statuses.",
     "guard/agent/editors/": "The hook chooses a few of the contract's rules without importing the others.",
