@@ -1,24 +1,23 @@
 """Chooses what an agent's verification judges: its part of the disk, or operations that are not sent yet."""
 
 import json
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from posixpath import join
+from functools import partial
 
 from ..contract.answer import Verification
 from ..control.intents.intent import IntentState
 from ..engine.code import Topic
-from ..engine.declared import codes_about
-from ..keys.mask import mask
+from ..engine.declared import rules_about
 from ..model.errors import InputError
 from ..model.request import Request
 from ..model.verdict import Finding
-from ..session import cases, judging
+from ..session import cases
+from ..session.judging import verdict_on, verification_of
 from ..session.ledger import Ledger
+from ..session.parts import case_on, has_inner_manifest, inside, joined, with_changed_manifests
 from ..session.session import Session
 from ..session.sharing import Asker, own_part
-from ..sources import apps
 from ..sources.difference import MANIFEST, Case
 from ..sources.git import read_worktree
 from ..sources.operations import change_json
@@ -53,23 +52,20 @@ def of_operations(session: Session, operations: object) -> Case:
     return cases.case_of(session, request, session.read_tree())
 
 
-def with_inner_manifests(answer: Verification, case: Case, session: Session) -> Verification:
-    """Judges the changed manifests of the Apps in subfolders, where the verdict only warns of them."""
-    whole, verdict = case.source, answer.verdict
-    if whole is None or not any(path.endswith(f"/{MANIFEST}") for path in (*whole.changed, *whole.uncarried)):
-        return answer
-    refusals = list(verdict.refusals)
-    warnings = [each for each in verdict.warnings if each.code not in codes_about(Topic.NESTED_APP)]
-    for app in apps.find_apps(whole):
-        if MANIFEST in (part := apps.of_app(whole, app)).changed:
-            part = replace(part, policy_in=part.policy_in if part.policy else whole.policy_in)
-            inner = judging.verdict_on(cases.case_of_difference(session, part), session)
-            refusals += _on_manifest(inner.refusals, app.folder)
-            warnings += _on_manifest(inner.warnings, app.folder)
-    return replace(
-        answer, verdict=replace(verdict, allowed=not refusals, refusals=refusals, warnings=warnings)
+def verification(case: Case, session: Session, intent_id: str) -> Verification:
+    """Verifies a case. The changed manifests of the Apps in subfolders are judged, not just warned of."""
+    whole = case.source
+    if whole is None or not has_inner_manifest((*whole.changed, *whole.uncarried)):
+        return verification_of(case, session, intent=intent_id, return_receipt=True)
+    answer = verification_of(
+        replace(case, without=rules_about(Topic.NESTED_APP)), session, intent=intent_id, return_receipt=True
     )
+    verdict = answer.verdict
+    for folder, part in with_changed_manifests(whole):
+        inner = replace(case_on(part, case), policy=part.policy or whole.policy)
+        verdict = joined(verdict, verdict_on(inner, session), partial(_if_on_manifest, folder))
+    return replace(answer, verdict=verdict)
 
 
-def _on_manifest(findings: Sequence[Finding], folder: str) -> list[Finding]:
-    return [replace(each, path=join(mask(folder), MANIFEST)) for each in findings if each.path == MANIFEST]
+def _if_on_manifest(folder: str, finding: Finding) -> Finding | None:
+    return inside(folder)(finding) if finding.path == MANIFEST else None

@@ -20,7 +20,7 @@ from ..session.verifying import forecast_line
 from ..sources.difference import Case, OwnPolicy
 from ..sources.layout import app_folder, top_of
 from .briefing import briefing, few, not_started, note_line, notes_on
-from .cases import of_operations, on_disk, own_intents, with_inner_manifests
+from .cases import of_operations, on_disk, own_intents, verification
 from .results import UNTRUSTED, Finished, Problem, Remembered, Started, Verified
 
 LEASE_SECONDS = 600
@@ -157,13 +157,8 @@ class AgentTask:
                 case = on_disk(self.session, asker, ledger if has_store else None, intent_id, ref)
             else:
                 case = of_operations(self.session, operations)
-        with self.asking(case.policy, create_store=False) as asker:
-            request = replace(case.request, actor=asker.actor)
-            strictness = self.session.options.strictness
-            answer = asker.control.verify(
-                request, strictness=strictness, intent=intent_id, return_receipt=True
-            )
-        return case, with_inner_manifests(answer, case, self.session), intent_id
+        case = replace(case, request=replace(case.request, actor=asker.actor))
+        return case, verification(case, self.session, intent_id), intent_id
 
     def _draft(self, asker: Asker, text: str, paths: Sequence[str]) -> Remembered:
         tree = self.session.read_tree().base

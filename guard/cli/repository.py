@@ -17,13 +17,13 @@ from ..session.cases import size_limits
 from ..session.session import Session
 from ..sources.difference import SEARCH, Difference
 from ..sources.git import read_branch
-from ..sources.to_operations import as_change
+from ..sources.to_operations import as_change, as_push
 from . import flags
 from .flags import GIT_HELP, TREE_HELP, options_of
 from .streams import write
 
 if TYPE_CHECKING:
-    from ..engine.ruleset import RuleSet
+    from ..engine.guard import Guard
 
 _ROTATE = (
     "A waiver does not make a key safe. Rotate each real one, and say in `reason` why the rest may stay.\n"
@@ -45,40 +45,27 @@ def run_baseline(arguments: Namespace) -> int:
 
     session = Session(options_of(arguments))
     folder = read_all(session.tree)
-    ruleset = session.rules(folder.policy)
+    guard = session.guard(folder.policy)
     with redirect_stdout(sys.stderr):
-        waivers = sorted({(each.path, _waiver(each)) for each in _unwaived(folder, ruleset)})
+        waivers = sorted({(each.path, _waiver(each)) for each in _unwaived(folder, guard)})
     write(sys.stdout, "".join(waiver for _, waiver in waivers))
     write(sys.stderr, "".join(f"skipped: {PLAIN.escape(mask(each.reason))}\n" for each in folder.skipped))
     write(sys.stderr, _ROTATE if waivers else "There is nothing to waive.\n")
     return 0
 
 
-def _unwaived(folder: Difference, ruleset: "RuleSet") -> Iterator[Finding]:
-    """Every finding of the search for keys, where a verdict would list only the first of each code.
+def _unwaived(folder: Difference, guard: "Guard") -> Iterator[Finding]:
+    """Every finding of the search for keys that a waiver could cover.
 
     A key has one code when its file changes and another when it does not, so each file is judged both ways.
     """
-    from ..engine import runner
-    from ..engine.proposal import Proposal
-    from ..engine.publish import Publisher
-    from ..sources.to_operations import as_push
+    from ..engine.guard import narrowed, rules_for
 
+    search, codes = narrowed(guard, only=[SEARCH], every_finding=True), rules_for(guard, None).codes
     files = {path: file for path, file in folder.changed.items() if file}
     for base, operations in (({}, as_push(folder)), (files, [])):
-        proposal = Proposal(
-            Request(change=Change(operations), base_tree=base, preflight=True), ruleset.levels
-        )
-        proposal.keys.own = ruleset.own_keys
-        found = [
-            each
-            for rule in ruleset.running
-            for each in (runner.check(rule, proposal) if rule.id == SEARCH else ())
-            if isinstance(each, Finding)
-            and not ruleset.codes[each.code].fixed
-            and proposal.effect_of(each, ruleset.terms)[0].reaches_caller
-        ]
-        yield from Publisher(proposal).findings(found)
+        verdict = search.check(Request(change=Change(operations), base_tree=base, preflight=True)).verdict
+        yield from (each for each in (*verdict.refusals, *verdict.warnings) if not codes[each.code].fixed)
 
 
 def _waiver(finding: Finding) -> str:

@@ -29,6 +29,9 @@ class ContractRule(Rule):
 
     def surveys(self, review: Review) -> tuple[Iterable[Finding], Iterable[Finding]]:
         """Gives the findings in the base and in the result, for a rule that must see both to word them."""
+        # Asking for a tree imports the readers of code, which a rule with no survey does without.
+        if type(self).survey is ContractRule.survey:
+            return (), ()
         return self.survey(review.before), self.survey(review.after)
 
     def is_worse(self, before: Finding, after: Finding) -> bool:

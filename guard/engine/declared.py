@@ -22,9 +22,9 @@ def codes_about(topic: Topic) -> set[str]:
     return {code.name for rule in _rules(False) for code in rule.codes if code.topic is topic}
 
 
-def reach_of(rule_id: str) -> Reach:
-    """How far into a workspace the rule with this id reaches."""
-    return next((rule.reach for rule in _rules(True) if rule.id == rule_id), Reach.APP)
+def rules_reaching(*reaches: Reach) -> set[str]:
+    """The ids of the contract's rules that reach this far into a workspace."""
+    return {rule.id for rule in _rules(True) if rule.reach in reaches}
 
 
 @cache

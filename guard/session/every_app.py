@@ -7,7 +7,6 @@ from ..engine.code import Topic
 from ..engine.declared import rules_about
 from ..keys.mask import mask
 from ..model.errors import InputError
-from ..model.verdict import Finding
 from ..reports.merge import merged
 from ..reports.report import Report
 from ..sources import apps
@@ -36,9 +35,10 @@ def judge_apps(session: Session, verify: Judge | None = None) -> Report:
     # An App with a policy of its own answers for its own keys, unless it is part of another App.
     rest = whole if is_app else apps.without(whole, [app for app in found if parts[app].policy])
     judge = (verify if is_app else None) or judging.judge
-    top = judge(cases.case_of_difference(session, rest, may_be_change=is_app), session)
+    case = cases.case_of_difference(session, rest, may_be_change=is_app)
+    top = judge(replace(case, without=rules_about(Topic.NESTED_APP)), session)
     workspaces = {app: apps.workspace_of(whole, app) for app in found} if verify else {}
-    reports = {"": _without(top, *rules_about(Topic.NESTED_APP))} | {
+    reports = {"": top} | {
         mask(app.folder): _judge_app(part, whole, session, verify, workspaces.get(app) is not None)
         for app, part in parts.items()
         if _has_changed(part) or (verify and packages.view_of(part, session))
@@ -64,8 +64,8 @@ def _judge_app(
         # The whole folder is judged by these rules too, with the paths that its policy means.
         left_out |= rules_about(Topic.KEY, Topic.PROTECTED_FILE)
     case = cases.case_of_difference(session, part)
-    case = replace(case, skipped=() if SEARCH in left_out else case.skipped)
-    return _without((verify or judging.judge)(case, session), *left_out)
+    case = replace(case, skipped=() if SEARCH in left_out else case.skipped, without=left_out)
+    return (verify or judging.judge)(case, session)
 
 
 def _judge_installs(
@@ -74,10 +74,8 @@ def _judge_installs(
     """Holds each workspace's lock file against its members' lists of packages, and judges nothing else."""
     for folder in folders:
         if (part := apps.of_install(whole, folder)).changed:
-            report = verify(cases.case_of_difference(session, part, may_be_change=False), session)
-            report = _keeping(
-                report, lambda finding: finding.rule in rules_about(Topic.LOCK_FILE, in_contract=True)
-            )
+            case = cases.case_of_difference(session, part, may_be_change=False)
+            report = verify(replace(case, only=rules_about(Topic.LOCK_FILE, in_contract=True)), session)
             yield mask(folder), replace(report, notes=(), forecast="", old_causes=())
 
 
@@ -91,16 +89,3 @@ def _summed_up(reports: dict[str, Report], installs: list[tuple[str, Report]], i
     return replace(
         report, beside={"apps": listed}, notes=[*report.notes, note], routine={*report.routine, note}
     )
-
-
-def _without(report: Report, *rules: str) -> Report:
-    return _keeping(report, lambda finding: finding.rule not in rules)
-
-
-def _keeping(report: Report, is_kept: Callable[[Finding], bool]) -> Report:
-    verdict = report.verdict
-    refusals, warnings, waived = (
-        list(filter(is_kept, each)) for each in (verdict.refusals, verdict.warnings, verdict.waived)
-    )
-    verdict = replace(verdict, allowed=not refusals, refusals=refusals, warnings=warnings, waived=waived)
-    return replace(report, verdict=verdict)

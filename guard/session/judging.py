@@ -3,12 +3,19 @@
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
-from ..model.request import Request
+from ..engine.code import Topic
+from ..engine.declared import rules_about
+from ..model.tree import File
 from ..model.verdict import Skipped, Strictness, Verdict
 from ..reports.report import Report
 from ..sources.difference import Case
+from .parts import as_chosen, case_on, has_inner_manifest, inside, joined, with_changed_manifests
 from .session import Session
+
+if TYPE_CHECKING:
+    from ..contract.answer import Verification
 
 
 def judge(case: Case, session: Session) -> Report:
@@ -16,13 +23,25 @@ def judge(case: Case, session: Session) -> Report:
 
 
 def verdict_on(case: Case, session: Session) -> Verdict:
+    """The verdict of `check`, by the rules that the case chooses."""
+    from ..engine.guard import narrowed
+
     # A plugin's stray print must not end up in the report.
     with redirect_stdout(sys.stderr):
         if session.is_local:
-            return session.guard(case.policy).check(case.request).verdict
+            guard = narrowed(session.guard(case.policy), only=case.only, without=case.without)
+            return guard.check(case.request).verdict
         # Only the verdict is printed, so the files need not come back.
         with session.connect() as client:
-            return client.check(replace(case.request, return_content=False)).verdict
+            return as_chosen(client.check(replace(case.request, return_content=False)).verdict, case)
+
+
+def verification_of(case: Case, session: Session, **settings: Any) -> "Verification":
+    """The answer of `verify`, by the rules that the case chooses. `settings` are `Control.verify`'s."""
+    request = replace(case.request, return_content=False)
+    with session.control(case.policy, only=case.only, without=case.without) as control:
+        answer = control.verify(request, strictness=session.options.strictness, **settings)
+    return answer if session.is_local else replace(answer, verdict=as_chosen(answer.verdict, case))
 
 
 def report_on(case: Case, verdict: Verdict, session: Session, strictness: Strictness | None = None) -> Report:
@@ -51,17 +70,22 @@ def report_on(case: Case, verdict: Verdict, session: Session, strictness: Strict
 
 
 def _with_the_rest_of_a_push(case: Case, verdict: Verdict, session: Session) -> Verdict:
-    from .beyond import with_links, with_manifests
-
-    def ask(request: Request) -> Verdict:
-        return verdict_on(replace(case, request=request), session)
-
-    if case.source is None or not case.request.push or case.request.audit:
+    """Judges what a push changes beyond the App's own operations: its links, and the manifests below it."""
+    source = case.source
+    if source is None or not case.request.push or case.request.audit or case.only is not None:
         return verdict
-    verdict = with_links(verdict, case.request, case.source, ask)
-    if session.options.every_app:
-        return verdict
-    return with_manifests(verdict, case.request, case.source, ask)
+    links = source.uncarried.keys() - source.changed.keys()
+    if links and (protecting := rules_about(Topic.PROTECTED_FILE).difference(case.without)):
+        # Links and submodules are held to the protected paths as if they were files.
+        base = {path: File(b"") for path in links if path in source.base}
+        as_files = replace(source, base=base, changed=dict.fromkeys(links, File(b"link")))
+        verdict = joined(verdict, verdict_on(case_on(as_files, case, only=protecting), session), inside(""))
+    if not session.options.every_app and has_inner_manifest(source.changed):
+        # The Apps in folders below need consent to the paths that they open.
+        for folder, part in with_changed_manifests(source):
+            opened = verdict_on(case_on(part, case, only=rules_about(Topic.OPENING)), session)
+            verdict = joined(verdict, opened, inside(folder))
+    return verdict
 
 
 def _policy_notes(case: Case, session: Session) -> tuple[list[str], list[str]]:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -159,9 +159,20 @@ class Session:
         return self.is_local and self.options.store is None and "GUARD_STORE" not in os.environ
 
     @contextmanager
-    def control(self, own: OwnPolicy | None = None, create_store: bool = False) -> Iterator["ControlCalls"]:
-        """Opens change control. Unless `create_store`, the default store must exist to be used."""
+    def control(
+        self,
+        own: OwnPolicy | None = None,
+        create_store: bool = False,
+        *,
+        only: Collection[str] | None = None,
+        without: Collection[str] = (),
+    ) -> Iterator["ControlCalls"]:
+        """Opens change control. Unless `create_store`, the default store must exist to be used.
+
+        `only` and `without` choose among the rules of this process. A server runs all of its own.
+        """
         from ..control.facade import Control
+        from ..engine.guard import narrowed
 
         options = self.options
         if not self.is_local and options.embedding_model is not None:
@@ -175,7 +186,7 @@ class Session:
                     with self.connect() as client:
                         yield client.control
                     return
-                guard = self.guard(own)
+                guard = narrowed(self.guard(own), only=only, without=without)
                 if own is None and options.policy is None:
                     hide_own_keys(options)
                 model = options.embedding_model or os.environ.get("GUARD_EMBEDDING_MODEL")

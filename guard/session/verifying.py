@@ -25,20 +25,20 @@ def verified(case: Case, session: Session) -> Report:
 
 def verify(case: Case, session: Session) -> tuple[Case, "Verification"]:
     """Gives what was judged, which may be only the actor's part of the case, and the answer."""
+    options = session.options
     with session.control(case.policy) as opened:
         actor, intent = who_asks(session, opened, case.request.app, case.request.actor)
-        if session.options.worktree is not None and not session.options.every_app:
+        if options.worktree is not None and not options.every_app:
             case = _own_part(case, opened, session, actor, intent)
-        answer = opened.verify(
-            # Only the verdict is printed, so the files need not come back.
-            replace(case.request, return_content=False, actor=actor),
-            strictness=session.options.strictness,
-            limit=session.options.limit,
-            intent=intent,
-            idempotency_key=session.options.idempotency_key,
-            return_receipt=session.options.receipt is not None,
-        )
-    if view := packages.view_of(case.source, session):
+    answer = judging.verification_of(
+        replace(case, request=replace(case.request, actor=actor)),
+        session,
+        limit=options.limit,
+        intent=intent,
+        idempotency_key=options.idempotency_key,
+        return_receipt=options.receipt is not None,
+    )
+    if case.only is None and (view := packages.view_of(case.source, session)):
         answer = packages.with_packages(answer, case, view, session)
         case = replace(case, notes=[note for note in case.notes if note != cases.NOTHING_DIFFERS])
     return case, answer

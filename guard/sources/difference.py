@@ -1,6 +1,6 @@
 """An App before and after, wherever it was read from, and the case that is made of it to be judged."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..model.lazy import lazy
@@ -69,3 +69,6 @@ class Case:
     # These are the notes that every such case has, which only `--verbose` shows.
     routine: Sequence[str] = ()
     source: Difference | None = field(default=None, repr=False)
+    # A part of a larger judgement is held to `only` the rules with these ids, or to all `without` those.
+    only: Collection[str] | None = None
+    without: Collection[str] = ()
