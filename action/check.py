@@ -13,9 +13,7 @@ from os import environ
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from guard.cli.main import COULD_NOT_JUDGE
-from guard.cli.main import main as guard
-
+COULD_NOT_JUDGE = 2
 EMPTY_TREE = "0" * 40
 # An earlier step may have pointed git at hooks in the judged repository, as husky does.
 GIT = ("git", "-c", f"core.hooksPath={os.devnull}", "-c", "core.fsmonitor=false")
@@ -68,6 +66,13 @@ def judge(words: list[str]) -> int:
         if report.exists():
             summarize(report.read_bytes())
     return max(status, guard([*words, "--format=github"]))
+
+
+def guard(words: list[str]) -> int:
+    """Runs the command. With -I, Python imports nothing from the judged repository."""
+    status = subprocess.run([sys.executable, "-I", "-m", "guard", *words], check=False).returncode
+    # A process that was killed has given no verdict.
+    return status if status in (0, 1) else COULD_NOT_JUDGE
 
 
 def remark(ref: str | None, as_change: bool) -> None:

@@ -1,3 +1,4 @@
+import ast
 import inspect
 import re
 from argparse import ArgumentParser, _SubParsersAction
@@ -58,3 +59,16 @@ def test_every_type_in_an_answer_or_an_argument_can_be_imported():
         getattr(module, name) for module in map(import_module, MODULES[:2]) for name in names_of(module)
     }
     assert {kind.__name__ for kind in types_of_control() - public} == set()
+
+
+def test_the_demo_and_the_action_import_only_public_names():
+    public = {*MODULES, *(f"{module}.{name}" for module in MODULES for name in import_module(module).__all__)}
+    imported = set()
+    for script in [ROOT / "examples/demo.py", *(ROOT / "action").glob("*.py")]:
+        for node in ast.walk(ast.parse(script.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported.update(each.name for each in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                imported.update(f"{node.module}.{each.name}" for each in node.names)
+    assert "subprocess" in imported
+    assert {name for name in imported if name.startswith("guard")} - public == set()

@@ -9,7 +9,7 @@ from ..model.plain import plain
 from ..reports import json, outline
 from ..session.session import Session
 from .flags import options_of
-from .streams import style_of, write
+from .output import style_of, write
 
 
 def print_answer(answer: object, arguments: Namespace) -> None:

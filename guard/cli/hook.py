@@ -23,7 +23,7 @@ from ..sources.files import STANDARD_INPUT, read_bytes
 from ..sources.layout import app_folder
 from . import flags
 from .flags import options_of
-from .streams import write
+from .output import write
 
 _WARNS, _BLOCKS = 1, 2
 _NAMES_A_TOOL = re.compile(rb'(?<!\\)"tool_(name|input)"')

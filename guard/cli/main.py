@@ -19,8 +19,7 @@ from typing import Any, NoReturn
 from ..model.errors import GuardError, InputError
 from ..session.failures import explain, hide_own_keys
 from .flags import named_in, options_of
-from .output import asked_in, print_error, withdraw_earlier_report
-from .streams import write
+from .output import asked_in, print_error, withdraw_earlier_report, write
 
 # Each command has its module, which defines `add_<command>` and `run_<command>`, and a summary.
 COMMANDS = {

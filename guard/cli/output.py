@@ -1,5 +1,6 @@
 """Prints a report, or the error that stands in for one, in the form and place that were asked for."""
 
+import os
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -8,13 +9,14 @@ from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
+from typing import TextIO
 
 from ..model.errors import GuardError, InputError
 from ..reports import FORMATS, text
 from ..reports.report import Report
+from ..reports.style import Style
 from .flags import one_of
 from .overwriting import require_replaceable
-from .streams import style_of, write
 
 _REPORTING = ("check", "verify")
 _FOR_PEOPLE = ("text", "github", "markdown")
@@ -108,3 +110,25 @@ def save(arguments: Namespace, name: str, document: str) -> None:
             f"Cannot write {file}: {error.strerror}.",
             f"Give {flag} a file that you may write, in a folder that exists.",
         ) from None
+
+
+def style_of(stream: TextIO | None) -> Style:
+    if stream is None:
+        return Style()
+    colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Style(colour, stream.encoding or "utf-8")
+
+
+def write(stream: TextIO | None, text: str) -> None:
+    """Writes text. If the reader has left, as `head` does, the exit status is still the verdict's."""
+    if stream is None:
+        return
+    encoding = stream.encoding or "utf-8"
+    try:
+        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except OSError as error:
+        # Or Python would try again as it exits, and then complain and change the exit status.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise

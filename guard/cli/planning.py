@@ -16,7 +16,7 @@ from ..session.sharing import who_asks
 from . import flags
 from .answers import print_answer
 from .flags import TREE_HELP, add_limit, one_of, options_of
-from .streams import write
+from .output import write
 
 
 def add_blast(parser: ArgumentParser) -> None:

@@ -20,8 +20,8 @@ from ..reports.json import dump
 from ..session.session import Session
 from . import flags
 from .flags import one_of, options_of
+from .output import style_of, write
 from .policy_cases import case_files, differences
-from .streams import style_of, write
 
 _DEFAULT = "default"
 

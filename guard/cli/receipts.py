@@ -18,7 +18,7 @@ from ..sources.files import STANDARD_INPUT, name_of, read_bytes, read_text
 from . import flags
 from .answers import print_answer
 from .flags import one_of, options_of
-from .streams import style_of, write
+from .output import style_of, write
 
 
 def add_receipt(parser: ArgumentParser) -> None:

@@ -20,7 +20,7 @@ from ..sources.git import read_branch
 from ..sources.to_operations import as_change, as_push
 from . import flags
 from .flags import GIT_HELP, TREE_HELP, options_of
-from .streams import write
+from .output import write
 
 if TYPE_CHECKING:
     from ..engine.guard import Guard

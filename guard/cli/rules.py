@@ -12,7 +12,7 @@ from ..reports.style import BOLD, Style
 from ..session.session import Session
 from . import flags
 from .flags import one_of, options_of
-from .streams import style_of, write
+from .output import style_of, write
 
 if TYPE_CHECKING:
     from ..engine.ruleset import RuleSet

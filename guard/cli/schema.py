@@ -19,7 +19,7 @@ from ..session.session import Session
 from ..text.toml import Settings
 from . import flags
 from .flags import options_of
-from .streams import write
+from .output import write
 
 
 class _ForToml(GenerateJsonSchema):

@@ -11,7 +11,7 @@ from ..server.settings import Settings, flag
 from ..session.session import Session
 from . import flags
 from .flags import options_of
-from .streams import write
+from .output import write
 
 _TOPICS = {
     "serving": ("listen", "workers", "readers", "services", "policy"),

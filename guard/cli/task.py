@@ -14,7 +14,7 @@ from ..session.session import Session
 from . import flags
 from .answers import print_answer
 from .flags import options_of
-from .streams import write
+from .output import write
 
 
 def add_start(parser: ArgumentParser) -> None:

@@ -159,7 +159,7 @@ def facts_of(options: Options) -> Request:
     """A request with what --facts and --app say, and no Change yet."""
     facts = Request(change="")
     if options.facts is not None:
-        from ..sources.facts import read_facts
+        from ..sources.operations import read_facts
 
         facts = read_facts(options.facts)
     app = facts.app

@@ -24,7 +24,9 @@ def view_of(source: Difference | None, session: Session) -> "View | None":
     is_git = session.options.staged or session.options.git is not None or session.options.worktree is not None
     if not (is_git and source and source.root):
         return None
-    has_packages = "package.json" in source.base or "package.json" in source.changed
+    from ..project.package_json import PACKAGE_JSON
+
+    has_packages = PACKAGE_JSON in source.base or PACKAGE_JSON in source.changed
     return session.workspace.view_of(source.root) if has_packages else None
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..model.request import History
 from ..model.tree import File
-from .names import as_text
+from .files import as_text
 from .objects import ABSENT, RAW, Entry, GitTree, list_records, path_inside
 from .repository import Repository
 

@@ -12,8 +12,8 @@ from ..model.verdict import Skipped
 from . import revisions
 from .commits import read_history
 from .difference import MANIFEST, SEARCH, Difference, OwnPolicy
+from .files import as_text, stand_ins
 from .layout import POLICY
-from .names import as_text, stand_ins
 from .objects import SUBMODULE, SYMLINK, Entry, GitTree, read_files, read_policy
 from .repository import find_repository
 from .sides import Sides, of_branch, of_index

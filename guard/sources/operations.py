@@ -1,9 +1,15 @@
-"""Operations JSON, as `basemodo change` takes it, to a request's `change_json`."""
+"""Reads a pre-flight's JSON: operations as `basemodo change` takes them, and the platform's facts."""
 
 import json
 from collections.abc import Mapping
 
+from ..model.errors import InputError
+from ..model.request import Request
 from ..text.json_text import JsonObject, UnwieldyError, dump, load
+from .files import read_bytes
+
+_FIELDS = ("app", "actor", "now")
+_FIX = "Give an object with a request's `app` and `actor`, and `now` if the clock should be fixed."
 
 
 def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
@@ -19,3 +25,19 @@ def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
     except (UnwieldyError, RecursionError):
         # Nested too deeply, or a number too long. No valid Change is, so the flags cannot matter.
         return data.decode(json.detect_encoding(data), "replace")
+
+
+def read_facts(path: str) -> Request:
+    """A request with the file's facts, and no Change yet."""
+    from ..wire import request_from_json
+
+    try:
+        facts = load(read_bytes(path), path)
+        if not isinstance(facts, JsonObject):
+            raise InputError(f"{path} is not a JSON object.", _FIX)
+        if others := [name for name in facts if name not in _FIELDS]:
+            raise InputError(f"{path} has `{others[0]}`, which --facts does not take.", _FIX)
+        text = dump(facts.overridden({"change_json": "{}", "preflight": True}))
+    except (RecursionError, ValueError):
+        raise InputError(f"{path} is nested too deeply, or holds a number that is too long.", _FIX) from None
+    return request_from_json(text.encode(), path)

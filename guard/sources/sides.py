@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from . import revisions
 from .commits import Commit, list_commits
-from .names import as_text
+from .files import as_text
 from .objects import Entry, list_changes, list_tree
 from .repository import Repository, find_repository
 from .worktree import has_uncommitted, list_disk_changes

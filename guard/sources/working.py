@@ -7,10 +7,9 @@ from pathlib import Path
 from ..model.errors import InputError
 from ..model.verdict import Skipped
 from .difference import MANIFEST, SEARCH, Difference, OwnPolicy
-from .files import read_bytes
+from .files import as_text, read_bytes, stand_ins
 from .folder import NO_FILES, listed_name, read_folder
 from .layout import POLICY, top_of
-from .names import as_text, stand_ins
 from .objects import read_files
 from .repository import find_repository
 from .worktree import ON_DISK, list_tracked, read_disk

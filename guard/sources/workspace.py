@@ -9,13 +9,13 @@ from ..imports.packages import PACKAGE, PNPM_WORKSPACE, Packages, dependencies
 from ..model.lazy import lazy
 from ..model.tree import File
 from ..project.layout import Layout, join, parent, upwards
+from ..project.package_json import PACKAGE_JSON
 from ..tools.managers import LOCK_FILES
 from .difference import MANIFEST, Difference
 from .git import compare
 from .layout import POLICY
 from .sides import Sides
 
-_PACKAGE_JSON = "package.json"
 _MAY_IMPORT = re.compile(r"\.(?:[cm]?[jt]sx?|vue|svelte|astro)$")
 # This only chooses the folders to read. What an import really leads to is for the contract to say.
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)[\s(]*+["']([^"'\n]++)""")
@@ -41,7 +41,7 @@ class Workspace:
     def view_of(self, app: str) -> View | None:
         """None if the App uses nothing outside its folder, or neither it nor what it uses has changed."""
         around = list(upwards(parent(app)))
-        marks = {join(folder, name) for folder in around for name in (_PACKAGE_JSON, PNPM_WORKSPACE)}
+        marks = {join(folder, name) for folder in around for name in (PACKAGE_JSON, PNPM_WORKSPACE)}
         if marks.isdisjoint(self._paths) or not self._sides.changes:
             return None
         folders, names = [app], set()
@@ -72,7 +72,7 @@ class Workspace:
             uses = {path: self._folder_of(path, folder) for path in paths}
             names = {found[0] for _, name in asked if (found := PACKAGE.match(name))}
             for layout, packages in self._installs:
-                own = layout.find(join(folder, _PACKAGE_JSON))
+                own = layout.find(join(folder, PACKAGE_JSON))
                 for name in names.union(dependencies(layout.settings(own) if own else None)):
                     if linked := packages.linked(folder, name):
                         # A package that moves is in view at both of its places.
@@ -84,13 +84,13 @@ class Workspace:
         """The package that holds a path, unless it lies above the `user` too. Else the nearest folder."""
         folders = [folder for folder in upwards(path) if folder in self._folders]
         apart = (each for each in folders if each not in upwards(parent(user)))
-        packages = (each for each in apart if join(each, _PACKAGE_JSON) in self._paths)
+        packages = (each for each in apart if join(each, PACKAGE_JSON) in self._paths)
         return next(packages, folders[0])
 
     @lazy
     def _installs(self) -> list[tuple[Layout, Packages]]:
         """The repository's lists of packages, before and after."""
-        lists = self._read(lambda path: path.rpartition("/")[2] in (_PACKAGE_JSON, PNPM_WORKSPACE))
+        lists = self._read(lambda path: path.rpartition("/")[2] in (PACKAGE_JSON, PNPM_WORKSPACE))
         after = {path: file for path, file in {**lists.base, **lists.changed}.items() if file}
         return [(layout, Packages(layout)) for layout in (Layout(lists.base), Layout(after))]
 

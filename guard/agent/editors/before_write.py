@@ -18,7 +18,7 @@ from ...model.request import Actor, Request
 from ...model.tree import File
 from ...model.verdict import Finding, strictest
 from ...session.session import Session
-from ...sources.names import stand_ins
+from ...sources.files import stand_ins
 from .checkout import Checkout
 from .holders import holdings_of
 from .writes import Write
