@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from ..imports.graph import Graph
-from ..project.values import load_json
+from ..project.package_json import NO_PACKAGE, module_type, package_json
 from ..syntax.reading import SyntaxFault, Trait
 from ..tools.loader import Loader
 from .deploy.load import Load
@@ -31,28 +31,17 @@ def is_rejected(code: Graph, path: str, load: Load, fault: SyntaxFault) -> bool:
 
 
 def _is_commonjs(code: Graph, path: str, loader: Loader) -> bool:
-    if not path.endswith(".js"):
-        return path.endswith(".cjs")
-    folder = posixpath.dirname(path)
-    while folder and posixpath.join(folder, "package.json") not in code.files:
-        folder = posixpath.dirname(folder)
-    package, version = _package(code, folder), recipe_of(code).version
-    kind = "module" if package is None else package.get("type")
-    return kind == "commonjs" or (
-        kind is None and version.isdigit() and int(version) < loader.detects_modules_from
-    )
+    if not path.endswith((".js", ".cjs")):
+        return False
+    declared, version = module_type(code, path), recipe_of(code).version
+    is_old = version.isdigit() and int(version) < loader.detects_modules_from
+    return declared == "commonjs" or (declared == "" and is_old)
 
 
 def asks_for(code: Graph, name: str, major: int) -> bool:
     """Whether the App asks for this major version of a package, or a later one."""
-    package = _package(code, "") or {}
-    lists = (package.get(key) for key in ("dependencies", "devDependencies"))
-    ranges = (_LOWEST_MAJOR.fullmatch(str(each.get(name))) for each in lists if isinstance(each, dict))
-    return any(lowest and int(lowest[1]) >= major for lowest in ranges)
-
-
-def _package(code: Graph, folder: str) -> dict[str, object] | None:
-    return code.parsed(posixpath.join(folder, "package.json"), load_json)
+    lowest = _LOWEST_MAJOR.fullmatch((package_json(code) or NO_PACKAGE).packages.get(name, ""))
+    return lowest is not None and int(lowest[1]) >= major
 
 
 def _is_untransformed(code: Graph, loader: Loader) -> bool:

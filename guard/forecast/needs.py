@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ..imports.cycles import reach
 from ..imports.graph import Graph
-from ..imports.packages import PACKAGE, is_built_in
+from ..imports.packages import PACKAGE
 from ..imports.protocol import Resolver
 from ..imports.resolver import TreeResolver
 from ..imports.table import all_resolvers, resolver_of
@@ -79,7 +79,7 @@ def _packages(code: Graph, path: str) -> set[str]:
     if path.endswith(MODULE_SUFFIX):
         names = {each.partition(".")[0] for each in specifiers} - sys.stdlib_module_names
         return set(map(normalised, names)) - recipe_of(code).packages
-    found = (PACKAGE.match(each) for each in specifiers if not is_built_in(each))
+    found = (PACKAGE.match(each) for each in specifiers if not node.is_built_in(each))
     return {name[0] for name in found if name} - recipe_of(code).packages
 
 

@@ -1,17 +1,23 @@
-"""Finds the aliases and the root that Vite, SvelteKit, Nuxt or Astro give to each folder."""
+"""Finds the aliases and the root that Vite, or a framework on top of it, gives to each folder."""
 
 import re
+from posixpath import basename, splitext
 from typing import NamedTuple
 
 from ..project.layout import Layout, join, parent
+from ..project.package_json import PACKAGE_JSON
 from ..syntax.javascript.bundler_config import BundlerConfig, Place, read_config
 from ..syntax.read import analyse
 from ..syntax.table import language_of
-from .packages import dependencies
+from ..tools.framework import Framework, Resolves
+from ..tools.table import NODE_FRAMEWORKS
+from ..tools.vite import VITE
+from .packages import package_in
 
-CONFIG = re.compile(r"(?:^|/)(?:vite|svelte|nuxt|astro)\.config\.[cm]?[jt]s$")
-
+# The table has Vite after the frameworks on top of it, whose configurations count for more than its own.
+_TOOLS = {tool.config: (tool, tool.resolves) for tool in reversed(NODE_FRAMEWORKS) if tool.resolves}
 _SUFFIXES = ("js", "mjs", "ts", "cjs", "mts", "cts")
+CONFIG = re.compile(rf"(?:^|/)(?:{'|'.join(map(re.escape, _TOOLS))})\.[cm]?[jt]s$")
 _MOVES_FILES = re.compile(rb"\b(?:files|extends|rootDir)\s*+[:,]")
 
 
@@ -26,7 +32,7 @@ class Bundler(NamedTuple):
     root: str | None = ""
     public: str | None = "public"
     whole: bool = True
-    framework: str = ""
+    has_framework: bool = False
 
     def aliased(self, specifier: str) -> list[str | None]:
         """The paths to which the aliases send a specifier."""
@@ -48,14 +54,10 @@ class Bundlers:
         """The bundler of the nearest folder that has a configuration or a package.json."""
         below = []
         while folder not in self._by_folder:
-            paths = (
-                join(folder, f"{tool}.config.{suffix}")
-                for tool in ("vite", "svelte", "nuxt", "astro")
-                for suffix in _SUFFIXES
-            )
+            paths = (join(folder, f"{name}.{suffix}") for name in _TOOLS for suffix in _SUFFIXES)
             has_any = any(".config." in name for name in self._layout.names(folder) or ())
             configs = tuple(filter(None, map(self._layout.find, paths))) if has_any else ()
-            if configs or not folder or self._layout.find(join(folder, "package.json")):
+            if configs or not folder or self._layout.find(join(folder, PACKAGE_JSON)):
                 self._by_folder[folder] = self._read(folder, configs)
             else:
                 below.append(folder)
@@ -68,50 +70,50 @@ class Bundlers:
         return (data is not None and analyse(read_config, data, language_of(path))) or BundlerConfig()
 
     def _read(self, folder: str, paths: tuple[str, ...]) -> Bundler:
-        manifest = self._layout.find(join(folder, "package.json"))
-        needs = dependencies(self._layout.settings(manifest) if manifest else None)
-        named = {path.rpartition("/")[2].partition(".")[0] for path in paths}
-        framework = next(
-            (each for each in ("@sveltejs/kit", "nuxt", "astro") if each in {*needs, *named}), ""
+        package = package_in(self._layout, folder)
+        # A configuration that is named for a framework's package is as good a sign as that package.
+        signs = {basename(path).partition(".")[0] for path in paths}.union(
+            package.all_packages if package else ()
+        )
+        framework, resolves = next(
+            ((tool, how) for tool, how in _TOOLS.values() if tool is not VITE and signs & set(tool.packages)),
+            (VITE, Resolves()),
         )
         configs = {path: self.config(path) for path in paths}
         places = dict(place for config in configs.values() for place in config.places)
         root = _located(folder, places.get("root", Place(".", anchored=True)))
-        public = places.get(
-            "publicDir", Place("static" if "svelte" in framework else "public", anchored=False)
-        )
+        public = places.get("publicDir", Place(resolves.public, anchored=False))
         aliases = [
-            # SvelteKit takes a plain string from the project's folder, and Vite leaves it as it is.
-            (name.removesuffix("*").rstrip("/"), _replacement(folder, root, place, "svelte.config" in path))
+            (name.removesuffix("*").rstrip("/"), _replacement(folder, root, place, path))
             for path, config in configs.items()
             for name, place in config.aliases
             if name.strip("/*")
         ]
         whole = all(config.whole for config in configs.values())
-        if framework:
+        if framework is not VITE:
             whole &= not any(_MOVES_FILES.search(self._layout.data(path) or b"") for path in paths)
             # A layer of Nuxt, which has no package of its own, may use the aliases of the App around it.
-            whole &= manifest is not None
+            whole &= package is not None
         return Bundler(
             paths,
-            (*aliases, *_conventions(framework, folder, places)),
+            (*aliases, *_conventions(framework, resolves, folder, places)),
             root,
             _located(folder if public and public.anchored else root, public),
             whole,
-            framework,
+            has_framework=framework is not VITE,
         )
 
 
 def _conventions(
-    framework: str, folder: str, places: dict[str, Place | None]
+    framework: Framework, resolves: Resolves, folder: str, places: dict[str, Place | None]
 ) -> list[tuple[str, str | None]]:
     """The aliases that a framework gives without being told."""
-    if framework == "@sveltejs/kit":
-        return [("$lib", join(folder, "src/lib"))]
-    if framework != "nuxt":
-        return []
-    sources = [_located(folder, places["srcDir"])] if "srcDir" in places else [join(folder, "app"), folder]
-    return [*((name, source) for name in "~@" for source in sources), ("~~", folder), ("@@", folder)]
+    usual = [join(folder, source) for source in resolves.source_folders]
+    sources = [_located(folder, places["srcDir"])] if "srcDir" in places else usual
+    return [
+        *((name, source) for name in resolves.source_aliases for source in sources),
+        *((name, join(folder, path)) for name, path in framework.aliases),
+    ]
 
 
 def _located(folder: str | None, place: Place | None) -> str | None:
@@ -119,7 +121,9 @@ def _located(folder: str | None, place: Place | None) -> str | None:
     return join(folder or "", place.path) if place and is_known else None
 
 
-def _replacement(folder: str, root: str | None, place: Place | None, from_folder: bool) -> str | None:
-    if place and (place.anchored or from_folder):
+def _replacement(folder: str, root: str | None, place: Place | None, config: str) -> str | None:
+    """Where an alias in the file `config` leads."""
+    _, resolves = _TOOLS[splitext(basename(config))[0].lower()]
+    if place and (place.anchored or resolves.anchors_aliases):
         return _located(folder, place._replace(path=place.path.removesuffix("*")))
     return join(root, place.path) if place and root is not None and place.path.startswith("/") else None

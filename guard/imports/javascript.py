@@ -6,14 +6,17 @@ from posixpath import splitext
 from urllib.parse import unquote
 
 from ..model.lazy import lazy
-from ..project.layout import Layout, join, parent, table, texts
+from ..project.layout import Layout, join, parent
+from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.tsconfig import IMPORT_OPTIONS, TsConfig, TsConfigs
+from ..project.values import table, texts
+from ..project.workspace import PNPM_WORKSPACE, workspace
 from ..syntax.javascript.language import DECLARATIONS
 from ..syntax.reading import Reading
 from ..syntax.work import spend, spend_on_setup
 from .absent import BUILT, Absences
 from .bundlers import CONFIG, Bundlers
-from .packages import PACKAGE, PNPM_WORKSPACE, Packages, exported, leaves, match
+from .packages import PACKAGE, Packages, exported, leaves, match, package_around, package_in
 from .protocol import Lookup, Resolver
 from .target import EXTERNAL, MISSING, Kind, Target, own, unknown
 
@@ -84,7 +87,7 @@ class JavaScriptResolver(Resolver):
         if CONFIG.search(path):
             return self.bundlers.config(path)[:2]
         if path.endswith(PNPM_WORKSPACE):
-            return self._packages.globs(parent(path))
+            return workspace(self._layout, parent(path)).patterns
         settings = table(self._layout.settings(path) if path in self._layout.files else None)
         options = table(settings.get("compilerOptions"))
         keys = ("extends", "references", "imports", "exports", "workspaces", *_ENTRY_KEYS)
@@ -127,7 +130,7 @@ class JavaScriptResolver(Resolver):
         bundled = bundler.aliased(specifier)
         spend(len(bundler.aliases) // 4 + sum(2 + len(each.base_url) for each in tsconfigs))
         if specifier.startswith("/"):
-            roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, "package.json") or ""))
+            roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, PACKAGE_JSON) or ""))
             served = [join(root, specifier) for root in roots if root is not None]
         else:
             served = []
@@ -158,37 +161,39 @@ class JavaScriptResolver(Resolver):
 
     def _subpath(self, folder: str, specifier: str) -> Target | None:
         """Resolves through package.json's `imports`, or its `exports` under its own name."""
-        if not (manifest := self._layout.nearest(folder, "package.json")):
+        if not (package := package_around(self._layout, folder)):
             return None
-        settings = table(self._layout.settings(manifest))
-        name = str(settings.get("name"))
-        if f"{specifier}/".startswith(f"{name}/"):
-            return self._mapped(folder, manifest, exported(settings), f".{specifier.removeprefix(name)}")
-        imports = table(settings.get("imports")) if specifier.startswith("#") else {}
-        return self._mapped(folder, manifest, imports, specifier)
+        if package.name and f"{specifier}/".startswith(f"{package.name}/"):
+            return self._mapped(
+                folder, package, exported(package), f".{specifier.removeprefix(package.name)}"
+            )
+        imports = table(package.values, "imports") if specifier.startswith("#") else {}
+        return self._mapped(folder, package, imports, specifier)
 
     def _in_package(self, folder: str, specifier: str) -> Target | None:
         """Resolves into another package of the App's workspace."""
         name = PACKAGE.match(specifier)
-        if not name or not (manifest := self._packages.linked(folder, name[0])):
+        if not name or not (package := self._packages.linked(folder, name[0])):
             return None
-        settings, subpath = table(self._layout.settings(manifest)), specifier[name.end() :]
-        wanted = join(parent(manifest), subpath)
-        if exports := exported(settings):
-            target = self._mapped(folder, manifest, exports, f".{subpath}") or _NOT_EXPORTED
+        subpath = specifier[name.end() :]
+        wanted = join(package.folder, subpath)
+        if exports := exported(package):
+            target = self._mapped(folder, package, exports, f".{subpath}") or _NOT_EXPORTED
         else:
             target = (self._path(wanted) if subpath else self._folder(wanted)) or self._absent(folder, wanted)
-        is_built = not _BUILDS.isdisjoint(table(settings.get("scripts"))) and "/src/" not in wanted
+        is_built = not _BUILDS.isdisjoint(package.scripts) and "/src/" not in wanted
         return BUILT if target.kind is Kind.MISSING and is_built else target
 
-    def _mapped(self, folder: str, manifest: str, mapping: Mapping[str, object], key: str) -> Target | None:
+    def _mapped(
+        self, folder: str, package: PackageJson, mapping: Mapping[str, object], key: str
+    ) -> Target | None:
         """Resolves a key of a package.json's `imports` or `exports`. None if it has no such key."""
         if not (matched := match(mapping, key)):
             return None
         targets = []
         for leaf in leaves(mapping[matched[0]]):
             spend(2 + leaf.count("*") * len(matched[1]) // 16)
-            wanted = join(parent(manifest), leaf.replace("*", matched[1]))
+            wanted = join(package.folder, leaf.replace("*", matched[1]))
             targets.append(
                 self._path(wanted) or self._absent(folder, wanted) if leaf[:1] == "." else EXTERNAL
             )
@@ -220,16 +225,15 @@ class JavaScriptResolver(Resolver):
 
     def _folder(self, folder: str) -> Target | None:
         """Finds the file that stands for a folder: the one that its package.json names, or else its index."""
-        manifest = self._layout.find(join(folder, "package.json"))
-        settings = table(manifest and self._layout.settings(manifest))
-        entries = [join(folder, entry) for key in _ENTRY_KEYS for entry in texts(settings.get(key))]
+        package = package_in(self._layout, folder)
+        values = package.values if package else {}
+        entries = [join(folder, entry) for key in _ENTRY_KEYS for entry in texts(values, key)]
         spend_on_setup(2 * _PATH * len(entries))
         found = [self._file(entry) or self._file(join(entry, "index")) for entry in entries]
         if files := dict.fromkeys(file for target in found if target for file in target.files):
             return own(*files)
-        return self._file(join(folder, "index")) or (
-            BUILT if entries or manifest in self._layout.lacking else None
-        )
+        may_be_built = entries or (package and package.path in self._layout.lacking)
+        return self._file(join(folder, "index")) or (BUILT if may_be_built else None)
 
     @lazy
     def _platforms(self) -> list[str]:

@@ -5,27 +5,21 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from ..model.lazy import lazy
-from ..project.layout import Layout, join, parent, table, texts, upwards
+from ..project.layout import Layout, join, parent, upwards
+from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
+from ..project.ranges import misses
+from ..project.values import table
+from ..project.workspace import PNPM_WORKSPACE, file_pattern, workspace
 from ..syntax.work import give_up, spend, spend_on_setup
-from ..text.encoding import decoded
 from ..text.globs import GlobError
 from ..text.patterns import matches
+from ..tools.node import is_built_in
 
 PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*(?=/|$)")
-PNPM_WORKSPACE = "pnpm-workspace.yaml"
 
-_DEPENDENCIES = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _CONDITIONS = ("types", "import", "require", "node", "default")
 _VERSION = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9}){2}")
 _PLAIN_RANGE = re.compile(r"(?:[~^]|>=)?[0-9]{1,9}(?:\.(?:[0-9]{1,9}|x)){0,2}")
-_PNPM_PACKAGES = re.compile(r"(?m)^packages:((?:[^\n]*+)(?:\n(?:[ \t#\r-][^\n]*+)?)*+)")
-_BUILT_IN = re.compile(
-    r"""(?:assert(?:/strict)?|(?:dns|fs|inspector|readline|timers)(?:/promises)?|path(?:/posix|/win32)?
-    |stream(?:/consumers|/promises|/web)?|util(?:/types)?|async_hooks|buffer|child_process|cluster|console
-    |constants|crypto|dgram|diagnostics_channel|domain|events|http[2s]?|module|net|os|perf_hooks|process
-    |punycode|querystring|repl|string_decoder|sys|tls|trace_events|tty|url|v8|vm|wasi|worker_threads|zlib)""",
-    re.VERBOSE,
-)
 
 
 class Packages:
@@ -33,94 +27,88 @@ class Packages:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._needs: dict[str, dict[str, Any]] = {}
-        self._members: dict[str, dict[str, str]] = {}
+        self._needs: dict[str, dict[str, str]] = {}
+        self._members: dict[str, dict[str, PackageJson]] = {}
 
     def is_provided(self, folder: str, specifier: str) -> bool:
         """Whether it names a module of Node, or a package in a package.json at or above the folder."""
         package = PACKAGE.match(specifier)
         return is_built_in(specifier) or bool(package and self._wanted(folder, package[0]))
 
-    def linked(self, folder: str, name: str) -> str | None:
-        """The package.json in the App that the installer links under this name, for an importer's folder."""
+    def linked(self, folder: str, name: str) -> PackageJson | None:
+        """The package of the App that the installer links under this name, for an importer's folder."""
         if not self._manifests:
             return None
         where, wanted = self._wanted(folder, name) or ("", "*")
         if wanted.startswith(("file:", "link:")):
-            return self._layout.find(join(join(where, wanted[5:]), "package.json"))
+            return package_in(self._layout, join(where, wanted[5:]))
         for root in upwards(folder):
-            if manifest := self._members_of(root).get(name):
+            if package := self._members_of(root).get(name):
                 if wanted.startswith("workspace:"):
-                    return manifest
+                    return package
                 # With any other range, the package may come from a registry. In pnpm it does by default.
-                version = table(self._layout.settings(manifest)).get("version")
-                is_linked = wanted == "*" or wanted.lstrip("^~") == version or _meets(version, wanted)
-                return manifest if is_linked and not self._layout.find(join(root, PNPM_WORKSPACE)) else None
+                is_pnpm = self._layout.find(join(root, PNPM_WORKSPACE))
+                return package if not is_pnpm and _meets(package.version, wanted) else None
         return None
 
     def is_meant_as_linked(self, folder: str, specifier: str) -> bool:
         """Whether the package is asked for as one of a workspace is, and not by a published version."""
         package = PACKAGE.match(specifier)
         _, wanted = (package and self._wanted(folder, package[0])) or ("", "")
-        return wanted.startswith("workspace:") or (wanted == "*" and any(map(self.globs, upwards(folder))))
+        if wanted == "*":
+            return any(workspace(self._layout, root).patterns for root in upwards(folder))
+        return wanted.startswith("workspace:")
+
+    def file_in(self, folder: str, specifier: str) -> str | None:
+        """The path that a specifier such as `@shop/config/base.json` names in a package of the App."""
+        name = PACKAGE.match(specifier)
+        package = name and self.linked(folder, name[0])
+        return join(package.folder, specifier[name.end() :]) if name and package else None
 
     @lazy
     def _manifests(self) -> list[str]:
         paths = self._layout.paths.values()
-        return [path for path in paths if path.endswith("/package.json") and "node_modules/" not in path]
+        return [path for path in paths if path.endswith(f"/{PACKAGE_JSON}") and "node_modules/" not in path]
 
     def _wanted(self, folder: str, name: str) -> tuple[str, str] | None:
         """The nearest folder that depends on a package, and the range that it asks for."""
         for above in upwards(folder):
             if above not in self._needs:
-                manifest = self._layout.find(join(above, "package.json"))
-                self._needs[above] = dependencies(self._layout.settings(manifest) if manifest else None)
+                self._needs[above] = (package_json(self._layout, above) or NO_PACKAGE).all_packages
             if name in self._needs[above]:
-                return above, str(self._needs[above][name])
+                return above, self._needs[above][name]
         return None
 
-    def _members_of(self, root: str) -> dict[str, str]:
-        """Maps the name of each package of the workspace at `root` to its package.json."""
+    def _members_of(self, root: str) -> dict[str, PackageJson]:
+        """The packages of the workspace at `root`, by their names."""
         if root not in self._members:
-            globs = self.globs(root)
+            globs = workspace(self._layout, root).patterns
             spend_on_setup(sum(50 + 5 * len(glob) for glob in globs) + matching_work(globs, self._manifests))
-            patterns = [
-                f"{'!' * glob.startswith('!')}/{join(join(root, glob.lstrip('!')), 'package.json')}"
-                for glob in globs
-            ]
-            members = [path for path in self._manifests if takes_in(patterns, path)] if patterns else []
-            self._members[root] = {
-                name: path
-                for path in members
-                for name in texts(table(self._layout.settings(path)).get("name"))
-            }
+            patterns = [file_pattern(glob, PACKAGE_JSON, root) for glob in globs]
+            paths = [path for path in self._manifests if takes_in(patterns, path)] if patterns else []
+            members = (package_json(self._layout, parent(path)) for path in paths)
+            self._members[root] = {member.name: member for member in members if member}
         return self._members[root]
 
-    def globs(self, root: str) -> list[str]:
-        """The patterns of the folders that make up the workspace at `root`."""
-        if path := self._layout.find(join(root, PNPM_WORKSPACE)):
-            text = decoded(self._layout.data(path) or b"")
-            listed = re.sub(r"#.*", "", "".join(_PNPM_PACKAGES.findall(text)))
-            return re.findall(r"[!\w.*@][\w.*@/-]*+", listed)
-        manifest = self._layout.find(join(root, "package.json"))
-        workspaces = table(manifest and self._layout.settings(manifest)).get("workspaces")
-        return texts(table(workspaces).get("packages", workspaces))
 
-    def file_in(self, folder: str, specifier: str) -> str | None:
-        """The path that a specifier such as `@shop/config/base.json` names in a package of the App."""
-        name = PACKAGE.match(specifier)
-        manifest = name and self.linked(folder, name[0])
-        return join(parent(manifest), specifier[name.end() :]) if name and manifest else None
+def package_in(layout: Layout, folder: str) -> PackageJson | None:
+    """The package in a folder. None if it has no package.json, and empty if that cannot be read."""
+    path = layout.find(join(folder, PACKAGE_JSON))
+    return (package_json(layout, parent(path)) or PackageJson.of({}, parent(path))) if path else None
 
 
-def _meets(version: object, wanted: str) -> bool:
+def package_around(layout: Layout, folder: str) -> PackageJson | None:
+    """The nearest package at or above a folder, as `package_in` gives it."""
+    return next(filter(None, (package_in(layout, above) for above in upwards(folder))), None)
+
+
+def _meets(version: str, wanted: str) -> bool:
     """Whether a version is in a plain range such as `^1.0.0`. npm, Yarn and Bun then link the package."""
-    if not (isinstance(version, str) and _VERSION.fullmatch(version) and _PLAIN_RANGE.fullmatch(wanted)):
-        return False
-    import nodesemver
-
-    spend(500)
-    return bool(nodesemver.satisfies(version, wanted, loose=True))
+    if wanted == "*" or wanted.lstrip("^~") == version != "":
+        return True
+    return bool(_VERSION.fullmatch(version) and _PLAIN_RANGE.fullmatch(wanted)) and not misses(
+        version, wanted
+    )
 
 
 def takes_in(patterns: Sequence[str], path: str) -> bool:
@@ -137,19 +125,9 @@ def matching_work(patterns: Collection[str], paths: Collection[str]) -> int:
     return 10 * len(paths) + stars * sum(map(len, paths)) // 32 if patterns else 0
 
 
-def is_built_in(specifier: str) -> bool:
-    """Whether Node has the module even without `node:` before it."""
-    return _BUILT_IN.fullmatch(specifier) is not None
-
-
-def dependencies(manifest: dict[str, Any] | None) -> dict[str, Any]:
-    """Each package that a package.json depends on in any way, with its range."""
-    return {name: wanted for key in _DEPENDENCIES for name, wanted in table(table(manifest).get(key)).items()}
-
-
-def exported(manifest: dict[str, Any]) -> dict[str, Any]:
+def exported(package: PackageJson) -> dict[str, Any]:
     """A package's `exports`, by subpath."""
-    exports = manifest.get("exports")
+    exports = package.values.get("exports")
     spend(len(table(exports)) // 8)
     by_subpath = not exports or any(key.startswith(".") for key in table(exports))
     return table(exports) if by_subpath else {".": exports}

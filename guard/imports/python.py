@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..project.layout import Layout, join, parent, upwards
+from ..project.pyproject import PYPROJECT
 from ..syntax.python.language import PYTHON
 from ..syntax.reading import Reading
 from ..syntax.work import spend
@@ -97,7 +98,7 @@ class PythonResolver(Resolver):
 
     def _is_project(self, root: str, top: str) -> bool:
         """Whether the root is a project's own, so that its module hides an installed one of that name."""
-        beside = self._layout.find(join(root, "pyproject.toml")) or root.rpartition("/")[2] == "src"
+        beside = self._layout.find(join(root, PYPROJECT)) or root.rpartition("/")[2] == "src"
         return bool(beside) and top not in sys.stdlib_module_names
 
     def _claims(self, path: str) -> bool:

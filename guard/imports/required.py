@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from ..model.lazy import lazy
 from ..project.layout import Layout
+from ..project.requirements import ANY_LIST
+from ..project.values import load_toml
 from ..syntax.read import analyse
 from ..syntax.work import spend_on_setup
 
-_LISTS = re.compile(
-    r"(?:^|/)(?:[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)|pyproject\.toml|Pipfile|Dockerfile)$"
-)
+_LISTS = re.compile(rf"(?:^|/)(?:{ANY_LIST.pattern}|pyproject\.toml|Pipfile|Dockerfile)$")
 _NAME = re.compile(r"""(?:[^#\n]*+#egg=|[\s"']*+)([a-z0-9][\w.-]*+)(?![/:+])""")
 _INSTALLS = re.compile(r"(?:pip3? install|(?:uv|poetry) add) ([^\n&;]*+)")
 _DECORATION = re.compile(r"^(?:python_|py_?|django_)|_(?:python|py|binary)$")
@@ -55,8 +55,6 @@ class Required:
 
 def _listed(path: str, data: bytes) -> Iterator[str]:
     """Yields each text in a list that may start with a package's name."""
-    from ..text.toml import load_toml  # Like every reader, it loads when first used.
-
     text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
     if path.endswith("Dockerfile"):
         for command in _INSTALLS.findall(re.sub(r"\\\r?\n", " ", text)):

@@ -5,10 +5,15 @@ from collections.abc import Callable, Iterator
 from posixpath import split
 from urllib.parse import unquote
 
-from ..project.layout import Layout, join, parent, table, upwards
+from ..project.layout import Layout, join, upwards
+from ..project.package_json import PACKAGE_JSON
+from ..project.pyproject import PYPROJECT
+from ..project.requirements import REQUIREMENTS
 from ..syntax.reading import Reading
+from ..tools.vite import VITE
 from .absent import Absences
 from .javascript import JavaScriptResolver
+from .packages import package_around
 from .protocol import Lookup, Resolver
 from .target import EXTERNAL, Kind, Target, own
 
@@ -18,7 +23,7 @@ _SERVED_FOLDERS = ("", "public", "static")
 _NO_VITE_ROOT = re.compile(
     r"(?:^|/)(?:public|static|templates|views|docs?|examples?|tests?|dist|build)(?:/|$)"
 )
-_OF_A_SERVER = ("package.json", "requirements.txt", "pyproject.toml", "Dockerfile")
+_OF_A_SERVER = (PACKAGE_JSON, REQUIREMENTS, PYPROJECT, "Dockerfile")
 _SHEETS = (".scss", ".sass", ".css", ".less")
 
 
@@ -83,13 +88,10 @@ class PageResolver(LinkResolver):
         return _CODE.search(path) is not None
 
     def _is_vite_root(self, folder: str) -> bool:
-        manifest = self._layout.nearest(folder, "package.json")
-        settings = table(manifest and self._layout.settings(manifest))
-        if not manifest or not any(
-            "vite" in table(settings.get(k)) for k in ("dependencies", "devDependencies")
-        ):
+        package = package_around(self._layout, folder)
+        if not package or package.packages.keys().isdisjoint(VITE.packages):
             return False
-        root = self._modules.bundlers.of(folder).root or parent(manifest)
+        root = self._modules.bundlers.of(folder).root or package.folder
         page = self._layout.find(join(root, "index.html")) or self._layout.find(join(folder, "index.html"))
         return page == join(folder, "index.html") and not _NO_VITE_ROOT.search(folder[len(root) :])
 

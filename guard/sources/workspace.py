@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..imports.packages import PACKAGE, PNPM_WORKSPACE, Packages, dependencies
+from ..imports.packages import PACKAGE, Packages
 from ..model.lazy import lazy
 from ..model.tree import File
 from ..project.layout import Layout, join, parent, upwards
-from ..project.package_json import PACKAGE_JSON
+from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
+from ..project.workspace import PNPM_WORKSPACE
 from ..tools.managers import LOCK_FILES
 from .difference import MANIFEST, Difference
 from .git import compare
@@ -72,11 +73,10 @@ class Workspace:
             uses = {path: self._folder_of(path, folder) for path in paths}
             names = {found[0] for _, name in asked if (found := PACKAGE.match(name))}
             for layout, packages in self._installs:
-                own = layout.find(join(folder, PACKAGE_JSON))
-                for name in names.union(dependencies(layout.settings(own) if own else None)):
+                for name in names.union((package_json(layout, folder) or NO_PACKAGE).all_packages):
                     if linked := packages.linked(folder, name):
                         # A package that moves is in view at both of its places.
-                        uses[name if name not in uses else linked] = parent(linked)
+                        uses[name if name not in uses else linked.path] = linked.folder
             self._uses[folder] = dict(sorted(uses.items()))
         return self._uses[folder]
 

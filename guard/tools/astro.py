@@ -8,7 +8,7 @@ from ..project.project import Project
 from ..syntax.web.components import front_matter
 from ..syntax.web.markup import VOID, Token, tokens
 from . import vite
-from .framework import CODE, SCRIPT, Build, Convention, Framework, Listens, Program, Row
+from .framework import CODE, SCRIPT, Build, Convention, Framework, Listens, Program, Resolves, Row
 from .recipe import Recipe
 
 TEMPLATE_SUFFIX = ".astro"
@@ -54,6 +54,7 @@ ASTRO = Framework(
     "Astro",
     packages=("astro",),
     config="astro.config",
+    resolves=Resolves(),
     files=(
         # A name that starts with `_` is no page: https://docs.astro.build/en/guides/routing/#excluding-pages
         Convention(r"src/pages/(?:[^_/][^/]*/)*[^_/][^/]*\.(?:astro|[jt]s)", is_built=True),

@@ -124,6 +124,18 @@ class Listens(NamedTuple):
     address_follows: bool = False
 
 
+class Resolves(NamedTuple):
+    """How imports resolve in Vite or in a framework on top of it, whose configuration may add aliases."""
+
+    # The folder whose files are served from the root, unless `publicDir` names another.
+    public: str = "public"
+    # These prefixes lead to `srcDir`, or without that setting to the first of these folders that fits.
+    source_aliases: tuple[str, ...] = ()
+    source_folders: tuple[str, ...] = ()
+    # In its configuration, an alias for a plain string leads from the file's folder.
+    anchors_aliases: bool = False
+
+
 class Framework(NamedTuple):
     """All that the guard knows of one framework or server. Only the name is needed."""
 
@@ -143,6 +155,7 @@ class Framework(NamedTuple):
     default_entries: str = ""
     # Each prefix of an import that it gives without being told, with the folder to which that leads.
     aliases: tuple[tuple[str, str], ...] = ()
+    resolves: Resolves | None = None
     programs: tuple[Program, ...] = ()
     # The package of the bundler whose command builds it, if it is a plugin of one.
     plugin_of: str = ""

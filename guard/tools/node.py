@@ -22,6 +22,20 @@ GLOBALS = ("Buffer", "clearImmediate", "global", "process", "setImmediate")
 COMMONJS_NAMES = ("require", "module", "exports", "__dirname", "__filename")
 # `localStorage` has its methods only with this flag: https://nodejs.org/api/globals.html#localstorage
 STORAGE_FLAG = b"localstorage-file"
+# https://nodejs.org/api/modules.html#built-in-modules
+_BUILT_IN = re.compile(
+    r"""(?:assert(?:/strict)?|(?:dns|fs|inspector|readline|timers)(?:/promises)?|path(?:/posix|/win32)?
+    |stream(?:/consumers|/promises|/web)?|util(?:/types)?|async_hooks|buffer|child_process|cluster|console
+    |constants|crypto|dgram|diagnostics_channel|domain|events|http[2s]?|module|net|os|perf_hooks|process
+    |punycode|querystring|repl|string_decoder|sys|tls|trace_events|tty|url|v8|vm|wasi|worker_threads|zlib)""",
+    re.VERBOSE,
+)
+# These packages, and code with this text, can teach Node other ways to find a file:
+# https://nodejs.org/api/module.html#customization-hooks
+HOOK_PACKAGE = re.compile(
+    r"(?:node:)?module$|esm$|app-module-path|ts-node|tsx|jiti|pirates|.*(?:regist|alias|require|paths)"
+)
+HOOK_CODE = re.compile(rb"require\.extensions|NODE_PATH|module\.(?:paths|constructor)")
 
 LOADER = Loader(
     "node",
@@ -83,3 +97,8 @@ def _version(project: Project, package: PackageJson) -> str:
     bounded = "" if re.search(r">|\|\||\*", wanted) else wanted
     texts = (str(project.manifest.get("build", "node") or ""), *files, bounded)
     return next((found[0] for text in texts if (found := re.search(r"\d{1,3}", text))), _DEFAULT_VERSION)
+
+
+def is_built_in(specifier: str) -> bool:
+    """Whether Node has the module even without `node:` before it."""
+    return _BUILT_IN.fullmatch(specifier) is not None

@@ -1,7 +1,7 @@
 """Nuxt."""
 
 from . import vite
-from .framework import CODE, Build, Convention, Framework, Program
+from .framework import CODE, Build, Convention, Framework, Program, Resolves
 
 
 def _build(build: Build) -> bool:
@@ -13,6 +13,9 @@ NUXT = Framework(
     "Nuxt",
     packages=("nuxt",),
     config="nuxt.config",
+    # https://nuxt.com/docs/api/nuxt-config#alias
+    aliases=(("~~", ""), ("@@", "")),
+    resolves=Resolves(source_aliases=("~", "@"), source_folders=("app", "")),
     # https://nuxt.com/docs/guide/directory-structure
     files=(
         Convention(r"(?:app/)?app\.vue", is_built=True, is_central=True),

@@ -1,11 +1,13 @@
 """SvelteKit."""
 
-from .framework import CODE, Convention, Framework
+from .framework import CODE, Convention, Framework, Resolves
 
 SVELTEKIT = Framework(
     "SvelteKit",
     packages=("@sveltejs/kit",),
     config="svelte.config",
+    # https://svelte.dev/docs/kit/configuration#alias
+    resolves=Resolves(public="static", anchors_aliases=True),
     # https://svelte.dev/docs/kit/project-structure
     files=(
         Convention(r"src/routes/(?:.+/)?\+[^/]+\.(?:svelte|[jt]s)", is_built=True),

@@ -1,8 +1,19 @@
 """The TypeScript compiler, as it checks types."""
 
+import re
+
 from ..syntax.reading import Trait
 from .framework import Build, Program
 from .loader import Loader, MissingExport, Rejects
+
+# The values of `module` with which it writes ES modules, and those with which it holds them to Node's rules:
+# https://www.typescriptlang.org/tsconfig/#module
+ES_MODULES = re.compile(r"es.*|node.+|preserve")
+NODE_MODULES = re.compile(r"node(?:next|1[68]|20)")
+# With only these arguments it reads the nearest config, as it is written.
+PLAIN_ARGUMENTS = frozenset(("-b", "--build", "-p", "--project", ".", "tsconfig.json", "--noEmit"))
+# These packages let plugins change its output: https://github.com/nonara/ts-patch
+PATCHES = ("ts-patch", "ttypescript")
 
 LOADER = Loader(
     "tsc",

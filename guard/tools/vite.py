@@ -6,7 +6,7 @@ from ..project.layout import join
 from ..project.project import Project
 from ..project.shell import Step
 from ..syntax.reading import Trait
-from .framework import CODE, Build, Convention, Framework, Listens, Program, Row, has_own_input
+from .framework import CODE, Build, Convention, Framework, Listens, Program, Resolves, Row, has_own_input
 from .loader import BUNDLED_FORMS, Loader, MissingExport, Rejects
 from .recipe import Recipe
 
@@ -17,6 +17,13 @@ _OTHER_PLUGIN = re.compile(
     rb"""\b(?:from|require\()\s*+["'](?!vite["'/]|vitest|node:|(?:path|url|fs)["']|@vitejs/|@tailwindcss/)"""
     rb"""[^"'\n]*+["']"""
 )
+# A configuration that imports only these, and has none of these settings, resolves imports as Vite does:
+# https://vite.dev/guide/api-plugin#universal-hooks
+PLAIN_IMPORT = re.compile(
+    r"(?:vite|vitest/config|node:.*|path|url|fs|@vitejs/plugin-(?:react|vue)(?:-swc|-jsx)?|@tailwindcss/vite"
+    r"|tailwindcss|autoprefixer|vite-plugin-vue-devtools)"
+)
+OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
 
 
 def _may_transform(config: bytes) -> bool:
@@ -89,6 +96,7 @@ VITE = Framework(
     "Vite",
     packages=("vite",),
     config="vite.config",
+    resolves=Resolves(),
     # https://vite.dev/guide/#index-html-and-project-root
     files=(Convention(rf"index\.html|vite\.config{CODE}", is_central=True),),
     default_entries=rf"src/(?:main|index|routes/.+){CODE}",

@@ -11,33 +11,24 @@ from ...imports.javascript import ALIAS, RELATIVE, JavaScriptResolver
 from ...imports.resolver import Edge
 from ...imports.target import Kind
 from ...model.lazy import lazy
-from ...project.layout import Layout, join, parent, table
+from ...project.layout import join, parent
+from ...project.package_json import NO_PACKAGE, is_es_module, package_json
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.table import is_source
-from .load import Load
+from ...tools import node, tsc, vite
+from .load import DeployError, Load
 from .loading import loading_of
 from .recipe import recipe_of
 
-# Each of these can teach Node other ways to find a file.
-_HOOK = re.compile(
-    r"(?:node:)?module$|esm$|app-module-path|ts-node|tsx|jiti|pirates|.*(?:regist|alias|require|paths)"
-)
-_OWN_HOOK = re.compile(rb"require\.extensions|NODE_PATH|module\.(?:paths|constructor)")
-_PLAIN_TO_VITE = re.compile(
-    r"(?:vite|vitest/config|node:.*|path|url|fs|@vitejs/plugin-(?:react|vue)(?:-swc|-jsx)?|@tailwindcss/vite"
-    r"|tailwindcss|autoprefixer|vite-plugin-vue-devtools)"
-)
-_OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
 _COMPONENTS = (".vue", ".svelte")
 _COMPILED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
-_ES_MODULES = re.compile(r"es.*|node.+|preserve")
 
 
 class Rejection(NamedTuple):
     """An import with which the Deploy ends in `error`. `why` completes the sentence "The import …"."""
 
     edge: Edge
-    error: str
+    error: DeployError
     why: str
     fix: str
 
@@ -47,8 +38,7 @@ class Rejections:
 
     def __init__(self, code: Graph) -> None:
         self._code = code
-        self._layout = Layout(code.files)
-        self._resolver = JavaScriptResolver(self._layout, code.reading)
+        self._resolver = JavaScriptResolver(code.layout, code.reading)
 
     def find(self) -> dict[tuple[str, str], Rejection]:
         """Each import that fails the Deploy although it is not missing, at the first stage that it fails."""
@@ -63,9 +53,13 @@ class Rejections:
     def _suspects(self) -> Iterator[tuple[str, Edge]]:
         """The aliases in files that load, and the other imports whose spelling is not their file's."""
         for path, loads in loading_of(self._code).files.items():
-            tools = {load.tool for load in loads}
-            is_strict = not tools.isdisjoint(("node", "tsc", "tsx"))
-            for edge in self._code.edges(path) if is_strict or "vite" in tools else ():
+            loaders = [load.loader for load in loads]
+            is_strict = any(
+                each.needs_extensions or each.checks_types or each.stands_for_compiler for each in loaders
+            )
+            if not is_strict and not any(each.needs_own_aliases for each in loaders):
+                continue
+            for edge in self._code.edges(path):
                 files, name = edge.target.files, edge.statement.specifier.rpartition("/")[2]
                 is_loose = (
                     edge.target.kind is Kind.OWN
@@ -77,13 +71,18 @@ class Rejections:
                     yield path, edge
 
     def _objection(self, path: str, edge: Edge, load: Load) -> tuple[str, str] | None:
-        if load.tool == "vite" and edge.statement.form != "asset":
+        loader = load.loader
+        if loader.needs_own_aliases and edge.statement.form != "asset":
             return self._by_vite(path, edge)
-        if load.tool == "node" and not self._is_hooked:
+        if loader.needs_extensions and not self._is_hooked:
             return self._by_node(path, edge, compiled=False)
-        if load.tool == "tsx" and load.error == "web_exited" and self._is_only_compiled(path):
+        if (
+            loader.stands_for_compiler
+            and load.error is DeployError.WEB_EXITED
+            and self._is_only_compiled(path)
+        ):
             return self._by_node(path, edge, compiled=True)
-        if load.tool == "tsc" and edge.statement.form != "dynamic" and self._needs_suffixes(path):
+        if loader.checks_types and edge.statement.form != "dynamic" and self._needs_suffixes(path):
             # The compiler does not check an import that takes no name.
             before = (self._code.data(path) or b"")[: edge.statement.offset][-40:]
             return self._of_suffix(path, edge, compiled=True) if re.search(rb"from\s*.?\Z", before) else None
@@ -136,8 +135,8 @@ class Rejections:
         """Whether Vite builds with well-known plugins alone, and with no alias for the specifier."""
         code, bundler = self._code, self._resolver.bundlers.of(parent(path))
         if (
-            recipe_of(code).runtime != "vite"
-            or bundler.framework
+            recipe_of(code).runtime != vite.LOADER.name
+            or bundler.has_framework
             or not bundler.whole
             or bundler.aliased(specifier)
         ):
@@ -147,45 +146,39 @@ class Rejections:
         ):
             return False
         return all(
-            not _OWN_RESOLUTION.search(code.data(config) or b"")
-            and all(_PLAIN_TO_VITE.fullmatch(edge.statement.specifier) for edge in code.edges(config))
+            not vite.OWN_RESOLUTION.search(code.data(config) or b"")
+            and all(vite.PLAIN_IMPORT.fullmatch(edge.statement.specifier) for edge in code.edges(config))
             for config in bundler.configs
         )
 
     def _needs_suffixes(self, path: str) -> bool:
         """Whether the compiler holds the file to Node's rules for a module."""
         kinds = [each.resolution or each.module for each in self._resolver.tsconfigs.of(parent(path))]
-        is_strict = bool(kinds) and all(re.fullmatch(r"node(?:next|1[68]|20)", kind) for kind in kinds)
-        return is_strict and self._is_plain_tsc and self._is_in_module_package(path)
+        is_strict = bool(kinds) and all(map(tsc.NODE_MODULES.fullmatch, kinds))
+        return is_strict and self._is_plain_tsc and is_es_module(self._code, path)
 
     def _is_only_compiled(self, path: str) -> bool:
         """Whether `tsc` alone builds the file, and plain Node runs the output with its imports unchanged."""
         loading = loading_of(self._code)
         return (
             path.endswith(TYPED_SUFFIXES)
-            and [step.program for step in loading.build] == ["tsc"]
+            and [step.program for step in loading.build] == [tsc.LOADER.name]
             and self._is_plain_tsc
-            and all(step.program == "node" and len(step.words) == 2 for step in loading.start)
+            and all(step.program == node.LOADER.name and len(step.words) == 2 for step in loading.start)
             and not any(step.words[1].endswith(TYPED_SUFFIXES) for step in loading.start)
             and not self._is_hooked
         )
 
     def _is_emitted_as_module(self, path: str) -> bool:
-        kinds = [project.module for project in self._resolver.tsconfigs.of(parent(path))]
-        return bool(kinds) and all(map(_ES_MODULES.fullmatch, kinds)) and self._is_in_module_package(path)
-
-    def _is_in_module_package(self, path: str) -> bool:
-        manifest = self._layout.nearest(parent(path), "package.json")
-        kind = table(manifest and self._layout.settings(manifest)).get("type")
-        return kind == "module" and not path.endswith(".cts")
+        kinds = [each.module for each in self._resolver.tsconfigs.of(parent(path))]
+        return bool(kinds) and all(map(tsc.ES_MODULES.fullmatch, kinds)) and is_es_module(self._code, path)
 
     @lazy
     def _is_plain_tsc(self) -> bool:
         """Whether the build runs `tsc` on the nearest tsconfig.json, and with no patch that adds plugins."""
-        steps = [step.words[1:] for step in loading_of(self._code).build if step.program == "tsc"]
-        usual = {"-b", "--build", "-p", "--project", ".", "tsconfig.json", "--noEmit"}
-        is_patched = not recipe_of(self._code).packages.isdisjoint(("ts-patch", "ttypescript"))
-        return bool(steps) and all(map(usual.issuperset, steps)) and not is_patched
+        steps = [step.words[1:] for step in loading_of(self._code).build if step.program == tsc.LOADER.name]
+        is_patched = not recipe_of(self._code).packages.isdisjoint(tsc.PATCHES)
+        return bool(steps) and all(map(tsc.PLAIN_ARGUMENTS.issuperset, steps)) and not is_patched
 
     @lazy
     def _is_hooked(self) -> bool:
@@ -194,16 +187,17 @@ class Rejections:
         steps = (*loading_of(code).build, *loading_of(code).start)
         paths = [path for path, loads in loading_of(code).files.items() if any(load.runs for load in loads)]
         return any("NODE_" in word.replace("NODE_ENV", "") for step in steps for word in step.setup) or any(
-            _OWN_HOOK.search(code.data(path) or b"")
-            or any(each.target.is_external and _HOOK.match(each.subject) for each in code.edges(path))
+            node.HOOK_CODE.search(code.data(path) or b"")
+            or any(
+                each.target.is_external and node.HOOK_PACKAGE.match(each.subject) for each in code.edges(path)
+            )
             for path in filter(is_source, paths)
         )
 
     @lazy
     def _builds(self) -> bool:
         """Whether a step, or a hook of the install, may write files that the App does not have."""
-        loading, manifest = loading_of(self._code), self._layout.find("package.json")
-        scripts = table(table(manifest and self._layout.settings(manifest)).get("scripts"))
+        loading, scripts = loading_of(self._code), (package_json(self._code) or NO_PACKAGE).scripts
         return bool(loading.build or loading.start[1:]) or any(
             name.endswith("install") or name == "prepare" for name in scripts
         )

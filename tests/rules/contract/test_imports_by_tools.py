@@ -253,3 +253,13 @@ def test_vite_adds_no_extension_for_a_component(specifier, settings, forecast):
     page = '<script type="module" src="/src/main.js"></script>'
     tree = {**vite(settings), "index.html": page, "src/App.vue": "<template><p /></template>"}
     assert verify(write("src/main.js", f'import "{specifier}";'), tree=tree).deploy.forecast == forecast
+
+
+def test_the_compiler_takes_an_mts_file_for_a_module_in_any_package():
+    tree = {
+        "package.json": package("typescript", scripts={"build": "tsc", "start": "node dist/main.mjs"}),
+        "tsconfig.json": tsconfig(module="NodeNext", outDir="dist"),
+        "b.ts": "export const b = 1;",
+    }
+    answer = verify(write("main.mts", 'import { b } from "./b";\nconsole.log(b);'), tree=tree)
+    assert (codes(answer.verdict.refusals), answer.deploy.forecast) == (["broken_import"], "build_failed")
