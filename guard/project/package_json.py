@@ -8,6 +8,8 @@ from .layout import Files, parent, upwards
 from .values import at, load_json, text, text_table, texts
 
 PACKAGE_JSON = "package.json"
+
+_LOWEST_MAJOR = re.compile(r"(?:[~^]|>=)?([1-9]\d?)(?:\.[\w.-]*+)?")
 # The keys under which packages are asked for.
 SECTIONS = ("dependencies", "optionalDependencies", "devDependencies", "peerDependencies")
 
@@ -125,6 +127,12 @@ def module_type(tree: Files, path: str) -> str | None:
 def is_es_module(tree: Files, path: str) -> bool:
     """Whether a file is declared to be an ES module, whatever its code looks like."""
     return module_type(tree, path) == "module"
+
+
+def asks_for(tree: Files, name: str, major: int) -> bool:
+    """Whether the App asks for this major version of a package, or a later one."""
+    lowest = _LOWEST_MAJOR.fullmatch((package_json(tree) or NO_PACKAGE).packages.get(name, ""))
+    return lowest is not None and int(lowest[1]) >= major
 
 
 def _path_in(folder: str) -> str:

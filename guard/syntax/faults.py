@@ -11,7 +11,7 @@ from .javascript.trees import script_tree
 from .language import Language
 from .python.faults import python_fault
 from .python.ruff import minor_of
-from .reading import SyntaxFault, Trait
+from .reading import Cause, SyntaxFault, Trait
 
 _FENCE = re.compile(OPTIONAL_BOM + rb"\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
 _NUMBERED = re.compile(OPTIONAL_BOM + rb"[ \t]*+(\d{1,6})(?:[\s|:]|\.\s|\xe2\x86\x92|\xe2\x94\x82|\Z)")
@@ -29,9 +29,9 @@ def faults_of(
     """
     if (fence := _FENCE.match(data)) and (known or language.name in _SCRIPTS):
         trait = None if known else Trait.FENCE
-        return (SyntaxFault(fence.start(1), "it starts with a Markdown fence", True, trait),)
+        return (SyntaxFault(fence.start(1), "it starts with a Markdown fence", True, trait, Cause.FENCE),)
     if known and _is_numbered(data):
-        return (SyntaxFault(0, "its lines start with line numbers", sure=True),)
+        return (SyntaxFault(0, "its lines start with line numbers", sure=True, cause=Cause.LINE_NUMBERS),)
     if known and known.sure:
         return (known,)
     distinct: dict[str, SyntaxFault] = {}

@@ -72,6 +72,19 @@ class Trait(Enum):
     REPEATED_FUNCTION = auto()  # At the top level of a module.
 
 
+class Cause(Enum):
+    """What lies behind a fault, where that tells how to mend it."""
+
+    OTHER = auto()
+    FENCE = auto()
+    LINE_NUMBERS = auto()
+    REPEATED_NAME = auto()
+    NOT_ASYNC = auto()
+    TOO_DEEP = auto()
+    ENCODING = auto()
+    TOO_NEW = auto()
+
+
 class SyntaxFault(NamedTuple):
     """Something that does not parse. Unless it is `sure`, the grammar may be the one at fault.
 
@@ -82,6 +95,7 @@ class SyntaxFault(NamedTuple):
     what: str
     sure: bool
     trait: Trait | None = None
+    cause: Cause = Cause.OTHER
 
 
 class Reading(NamedTuple):

@@ -1,13 +1,12 @@
 """Imports of the App's own files that lead nowhere."""
 
-import posixpath
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review, Source, language_of
+from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review, Source
 from guard.engine.code import Reach
 from guard.forecast.deploy.rejections import Rejections
+from guard.forecast.missing_imports import Written, drops_an_import, has_moved, missing_imports
 
 BROKEN_IMPORT = Code(
     "broken_import",
@@ -40,46 +39,16 @@ class BrokenImport(ContractRule):
     codes = (BROKEN_IMPORT,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        yield from self._missing(code)
+        yield from _missing(code)
         yield from _rejected(code)
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
         before, after = review.before, review.after
         rejected = list(_rejected(after))
         # Following what the base loads takes time, and matters only if the Change may keep or mend a fault.
-        may_mend = any(_specifiers(before, path) - _specifiers(after, path) for path in review.changed)
+        may_mend = any(drops_an_import(before, after, path) for path in review.changed)
         old = _rejected(before) if rejected or may_mend else ()
-        return [*self._missing(before), *old], [*self._missing(after), *rejected]
-
-    def _missing(self, code: Codebase) -> Iterator[Finding]:
-        for path in filter(code.unresolved, code.sources):
-            # One finding for a module, however often it is imported and however many names are taken.
-            missing = defaultdict(list)
-            for edge in code.unresolved(path):
-                if edge.is_missing:
-                    missing[edge.subject].append(edge)
-            for subject, same in missing.items():
-                edge = same[0]
-                deleted, other_case = edge.target.deleted, edge.target.other_case
-                cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
-                loads = (load for each in same for load in code.loading.of_import(path, each.statement))
-                # The compiler is content with declarations.
-                errors = [
-                    load.error for load in loads if not (load.loader.checks_types and edge.target.files)
-                ]
-                yield BROKEN_IMPORT.finding(
-                    f'The import "{subject}" leads to {cause}.',
-                    fix=_fix(deleted, other_case),
-                    path=path,
-                    subject=subject,
-                    source=Source(code.data(path) or b"", edge.statement.offset),
-                    quotes_app=True,
-                    fails=min(errors, default=None),
-                    certain=None if errors or edge.statement.form != "link" or _is_code(subject) else False,
-                    specifier=subject,
-                    deleted=deleted or None,
-                    other_case=other_case or None,
-                )
+        return [*_missing(before), *old], [*_missing(after), *rejected]
 
     def check(self, proposal: Proposal) -> Iterator[Finding]:
         if isinstance(proposal, Review):
@@ -89,11 +58,26 @@ class BrokenImport(ContractRule):
             )
 
     def likeness(self, finding: Finding) -> object:
-        return _destination(finding)
+        return _written(finding).destination
 
 
-def _specifiers(code: Codebase, path: str) -> set[str]:
-    return {edge.statement.specifier for edge in code.edges(path)}
+def _missing(code: Codebase) -> Iterator[Finding]:
+    for path, edge, fails, is_cosmetic in missing_imports(code):
+        deleted, other_case = edge.target.deleted, edge.target.other_case
+        cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
+        yield BROKEN_IMPORT.finding(
+            f'The import "{edge.subject}" leads to {cause}.',
+            fix=_fix(deleted, other_case),
+            path=path,
+            subject=edge.subject,
+            source=Source(code.data(path) or b"", edge.statement.offset),
+            quotes_app=True,
+            fails=fails,
+            certain=False if is_cosmetic else None,
+            specifier=edge.subject,
+            deleted=deleted or None,
+            other_case=other_case or None,
+        )
 
 
 def _rejected(code: Codebase) -> Iterator[Finding]:
@@ -111,41 +95,12 @@ def _rejected(code: Codebase) -> Iterator[Finding]:
         )
 
 
-def _destination(finding: Finding) -> str:
-    """Where an import points: a file that moves has to spell a relative one anew."""
-    specifier: str = finding.details["specifier"]
-    if not (dots := len(specifier) - len(specifier.lstrip("."))):
-        return f"/{specifier}"
-    if (language := language_of(finding.path)) and language.name == "python":
-        specifier = "../" * (dots - 1) + specifier[dots:].replace(".", "/")
-    return posixpath.normpath(posixpath.join(posixpath.dirname(finding.path), specifier))
+def _written(finding: Finding) -> Written:
+    return Written(finding.path, finding.details["specifier"])
 
 
 def _is_another(review: Review, before: Finding, after: Finding) -> bool:
-    """Whether an import that reads like an old one is new: neither its file nor other code moved with it."""
-    if before.path == after.path:
-        return False
-    old, new = review.before.data(before.path) or b"", review.after.data(after.path) or b""
-    review.after.spend((len(old) + len(new)) // 16)
-    is_namesake = posixpath.basename(before.path) == posixpath.basename(after.path)
-    if before.path not in review.after.files and (
-        is_namesake or old.split() == new.split() or _destination(before) == _destination(after)
-    ):
-        return False
-    lost = _lines(old) - _lines(review.after.data(before.path))
-    gained = _lines(new) - _lines(review.before.data(after.path))
-    specifier = before.details["specifier"].encode(errors="replace")
-    return all(specifier in line for line in lost & gained)
-
-
-def _lines(data: bytes | None) -> set[bytes]:
-    """The lines that say more than a bracket does."""
-    return {line for line in map(bytes.strip, (data or b"").splitlines()) if line.strip(b"{}()[];,")}
-
-
-def _is_code(address: str) -> bool:
-    """Whether a page links to a script or a style sheet. It still works without a picture or a font."""
-    return address.partition("?")[0].endswith((".js", ".mjs", ".css"))
+    return not has_moved(review.before, review.after, _written(before), _written(after))
 
 
 def _fix(deleted: str, other_case: str) -> str:

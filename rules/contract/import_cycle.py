@@ -1,16 +1,13 @@
 """Files that import one another as they load."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
-from graphlib import CycleError, TopologicalSorter
-from posixpath import splitext
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
 from guard.engine.code import Reach
+from guard.forecast.cycles import descents
 
 _SHOWN = 20
-_DEFINITION = re.compile(rb"^(?:def |class |\w++(?:: [\w.]++)? *+=)", re.MULTILINE)
 
 IMPORT_CYCLE = Code(
     "import_cycle",
@@ -49,66 +46,18 @@ class ImportCycle(ContractRule):
         return (_finding(code, group[0]) for group in code.cycles)
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
-        before, after = review.before, review.after
-        # A cycle has no one identity, so each is matched with the earlier ones by its files.
-        earlier = {finding.path: finding for finding in self.survey(before)}
-        old_names = _old_names(review) if after.cycles else {}
+        earlier = {finding.path: finding for finding in self.survey(review.before)}
         old, new = [], []
         remaining: set[str] = set()
-        for group in after.cycles:
-            origin_of = {path: before.group_of(old_names.get(path, path))[:1] for path in group}
-            origins = set(origin_of.values())
-            if () in origins and _hangs_on_late_imports(after, group, filter(origin_of.get, group)):
-                origins.remove(())
-            remaining.update(*origins)
-            if len(origins) == 1 and (origin := origins.pop()):
-                old.append(earlier[origin[0]])
-                new.append(replace(_finding(after, group[0]), fingerprint=old[-1].fingerprint))
-            else:
-                new.append(_finding(after, _closer(review, group)))
+        for path, origins, is_new in descents(review.before, review.after, review.changed):
+            remaining |= origins
+            finding = _finding(review.after, path)
+            if not is_new:
+                old.append(earlier[min(origins)])
+                finding = replace(finding, fingerprint=old[-1].fingerprint)
+            new.append(finding)
         old += [finding for path, finding in earlier.items() if path not in remaining]
         return old, new
-
-
-def _old_names(review: Review) -> Mapping[str, str]:
-    """For each file that joins a cycle, the one that left a cycle and is most like it."""
-    before, after = review.before, review.after
-    left = [path for path in review.changed if before.group_of(path) and not after.group_of(path)]
-    known = {mark: path for path in left for mark in _marks(before, path)}
-    joined = [path for path in review.written if after.group_of(path) and not before.group_of(path)]
-    return {path: known[mark] for path in joined for mark in _marks(after, path) if mark in known}
-
-
-def _marks(code: Codebase, path: str) -> list[object]:
-    """What a file may keep when it moves, the weakest first: what it defines, its name, and its bytes."""
-    reading, stem = code.reading(path), splitext(path)[0]
-    module = stem.removesuffix("/__init__").removesuffix("/index")
-    defined = [reading.symbols] if reading and reading.symbols else []
-    return [stem.rpartition("/")[2], *defined, module.rpartition("/")[2], module, code.data(path) or path]
-
-
-def _hangs_on_late_imports(code: Codebase, group: tuple[str, ...], old: Iterable[str]) -> bool:
-    """Whether no cycle is left without the imports that the old Python files make below a definition."""
-    graph = {path: set(code.loads(path)) for path in group}
-    for path in old:
-        if path.endswith(".py") and (first := _DEFINITION.search(code.data(path) or b"")):
-            loaded = code.loads(path).items()
-            graph[path] = {file for file, edge in loaded if edge.statement.offset < first.start()}
-    try:
-        TopologicalSorter(graph).prepare()
-    except CycleError:
-        return False
-    return True
-
-
-def _closer(review: Review, group: tuple[str, ...]) -> str:
-    """The file that the Change gave an import within the group, or else the first."""
-    members = set(group)
-    for path in filter(review.changed.__contains__, group):
-        tied = {*review.before.loads(path), *review.before.group_of(path)}
-        if (members & review.after.loads(path).keys()) - tied:
-            return path
-    return group[0]
 
 
 def _finding(code: Codebase, path: str) -> Finding:

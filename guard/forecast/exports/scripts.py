@@ -1,7 +1,7 @@
 """Decides what comes of a name that a script imports and its module lacks, under the tool that loads it."""
 
 from ...imports.resolver import Edge
-from ...project.package_json import is_es_module
+from ...project.package_json import asks_for, is_es_module
 from ...syntax.javascript.commonjs import is_inherited, use_of_required
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.javascript.trees import script_tree
@@ -12,7 +12,6 @@ from ...syntax.reading import Import
 from ...tools.loader import Drops, MissingExport
 from ..deploy.load import Load
 from ..deploy.loading import loading_of
-from ..loaders import asks_for
 from .index import ExportIndex
 
 # Each search reads the whole importer. Further missing names count as unused.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ..reading import SyntaxFault, Trait
+from ..reading import Cause, SyntaxFault, Trait
 from .binder import Reach, bind
 from .declarations import BLOCK_SCOPED, VALUES, Exported, Kind
 from .scopes import Declaration
@@ -53,7 +53,9 @@ def _declared_twice(
         kinds = {earlier.kind, each.kind}
         trait = _trait(script, kinds, is_module)
         if trait or not kinds.isdisjoint(BLOCK_SCOPED):
-            yield SyntaxFault(each.offset, f"`{each.name}` is declared twice", not trait, trait)
+            yield SyntaxFault(
+                each.offset, f"`{each.name}` is declared twice", not trait, trait, Cause.REPEATED_NAME
+            )
 
 
 def _exported_twice(
@@ -68,7 +70,9 @@ def _exported_twice(
         # Two functions of one name are also declared twice, which not every tool rejects.
         are_functions = each.name != "default" and seen.get(each.name) is each.kind is Kind.FUNCTION
         if each.name in seen and not are_functions:
-            yield SyntaxFault(each.offset, f"`{each.name}` is exported twice", sure=True)
+            yield SyntaxFault(
+                each.offset, f"`{each.name}` is exported twice", sure=True, cause=Cause.REPEATED_NAME
+            )
         seen[each.name] = each.kind
 
 

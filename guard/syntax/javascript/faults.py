@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..grammar import captures, first_error, parse, parse_tree, text
-from ..reading import SyntaxFault, Trait
+from ..reading import Cause, SyntaxFault, Trait
 from .declarations import MODULE_STATEMENTS
 from .duplicates import duplicates
 from .trees import TSX, TYPESCRIPT, Script
@@ -148,7 +148,9 @@ class _Walk:
         if not self._bodies:
             yield _not_commonjs(keyword, "`await` outside a function")
         elif not self._bodies[-1][1]:
-            yield SyntaxFault(start, "`await` is in a function that is not `async`", sure=True)
+            yield SyntaxFault(
+                start, "`await` is in a function that is not `async`", sure=True, cause=Cause.NOT_ASYNC
+            )
 
     def _element(self, element: "Node") -> Iterator[SyntaxFault]:
         if not self._script.is_typed:

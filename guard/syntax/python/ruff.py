@@ -28,6 +28,7 @@ from .text import decoded
 # The first and last minor versions of Python 3 that ruff knows.
 OLDEST, LATEST = 7, 15
 
+AWAIT_OUTSIDE_ASYNC = "PLE1142"
 INVALID_SYNTAX = "invalid-syntax"
 # The errors of CPython's compiler that ruff reports as rules, each with our wording.
 COMPILER_RULES = {
@@ -43,7 +44,7 @@ COMPILER_RULES = {
     "PLE0115": "a name is both `nonlocal` and `global`",
     "PLE0117": "no enclosing function has the name that is `nonlocal`",
     "PLE0118": "a name is used before its `global` declaration",
-    "PLE1142": "`await`, `async for` or `async with` is in code that is not `async`",
+    AWAIT_OUTSIDE_ASYNC: "`await`, `async for` or `async with` is in code that is not `async`",
     "PLE1700": "`yield from` is in an `async` function",
 }
 _UNDEFINED_NAME = "F821"

@@ -152,6 +152,21 @@ def test_node_tells_a_module_by_its_syntax_from_version_20(version, expected):
     assert outcome(started("node a.js", engines={"node": version}), "a.js", "export {};") == expected
 
 
+@pytest.mark.parametrize(
+    ("path", "text", "start"),
+    [
+        pytest.param("a.js", "let Markdown; let Markdown;", "Remove or rename", id="a name is not a cause"),
+        pytest.param("a.js", "function f() { await g(); }", "Put `async`", id="await in JavaScript"),
+        pytest.param("a.py", "def f():\n    await g()\n", "Put `async`", id="await in Python"),
+        pytest.param("a.js", "f(<p />);", "Move the JSX", id="a trait"),
+        pytest.param("a.py", "```python\na = 1\n```\n", "Write the file again", id="a fence"),
+    ],
+)
+def test_the_fix_goes_by_the_cause(path, text, start):
+    verdict = verify(write(path, text), tree=started("node a.js") | {"a.js": ""}).verdict
+    assert next(each.fix for each in verdict.refusals if each.code == "syntax_error").startswith(start)
+
+
 def test_an_old_fault_is_forecast_and_not_refused():
     answer = verify(write("b.js", ""), tree=started("node a.js") | {"a.js": "let a; let a;"})
     assert (answer.verdict.allowed, answer.deploy.forecast) == (True, "web_exited")
