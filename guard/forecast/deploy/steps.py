@@ -127,10 +127,10 @@ class _Expansion:
         nested = [(launch, self._nested(step, launch, inner)) for launch in found]
         # A shell script is a file that is started, as well as a command.
         left = [launch for launch, commands in nested if not commands or _is_shell_script(launch)]
-        yield Visit(step, left, context, is_expanded=len(found) == 1 and bool(nested[0][1]))
-        for _, commands in nested:
-            for command in commands:
-                yield from self.of(*command)
+        further = [command for _, commands in nested for command in commands]
+        yield Visit(step, left, context, is_expanded=len(found) == 1 and bool(further))
+        for command, how in further:
+            yield from self.of(command, how)
 
     def _nested(self, step: Step, launch: Launch, context: Context) -> list[tuple[str, Context]]:
         """The commands that a launch stands for."""
