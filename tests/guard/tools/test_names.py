@@ -48,21 +48,18 @@ EXCEPTIONS = {
 # Facts that have yet to move into guard/tools. Nothing may be added here.
 STILL_TO_MOVE = {
     "guard/forecast/deploy/loading.py": {"django"},
-    "guard/forecast/deploy/rejections.py": {"ts-node", "tsc", "vite"},
+    "guard/forecast/deploy/rejections.py": {"tsc", "vite"},
     "guard/forecast/exports/index.py": {"astro"},
-    "guard/forecast/exports/scripts.py": {"astro", "bun", "next", "tsc", "vite"},
-    "guard/forecast/names/astro.py": {"astro", "vite"},
-    "guard/forecast/names/script_run.py": {"astro", "bun", "nuxt", "tsc", "vite"},
+    "guard/forecast/names/scripts.py": {"tsc"},
     "guard/forecast/packages/node.py": {"bun", "pnpm"},
     "guard/forecast/packages/python.py": {"pip"},
-    "guard/imports/bundlers.py": {"@sveltejs/kit", "astro", "nuxt", "nuxt.config", "svelte.config", "vite"},
+    "guard/imports/bundlers.py": {"vite"},
     "guard/imports/javascript.py": {"pnpm"},
     "guard/imports/packages.py": {"pnpm"},
     "guard/imports/required.py": {"django", "poetry", "uv"},
     "guard/imports/table.py": {"astro"},
     "guard/imports/web.py": {"vite"},
     "guard/sources/workspace.py": {"pnpm"},
-    "rules/contract/undefined_name.py": {"tsc"},
 }
 
 
