@@ -5,10 +5,9 @@ import sys
 from collections.abc import Iterator
 
 from ..model.lazy import lazy
-from ..project.layout import Layout
+from ..project.layout import Layout, parent
+from ..project.pyproject import pyproject
 from ..project.requirements import ANY_LIST
-from ..project.values import load_toml
-from ..syntax.read import analyse
 from ..syntax.work import spend_on_setup
 
 _LISTS = re.compile(rf"(?:^|/)(?:{ANY_LIST.pattern}|pyproject\.toml|Pipfile|Dockerfile)$")
@@ -47,20 +46,22 @@ class Required:
             return None
         spend_on_setup(sum(len(body or b"") for body in bodies.values()) // 4)
         found = (
-            _NAME.match(each.lower()) for path, body in bodies.items() for each in _listed(path, body or b"")
+            _NAME.match(each.lower())
+            for path, body in bodies.items()
+            for each in _listed(self._layout, path, body or b"")
         )
         names = {re.sub(r"[-.]", "_", name[1]) for name in found if name}
         return {*_ALWAYS_INSTALLED, *names, *(_OTHER_NAMES.get(n) or _DECORATION.sub("", n) for n in names)}
 
 
-def _listed(path: str, data: bytes) -> Iterator[str]:
+def _listed(layout: Layout, path: str, data: bytes) -> Iterator[str]:
     """Yields each text in a list that may start with a package's name."""
     text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
     if path.endswith("Dockerfile"):
         for command in _INSTALLS.findall(re.sub(r"\\\r?\n", " ", text)):
             yield from command.split()
-    elif path.endswith(".toml") and (project := analyse(load_toml, data)) is not None:
-        yield from _dependencies(project)
+    elif path.endswith(".toml") and (project := pyproject(layout, parent(path))):
+        yield from _dependencies(project.values)
     else:
         yield from text.splitlines()
 

@@ -10,8 +10,6 @@ from ..syntax.read import analyse
 from ..syntax.work import note_settings
 from ..text.json_text import plain_json
 from .values import load_json
-from .values import table as table
-from .values import texts as texts
 
 T = TypeVar("T")
 

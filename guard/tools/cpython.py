@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from ..project.layout import table
 from ..project.project import Project
 from ..project.pyproject import NO_PYPROJECT, pyproject
 from ..project.shell import first_operand
+from ..project.values import table
 from .calls import Effect, KnownCall
 from .framework import UNKNOWN, Launch, Program, Starts
 from .loader import RUN_FORMS, Loader

@@ -23,7 +23,7 @@ _KEY = re.compile(rb"""["'^]([@\w][\w.@/\\-]*+)[*"'$]|(?<![\w-])(\w++) ?:""")
 
 class NodePackages(InstalledPackages):
     def __init__(self, code: Graph, base: InstalledPackages | None = None) -> None:
-        folders = [parent(path) for path in code.files if f"/{path}".endswith(f"/{PACKAGE_JSON}")]
+        folders = [parent(path) for path in code.files if path.rpartition("/")[2] == PACKAGE_JSON]
         self._packages = {folder: package_json(code, folder) for folder in folders}
         self._root = self._packages.get("") or NO_PACKAGE
         self._has_workspaces = "workspaces" in self._root.values or PNPM_WORKSPACE in code.files
