@@ -69,11 +69,13 @@ class Links:
     @lazy
     def loaded(self) -> Mapping[str, Edge]:
         loaded: dict[str, Edge] = {}
-        for edge in () if is_declaration(self._path) else self.edges:
-            runs = edge.statement.at_start and not edge.statement.erased and edge.target.runs
-            for file in edge.target.files if runs else ():
-                if file != self._path and not is_declaration(file):
-                    loaded.setdefault(file, edge)
+        if is_declaration(self._path):
+            return loaded
+        for edge in self.edges:
+            if edge.statement.at_start and not edge.statement.erased and edge.target.runs:
+                for file in edge.target.files:
+                    if file != self._path and not is_declaration(file):
+                        loaded.setdefault(file, edge)
         return loaded
 
 

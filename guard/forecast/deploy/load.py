@@ -26,8 +26,3 @@ class Load(NamedTuple):
     loader: Loader
     runs: bool
     calls: tuple[str, ...] = ()
-
-    @property
-    def tool(self) -> str:
-        """The loader's name. To decide anything, ask the fields of `loader` instead."""
-        return self.loader.name

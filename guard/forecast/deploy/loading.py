@@ -81,7 +81,9 @@ class Loading:
     def _loaded_by(self, path: str, load: Load) -> Iterator[tuple[str, Load]]:
         if load.loader.is_python:
             yield from ((init, load._replace(calls=())) for init in self._packages_around(path))
-        for edge in self._code.edges(path) if is_source(path) else ():
+        if not is_source(path):
+            return
+        for edge in self._code.edges(path):
             statement = edge.statement
             if edge.target.files and self._resolves(load, path, statement):
                 runs = load.runs and self._is_run(load, statement)
