@@ -8,8 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from .javascript.angles import has_too_many_open
-from .javascript.lag import in_known_words
+from .javascript.workarounds import has_too_many_open, in_known_words
 from .reading import SyntaxFault, TooHardError
 from .work import active, spend
 

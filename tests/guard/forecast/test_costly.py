@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from guard.syntax import work
-from guard.syntax.javascript.angles import has_too_many_open
+from guard.syntax.javascript.workarounds import has_too_many_open
 from guard.syntax.read import MAX_BYTES
 from guard.testing import codes, delete, edit, verify, write
 from tests.support.junk import fill, words

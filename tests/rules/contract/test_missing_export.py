@@ -191,3 +191,16 @@ def test_the_names_that_a_file_takes():
     exports = code.exports
     assert exports.taken("a.ts", "m.ts") == {"default", "c"}
     assert exports.taken("a.py", "m.py") == {"*", "c"}
+
+
+@pytest.mark.parametrize(
+    ("wanted", "is_refused"), [("^8.0.0", True), ("^8.0.0 || ^7.0.0", False)], ids=["Vite 8", "Vite 8 or 7"]
+)
+def test_an_unused_name_fails_only_if_the_bundler_is_surely_strict(wanted, is_refused):
+    files = {
+        "package.json": json.dumps({"scripts": {"build": "vite build"}, "devDependencies": {"vite": wanted}}),
+        "index.html": '<script type="module" src="/main.js"></script>',
+        "main.js": 'import { absent } from "./m.js";',
+        "m.js": "export const a = 1;",
+    }
+    assert (outcome(files) == "fails") is is_refused

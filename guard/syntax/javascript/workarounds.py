@@ -1,6 +1,7 @@
-"""Rewrites the valid JavaScript and TypeScript that the grammars lack, in words that they know.
+"""Works around what the grammars of JavaScript and TypeScript lack, or cannot bear.
 
-Each rewrite keeps the length of the text, so that a tree of the result fits the file itself.
+Valid code that they lack is rewritten in words that they know. Each rewrite keeps the length of the text, so
+that a tree of the result fits the file itself.
 """
 
 import re
@@ -37,6 +38,12 @@ _IMPORTED_TYPES = [
     re.compile(rb"""\b(import\(["'][^"'\n]*+["']\))\.(?!then\b|catch\b|finally\b)"""),
 ]
 
+_MAX_OPEN = 1000
+# A closing bracket ends so many comparisons at most, since after an error the parser may keep them open.
+_MAX_ENDED = 16
+_PASSED_OVER = rb""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|=>|<[<=]"""
+_MARK = re.compile(_PASSED_OVER + rb"|([<>(){}\[\]])")
+
 
 def in_known_words(data: bytes) -> Iterator[bytes]:
     """Yields the texts to try in place of one that does not parse. The last may hide imports of types."""
@@ -58,3 +65,28 @@ def _fill(data: bytes, pattern: re.Pattern[bytes], filler: bytes) -> bytes:
     for found in pattern.finditer(data):
         filled[found.start(1) : found.end(1)] = filler * len(found[1])
     return bytes(filled)
+
+
+def has_too_many_open(data: bytes) -> bool:
+    """Whether more `<` are open at some point than any real program has, so that it must not be parsed.
+
+    In `a<b, a<b, …` each `<` may compare two values or open a list of types, and the parser keeps both. If
+    the text then ends, it lists them all in one move that cannot be stopped: 30 KB take a gigabyte.
+    """
+    if data.count(b"<") <= _MAX_OPEN:
+        return False
+    spend(len(data) // 16)
+    # `outside` has the number that were open as each of the brackets around this point began.
+    opened, outside = 0, [0]
+    for mark in filter(None, _MARK.findall(data)):
+        if mark == b"<":
+            opened += 1
+        elif mark == b">":
+            opened = max(opened - 1, outside[-1])
+        elif mark in b"([{":
+            outside.append(opened)
+        elif len(outside) > 1:
+            opened = max(opened - _MAX_ENDED, outside.pop())
+        if opened > _MAX_OPEN:
+            return True
+    return False
