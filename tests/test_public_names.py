@@ -2,10 +2,12 @@ import ast
 import inspect
 import re
 from argparse import ArgumentParser, _SubParsersAction
+from dataclasses import fields
 from importlib import import_module
 from typing import get_args, get_origin, get_type_hints
 
 from guard.cli.main import COMMANDS, add_command
+from guard.session.options import Options, flag_of
 from guard.wire.control import RPCS
 from tests.support.command import ROOT
 
@@ -62,7 +64,10 @@ def test_every_type_in_an_answer_or_an_argument_can_be_imported():
 
 
 def test_the_demo_and_the_action_import_only_public_names():
-    public = {*MODULES, *(f"{module}.{name}" for module in MODULES for name in import_module(module).__all__)}
+    public = {
+        *MODULES,
+        *(f"{module}.{name}" for module in MODULES for name in names_of(import_module(module))),
+    }
     imported = set()
     for script in [ROOT / "examples/demo.py", *(ROOT / "action").glob("*.py")]:
         for node in ast.walk(ast.parse(script.read_bytes())):
@@ -72,3 +77,12 @@ def test_the_demo_and_the_action_import_only_public_names():
                 imported.update(f"{node.module}.{each.name}" for each in node.names)
     assert "subprocess" in imported
     assert {name for name in imported if name.startswith("guard")} - public == set()
+
+
+def test_every_option_is_filled_by_a_flag_of_its_name():
+    flags = {"FILE"}
+    for name in COMMANDS:
+        add_command(name, parser := ArgumentParser())
+        flags.update(flags_of(parser))
+    set_by_commands = {field.name for field in fields(Options) if flag_of(field.name) not in flags}
+    assert set_by_commands == {"checks_policy", "uses_store", "explains_codes"}
