@@ -10,8 +10,8 @@ from .contract.status import ContractStatus as ContractStatus
 from .control.budget import Budget as Budget
 from .control.claims.answer import Claim as Claim, Claims as Claims, Support as Support
 from .control.intents.calls import OnConflict as OnConflict
-from .control.intents.intent import IntentState as IntentState
-from .control.intents.scope import ScopeStatus as ScopeStatus
+from .contract.intent import IntentState as IntentState
+from .contract.scope import ScopeStatus as ScopeStatus
 from .control.intents.status import (
     Conflict as Conflict,
     Dropped as Dropped,
@@ -55,7 +55,7 @@ from .control.radius import (
     Import as Import,
     Section as Section,
 )
-from .control.receipts.receipt import (
+from .contract.receipt import (
     BlastRecord as BlastRecord,
     ContractRecord as ContractRecord,
     Decisions as Decisions,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..contract.answer import Verification
-from ..control.intents.intent import IntentState
+from ..contract.intent import IntentState
 from ..engine.code import Topic
 from ..engine.declared import rules_about
 from ..model.errors import InputError

@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..contract.answer import Verification
+from ..contract.intent import IntentState
 from ..control.boundary import masked
-from ..control.intents.intent import IntentState
 from ..control.memory.note import Detail, NoteType
 from ..engine.code import Topic
 from ..engine.declared import codes_about

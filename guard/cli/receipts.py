@@ -4,9 +4,9 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 
+from ..contract.receipt import Receipt
 from ..control.boundary import masked
 from ..control.receipts.document import from_json
-from ..control.receipts.receipt import Receipt
 from ..model.errors import InputError, NotFoundError
 from ..model.plain import plain
 from ..reports import claims

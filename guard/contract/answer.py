@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..control.receipts.receipt import Receipt
 from ..model.page import Page, PathNote
 from ..model.tree import File
 from ..model.verdict import Finding, Strictness, Verdict
 from ..project.roles import Profile
+from .receipt import Receipt
 from .status import ContractStatus
 
 

@@ -57,8 +57,9 @@ def _apart_from_path(finding: Finding) -> object:
 
 
 def _now_counts(was: Finding, now: Finding) -> bool:
-    """Whether an old fault has come to fail the Deploy, as when the Change first imports its file."""
-    return "fails" in now.details and "fails" not in was.details
+    """Whether an old fault has become certain, or has come to fail the Deploy by being loaded."""
+    is_newly_certain = was.details.get("certain") is False and now.details.get("certain") is not False
+    return is_newly_certain or ("fails" in now.details and "fails" not in was.details)
 
 
 def _pair(

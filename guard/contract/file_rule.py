@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
-from itertools import accumulate
 from typing import TYPE_CHECKING, ClassVar
 
 from ..model.verdict import Finding
@@ -18,8 +17,7 @@ class FileScope(Enum):
     """Which of the files that a Change leaves alone a rule examines too."""
 
     NONE = auto()
-    # Those that the Deploy loads, as far as the rule's `max_loaded_bytes` go.
-    LOADED = auto()
+    LOADED = auto()  # Those that the Deploy loads.
     ALL = auto()
 
 
@@ -27,7 +25,6 @@ class FileRule(ContractRule):
     """Examines the files that a Change writes or bears on, and those in its `scope`."""
 
     scope: ClassVar[FileScope]
-    max_loaded_bytes: ClassVar[int | None] = None
 
     @abstractmethod
     def examine(self, code: "Codebase", path: str) -> Iterable[Finding]:
@@ -37,25 +34,20 @@ class FileRule(ContractRule):
         """The files that the Change leaves alone, but whose findings it may alter."""
         return ()
 
-    def in_scope(self, code: "Codebase") -> Iterable[str]:
-        """The files that are examined whether or not they change."""
-        if self.scope is not FileScope.LOADED:
-            return code.files if self.scope is FileScope.ALL else ()
-        paths, most = list(code.loading.files), self.max_loaded_bytes
-        if most is None:
-            return paths
-        totals = accumulate(len(code.data(path) or b"") for path in paths)
-        return [path for path, total in zip(paths, totals, strict=True) if total <= most]
-
     def survey(self, code: "Codebase") -> Iterator[Finding]:
         return self._examine_all(code, code.files)
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
         at_stake = {*review.changed, *self.affected(review)}
-        after = list(self._examine_all(review.after, at_stake.union(self.in_scope(review.after))))
+        after = list(self._examine_all(review.after, at_stake.union(self._in_scope(review.after))))
         # Elsewhere, the base matters only where the result has a finding that may be an old one.
         in_base = at_stake.union(finding.path for finding in after)
         return list(self._examine_all(review.before, in_base)), after
+
+    def _in_scope(self, code: "Codebase") -> Iterable[str]:
+        if self.scope is FileScope.LOADED:
+            return code.loading.files
+        return code.files if self.scope is FileScope.ALL else ()
 
     def _examine_all(self, code: "Codebase", paths: Iterable[str]) -> Iterator[Finding]:
         for path in sorted(paths):

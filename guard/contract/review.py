@@ -17,8 +17,8 @@ from ..model.weak import weakly
 from .comparison import compare
 
 if TYPE_CHECKING:
-    from ..control.intents.holdings import Holdings
     from ..forecast.codebase import Codebase
+    from .holdings import Holdings
 
 # The units of work for comparing, judging and listing one finding.
 _FINDING = 100
@@ -58,13 +58,16 @@ class Review(Proposal):
         mended.touched.update(self._mended)
         code = Codebase(mended if self._mended else self.base, self.watch.raise_if_cancelled)
         code.work.written = self.written.keys()
+        code.secrets = self.app.secrets.names if self.app.secrets else None
         return code
 
     @lazy
     def after(self) -> "Codebase":
         """The code of the result."""
         self.before.work.first.append(weakly(self._read_changed))
-        return self.before.after(self.changed)
+        code = self.before.after(self.changed)
+        code.secrets = self.before.secrets
+        return code
 
     @lazy
     def unverified(self) -> set[str]:

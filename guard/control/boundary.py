@@ -6,6 +6,7 @@ from enum import Enum, StrEnum
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
+from ..contract.receipt import Receipt
 from ..keys.mask import Masker, masking_errors, masking_own_keys
 from ..keys.search import KeySearch
 from ..model.errors import RequestError
@@ -14,7 +15,6 @@ from ..model.tree import File
 from ..model.verdict import Finding, Verdict
 from .access import Access
 from .inspector import Inspector
-from .receipts.receipt import Receipt
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..contract.answer import Verification
+from ..contract.receipt import Receipt
 from ..engine.guard import Guard, rules_for
 from ..engine.watch import Watch
 from ..model.change import Change
@@ -23,13 +24,12 @@ from .claims.answer import Claims
 from .inspector import Inspector, Job, Runner
 from .protocol import ControlCalls
 from .radius import BlastRadius, Depth, Section
-from .receipts.receipt import Receipt
 from .tasks import checked_claims, verified
 
 if TYPE_CHECKING:
+    from ..contract.holdings import Holdings
     from ..store.database import Store
     from .intents.calls import Intents
-    from .intents.holdings import Holdings
     from .memory.calls import Memory
     from .receipts.calls import Receipts
 
@@ -184,7 +184,7 @@ class Control(ControlCalls):
         app_id = app.id or self._store_app
         if not (may_change(actor) and (intent or (wanted and app_id and self._access.has_store))):
             return None
-        from .intents.holdings import holdings
+        from .intents.rows import holdings
 
         held = holdings(self._access, app_id, actor, intent)
         if held.is_active:

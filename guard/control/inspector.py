@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, Protocol, TypeVar
 
+from ..contract.holdings import Holdings
 from ..contract.review import Review
 from ..engine.guard import Guard, rules_for
 from ..engine.ruleset import RuleSet
@@ -16,7 +17,6 @@ from ..model.lazy import lazy
 from ..model.request import App, Request
 from ..model.tree import File
 from ..model.verdict import Strictness
-from .intents.holdings import Holdings
 from .own_keys import PolicyKeys
 
 T = TypeVar("T")

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol, Self
 
 if TYPE_CHECKING:
     from ..contract.answer import Verification
+    from ..contract.receipt import Receipt
     from ..engine.watch import Watch
     from ..model.request import Actor, App, Request
     from ..model.tree import File
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from .memory.calls import Memory
     from .radius import BlastRadius, Depth, Section
     from .receipts.calls import Receipts
-    from .receipts.receipt import Receipt
 
 
 class ControlCalls(Protocol):

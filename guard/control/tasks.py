@@ -5,6 +5,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from ..contract.answer import Verification
+from ..contract.holdings import Holdings
+from ..contract.receipt import Receipt
 from ..contract.review import Review
 from ..contract.rule import survey_base
 from ..contract.verify import verification
@@ -15,9 +17,7 @@ from ..model.errors import GuardError
 from ..model.verdict import Strictness
 from .blast import blast
 from .claims.answer import Claims
-from .intents.holdings import Holdings
 from .radius import BlastRadius
-from .receipts.receipt import Receipt
 
 
 def verified(

@@ -18,6 +18,9 @@ class Codebase(Graph):
     soon as a call ends. Keep the Codebase for as long as you use one of them.
     """
 
+    # The names of the App's Secrets, if they are known.
+    secrets: Sequence[str] | None = None
+
     @property
     def recipe(self) -> Recipe:
         """How Basemodo would install, build and start this tree."""

@@ -90,6 +90,10 @@ class NotFoundError(GuardError):
     code = "not_found"
 
 
+def unreadable(name: str, error: OSError) -> InputError:
+    return InputError(f"{name} cannot be read: {error.strerror}.", "Check the path and its permissions.")
+
+
 def kind_and_place(error: BaseException) -> str:
     """Says which error was raised, and where. It leaves out the error's own text, which may quote a key."""
     frame = traceback.extract_tb(error.__traceback__)[-1]

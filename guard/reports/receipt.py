@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from ..control.receipts.receipt import Effect, FindingRecord, ForecastRecord, Outcome, Receipt, RuleRecord
+from ..contract.receipt import Effect, FindingRecord, ForecastRecord, Outcome, Receipt, RuleRecord
 from .markdown import block, span
 from .style import PLAIN
 

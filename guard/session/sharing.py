@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..contract.scope import Scope
 from ..control.access import may_change
-from ..control.intents.scope import Scope
 from ..model.errors import GuardError
 from ..model.page import MAX_LIMIT
 from ..model.request import Actor, App

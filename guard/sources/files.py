@@ -5,7 +5,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from ..model.errors import InputError
+from ..model.errors import InputError, unreadable
 from ..text.json_text import undecodable
 
 STANDARD_INPUT = "-"
@@ -33,10 +33,6 @@ def read_text(path: str) -> str:
         return read_bytes(path).decode()
     except UnicodeDecodeError as error:
         raise undecodable(path, error) from None
-
-
-def unreadable(name: str, error: OSError) -> InputError:
-    return InputError(f"{name} cannot be read: {error.strerror}.", "Check the path and its permissions.")
 
 
 def stand_ins(paths: Collection[str]) -> dict[str, str]:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
 
-from ..model.errors import InputError
+from ..model.errors import InputError, unreadable
 from ..model.tree import File
 from ..model.verdict import Skipped
 from ..text.ignore import INHERITED, KINDS, Ignores
 from .difference import SEARCH
-from .files import unreadable
 from .layout import top_of
 from .progress import progress
 

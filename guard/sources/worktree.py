@@ -4,8 +4,8 @@ import os
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from ..model.errors import unreadable
 from ..model.tree import File
-from .files import unreadable
 from .folder import read_file
 from .objects import (
     ABSENT,

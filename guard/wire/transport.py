@@ -11,8 +11,7 @@ from ipaddress import ip_address
 from typing import NoReturn
 
 from ..model import errors
-from ..model.errors import InputError
-from ..sources.files import unreadable
+from ..model.errors import InputError, unreadable
 from ..text.encoding import without_bom
 
 Path = str | os.PathLike[str]

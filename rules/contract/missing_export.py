@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from guard import Code, Codebase, Finding, Lack, Level, Review, Source
+from guard.contract.file_rule import FileRule, FileScope
 from guard.engine.code import Reach
 from guard.text.words import closest
-
-from .per_file import PerFileRule
 
 # Finding the nearest name is slow, so it is done only for a file's first findings, among so many names.
 _ADVISED = 20
@@ -40,7 +39,7 @@ MISSING_EXPORT = Code(
 )
 
 
-class MissingExport(PerFileRule):
+class MissingExport(FileRule):
     """Every name that is imported from one of the App's own modules is there.
 
     It follows `export *`, plain CommonJS, and Python's `*` and `__all__`. A module that may make names as it
@@ -50,11 +49,14 @@ class MissingExport(PerFileRule):
     id = "missing_export"
     reach = Reach.IMPORTS
     codes = (MISSING_EXPORT,)
+    scope = FileScope.LOADED
 
     def affected(self, review: Review) -> Iterable[str]:
         return review.after.exports.takers(review.written)
 
     def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
+        if code.reading(path) is None:
+            return
         for count, lack in enumerate(code.exports.lacks(path)):
             compared = 20 * min(len(lack.offered), _COMPARED) + len(lack.offered) if count < _ADVISED else 0
             code.spend(50 + compared)
@@ -70,9 +72,6 @@ class MissingExport(PerFileRule):
                 name=lack.name,
                 module=lack.module,
             )
-
-    def is_worse(self, before: Finding, after: Finding) -> bool:
-        return "certain" in before.details and "certain" not in after.details
 
     def likeness(self, finding: Finding) -> object:
         """The name and the module's own name, which last when the module moves."""

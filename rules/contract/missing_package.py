@@ -50,9 +50,6 @@ class MissingPackage(ContractRule):
         old = unmet_needs(base, at_stake if before.recipe == after.recipe else before.sources)
         return [_finding(before, need) for need in old], [_finding(after, need) for need in new]
 
-    def is_worse(self, before: Finding, after: Finding) -> bool:
-        return "certain" in before.details and "certain" not in after.details
-
 
 def _finding(code: Codebase, need: UnmetNeed) -> Finding:
     absence = need.absence

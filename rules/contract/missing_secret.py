@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from guard import Code, Codebase, ContractRule, Finding, Level, Review, Source
+from guard import Code, Codebase, ContractRule, Finding, Level, Source
 from guard.forecast.startup.answer import startup_of
 
 MISSING_SECRET = Code(
@@ -39,11 +39,7 @@ class MissingSecret(ContractRule):
     codes = (MISSING_SECRET,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        return _found(code, None)
-
-    def surveys(self, review: Review) -> tuple[Iterator[Finding], Iterator[Finding]]:
-        names = review.app.secrets.names if review.app.secrets else None
-        return _found(review.before, names), _found(review.after, names)
+        return _found(code, code.secrets)
 
     def likeness(self, finding: Finding) -> object:
         return finding.details["name"]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from guard import Code, Codebase, ContractRule, Finding, Review, Source, is_test
+from guard import Code, Codebase, Finding, Source, is_test
+from guard.contract.file_rule import FileRule, FileScope
 from guard.tools.table import FRAMEWORKS
 
 SECRET_IN_BROWSER = Code(
@@ -40,7 +41,7 @@ _MAYBE_SECRET = re.compile(
 )
 
 
-class SecretInBrowser(ContractRule):
+class SecretInBrowser(FileRule):
     """No Secret has a name that hands it to the browser.
 
     A key that is public by design, such as a publishable or an anonymous one, is let be.
@@ -48,19 +49,10 @@ class SecretInBrowser(ContractRule):
 
     id = "secret_in_browser"
     codes = (SECRET_IN_BROWSER,)
+    scope = FileScope.NONE
 
-    def survey(self, code: Codebase) -> Iterator[Finding]:
-        return (finding for path in code.sources for finding in _found(code, path))
-
-    def is_worse(self, before: Finding, after: Finding) -> bool:
-        return "certain" in before.details and "certain" not in after.details
-
-    def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
-        before, after = (
-            [f for path in review.changed for f in _found(code, path)]
-            for code in (review.before, review.after)
-        )
-        return before, after
+    def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
+        return _found(code, path)
 
 
 def _found(code: Codebase, path: str) -> Iterator[Finding]:

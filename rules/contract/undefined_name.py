@@ -83,9 +83,6 @@ class UndefinedName(ContractRule):
         was = before.name_faults(review.changed, with_loaded=bool(now))
         return list(_findings(before, was)), list(_findings(after, now))
 
-    def is_worse(self, before: Finding, after: Finding) -> bool:
-        return "fails" in after.details and "fails" not in before.details
-
 
 def _findings(code: Codebase, faults: Iterable[NameFault]) -> Iterator[Finding]:
     for fault in faults:

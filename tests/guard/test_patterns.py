@@ -13,7 +13,7 @@ from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 from pydantic import TypeAdapter, ValidationError
 
 from guard import Pattern, matches
-from guard.control.intents.scope import Scope
+from guard.contract.scope import Scope
 from guard.text.ignore import Ignores
 from guard.text.patterns import WaiverPattern, waives
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from ...contract.holdings import Holdings
 from ...contract.review import Review
-from ...control.intents.holdings import Holdings
 from ...engine.code import Topic
 from ...engine.guard import Guard, narrowed, rules_for
 from ...engine.judgement import Judgement

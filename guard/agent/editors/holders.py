@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
-from ...control.intents.holdings import Holdings
-from ...control.intents.intent import Intent, IntentState
-from ...control.intents.scope import Scope
+from ...contract.holdings import Holdings
+from ...contract.intent import Intent, IntentState
+from ...contract.scope import Scope
 from ...model.errors import NoStoreError, StoreError
 from ...model.page import MAX_LIMIT
 from ...session.session import Session

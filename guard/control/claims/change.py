@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping
 
+from ...contract.receipt import Effect, FindingRecord, Standing
 from ...engine.code import Topic
 from ...manifest.read import MANIFEST
 from ...model.verdict import Status
 from ...project.roles import Profile, profile_of
-from ..receipts.receipt import Effect, FindingRecord, Standing
 from .answer import Fact
 from .evidence import Evidence, described, some, with_folders
 

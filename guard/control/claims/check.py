@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ...contract.receipt import Receipt
 from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
 from ...text.words import nearest
-from ..receipts.receipt import Receipt
 from .answer import Claim, Claims, Support
 from .change import WITHOUT_VALUE, only_touches
 from .evidence import FINGERPRINT, SHORT_FINGERPRINT, Evidence

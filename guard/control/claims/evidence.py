@@ -4,13 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from ...contract.receipt import Effect, FindingRecord, Outcome, Receipt
 from ...contract.rule import contract_rules
 from ...contract.status import ContractStatus
 from ...engine.code import Topic
 from ...engine.ruleset import RuleSet
 from ...model.lazy import lazy
 from ...text.words import first_few
-from ..receipts.receipt import Effect, FindingRecord, Outcome, Receipt
 
 FINGERPRINT = 32
 SHORT_FINGERPRINT = 8

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..receipts.receipt import Effect, FindingRecord, Standing
+from ...contract.receipt import Effect, FindingRecord, Standing
 from .answer import Fact
 from .evidence import Evidence, described, some, with_folders
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 
+from ...contract.holdings import Holdings
+from ...contract.intent import CONFLICT, LIVE, NOT_ACTIVE, OPEN, Intent, IntentState
 from ...engine.watch import Watch
 from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor, App
@@ -12,9 +14,7 @@ from ...model.tree import File
 from ..boundary import Calls, answers, choice
 from ..tasks import outlook, radius_of
 from .decisions import activate, admit, leased, not_done, require_may_manage, require_own, widen
-from .holdings import Holdings, holdings
-from .intent import CONFLICT, LIVE, NOT_ACTIVE, OPEN, Intent, IntentState
-from .rows import deciding, reading
+from .rows import deciding, holdings, reading
 from .status import Dropped, IntentCheck, IntentStatus, checked, in_the_way, status_of
 from .validation import files_of, purpose_of, scope_of, seconds_within
 

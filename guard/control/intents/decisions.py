@@ -4,13 +4,13 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ...contract.intent import CONFLICT, LIVE, NOT_ACTIVE, Intent, IntentState
+from ...contract.scope import Scope
 from ...model.errors import AccessError, RequestError
 from ...model.page import page
 from ...model.request import Actor
 from ..access import is_owner
-from .intent import CONFLICT, LIVE, NOT_ACTIVE, Intent, IntentState
 from .rows import Rows
-from .scope import Scope
 from .status import IntentStatus, in_the_way, status_of
 from .validation import MAX_PATHS
 

@@ -7,13 +7,14 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, func, select
 
+from ...contract.holdings import Holdings
+from ...contract.intent import OPEN, Intent, IntentState
+from ...contract.scope import Scope
 from ...model.errors import NotFoundError
 from ...model.lazy import lazy
 from ...model.request import Actor
 from ...store.schema import intents
 from ..access import Access, require_id
-from .intent import OPEN, Intent, IntentState
-from .scope import Scope
 
 _PLAIN = [field.name for field in fields(Intent) if field.name not in ("scope", "state")]
 _SCOPE = [field.name for field in fields(Scope)]
@@ -129,3 +130,12 @@ def deciding(access: Access, app_id: str, actor: Actor) -> Iterator[Rows]:
 def _columns(intent: Intent) -> dict[str, Any]:
     scope = {name: list(getattr(intent.scope, name)) for name in _SCOPE}
     return {"state": intent.state.value, **scope, **{name: getattr(intent, name) for name in _PLAIN}}
+
+
+def holdings(access: Access, app_id: str, actor: Actor, intent_id: str) -> Holdings:
+    """Reads the App's active intents and the one that `intent_id` names. An empty id names none."""
+    with reading(access, app_id, actor) as rows:
+        active = [intent for intent in rows.open if intent.state is IntentState.ACTIVE]
+        if not intent_id:
+            return Holdings(actor.id, active, app_id=app_id)
+        return Holdings(actor.id, active, rows.get(intent_id), rows.before(intent_id), app_id)

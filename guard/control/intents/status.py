@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from math import ceil
 
+from ...contract.intent import CONFLICT, NOT_ACTIVE, OPEN, OUTSIDE_SCOPE, Intent, IntentState
+from ...contract.scope import ScopeStatus
 from ...model.page import LIMIT, Page, page
 from ..radius import BlastRadius
-from .intent import CONFLICT, NOT_ACTIVE, OPEN, OUTSIDE_SCOPE, Intent, IntentState
-from .scope import ScopeStatus
 
 _OUTSIDE = "Undo the changes to the unexpected and forbidden files, or widen the intent."
 _HELD = "Another actor holds the files under `conflicts`. Leave them alone until that intent ends."

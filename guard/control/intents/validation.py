@@ -5,12 +5,12 @@ from collections.abc import Collection, Sequence
 
 from ...apply.arguments import is_unicode
 from ...apply.paths import MAX_PATH_BYTES, path_mistake
+from ...contract.scope import WHOLE_APP, Scope
 from ...keys.mask import Masker, mask
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
 from ...text.patterns import valid_pattern
 from ..origins import files_named, path_in_app
-from .scope import WHOLE_APP, Scope
 
 MAX_PATHS = 1000
 MAX_PATTERNS = 100

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from ...apply.paths import MAX_PATH_BYTES
 from ...contract.review import Review
+from ...contract.scope import WHOLE_APP
 from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
 from ...forecast.codebase import Codebase
@@ -18,8 +19,7 @@ from ...syntax.table import is_source
 from ...text.words import first_few
 from ..access import require_id
 from ..boundary import Calls, answers, choice
-from ..intents.holdings import holdings
-from ..intents.scope import WHOLE_APP
+from ..intents.rows import holdings
 from ..intents.validation import MAX_PATHS, storable
 from ..origins import path_in_app
 from .note import Blobs, Detail, Freshness, Note

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ...apply.paths import path_mistake
+from ...contract.receipt import Effect, FindingRecord, Receipt, Standing
+from ...contract.scope import WHOLE_APP
 from ...engine.code import Code
 from ...keys.mask import shorten
 from ...model.errors import RequestError
 from ...model.excerpt import MASK
 from ...model.verdict import Status
-from ..intents.scope import WHOLE_APP
-from ..receipts.receipt import Effect, FindingRecord, Receipt, Standing
 from .note import Confidence, NoteType, Origin
 from .past import Run, folder_of
 from .refresh import one_line

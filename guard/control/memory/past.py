@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import URL, ColumnElement, Connection, Row, select
 
+from ...contract.receipt import Effect
+from ...contract.scope import WHOLE_APP, ScopeStatus
 from ...model.errors import StoreError
 from ...model.lazy import lazy
 from ...store.schema import receipts
-from ..intents.scope import WHOLE_APP, ScopeStatus
-from ..receipts.receipt import Effect
 from .terms import of_note
 
 WINDOW = 500

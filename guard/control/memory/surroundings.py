@@ -5,8 +5,8 @@ from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
+from ...contract.scope import Scope, upwards
 from ...forecast.codebase import Codebase
-from ..intents.scope import Scope, upwards
 
 
 class Tier(IntEnum):

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 
 from sqlalchemy import Connection
 
+from ...contract.intent import LIVE
+from ...contract.scope import WHOLE_APP
 from ...model.lazy import lazy
 from ...model.page import Page, page
-from ..intents.intent import LIVE
 from ..intents.rows import Rows
-from ..intents.scope import WHOLE_APP
 from .past import Attempt, Refusal, Run, folder_of, past_of
 from .trajectory import ActorSummary, Anomaly, Ending, Experience, Trajectory, TrajectoryStep
 

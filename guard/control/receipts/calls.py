@@ -4,13 +4,13 @@ import hashlib
 
 from sqlalchemy import ColumnElement, Connection, insert, select
 
+from ...contract.receipt import Receipt
 from ...model.errors import InputError, NotFoundError, RequestError, StoreError
 from ...model.request import Actor
 from ...store.schema import receipts
 from ..access import Access, require_id
 from ..boundary import Calls, answers
 from .document import from_json, to_json
-from .receipt import Receipt
 
 _WHICH = "Give the `receipt_id` that `guard verify` answered, with the same App and store."
 

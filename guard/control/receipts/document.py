@@ -4,11 +4,11 @@ import json
 from functools import cache
 from typing import TYPE_CHECKING
 
+from ...contract.receipt import FORMAT_VERSION, Receipt
 from ...keys.mask import masking_errors
 from ...model.errors import InputError
 from ...model.plain import plain
 from ...text.json_text import JsonObject, dump, load
-from .receipt import FORMAT_VERSION, Receipt
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter

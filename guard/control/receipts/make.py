@@ -6,18 +6,7 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from ...contract.answer import Contract, Forecast, Verification
-from ...contract.review import Review
-from ...engine.code import Topic
-from ...engine.custom import CustomRule
-from ...engine.judgement import Judgement
-from ...engine.rule import Rule
-from ...engine.ruleset import RuleSet
-from ...keys.mask import Masker, mask, shorten
-from ...model.verdict import Finding, Verdict
-from ..blast import blast
-from ..radius import Section
-from .digests import digests_of
-from .receipt import (
+from ...contract.receipt import (
     BlastRecord,
     ContractRecord,
     Decisions,
@@ -30,6 +19,17 @@ from .receipt import (
     RuleRecord,
     Standing,
 )
+from ...contract.review import Review
+from ...engine.code import Topic
+from ...engine.custom import CustomRule
+from ...engine.judgement import Judgement
+from ...engine.rule import Rule
+from ...engine.ruleset import RuleSet
+from ...keys.mask import Masker, mask, shorten
+from ...model.verdict import Finding, Verdict
+from ..blast import blast
+from ..radius import Section
+from .digests import digests_of
 
 MAX_ITEMS = 1000
 _MAX_PROSE = 1000

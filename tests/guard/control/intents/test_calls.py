@@ -6,7 +6,7 @@ from sqlalchemy import select
 from guard import AccessError, Actor, Control, File, NotFoundError, RequestError, Role
 from guard.control.access import Access
 from guard.control.intents import decisions
-from guard.control.intents.holdings import holdings
+from guard.control.intents.rows import holdings
 from guard.store import schema
 from guard.store.database import Store
 from tests.support.keys import STRIPE

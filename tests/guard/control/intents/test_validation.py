@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from guard import Actor, Control, RequestError
-from guard.control.intents.scope import Scope
+from guard.contract.scope import Scope
 from guard.control.intents.validation import files_of, scope_of
 from tests.support.keys import STRIPE
 

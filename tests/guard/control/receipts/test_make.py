@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from guard import Control, File, Guard, Policy
+from guard.contract.receipt import BlastRecord, Decisions
 from guard.control.receipts.document import from_json, to_json
-from guard.control.receipts.receipt import BlastRecord, Decisions
 from guard.testing import APP, NOW, delete, edit, request, write
 from tests.support.keys import STRIPE
 

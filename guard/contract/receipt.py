@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from ...contract.status import ContractStatus
-from ...model.verdict import ChangedFile, Strictness
-from ...project.roles import Profile
+from ..model.verdict import ChangedFile, Strictness
+from ..project.roles import Profile
+from .status import ContractStatus
 
 FORMAT_VERSION = 1
 

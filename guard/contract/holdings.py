@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from ...model.request import Actor
-from ..access import Access
-from .intent import CONFLICT, OUTSIDE_SCOPE, Intent, IntentState
+from .intent import CONFLICT, OUTSIDE_SCOPE, Intent
 from .scope import Scope, ScopeCheck
 
 
@@ -52,14 +50,3 @@ class Holdings:
             return f"the intent forbids it ({OUTSIDE_SCOPE})"
         holder = self.holder(path)
         return f"{holder.actor_id} holds it, in the intent {holder.id} ({CONFLICT})" if holder else None
-
-
-def holdings(access: Access, app_id: str, actor: Actor, intent_id: str) -> Holdings:
-    """Reads the App's active intents and the one that `intent_id` names. An empty id names none."""
-    from .rows import reading  # SQLAlchemy is slow to import, and a Verify without a store needs none.
-
-    with reading(access, app_id, actor) as rows:
-        active = [intent for intent in rows.open if intent.state is IntentState.ACTIVE]
-        if not intent_id:
-            return Holdings(actor.id, active, app_id=app_id)
-        return Holdings(actor.id, active, rows.get(intent_id), rows.before(intent_id), app_id)

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from ...model.lazy import lazy
-from ...text.patterns import matches
+from ..model.lazy import lazy
+from ..text.patterns import matches
 
 WHOLE_APP = "./"
 
