@@ -173,6 +173,7 @@ class PythonResolver(Resolver):
         return tuple(filter(None, [self._layout.find(stem + suffix) for suffix in PYTHON.suffixes]))
 
     def _package(self, init: str) -> _Package:
+        """What the `__init__.py` at the path `init` says of its package. Each is read once."""
         if init not in self._packages:
             data, reading = self._layout.data(init), self._reading(init)
             is_read = data is not None and reading and not (reading.unread or reading.fault)

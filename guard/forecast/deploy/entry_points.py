@@ -62,14 +62,15 @@ class _StepReader:
             build = Build(
                 self._code, self._step, [each for each in NODE_FRAMEWORKS if each.is_among(packages)]
             )
-            return self._built(build, program.builds(build))
+            return self._add_build(build, program.builds(build))
         if not program or not program.loader:
             return False
         if program.loader.is_python:
             return self._python(program, program.loader)
         return self._javascript(program, program.loader)
 
-    def _built(self, build: Build, is_understood: bool) -> bool:
+    def _add_build(self, build: Build, is_understood: bool) -> bool:
+        """Adds the files that a build step loads or checks, and says whether the step was understood."""
         for path, loader, runs in build.loads:
             self._add([path], loader, runs)
         self._entries.missing.update(dict.fromkeys(build.missing, self._error))

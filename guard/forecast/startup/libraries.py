@@ -103,6 +103,10 @@ def _keep_defaults(call: Call) -> Value:
 
 
 def _check_schema(call: Call, throws: bool) -> Value:
+    """Follows a check of the environment against a schema, whose required fields are variables.
+
+    A check that `throws` needs each of them. Any other gives a failed result if one is unset.
+    """
     shape = call.function.arguments[:1] if isinstance(call.function, Object) else ()
     if not (shape and isinstance(shape[0], Object) and is_environment(call.argument(0))):
         return None

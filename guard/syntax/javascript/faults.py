@@ -114,7 +114,7 @@ class _Walk:
             if role == "ambient":
                 declared_until = node.end_byte
             elif role == "function":
-                self._enter(node)
+                self._enter_function(node)
             else:
                 yield from self._check(node, role)
 
@@ -131,7 +131,8 @@ class _Walk:
         elif self._script.data.startswith(b"import", node.start_byte):
             yield _not_commonjs(node, "`import.meta`")
 
-    def _enter(self, node: "Node") -> None:
+    def _enter_function(self, node: "Node") -> None:
+        """Notes where the function's body ends, and whether `await` may stand in it."""
         # Only an `await` needs to know which function it is in.
         if not self._has_await or (body := node.child_by_field_name("body")) is None:
             return

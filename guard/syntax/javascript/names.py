@@ -32,6 +32,7 @@ class Names(NamedTuple):
 
 
 def names_in(data: bytes, language: Language, reach: Reach) -> Names:
+    """Finds the names that a script declares and uses. A script that does not parse has none."""
     parsed = script_tree(data, language)
     if parsed is None or parsed[1].has_error:
         return Names()

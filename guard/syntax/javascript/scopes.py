@@ -60,6 +60,7 @@ class Scope:
         return Scope(self, is_function, self.depth + 1, self.called_at, self.is_open)
 
     def owner(self, name: str) -> "Scope | None":
+        """The nearest scope, from this one outwards, that declares the name."""
         scope: Scope | None = self
         while scope and name not in scope.names:
             scope = scope.outer
