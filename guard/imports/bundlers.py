@@ -10,8 +10,7 @@ from ..syntax.javascript.bundler_config import BundlerConfig, Place, read_config
 from ..syntax.read import analyse
 from ..syntax.table import language_of
 from ..tools.framework import Framework, Resolves
-from ..tools.table import NODE_FRAMEWORKS
-from ..tools.vite import VITE
+from ..tools.table import BASE_BUNDLER, NODE_FRAMEWORKS
 from .packages import package_in
 
 # The table has Vite after the frameworks on top of it, whose configurations count for more than its own.
@@ -76,8 +75,12 @@ class Bundlers:
             package.all_packages if package else ()
         )
         framework, resolves = next(
-            ((tool, how) for tool, how in _TOOLS.values() if tool is not VITE and signs & set(tool.packages)),
-            (VITE, Resolves()),
+            (
+                (tool, how)
+                for tool, how in _TOOLS.values()
+                if tool is not BASE_BUNDLER and signs & set(tool.packages)
+            ),
+            (BASE_BUNDLER, Resolves()),
         )
         configs = {path: self.config(path) for path in paths}
         places = dict(place for config in configs.values() for place in config.places)
@@ -90,7 +93,7 @@ class Bundlers:
             if name.strip("/*")
         ]
         whole = all(config.whole for config in configs.values())
-        if framework is not VITE:
+        if framework is not BASE_BUNDLER:
             whole &= not any(_MOVES_FILES.search(self._layout.data(path) or b"") for path in paths)
             # A layer of Nuxt, which has no package of its own, may use the aliases of the App around it.
             whole &= package is not None
@@ -100,7 +103,7 @@ class Bundlers:
             root,
             _located(folder if public and public.anchored else root, public),
             whole,
-            has_framework=framework is not VITE,
+            has_framework=framework is not BASE_BUNDLER,
         )
 
 

@@ -10,7 +10,7 @@ from ..project.layout import Layout, join, parent
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.tsconfig import IMPORT_OPTIONS, TsConfig, TsConfigs
 from ..project.values import table, texts
-from ..project.workspace import PNPM_WORKSPACE, workspace
+from ..project.workspace import WORKSPACE_FILES, workspace
 from ..syntax.javascript.language import DECLARATIONS
 from ..syntax.reading import Reading
 from ..syntax.work import spend, spend_on_setup
@@ -77,7 +77,7 @@ class JavaScriptResolver(Resolver):
 
     @staticmethod
     def is_settings(path: str) -> bool:
-        return bool(_SETTINGS.search(path) or CONFIG.search(path)) or path.endswith(PNPM_WORKSPACE)
+        return bool(_SETTINGS.search(path) or CONFIG.search(path)) or path.endswith(WORKSPACE_FILES)
 
     @staticmethod
     def decides_imports(path: str) -> bool:
@@ -86,7 +86,7 @@ class JavaScriptResolver(Resolver):
     def import_settings(self, path: str) -> object:
         if CONFIG.search(path):
             return self.bundlers.config(path)[:2]
-        if path.endswith(PNPM_WORKSPACE):
+        if path.endswith(WORKSPACE_FILES):
             return workspace(self._layout, parent(path)).patterns
         settings = table(self._layout.settings(path) if path in self._layout.files else None)
         options = table(settings.get("compilerOptions"))

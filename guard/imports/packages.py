@@ -9,10 +9,11 @@ from ..project.layout import Layout, join, parent, upwards
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ..project.ranges import misses
 from ..project.values import table
-from ..project.workspace import PNPM_WORKSPACE, file_pattern, workspace
+from ..project.workspace import file_pattern, workspace
 from ..syntax.work import give_up, spend, spend_on_setup
 from ..text.globs import GlobError
 from ..text.patterns import matches
+from ..tools.managers import STRICT_WORKSPACE_FILES
 from ..tools.node import is_built_in
 
 PACKAGE = re.compile(r"(?:@[\w.-]+/)?\w[\w.-]*(?=/|$)")
@@ -46,9 +47,9 @@ class Packages:
             if package := self._members_of(root).get(name):
                 if wanted.startswith("workspace:"):
                     return package
-                # With any other range, the package may come from a registry. In pnpm it does by default.
-                is_pnpm = self._layout.find(join(root, PNPM_WORKSPACE))
-                return package if not is_pnpm and _meets(package.version, wanted) else None
+                # With any other range, the package may come from a registry.
+                is_strict = any(self._layout.find(join(root, file)) for file in STRICT_WORKSPACE_FILES)
+                return package if not is_strict and _meets(package.version, wanted) else None
         return None
 
     def is_meant_as_linked(self, folder: str, specifier: str) -> bool:

@@ -2,6 +2,7 @@
 
 from ..syntax.language import load
 from ..syntax.table import language_of
+from ..syntax.web.language import COMPONENTS
 from .protocol import Resolver
 
 _JAVASCRIPT = ".imports.javascript:JavaScriptResolver"
@@ -9,7 +10,8 @@ _ASSETS = ".imports.web:AssetResolver"
 
 # Each language that is source has a line here, under its name.
 RESOLVERS = {
-    **dict.fromkeys(("javascript", "jsx", "typescript", "tsx", "vue", "svelte", "astro"), _JAVASCRIPT),
+    **dict.fromkeys(("javascript", "jsx", "typescript", "tsx"), _JAVASCRIPT),
+    **{component.name: _JAVASCRIPT for component in COMPONENTS},
     **dict.fromkeys(("css", "sass", "less"), _ASSETS),
     "html": ".imports.web:PageResolver",
     "python": ".imports.python:PythonResolver",

@@ -10,7 +10,7 @@ from ..project.package_json import PACKAGE_JSON
 from ..project.pyproject import PYPROJECT
 from ..project.requirements import REQUIREMENTS
 from ..syntax.reading import Reading
-from ..tools.vite import VITE
+from ..tools.table import BASE_BUNDLER
 from .absent import Absences
 from .javascript import JavaScriptResolver
 from .packages import package_around
@@ -20,7 +20,7 @@ from .target import EXTERNAL, Kind, Target, own
 _AFTER_PATH = re.compile(r"[?#].*", re.DOTALL)
 _CODE = re.compile(r"\.(?:[cm]?[jt]sx?|css)\Z")
 _SERVED_FOLDERS = ("", "public", "static")
-_NO_VITE_ROOT = re.compile(
+_NO_SITE_ROOT = re.compile(
     r"(?:^|/)(?:public|static|templates|views|docs?|examples?|tests?|dist|build)(?:/|$)"
 )
 _OF_A_SERVER = (PACKAGE_JSON, REQUIREMENTS, PYPROJECT, "Dockerfile")
@@ -60,7 +60,7 @@ class LinkResolver(Resolver):
 
     def _is_served_as_files(self, folder: str) -> bool:
         has_server = any(self._layout.nearest(folder, name) for name in _OF_A_SERVER)
-        return bool(self._layout.find("index.html")) and not has_server and not _NO_VITE_ROOT.search(folder)
+        return bool(self._layout.find("index.html")) and not has_server and not _NO_SITE_ROOT.search(folder)
 
     def _module(self, lookup: Lookup, specifier: str) -> Target:
         return self._modules.resolve(lookup._replace(specifier=specifier))
@@ -74,7 +74,7 @@ class PageResolver(LinkResolver):
         linked = super().resolve(lookup)
         if linked.files:
             return own(*linked.files)
-        if not self._is_vite_root(lookup.folder) or address.startswith("/@") or ":" in address:
+        if not self._is_bundler_root(lookup.folder) or address.startswith("/@") or ":" in address:
             return linked if address.startswith((".", "/")) or _CODE.search(address) else EXTERNAL
         beside = self._module(lookup, f"./{address.lstrip('/')}")
         if beside.files or address.startswith("."):
@@ -87,13 +87,13 @@ class PageResolver(LinkResolver):
     def is_asset(path: str) -> bool:
         return _CODE.search(path) is not None
 
-    def _is_vite_root(self, folder: str) -> bool:
+    def _is_bundler_root(self, folder: str) -> bool:
         package = package_around(self._layout, folder)
-        if not package or package.packages.keys().isdisjoint(VITE.packages):
+        if not package or package.packages.keys().isdisjoint(BASE_BUNDLER.packages):
             return False
         root = self._modules.bundlers.of(folder).root or package.folder
         page = self._layout.find(join(root, "index.html")) or self._layout.find(join(folder, "index.html"))
-        return page == join(folder, "index.html") and not _NO_VITE_ROOT.search(folder[len(root) :])
+        return page == join(folder, "index.html") and not _NO_SITE_ROOT.search(folder[len(root) :])
 
 
 class AssetResolver(LinkResolver):

@@ -1,5 +1,6 @@
 """Reads tsconfig.json and jsconfig.json, as https://www.typescriptlang.org/tsconfig/ describes them."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -51,6 +52,16 @@ class TsConfig(NamedTuple):
     no_check: bool
     # Those of `include`, `exclude` and `files` that are set.
     file_lists: dict[str, list[str]]
+
+    @property
+    def emits_es_modules(self) -> bool:
+        """Whether an ES module is compiled to one: https://www.typescriptlang.org/tsconfig/#module."""
+        return bool(re.fullmatch(r"es.*|node.+|preserve", self.module))
+
+    @property
+    def resolves_as_node(self) -> bool:
+        """Whether the imports of an ES module are held to Node's rules."""
+        return bool(re.fullmatch(r"node(?:next|1[68]|20)", self.resolution or self.module))
 
     def patterns(self) -> list[str]:
         """The files that it surely takes in, as gitignore-style patterns from the App's root."""

@@ -12,6 +12,8 @@ from .values import load_yaml, texts
 
 # See https://pnpm.io/pnpm-workspace_yaml.
 PNPM_WORKSPACE = "pnpm-workspace.yaml"
+# The files beside package.json that `workspace` reads.
+WORKSPACE_FILES = (PNPM_WORKSPACE,)
 
 _MAX_PATTERNS = 200
 # What means the same to a package manager as in a .gitignore.

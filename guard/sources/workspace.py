@@ -10,7 +10,7 @@ from ..model.lazy import lazy
 from ..model.tree import File
 from ..project.layout import Layout, join, parent, upwards
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
-from ..project.workspace import PNPM_WORKSPACE
+from ..project.workspace import WORKSPACE_FILES
 from ..tools.managers import LOCK_FILES
 from .difference import MANIFEST, Difference
 from .git import compare
@@ -42,7 +42,7 @@ class Workspace:
     def view_of(self, app: str) -> View | None:
         """None if the App uses nothing outside its folder, or neither it nor what it uses has changed."""
         around = list(upwards(parent(app)))
-        marks = {join(folder, name) for folder in around for name in (PACKAGE_JSON, PNPM_WORKSPACE)}
+        marks = {join(folder, name) for folder in around for name in (PACKAGE_JSON, *WORKSPACE_FILES)}
         if marks.isdisjoint(self._paths) or not self._sides.changes:
             return None
         folders, names = [app], set()
@@ -90,7 +90,7 @@ class Workspace:
     @lazy
     def _installs(self) -> list[tuple[Layout, Packages]]:
         """The repository's lists of packages, before and after."""
-        lists = self._read(lambda path: path.rpartition("/")[2] in (PACKAGE_JSON, PNPM_WORKSPACE))
+        lists = self._read(lambda path: path.rpartition("/")[2] in (PACKAGE_JSON, *WORKSPACE_FILES))
         after = {path: file for path, file in {**lists.base, **lists.changed}.items() if file}
         return [(layout, Packages(layout)) for layout in (Layout(lists.base), Layout(after))]
 

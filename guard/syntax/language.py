@@ -26,6 +26,8 @@ class Language(NamedTuple):
     declarations: tuple[str, ...] = ()
     # A function that turns a file's bytes into a `Script`, for a language that is or holds JavaScript.
     script: str = ""
+    # The names that the compiler of a component exports beside those of its script.
+    added_exports: tuple[str, ...] = ()
     # Whether its files can import others. Those of a data format cannot, and only their syntax is checked.
     is_source: bool = True
 

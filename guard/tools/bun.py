@@ -20,8 +20,6 @@ from .manager import Drift, Manager
 
 # Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
 _LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')
-# Bun has modules of its own under these names. See https://bun.com/docs/runtime/nodejs-compat.
-OWN_PACKAGES = ("ws", "undici", "node-fetch", "isomorphic-fetch", "abort-controller")
 _BINARY = b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n"
 
 
@@ -141,6 +139,10 @@ LOADER = Loader(
     keeps_module_order=True,
     # https://bun.com/docs/runtime/http/server#export-default-syntax
     serves_default_export=True,
+    # https://bun.com/docs/runtime/nodejs-compat
+    own_packages=("ws", "undici", "node-fetch", "isomorphic-fetch", "abort-controller"),
+    # https://bun.com/docs/runtime/auto-install
+    fetches_packages=True,
 )
 
 # https://bun.com/docs/runtime/environment-variables

@@ -58,7 +58,13 @@ DJANGO = Framework(
         Convention(r".+/(?:templatetags/\w+|migrations/\d\w*|models/__init__)\.py"),
     ),
     # https://docs.djangoproject.com/en/stable/ref/applications/#how-applications-are-loaded
-    app_files=(("__init__.py", "apps.py"), ("models.py", "models/__init__.py"), ("admin.py",)),
+    app_files=(
+        ("__init__.py", "apps.py"),
+        ("models.py", "models/__init__.py"),
+        ("admin.py", "admin/__init__.py"),
+    ),
+    # https://docs.djangoproject.com/en/stable/intro/reusable-apps/#packaging-your-app
+    plugin_prefix="django_",
     # https://docs.djangoproject.com/en/stable/ref/django-admin/#runserver
     listens=(Listens(("runserver",), host="127.0.0.1", port=8000, address_follows=True),),
     row=Row(

@@ -146,11 +146,13 @@ class Framework(NamedTuple):
     script: str = ""
     # Gives the dotted name of the settings that it imports when a step starts a file, or else nothing.
     settings: Callable[[Project, Step, str], str] | None = None
-    # The name of its configuration file, without the suffix.
+    # The name of its configuration file, without the suffix. To make that file central, list it in `files`.
     config: str = ""
     files: tuple[Convention, ...] = ()
     # The files that it imports from each installed app. One group is imported from them all before the next.
     app_files: tuple[tuple[str, ...], ...] = ()
+    # The name of a Python package that extends it may start with this, where that of its module does not.
+    plugin_prefix: str = ""
     # A regex for the files that its command looks for if it is given none, besides `files`.
     default_entries: str = ""
     # Each prefix of an import that it gives without being told, with the folder to which that leads.

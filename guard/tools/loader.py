@@ -1,10 +1,11 @@
 """The record of a tool that loads an App's files: it runs them, bundles them or checks their types."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from ..project.shell import Step
 from ..syntax.reading import Form, Trait
 
 RUN_FORMS: frozenset[Form] = frozenset({"import", "reexport", "require"})
@@ -67,6 +68,11 @@ class Loader:
     # It starts a server for the default export of the file that it is given, if that has a `fetch`.
     serves_default_export: bool = False
 
+    # It has modules of its own under the names of these packages.
+    own_packages: tuple[str, ...] = ()
+    # Where no package is installed, it fetches those that a file imports.
+    fetches_packages: bool = False
+
     # It runs a file with no more than its types taken out.
     runs_as_written: bool = False
     # It also stands for a build whose output is run as written, where the guard sees only the source.
@@ -84,5 +90,11 @@ class Loader:
     needs_extensions: bool = False
     # It knows only the aliases in its own configuration, and adds no extension of a component.
     needs_own_aliases: bool = False
+    # For advice: the setting that holds those aliases.
+    alias_setting: str = ""
+    # Tells by the text and the imports of a configuration whether it surely leaves resolving as it is.
+    is_plain_config: Callable[[bytes, Sequence[str]], bool] = lambda config, imports: False
+    # Tells by the build's steps and the App's packages whether it is run with nothing that alters its work.
+    is_run_plainly: Callable[[Sequence[Step], Set[str]], bool] = lambda steps, packages: False
     # Tells by the text of a configuration whether it may have a file read as another language.
     may_transform: Callable[[bytes], bool] = lambda config: True

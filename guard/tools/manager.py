@@ -49,6 +49,12 @@ class Manager:
     # The keys of pyproject.toml, beside the standard ones, under which stands what its lock file records.
     locked_keys: tuple[tuple[str, ...], ...] = ()
 
+    # In a workspace with this file, it links a member only if that is asked for with `workspace:`.
+    strict_workspace_file: str = ""
+
+    # For Python, regexes for a command that installs the packages named after it, in a shell and in code.
+    adds_in_shell: str = ""
+    adds_in_code: str = ""
     # For Python, the lines of the main list, with None for an unread part, and of the other lists.
     main_list: Callable[[Project], Iterable[str | None]] = lambda project: ()
     other_lists: Callable[[Project], Iterable[str]] = lambda project: ()

@@ -22,6 +22,7 @@ MANAGERS = {manager.name: manager for manager in (PNPM, YARN, BUN, NPM, UV, POET
 NODE_MANAGERS = tuple(manager for manager in MANAGERS.values() if not manager.is_python)
 PYTHON_MANAGERS = tuple(manager for manager in MANAGERS.values() if manager.is_python)
 LOCK_FILES = tuple(name for manager in MANAGERS.values() for name in manager.lock_files)
+STRICT_WORKSPACE_FILES = tuple(filter(None, (manager.strict_workspace_file for manager in NODE_MANAGERS)))
 # The names of all the files that an install from a lock file reads.
 INSTALL_FILES = frozenset(LOCK_FILES).union(
     *((manager.list_file, *manager.settings_files) for manager in MANAGERS.values() if manager.lock_files)

@@ -11,6 +11,8 @@ PIP = Manager(
     list_file=REQUIREMENTS,
     is_used=lambda project: REQUIREMENTS in project.files,
     install=lambda project: f"pip install -r {REQUIREMENTS}",
+    adds_in_shell="pip3? install",
+    adds_in_code="pip.{1,4}install",
     main_list=main_lines,
     other_lists=all_lines,
 )

@@ -154,6 +154,8 @@ PNPM = Manager(
     install=lambda project: "pnpm install --frozen-lockfile",
     lock_command="pnpm install",
     needs_lock=lambda project: True,
+    # https://pnpm.io/settings#linkworkspacepackages
+    strict_workspace_file=PNPM_WORKSPACE,
     hides=_hides,
     locked_names=_locked_names,
     drifts=_drifts,

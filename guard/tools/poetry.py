@@ -109,6 +109,7 @@ POETRY = Manager(
     name="poetry",
     list_file=PYPROJECT,
     lock_files=("poetry.lock",),
+    adds_in_shell="poetry add",
     is_used=lambda project: "poetry" in (pyproject(project) or NO_PYPROJECT).tools,
     install=lambda project: "poetry install --only main --no-root",
     locked_keys=tuple(("tool", "poetry", key) for key in ("dependencies", "dev-dependencies", "group")),

@@ -54,6 +54,10 @@ PROGRAMS = (
 )
 # The loader of the files whose types a build checks.
 TYPE_CHECKER = tsc.LOADER
+# The bundler on which every other framework that has `resolves` is built.
+BASE_BUNDLER = VITE
+# The files that the frameworks import from each installed app, in groups and in order.
+APP_FILES = tuple(names for framework in FRAMEWORKS for names in framework.app_files)
 # What the functions of the runtimes, the libraries and the frameworks do while an App starts.
 KNOWN_CALLS = (
     *node.CALLS,

@@ -1,19 +1,23 @@
 """The TypeScript compiler, as it checks types."""
 
-import re
+from collections.abc import Sequence, Set
 
+from ..project.shell import Step
 from ..syntax.reading import Trait
 from .framework import Build, Program
 from .loader import Loader, MissingExport, Rejects
 
-# The values of `module` with which it writes ES modules, and those with which it holds them to Node's rules:
-# https://www.typescriptlang.org/tsconfig/#module
-ES_MODULES = re.compile(r"es.*|node.+|preserve")
-NODE_MODULES = re.compile(r"node(?:next|1[68]|20)")
 # With only these arguments it reads the nearest config, as it is written.
-PLAIN_ARGUMENTS = frozenset(("-b", "--build", "-p", "--project", ".", "tsconfig.json", "--noEmit"))
+_PLAIN_ARGUMENTS = frozenset(("-b", "--build", "-p", "--project", ".", "tsconfig.json", "--noEmit"))
 # These packages let plugins change its output: https://github.com/nonara/ts-patch
-PATCHES = ("ts-patch", "ttypescript")
+_PATCHES = ("ts-patch", "ttypescript")
+
+
+def _is_run_plainly(steps: Sequence[Step], packages: Set[str]) -> bool:
+    """Whether the build runs `tsc` on the nearest tsconfig.json, and with no patch that adds plugins."""
+    runs = [step.words[1:] for step in steps if step.program == "tsc"]
+    return bool(runs) and all(map(_PLAIN_ARGUMENTS.issuperset, runs)) and packages.isdisjoint(_PATCHES)
+
 
 LOADER = Loader(
     "tsc",
@@ -22,6 +26,7 @@ LOADER = Loader(
     rejects=(Rejects(Trait.REPEATED_TYPED_IMPORT), Rejects(Trait.REPEATED_FUNCTION)),
     missing_export=MissingExport.FAILS_IF_TYPED,
     checks_types=True,
+    is_run_plainly=_is_run_plainly,
 )
 
 

@@ -170,6 +170,7 @@ UV = Manager(
     list_file=PYPROJECT,
     lock_files=("uv.lock",),
     install=lambda project: "uv sync --locked --no-dev",
+    adds_in_shell="uv add",
     locked_keys=(("tool", "uv", "dev-dependencies"),),
     lock_command="uv lock",
     main_list=standard_lines,

@@ -1,6 +1,7 @@
 """Vite."""
 
 import re
+from collections.abc import Sequence
 
 from ..project.layout import join
 from ..project.project import Project
@@ -19,16 +20,20 @@ _OTHER_PLUGIN = re.compile(
 )
 # A configuration that imports only these, and has none of these settings, resolves imports as Vite does:
 # https://vite.dev/guide/api-plugin#universal-hooks
-PLAIN_IMPORT = re.compile(
+_PLAIN_IMPORT = re.compile(
     r"(?:vite|vitest/config|node:.*|path|url|fs|@vitejs/plugin-(?:react|vue)(?:-swc|-jsx)?|@tailwindcss/vite"
     r"|tailwindcss|autoprefixer|vite-plugin-vue-devtools)"
 )
-OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
+_OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
 
 
 def _may_transform(config: bytes) -> bool:
     """Whether a configuration has a setting or a plugin that may read a `.js` file as another language."""
     return bool(_OWN_TRANSFORM.search(config) or _OTHER_PLUGIN.search(config))
+
+
+def _is_plain_config(config: bytes, imports: Sequence[str]) -> bool:
+    return not _OWN_RESOLUTION.search(config) and all(map(_PLAIN_IMPORT.fullmatch, imports))
 
 
 LOADER = Loader(
@@ -51,6 +56,9 @@ LOADER = Loader(
     prerenders=True,
     # https://vite.dev/config/shared-options#resolve-extensions
     needs_own_aliases=True,
+    # https://vite.dev/config/shared-options#resolve-alias
+    alias_setting="resolve.alias",
+    is_plain_config=_is_plain_config,
 )
 
 

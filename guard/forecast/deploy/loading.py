@@ -12,6 +12,7 @@ from ...project.shell import Step
 from ...syntax.reading import Import
 from ...syntax.table import is_declaration, is_source
 from ...tools.loader import Drops
+from ...tools.table import APP_FILES
 from .entry_points import Entries, Served, entries_of
 from .load import DeployError, Load
 from .recipe import recipe_of
@@ -19,8 +20,6 @@ from .steps import steps_of
 from .typescript import keeps_unused_imports
 
 _SUPPRESSION = re.compile(rb"@ts-(?:nocheck|ignore|expect-error)")
-# Django imports these modules of each installed app as it sets itself up.
-_OF_DJANGO_APP = ("apps.py", "models.py", "models/__init__.py", "admin.py", "admin/__init__.py")
 
 
 class Loading:
@@ -96,7 +95,7 @@ class Loading:
             # Of several files that an import may mean, none is sure. With `?raw`, a file is only text.
             return files if len(files) == 1 and edge.target.runs else ()
         if edge.statement.form == "installed_app":
-            files += [join(parent(file), name) for file in files for name in _OF_DJANGO_APP]
+            files += [join(parent(file), name) for file in files for names in APP_FILES for name in names]
         return files
 
     def _packages_around(self, path: str) -> Iterator[str]:

@@ -15,7 +15,9 @@ from ...project.layout import join, parent
 from ...project.package_json import NO_PACKAGE, is_es_module, package_json
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.table import is_source
-from ...tools import node, tsc, vite
+from ...tools import node
+from ...tools.loader import Loader
+from ...tools.table import TYPE_CHECKER
 from .load import DeployError, Load
 from .loading import loading_of
 from .recipe import recipe_of
@@ -73,7 +75,7 @@ class Rejections:
     def _objection(self, path: str, edge: Edge, load: Load) -> tuple[str, str] | None:
         loader = load.loader
         if loader.needs_own_aliases and edge.statement.form != "asset":
-            return self._by_vite(path, edge)
+            return self._by_bundler(path, edge, loader)
         if loader.needs_extensions and not self._is_hooked:
             return self._by_node(path, edge, compiled=False)
         if (
@@ -88,19 +90,20 @@ class Rejections:
             return self._of_suffix(path, edge, compiled=True) if re.search(rb"from\s*.?\Z", before) else None
         return None
 
-    def _by_vite(self, path: str, edge: Edge) -> tuple[str, str] | None:
+    def _by_bundler(self, path: str, edge: Edge, loader: Loader) -> tuple[str, str] | None:
         specifier, files = edge.statement.specifier, edge.target.files
-        if not self._is_plain_vite(path, specifier):
+        if not self._is_plainly_bundled(path, specifier, loader):
             return None
+        name = loader.name.capitalize()
         if self._is_alias(edge):
-            fix = "Add the alias under `resolve.alias` in Vite's configuration."
-            return "is an alias that Vite does not know", f"{fix} Or {_relative(path, edge)}."
+            fix = f"Add the alias under `{loader.alias_setting}` in {name}'s configuration."
+            return f"is an alias that {name} does not know", f"{fix} Or {_relative(path, edge)}."
         if not RELATIVE.match(specifier) or any(suffix in specifier for suffix in _COMPONENTS):
             return None
         configs = (self._code.data(config) or b"" for config in self._resolver.bundlers.of("").configs)
         is_component = files and all(file.endswith(_COMPONENTS) for file in files)
         if is_component and not any(b"extensions" in config for config in configs):
-            why = "lacks a component's extension, which Vite does not add"
+            why = f"lacks a component's extension, which {name} does not add"
             return why, f"Instead, {_relative(path, edge)}."
         return None
 
@@ -131,11 +134,11 @@ class Rejections:
             return specifier.startswith(("@", "~", "$", "src/")) and not specifier.startswith("@types/")
         return edge.target == ALIAS and specifier.startswith(("@/", "~/"))
 
-    def _is_plain_vite(self, path: str, specifier: str) -> bool:
-        """Whether Vite builds with well-known plugins alone, and with no alias for the specifier."""
+    def _is_plainly_bundled(self, path: str, specifier: str, loader: Loader) -> bool:
+        """Whether the loader builds with well-known plugins alone, and with no alias for the specifier."""
         code, bundler = self._code, self._resolver.bundlers.of(parent(path))
         if (
-            recipe_of(code).runtime != vite.LOADER.name
+            recipe_of(code).runtime != loader.name
             or bundler.has_framework
             or not bundler.whole
             or bundler.aliased(specifier)
@@ -146,39 +149,41 @@ class Rejections:
         ):
             return False
         return all(
-            not vite.OWN_RESOLUTION.search(code.data(config) or b"")
-            and all(vite.PLAIN_IMPORT.fullmatch(edge.statement.specifier) for edge in code.edges(config))
+            loader.is_plain_config(
+                code.data(config) or b"", [edge.statement.specifier for edge in code.edges(config)]
+            )
             for config in bundler.configs
         )
 
     def _needs_suffixes(self, path: str) -> bool:
         """Whether the compiler holds the file to Node's rules for a module."""
-        kinds = [each.resolution or each.module for each in self._resolver.tsconfigs.of(parent(path))]
-        is_strict = bool(kinds) and all(map(tsc.NODE_MODULES.fullmatch, kinds))
-        return is_strict and self._is_plain_tsc and is_es_module(self._code, path)
+        configs = self._resolver.tsconfigs.of(parent(path))
+        is_strict = bool(configs) and all(each.resolves_as_node for each in configs)
+        return is_strict and self._is_plainly_compiled and is_es_module(self._code, path)
 
     def _is_only_compiled(self, path: str) -> bool:
         """Whether `tsc` alone builds the file, and plain Node runs the output with its imports unchanged."""
         loading = loading_of(self._code)
         return (
             path.endswith(TYPED_SUFFIXES)
-            and [step.program for step in loading.build] == [tsc.LOADER.name]
-            and self._is_plain_tsc
+            and [step.program for step in loading.build] == [TYPE_CHECKER.name]
+            and self._is_plainly_compiled
             and all(step.program == node.LOADER.name and len(step.words) == 2 for step in loading.start)
             and not any(step.words[1].endswith(TYPED_SUFFIXES) for step in loading.start)
             and not self._is_hooked
         )
 
     def _is_emitted_as_module(self, path: str) -> bool:
-        kinds = [each.module for each in self._resolver.tsconfigs.of(parent(path))]
-        return bool(kinds) and all(map(tsc.ES_MODULES.fullmatch, kinds)) and is_es_module(self._code, path)
+        configs = self._resolver.tsconfigs.of(parent(path))
+        return (
+            bool(configs)
+            and all(each.emits_es_modules for each in configs)
+            and is_es_module(self._code, path)
+        )
 
     @lazy
-    def _is_plain_tsc(self) -> bool:
-        """Whether the build runs `tsc` on the nearest tsconfig.json, and with no patch that adds plugins."""
-        steps = [step.words[1:] for step in loading_of(self._code).build if step.program == tsc.LOADER.name]
-        is_patched = not recipe_of(self._code).packages.isdisjoint(tsc.PATCHES)
-        return bool(steps) and all(map(tsc.PLAIN_ARGUMENTS.issuperset, steps)) and not is_patched
+    def _is_plainly_compiled(self) -> bool:
+        return TYPE_CHECKER.is_run_plainly(loading_of(self._code).build, recipe_of(self._code).packages)
 
     @lazy
     def _is_hooked(self) -> bool:

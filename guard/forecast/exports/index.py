@@ -16,13 +16,14 @@ from ...syntax.javascript.exports import script_exports
 from ...syntax.javascript.plain_names import plain_names
 from ...syntax.names import OPEN, Exports, PlainNames, Usage
 from ...syntax.python.binder import python_exports
+from ...syntax.web.language import COMPONENTS
 from ...syntax.work import spend
 from ..deploy.typescript import keeps_unused_imports
 
 _NOTHING = PlainNames(frozenset(), frozenset(), {})
 _SCRIPT = re.compile(r"(?<!\.d)\.(?:[cm]?[jt]s|[jt]sx)\Z")
 # The names that a component's compiler adds to those of its script.
-_OF_COMPONENTS = {"vue": {"default"}, "svelte": {"default"}, "astro": {"default", "file", "url"}}
+_OF_COMPONENTS = {each.name: frozenset(each.added_exports) for each in COMPONENTS}
 # The build may write such a file anew, with other names.
 _BUILT = re.compile(r"(?:^|/)(?:dist|build|_*generated_*)/|[._](?:gen|generated|pb2|pb2_grpc)\.")
 _SAYS_BUILT = re.compile(rb"@generated|auto-?generated|automatically generated|do not edit", re.IGNORECASE)

@@ -12,15 +12,13 @@ from ...syntax.python.binder import makes_names
 from ...syntax.python.text import line_offset
 from ...syntax.work import spend
 from ...tools import cpython
-from ...tools.table import FRAMEWORKS
+from ...tools.table import APP_FILES
 from ..deploy.load import DeployError, Load
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
 
 # A task yields the tasks that must end before it goes on. So a long chain needs no recursion.
 _Task = Iterator[Any]
-
-_APP_FILES = [names for framework in FRAMEWORKS for names in framework.app_files]
 
 
 @dataclass
@@ -81,7 +79,7 @@ class _Run:
                 self.finish(self._call(self._modules[path].names.get(name), True))
         apps = (edge.target for edge in self._code.edges(path) if edge.statement.form == "installed_app")
         folders = [parent(app.files[0]) for app in apps if app.files]
-        files = (join(folder, name) for names in _APP_FILES for folder in folders for name in names)
+        files = (join(folder, name) for names in APP_FILES for folder in folders for name in names)
         for file in filter(loading_of(self._code).of, files):
             self.finish(self.load(file, True))
 

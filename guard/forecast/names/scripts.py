@@ -12,9 +12,10 @@ from ...syntax.javascript.scopes import Reference
 from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
 from ...syntax.work import spend
-from ...tools import node, tsc, tsx
+from ...tools import node, tsx
 from ...tools.astro import TEMPLATE_SUFFIX
 from ...tools.globals import MAY_DEFINE_GLOBALS, known_globals, may_be_supplied
+from ...tools.table import TYPE_CHECKER
 from ..deploy.load import Load
 from ..deploy.loading import loading_of
 from .rendering import Rendered
@@ -109,7 +110,7 @@ class Scripts:
     def _is_as_written(self, load: Load) -> bool:
         """Whether Node runs the file with no more than its types taken out."""
         loading = loading_of(self._code)
-        is_plain = all(step.program == tsc.LOADER.name for step in loading.build) and all(
+        is_plain = all(step.program == TYPE_CHECKER.name for step in loading.build) and all(
             step.program in (node.LOADER.name, tsx.LOADER.name)
             and not any(word.startswith("-") for word in step.words)
             for step in loading.start

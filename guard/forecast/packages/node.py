@@ -8,10 +8,11 @@ from ...model.lazy import lazy
 from ...project.layout import join, parent, upwards
 from ...project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
 from ...project.values import table
-from ...project.workspace import PNPM_WORKSPACE
-from ...tools import bun
+from ...project.workspace import WORKSPACE_FILES
 from ...tools.libraries import ALIAS_FILES, ALIAS_KEYS, libraries_of, may_invent_modules
+from ...tools.loader import Loader
 from ...tools.managers import MANAGERS, installs_a_package
+from ...tools.table import PROGRAMS
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
 from .installed import Absence, InstalledPackages
@@ -26,7 +27,9 @@ class NodePackages(InstalledPackages):
         folders = [parent(path) for path in code.files if path.rpartition("/")[2] == PACKAGE_JSON]
         self._packages = {folder: package_json(code, folder) for folder in folders}
         self._root = self._packages.get("") or NO_PACKAGE
-        self._has_workspaces = "workspaces" in self._root.values or PNPM_WORKSPACE in code.files
+        self._has_workspaces = "workspaces" in self._root.values or any(
+            name in code.files for name in WORKSPACE_FILES
+        )
         # What a workspace lists is mostly hoisted to the root, where every file finds it.
         self._lists = {
             folder: set((each or NO_PACKAGE).all_packages) for folder, each in self._packages.items()
@@ -72,7 +75,7 @@ class NodePackages(InstalledPackages):
         provided = self.listed, self._members, self.table.builtin, self.table.common
         if not name or any(name in each for each in provided):
             return ""
-        if name in bun.OWN_PACKAGES and self._starts_with_bun:
+        if any(name in loader.own_packages for loader in self._start_loaders):
             return ""
         is_alias = not self.table.knows(name) and name.partition("/")[0].removeprefix("@") in self._own_names
         return "" if is_alias or f"node_modules/{name}/{PACKAGE_JSON}" in self.code.files else name
@@ -108,9 +111,10 @@ class NodePackages(InstalledPackages):
             return True
         if any(file.data is None and ALIAS_FILES.search(path) for path, file in code.files.items()):
             return True
-        # Where there is no node_modules, Bun fetches what a file imports.
-        return not self.listed and self._starts_with_bun
+        return not self.listed and any(loader.fetches_packages for loader in self._start_loaders)
 
     @lazy
-    def _starts_with_bun(self) -> bool:
-        return any(step.program == bun.BUN.name for step in loading_of(self.code).start)
+    def _start_loaders(self) -> list[Loader]:
+        """The loaders that the start command runs by their own names."""
+        names = {step.program for step in loading_of(self.code).start}
+        return [each.loader for each in PROGRAMS if each.loader and each.loader.name in names]

@@ -18,8 +18,9 @@ from .installed import Absence, InstalledPackages
 
 # By runtime, the servers that Basemodo adds if the App does not list them.
 _SERVERS = {each.row.runtime: each.row.servers for each in PYTHON_FRAMEWORKS if each.row and each.row.servers}
+_INSTALLS = "|".join(each.adds_in_code for each in MANAGERS.values() if each.adds_in_code)
 _MAKES_MODULES = re.compile(
-    rb"sys\.(?:modules\[[^]\n]{1,200}\]\s*+=[^=]|meta_path)|site\.addsitedir|pip.{1,4}install"
+    rb"sys\.(?:modules\[[^]\n]{1,200}\]\s*+=[^=]|meta_path)|site\.addsitedir|" + _INSTALLS.encode()
 )
 _SETS_PATH = re.compile(rb"sys\.path|from sys import|PYTHONPATH|pythonpath|chdir|addsitedir")
 _MAX_NAME, _MAX_DEPTH = 100, 6

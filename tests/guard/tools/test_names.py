@@ -18,7 +18,7 @@ NOT_ONLY_TOOLS = {"python", "node", "tsx", "sh", "bash"}
 # These are plain English too, and so count only as a whole string.
 PLAIN_WORDS = {"next", "nest", "dash", "express", "concurrently"}
 # The suffix of an .astro file, and the advice on how to install the guard's own extras.
-NOT_A_TOOL = r"\.astro\b|(?<=\|)astro(?=[|)])|`pip install "
+NOT_A_TOOL = r"(?<!tools)\.astro\b|(?<=\|)astro(?=[|)])|`pip install "
 
 # Each file or folder that may spell some names, with the reason.
 EXCEPTIONS = {
@@ -40,26 +40,10 @@ EXCEPTIONS = {
         {"deno", "nodemon", "npm", "pnpm", "poetry", "uv"},
         "File names and formats, in the layer below tools.",
     ),
+    "guard/forecast/names/": ({"astro"}, "It follows what an .astro template renders, as astro.py reads it."),
     "guard/agent/memory_steps.py": ({"next"}, "It is the key of an answer's next step."),
     "guard/cli/answers.py": ({"next"}, "It is the key of an answer's next step."),
     "rules/contract/checks_weakened.py": ({"astro", "deno"}, "It lists the comments that silence a linter."),
-}
-
-# Facts that have yet to move into guard/tools. Nothing may be added here.
-STILL_TO_MOVE = {
-    "guard/forecast/deploy/loading.py": {"django"},
-    "guard/forecast/deploy/rejections.py": {"tsc", "vite"},
-    "guard/forecast/exports/index.py": {"astro"},
-    "guard/forecast/names/scripts.py": {"tsc"},
-    "guard/forecast/packages/node.py": {"bun", "pnpm"},
-    "guard/forecast/packages/python.py": {"pip"},
-    "guard/imports/bundlers.py": {"vite"},
-    "guard/imports/javascript.py": {"pnpm"},
-    "guard/imports/packages.py": {"pnpm"},
-    "guard/imports/required.py": {"django", "poetry", "uv"},
-    "guard/imports/table.py": {"astro"},
-    "guard/imports/web.py": {"vite"},
-    "guard/sources/workspace.py": {"pnpm"},
 }
 
 
@@ -126,5 +110,5 @@ def test_no_tool_is_named_outside_its_file():
         path = file.relative_to(ROOT).as_posix()
         if not path.startswith(("guard/tools/", "guard/v1/")):
             excused = [names for place, names in allowed.items() if path.startswith(place)]
-            found[path] = names_in(file.read_text()).difference(*excused, STILL_TO_MOVE.get(path, ()))
+            found[path] = names_in(file.read_text()).difference(*excused)
     assert {path: names for path, names in found.items() if names} == {}
