@@ -14,14 +14,13 @@ from ..model.request import Request
 from ..model.tree import File
 from ..model.verdict import Finding, Level
 from ..model.weak import weakly
+from ..syntax.work import RESOLUTION, spend
 from .comparison import compare
 
 if TYPE_CHECKING:
     from ..forecast.codebase import Codebase
     from .holdings import Holdings
 
-# The units of work for comparing, judging and listing one finding.
-_FINDING = 100
 # How a Deploy can fail, in the order in which it meets them.
 _ERRORS = ("nothing_detected", "build_failed", "web_exited", "not_ready")
 
@@ -203,7 +202,7 @@ class Review(Proposal):
             # The mending itself may have caused these, so the base does not excuse them.
             old = [each for each in old if each.path not in self._mended and "fails" not in each.details]
         if old or new:
-            self.before.spend(_FINDING * (len(old) + len(new)))
+            spend(RESOLUTION, len(old) + len(new))
         introduced, resolved, lasting = compare(old, new, self.changed, is_worse, likeness)
         standings: dict[Standing, list[Finding]] = {"introduced": introduced, "resolved": resolved}
         for was, now in lasting:

@@ -6,7 +6,7 @@ import re
 from ..imports.graph import Graph
 from ..syntax.javascript import language as javascript
 from ..syntax.python import language as python
-from ..syntax.work import spend
+from ..syntax.work import LOAD, WALK, spend
 from ..tools.framework import Launch, Starts
 from .deploy.steps import PLAIN_PATH, expand, package_in, text_of
 
@@ -47,7 +47,7 @@ class StartedFiles:
         """Notes one thing that a command starts, and returns whether it was understood."""
         if launch.kind in (Starts.UNKNOWN, Starts.SCRIPT) or not PLAIN_PATH.fullmatch(folder):
             return False
-        spend(100 + len(self._code.files) // 2)
+        spend(WALK, len(self._code.files))
         if launch.kind is Starts.FRAMEWORK:
             start = "" if folder == "." else re.escape(f"{folder}/")
             self.entries.update(filter(re.compile(f"{start}(?:{launch.name})").fullmatch, self._code.files))
@@ -110,7 +110,7 @@ class StartedFiles:
         """Whether a build may write it: git ignores it, or there is a build and no sign that it is source."""
         if path.endswith(javascript.TYPED_SUFFIXES):
             return False
-        spend(len(self._code.script(".gitignore")) // 16)
+        spend(LOAD, len(self._code.script(".gitignore")))
         ignored = {line.strip("/") for line in text_of(self._code, ".gitignore").split()}
         if ignored & {path, javascript.ALL_COMPILED, *path.split("/")}:
             return True

@@ -10,6 +10,7 @@ from ..project.layout import parent
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
 from ..project.pyproject import NO_PYPROJECT, PYPROJECT, pyproject
 from ..project.values import at
+from ..syntax.work import RESOLUTION, spend
 from ..tools.manager import Drift, Manager
 from ..tools.managers import LOCK_FILES, MANAGERS
 from .deploy.recipe import recipe_of
@@ -82,7 +83,7 @@ def drifts(code: Graph) -> Iterator[Drift]:
         root = package_json(code) or NO_PACKAGE
         found = (Drift(root.path, name, "is empty") for name in root.wanted())
     for drift in found:
-        code.spend(30 + len(drift.why) // 2)
+        spend(RESOLUTION)
         yield drift
 
 

@@ -9,6 +9,7 @@ from ..imports.graph import Graph
 from ..imports.resolver import Edge
 from ..syntax.python.language import PYTHON
 from ..syntax.table import language_of
+from ..syntax.work import LOAD, spend
 from .deploy.load import DeployError
 from .deploy.loading import loading_of
 
@@ -67,7 +68,7 @@ def has_moved(before: Graph, after: Graph, was: Written, now: Written) -> bool:
     if was.path == now.path:
         return True
     old, new = before.data(was.path) or b"", after.data(now.path) or b""
-    after.spend((len(old) + len(new)) // 16)
+    spend(LOAD, len(old) + len(new))
     is_namesake = posixpath.basename(was.path) == posixpath.basename(now.path)
     if was.path not in after.files and (
         is_namesake or old.split() == new.split() or was.destination == now.destination

@@ -12,6 +12,7 @@ from ..project.package_json import asks_for, module_type
 from ..syntax.python.language import PYTHON
 from ..syntax.reading import SyntaxFault, Trait
 from ..syntax.table import language_of
+from ..syntax.work import LOAD, spend
 from ..tools.loader import Loader
 from ..tools.managers import MANAGERS
 from .deploy.load import DeployError, Load
@@ -110,7 +111,7 @@ def _is_untransformed(code: Graph, loader: Loader) -> bool:
     """Whether the loader itself builds the App, with only its well-known plugins, as they come."""
     start = f"{loader.name}.config."
     configs = [code.data(path) for path in code.sources if posixpath.basename(path).startswith(start)]
-    code.spend(len(code.sources) + sum(len(config or b"") for config in configs) // 16)
+    spend(LOAD, len(code.sources) + sum(len(config or b"") for config in configs))
     return recipe_of(code).runtime == loader.name and not any(
         config is None or loader.may_transform(config) for config in configs
     )

@@ -8,7 +8,6 @@ from posixpath import splitext
 from ..model.errors import InputError
 from ..model.lazy import lazy
 from ..project.layout import Layout, join, parent, upwards
-from ..syntax.work import spend_on_setup
 from ..text.ignore import Ignores
 from .target import IN_SUBMODULE, MISSING, OUTSIDE, Target, unknown
 
@@ -58,7 +57,6 @@ class Absences:
         """The folders of the App's git submodules that came without their files."""
         listing = self._layout.find(".gitmodules")
         text = ((self._layout.data(listing) if listing else None) or b"").decode(errors="replace")
-        spend_on_setup(len(text))
         folders = (join("", path.strip()) for path in _SUBMODULE_PATH.findall(text))
         return {folder for folder in folders if self._layout.names(folder) is None}
 
@@ -94,7 +92,6 @@ class Absences:
             if path := self._layout.find(join(folder, ".gitignore")):
                 if (data := self._layout.data(path)) is None:
                     return None
-                spend_on_setup(len(data))
                 try:
                     ignores = ignores.with_file(Path(path), data)
                 except InputError:

@@ -13,7 +13,7 @@ from ..project.values import table, texts
 from ..project.workspace import WORKSPACE_FILES, workspace
 from ..syntax.javascript.language import DECLARATIONS
 from ..syntax.reading import Reading
-from ..syntax.work import spend, spend_on_setup
+from ..syntax.work import LOAD, RESOLUTION, WALK, blocks, spend, spend_on_setup
 from .absent import BUILT, Absences
 from .bundlers import CONFIG, Bundlers
 from .packages import PACKAGE, Packages, exported, leaves, match, package_around, package_in
@@ -38,8 +38,6 @@ _ASSET = re.compile(
     r"\.(?:json|s?css|sass|less|styl|vue|svelte|astro|mdx|wasm|node|svg|png|jpe?g|gif|webp|avif|woff2?|g(?:raph)?ql)$"
 )
 _BUILDS = frozenset(("build", "prepare", "postinstall", "compile", "generate"))
-# The units of work for trying one path with every suffix.
-_PATH = 25
 _NOT_EXPORTED = unknown("is not among the exports of its package")
 ALIAS = unknown("is an alias that none of the App's settings surely resolves")
 
@@ -94,7 +92,6 @@ class JavaScriptResolver(Resolver):
         return [*map(settings.get, keys), *map(options.get, IMPORT_OPTIONS)]
 
     def _resolve(self, folder: str, specifier: str) -> Target:
-        spend(_PATH)
         if "!" in specifier and not specifier.startswith("."):
             return unknown("goes through a bundler's loader")
         if "?" in specifier:
@@ -116,7 +113,7 @@ class JavaScriptResolver(Resolver):
         if found := self._folder(wanted) if is_folder else self._path(wanted):
             return found
         for tsconfig in self.tsconfigs.of(folder):
-            spend(1 + len(tsconfig.root_dirs) // 4)
+            spend(WALK, len(tsconfig.root_dirs))
             for root in tsconfig.root_dirs:
                 if not root or wanted.startswith(f"{root}/"):
                     others = (self._path(join(other, wanted[len(root) :])) for other in tsconfig.root_dirs)
@@ -128,7 +125,7 @@ class JavaScriptResolver(Resolver):
         """Resolves a specifier that is not relative: an alias, a path from the root, a URL or a package."""
         tsconfigs, bundler = self.tsconfigs.of(folder), self.bundlers.of(folder)
         bundled = bundler.aliased(specifier)
-        spend(len(bundler.aliases) // 4 + sum(2 + len(each.base_url) for each in tsconfigs))
+        spend(WALK, len(bundler.aliases) + sum(len(each.base_url) for each in tsconfigs))
         if specifier.startswith("/"):
             roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, PACKAGE_JSON) or ""))
             served = [join(root, specifier) for root in roots if root is not None]
@@ -192,7 +189,7 @@ class JavaScriptResolver(Resolver):
             return None
         targets = []
         for leaf in leaves(mapping[matched[0]]):
-            spend(2 + leaf.count("*") * len(matched[1]) // 16)
+            spend(LOAD, leaf.count("*") * len(matched[1]))
             wanted = join(package.folder, leaf.replace("*", matched[1]))
             targets.append(
                 self._path(wanted) or self._absent(folder, wanted) if leaf[:1] == "." else EXTERNAL
@@ -201,7 +198,7 @@ class JavaScriptResolver(Resolver):
         return own(*files) if files else _most_hopeful(targets) if targets else None
 
     def _path(self, path: str) -> Target | None:
-        spend(_PATH + len(path) // 16)
+        spend(RESOLUTION, 1 + blocks(len(path)))
         if path not in self._at:
             self._at[path] = self._file(path) or self._folder(path)
         return self._at[path]
@@ -228,7 +225,7 @@ class JavaScriptResolver(Resolver):
         package = package_in(self._layout, folder)
         values = package.values if package else {}
         entries = [join(folder, entry) for key in _ENTRY_KEYS for entry in texts(values, key)]
-        spend_on_setup(2 * _PATH * len(entries))
+        spend_on_setup(RESOLUTION, len(entries))
         found = [self._file(entry) or self._file(join(entry, "index")) for entry in entries]
         if files := dict.fromkeys(file for target in found if target for file in target.files):
             return own(*files)
@@ -245,10 +242,8 @@ class JavaScriptResolver(Resolver):
         """Decides whether an import that finds no file is missing, or only unknown."""
         stems = (wanted, splitext(wanted)[0], join(wanted, "index"))
         suffixes = [suffix for tsconfig in self.tsconfigs.of(folder) for suffix in tsconfig.suffixes]
-        spend(
-            _PATH * (10 + 3 * len(suffixes) + 3 * len(self._platforms))
-            + sum(len(each.out_dir) for each in self.tsconfigs.of(folder))
-        )
+        spend(RESOLUTION, len(stems) + len(suffixes) + len(self._platforms))
+        spend(WALK, sum(len(each.out_dir) for each in self.tsconfigs.of(folder)))
         if found := next(
             filter(None, (self._file(stem + each) for each in suffixes for stem in stems)), None
         ):
@@ -264,7 +259,7 @@ class JavaScriptResolver(Resolver):
 def _aliased(tsconfig: TsConfig, specifier: str) -> list[str]:
     """The paths to which the tsconfig's `paths` option sends a specifier."""
     found = match(tsconfig.paths, specifier)
-    spend(sum(2 + len(path) // 100 for path in tsconfig.paths[found[0]]) if found else 0)
+    spend(WALK, sum(map(len, tsconfig.paths[found[0]])) if found else 0)
     return [join("", path.replace("*", found[1], 1)) for path in tsconfig.paths[found[0]]] if found else []
 
 

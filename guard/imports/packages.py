@@ -10,7 +10,7 @@ from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, packag
 from ..project.ranges import misses
 from ..project.values import table
 from ..project.workspace import file_pattern, workspace
-from ..syntax.work import give_up, spend, spend_on_setup
+from ..syntax.work import LOAD, PARSE, WALK, blocks, give_up, spend, spend_on_setup
 from ..text.globs import GlobError
 from ..text.patterns import matches
 from ..tools.managers import STRICT_WORKSPACE_FILES
@@ -84,7 +84,8 @@ class Packages:
         """The packages of the workspace at `root`, by their names."""
         if root not in self._members:
             globs = workspace(self._layout, root).patterns
-            spend_on_setup(sum(50 + 5 * len(glob) for glob in globs) + matching_work(globs, self._manifests))
+            spend_on_setup(PARSE, sum(map(len, globs)))
+            spend_on_setup(WALK, match_steps(globs, self._manifests))
             patterns = [file_pattern(glob, PACKAGE_JSON, root) for glob in globs]
             paths = [path for path in self._manifests if takes_in(patterns, path)] if patterns else []
             members = (package_json(self._layout, parent(path)) for path in paths)
@@ -120,16 +121,16 @@ def takes_in(patterns: Sequence[str], path: str) -> bool:
         give_up()
 
 
-def matching_work(patterns: Collection[str], paths: Collection[str]) -> int:
-    """The units of work for trying gitignore-style patterns on each of the paths."""
-    stars = sum(pattern.count("*") for pattern in patterns)
-    return 10 * len(paths) + stars * sum(map(len, paths)) // 32 if patterns else 0
+def match_steps(patterns: Collection[str], paths: Collection[str]) -> int:
+    """How many steps it takes to try gitignore-style patterns on each of the paths."""
+    steps = sum(1 + pattern.count("*") for pattern in patterns)
+    return steps * sum(1 + blocks(len(path)) for path in paths)
 
 
 def exported(package: PackageJson) -> dict[str, Any]:
     """A package's `exports`, by subpath."""
     exports = package.values.get("exports")
-    spend(len(table(exports)) // 8)
+    spend(LOAD, len(table(exports)))
     by_subpath = not exports or any(key.startswith(".") for key in table(exports))
     return table(exports) if by_subpath else {".": exports}
 
@@ -138,7 +139,7 @@ def match(patterns: Collection[str], specifier: str) -> tuple[str, str] | None:
     """Finds the exact pattern, or else the one with the longest start, and what its star stands for."""
     if specifier in patterns:
         return specifier, ""
-    spend(len(patterns) // 2)
+    spend(WALK, len(patterns))
     found = []
     for pattern in patterns:
         start, star, end = pattern.partition("*")
@@ -151,7 +152,7 @@ def leaves(conditions: object) -> Iterator[str]:
     """Yields every path in a package.json's nested conditions, the likeliest first."""
     waiting = [conditions]
     while waiting:
-        spend(1)
+        spend(WALK)
         value = waiting.pop()
         if isinstance(value, str):
             yield value

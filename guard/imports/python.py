@@ -9,7 +9,7 @@ from ..project.layout import Layout, join, parent, upwards
 from ..project.pyproject import PYPROJECT
 from ..syntax.python.language import PYTHON
 from ..syntax.reading import Reading
-from ..syntax.work import spend
+from ..syntax.work import LOAD, WALK, spend
 from .absent import Absences
 from .protocol import Lookup, Resolver
 from .required import Required
@@ -57,7 +57,7 @@ class PythonResolver(Resolver):
             above = list(upwards(folder))
             return self._walk(folder, above[dots - 1], parts, name) if dots <= len(above) else OUTSIDE
         roots = [*([folder] if is_script else []), *self._roots_of(folder)]
-        spend(len(roots) * (2 + len(parts)))
+        spend(WALK, len(roots) * len(specifier))
         targets = [
             self._walk(folder, root, parts, name) for root in roots if parts and self._holds(root, parts[0])
         ]
@@ -144,7 +144,7 @@ class PythonResolver(Resolver):
 
     def _absent(self, folder: str, package: str, name: str) -> Target:
         """Decides whether a module with no source is compiled, made at run time, or missing."""
-        spend(len(self._layout.names(package) or ()) // 4)
+        spend(LOAD, len(self._layout.names(package) or ()))
         if compiled := self._compiled(join(package, name)):
             return own(*compiled)
         if any(self._package(file).moves_modules for file in self._init(package)):

@@ -8,7 +8,6 @@ from ..model.lazy import lazy
 from ..project.layout import Layout, parent
 from ..project.pyproject import pyproject
 from ..project.requirements import ANY_LIST
-from ..syntax.work import spend_on_setup
 from ..tools.managers import PYTHON_MANAGERS
 from ..tools.table import PYTHON_FRAMEWORKS
 
@@ -48,7 +47,6 @@ class Required:
         }
         if None in bodies.values():
             return None
-        spend_on_setup(sum(len(body or b"") for body in bodies.values()) // 4)
         found = (
             _NAME.match(each.lower())
             for path, body in bodies.items()

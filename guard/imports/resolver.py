@@ -10,7 +10,7 @@ from ..model.tree import File
 from ..project.layout import AnyCaseLayout, Layout, parent
 from ..syntax.reading import Import, Reading
 from ..syntax.table import is_declaration
-from ..syntax.work import active, spend
+from ..syntax.work import LOAD, RESOLUTION, active, spend, spend_units
 from .protocol import Lookup, Resolver
 from .table import resolver_of
 from .target import IN_SUBMODULE, Kind, Target, unknown
@@ -19,8 +19,6 @@ _MAX_SPECIFIER = 1024
 # Together, these keep the shared answers under about 200 MB.
 _MAX_TREES = 16
 _MAX_ANSWERS = 20_000
-# The units of work for an import, for each folder in its way, and for one that finds no file.
-_EDGE, _FOLDER, _UNRESOLVED = 30, 4, 150
 
 # A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
 _Question = tuple[type[Resolver], str, str, str, bool]
@@ -131,7 +129,7 @@ class TreeResolver:
             links = Links(path, imports, edges, _spent() - start)
             self._answers.keep(path, links)
         else:
-            spend(links.work)
+            spend_units(links.work)
         return links
 
     def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
@@ -154,11 +152,12 @@ class TreeResolver:
         """Resolves a question once, and adds to a failure the deleted or differently cased file behind it."""
         if known := self._answers.targets.get(question):
             target = known[0]
-            spend(known[1])
+            spend_units(known[1])
         else:
             start = _spent()
             depth = question[1].count("/") + question[2].count("/")
-            spend(_EDGE + depth * (_FOLDER + (len(question[1]) + len(question[2])) // 16))
+            spend(RESOLUTION)
+            spend(LOAD, depth * (len(question[1]) + len(question[2])))
             target = self._resolve(question)
             if target.kind is not Kind.OWN and (deleted := self._deleted(question, target)):
                 target = Target(Kind.MISSING, by_name=target.by_name, deleted=deleted)
@@ -168,7 +167,8 @@ class TreeResolver:
             is_lost = target.kind is Kind.MISSING and not (target.deleted and target.files)
             if is_lost and (other := self._any_case._resolve(question)).kind is Kind.OWN:
                 target = target._replace(other_case=next(iter(other.files), ""))
-            spend(_UNRESOLVED if target.kind in (Kind.MISSING, Kind.UNKNOWN) else 0)
+            if target.kind in (Kind.MISSING, Kind.UNKNOWN):
+                spend(RESOLUTION)
             self._keep(question, target, _spent() - start)
         return target
 

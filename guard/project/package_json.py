@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from ..syntax.work import spend
+from ..syntax.work import WALK, spend
 from .layout import Files, parent, upwards
 from .values import at, load_json, text, text_table, texts
 
@@ -87,7 +87,7 @@ class PackageJson(NamedTuple):
             meta, listed = self.values.get("peerDependenciesMeta"), self.peer_dependencies
             wanted = {name: spec for name, spec in listed.items() if not at(meta, name, "optional")} | wanted
         # Each is looked for in every folder from this one upwards.
-        spend(len(wanted) * (5 + len(self.folder) // 2))
+        spend(WALK, len(wanted) * (1 + len(self.folder)))
         return wanted
 
 

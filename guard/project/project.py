@@ -12,7 +12,18 @@ from ..model.tree import File
 from ..syntax.read import analyse, read
 from ..syntax.reading import Reading, SyntaxFault, TooHardError
 from ..syntax.table import is_read, is_source, language_of
-from ..syntax.work import PER_BASE_BYTE, PER_BASE_FILE, PER_WRITTEN_BYTE, Work, active, spend
+from ..syntax.work import (
+    LOAD,
+    PARSE,
+    PER_BASE_BYTE,
+    PER_BASE_FILE,
+    PER_WRITTEN_BYTE,
+    Work,
+    active,
+    cost,
+    spend,
+    spend_units,
+)
 from ..text.toml import has_long_key
 from .layout import Layout
 
@@ -106,7 +117,7 @@ class Project:
     @staticmethod
     def spend(units: int) -> None:
         """Charges the work of a rule, or of its parser, at about a unit a microsecond. That may end it."""
-        spend(units)
+        spend_units(units)
 
     def is_too_hard(self, path: str) -> bool:
         """Whether a reading of the file was ended for taking too much work, so that it may hide any fault."""
@@ -124,7 +135,7 @@ class Project:
         if reading is None or reading.unread or data is None:
             return None
         # Most walks end at once in a tree that has an error.
-        price = reading.work // (2 if reading.fault else 1) if walks else len(data) // 16
+        price = reading.work // (2 if reading.fault else 1) if walks else cost(LOAD, len(data))
         with self.work:
             found = analyse(reader, data, language_of(path), *settings, price=price)
         if found is None:
@@ -137,7 +148,7 @@ class Project:
             return None
         self.work.settings.add(path)
         with self.work:
-            found = analyse(_boxed, data, parser, path.endswith(_TOML), price=len(data) // 4)
+            found = analyse(_boxed, data, parser, path.endswith(_TOML), price=cost(LOAD, len(data)))
         if found is None:
             self._too_hard.add(path)
         return found[0] if found else None
@@ -190,9 +201,9 @@ def _grant_for_base(files: Mapping[str, File]) -> int:
 
 def _boxed(data: bytes, parser: Callable[[bytes], T], is_toml: bool) -> tuple[T]:
     """Tells a parser's own None from a body that is too hard, for which `load_toml` gives None too."""
-    from ..syntax.data_reader import toml_work
+    from ..syntax.data_reader import toml_values
 
-    spend(toml_work(data) if is_toml else 0)
+    spend(PARSE, toml_values(data) if is_toml else 0)
     found = parser(data)
     if found is None and is_toml and has_long_key(data):
         raise TooHardError

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from ..syntax.work import spend
+from ..syntax.work import PARSE, RESOLUTION, spend
 from .values import MAX_NAME, table
 
 PLAIN_NAME = re.compile(r"(?:@[\w.-]++/)?[\w.-]++")
@@ -26,7 +26,8 @@ def misses(version: str, spec: str) -> bool:
     spec = _ALIAS.sub("", spec[: 2 * MAX_NAME])
     if spec in ("*", version) or not is_range(spec) or not _VERSION.fullmatch(version):
         return False
-    spend(150 + 5 * len(spec) ** 2)
+    spend(RESOLUTION)
+    spend(PARSE, len(spec) ** 2)
     return _misses(version, spec)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..syntax.work import spend
+from ..syntax.work import LOAD, PARSE, WALK, spend
 from .layout import join, parent
 from .project import Project
 from .values import MAX_NAME, text_of
@@ -46,7 +46,7 @@ class Requirements(NamedTuple):
     @classmethod
     def of(cls, main: Sequence[str | None], others: Iterable[str]) -> "Requirements":
         """Reads the lines of the main list, where None stands for an unread part, and of the other lists."""
-        spend(10 * len(main))
+        spend(PARSE, sum(len(line or "") for line in main))
         lines = [line for line in main if line and not _INERT.match(line)]
         named = requirements_in(lines)
         packages = frozenset(each.name for each in named)
@@ -89,7 +89,7 @@ def main_lines(project: Project) -> Iterator[str | None]:
             return
         for line in _lines(data):
             if (include := _INCLUDE.match(line)) and (other := join(parent(path), include[1])) not in paths:
-                spend(len(paths) // 16)
+                spend(LOAD, len(paths))
                 paths.append(other)
             yield line
 
@@ -103,5 +103,5 @@ def all_lines(project: Project) -> Iterator[str]:
 
 def _lines(data: bytes) -> list[str]:
     lines = text_of(data).splitlines()
-    spend(len(lines))
+    spend(WALK, len(lines))
     return lines

@@ -8,7 +8,7 @@ from functools import lru_cache
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from ..syntax.work import spend
+from ..syntax.work import PARSE, RESOLUTION, spend
 from .requirements import Requirement
 
 _MAX_RANGE = 200
@@ -60,7 +60,8 @@ def _is_other(asked: Requirement, recorded: Requirement) -> bool:
     length = len(asked.range) + len(recorded.range)
     if length >= _MAX_RANGE or asked.range == recorded.range:
         return False
-    spend(500 + 3 * length**2)
+    spend(RESOLUTION, length)
+    spend(PARSE, length**2)
     return _is_other_range(asked.range, recorded.range)
 
 

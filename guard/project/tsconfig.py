@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..syntax.work import spend, spend_on_setup
+from ..syntax.work import RESOLUTION, WALK, spend, spend_on_setup
 from .layout import Layout, join, parent, upwards
 from .values import items, table, texts
 
@@ -76,7 +76,7 @@ class TsConfig(NamedTuple):
         shallow = [f"!{glob}/**" for glob in include if glob.endswith("/*") and "**" not in glob]
         left_out = [f"!{glob}{below}" for glob in exclude for below in ("", "/**")]
         patterns = [*include, *shallow, *left_out, *_NEVER_INCLUDED, *files]
-        spend(sum(map(len, patterns)))
+        spend(WALK, sum(map(len, patterns)))
         return patterns
 
 
@@ -120,7 +120,6 @@ class TsConfigs:
     def references(self, path: str) -> list[str]:
         """The configs that a file lists under `references`. They may be absent."""
         entries = items(self._layout.settings(path), "references")
-        spend_on_setup(3 * len(entries))
         listed = (join(parent(path), other) for entry in entries for other in texts(entry, "path"))
         return list(dict.fromkeys(map(config_at, listed)))
 
@@ -140,7 +139,7 @@ class TsConfigs:
             return {}, False
         settings, is_whole = {}, True
         parents = texts(values, "extends")
-        spend_on_setup(len(parents) * 20 * (2 + path.count("/")))
+        spend_on_setup(RESOLUTION, len(parents) * (1 + path.count("/")))
         for name in parents:
             if extended := self._extended(parent(path), name):
                 inherited, is_read = self._merge(extended, (*children, path))
@@ -163,7 +162,7 @@ class TsConfigs:
 
 
 def _config(path: str, settings: dict[str, _Setting], is_whole: bool) -> TsConfig:
-    spend_on_setup(sum(len(repr(settings[name].value)) for name in _OPTIONS if name in settings) // 2)
+    spend_on_setup(WALK, sum(len(repr(settings[name].value)) for name in _OPTIONS if name in settings))
 
     def value(name: str) -> Any:
         return settings.get(name, _UNSET).value

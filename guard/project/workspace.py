@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from ..syntax.work import LOAD, PARSE, spend
 from ..text.patterns import matches
 from .layout import Files, join, parent
 from .package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
@@ -53,9 +54,9 @@ def member_folders(project: Project, globs: Sequence[str], name: str) -> Iterato
         return
     patterns = [file_pattern(glob, name) for glob in (*globs, *excluding) if _PLAIN_GLOB.fullmatch(glob)]
     stars = sum(pattern.count("*") for pattern in patterns)
-    project.spend(10 * sum(map(len, patterns)))
+    spend(PARSE, sum(map(len, patterns)))
     for path in sorted(path for path in project.files if path.endswith(f"/{name}")):
-        project.spend(len(path) * stars // 4)
+        spend(LOAD, len(path) * stars)
         if not _NEVER_MEMBER.search(path) and matches(patterns, path):
             yield parent(path)
 

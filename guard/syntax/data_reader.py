@@ -7,7 +7,7 @@ from ..text.json_text import COMMENT, plain_json
 from ..text.toml import has_long_key, parse_toml
 from .brackets import Brackets, BrokenError
 from .reading import Reading, SyntaxFault, TooHardError
-from .work import spend
+from .work import LOAD, PARSE, spend
 
 _STRING = rb'"(?:[^"\\\n]|\\.)*+"'
 _JSON_TOKEN = re.compile(_STRING + rb"|'[^'\n]*+'|" + COMMENT + rb'|["{}\[\]]')
@@ -25,7 +25,6 @@ def read_json(data: bytes) -> Reading:
     """Reads JSON leniently, because many tools allow comments, trailing commas or one value on each line."""
     if _json_fault(data) is None:
         return Reading()
-    spend(len(data) // 3)
     plain = plain_json(data)
     fault = _json_fault(plain)
     if fault is None or not any(
@@ -41,7 +40,7 @@ def read_json(data: bytes) -> Reading:
 
 def read_toml(data: bytes) -> Reading:
     """Reads TOML 1.1. Some tools are lenient, so a fault is sure only when something is left unclosed."""
-    spend(toml_work(data))
+    spend(PARSE, toml_values(data))
     if has_long_key(data):
         raise TooHardError
     try:
@@ -64,9 +63,9 @@ def read_toml(data: bytes) -> Reading:
     return Reading()
 
 
-def toml_work(data: bytes) -> int:
-    """The units of work for parsing TOML, most of which goes by the number of its values."""
-    return len(data) // 4 + 2 * sum(map(data.count, b",=["))
+def toml_values(data: bytes) -> int:
+    """About how many values a TOML text has. The work of parsing it goes by those."""
+    return sum(map(data.count, b",=["))
 
 
 def read_strict_toml(data: bytes) -> Reading:
@@ -76,7 +75,7 @@ def read_strict_toml(data: bytes) -> Reading:
 
 
 def _json_fault(data: bytes) -> SyntaxFault | None:
-    spend(4 + len(data) // 16)
+    spend(LOAD, len(data))
     # In Latin-1 an index is an offset in bytes, and JSON's own marks are all ASCII.
     text = data.replace(_BOM, b"   ", data.startswith(_BOM)).decode("latin-1")
     try:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from .javascript.workarounds import has_too_many_open, in_known_words
 from .reading import SyntaxFault, TooHardError
-from .work import active, spend
+from .work import LOAD, PARSE, WALK, active, blocks, spend
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Query
 
 _CHUNK = 1024
-# The units of work for one step of the parser, and for one node that a query captures.
-_STEP, _CAPTURE = 25, 6
+# The parser reports a step after 100 of its operations, which take in about so many tokens.
+_TOKENS_PER_STEP = 12
 # The steps that one parse may take go by the file's size, between two bounds. They limit its tree's memory.
 # A mebibyte of minified code takes 16,000 steps, and of asm.js 36,000.
 _BYTES_PER_STEP, _LEAST_STEPS, _MOST_STEPS = 45, 38_000, 100_000
@@ -74,7 +74,7 @@ class _Meter:
     def spent(self, *_: object) -> bool:
         """Counts one step, and returns whether to stop. An error cannot pass through the parser."""
         try:
-            spend(_STEP)
+            spend(PARSE, _TOKENS_PER_STEP)
             self._steps += 1
             if self._steps > self._max_steps or self._is_late() or self._is_swollen():
                 raise TooHardError
@@ -138,12 +138,12 @@ def _parse_within_bound(grammar: Grammar, data: bytes) -> "Node":
 def parse(grammar: Grammar, data: bytes) -> Parsed:
     """Parses a file and runs the grammar's query, or raises `TooHardError` if that takes too much work."""
     root = parse_tree(grammar, data)
-    spend(root.descendant_count * 2 // 3)
+    spend(WALK, root.descendant_count)
     # Finding a node's parent takes a walk from the root.
-    spend(_depth(root) ** 2 // 10)
+    spend(LOAD, _depth(root) ** 2)
     errors = list(_errors(root))
     # A query takes time in the square of the loose tokens in an error node.
-    spend(sum(10 + (node.child_count - node.named_child_count) ** 2 // 200 for node in errors))
+    spend(WALK, sum(blocks((node.child_count - node.named_child_count) ** 2) for node in errors))
     parsed = Parsed(root, captures(grammar, root), _fault(errors) if errors else None)
     work = active()
     if work and grammar.module != "tree_sitter_python" and work.nodes + root.descendant_count <= _KEPT_NODES:
@@ -162,7 +162,7 @@ def captures(grammar: Grammar, root: "Node") -> list[tuple["Node", str]]:
     from tree_sitter import QueryCursor
 
     found = QueryCursor(_load(grammar)[1]).captures(root)
-    spend(_CAPTURE * sum(map(len, found.values())))
+    spend(PARSE, sum(map(len, found.values())))
     nodes = [(node, name) for name, named in found.items() for node in named]
     return sorted(nodes, key=lambda pair: (pair[0].start_byte, -pair[0].end_byte))
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ..model.lazy import lazy
 from .reading import Erased, Form, Function, Import, Reading, SyntaxFault
-from .work import spend
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -81,7 +80,6 @@ class Outline:
     def enter_function(self, node: "Node", *, optional: bool = False) -> None:
         outer, start = self.region, node.start_byte
         chain = (*outer.named[-_NAME_PARTS:], node)
-        spend(8 + 2 * len(chain))
         name = ".".join(filter(None, [self._label(each, start) for each in chain]))
         function = OpenFunction(name or "(anonymous)", start, not outer.function)
         self._functions.append(function)

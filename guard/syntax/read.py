@@ -9,7 +9,7 @@ from ..engine.containment import containment, digest_of
 from .language import load
 from .reading import TOO_HARD, Reading, TooHardError
 from .table import language_of
-from .work import Work, active
+from .work import LOAD, Work, active, spend
 
 T = TypeVar("T")
 
@@ -87,7 +87,7 @@ def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
 def _priced(data: bytes, reader: Callable[[bytes], Reading]) -> Reading:
     work = active() or Work()
     start = work.spent
-    work.spend(50 + len(data) // 16)
+    spend(LOAD, len(data))
     return reader(data)._replace(work=work.spent - start)
 
 

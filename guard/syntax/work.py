@@ -1,12 +1,14 @@
 """The one budget of work that a call has for an App's files.
 
 Work is counted, never timed, so a verdict is the same on a busy machine and with a full cache. A unit is
-about a microsecond. Code whose work may grow faster than its input calls `spend` before it does that work.
+about a microsecond. Code whose work may grow faster than its input calls `spend` before it does that work,
+and says how much it will do of which of four kinds.
 """
 
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar, Token
+from math import ceil
 from typing import Any, NoReturn, TypeVar
 
 from .reading import TooHardError
@@ -19,6 +21,16 @@ PER_BASE_FILE = 2000
 PER_BASE_BYTE = 16
 PER_WRITTEN_BYTE = 8
 
+# A parse, for each token, or for each byte where the tokens are not known beforehand.
+PARSE = 2
+# A walk, for each node or item.
+WALK = 1
+# A resolution, for each lookup of an import, a path or a package, and for each finding that comes of one.
+RESOLUTION = 50
+# A load of data, for each byte that a library decodes, or each byte or item that is only searched through.
+LOAD = 1 / 8
+
+_BLOCK = 256
 _BETWEEN_LOOKS = 5000
 _FREE_SETUP = 2000
 _UNLIMITED = 2**62
@@ -98,8 +110,24 @@ class Work:
 active = _ACTIVE.get
 
 
-def spend(units: int) -> None:
-    """Charges the active budget, if there is one."""
+def cost(price: float, count: int) -> int:
+    """The units for so much of one kind of work."""
+    return ceil(price * count)
+
+
+def blocks(length: int) -> int:
+    """How many items a plain search in C counts as. It passes over a whole block in the time of one."""
+    return length // _BLOCK
+
+
+def spend(price: float, count: int = 1) -> None:
+    """Charges the active budget, if there is one, for so much of one kind of work."""
+    if work := _ACTIVE.get():
+        work.spend(ceil(price * count))
+
+
+def spend_units(units: int) -> None:
+    """Charges for work that has its price already: a kept answer's, or a plugin's."""
     if work := _ACTIVE.get():
         work.spend(units)
 
@@ -112,16 +140,17 @@ def note_settings(path: str) -> None:
 
 def give_up() -> NoReturn:
     """Ends the reading for the rest of the call, over something on which any file's imports may depend."""
-    spend(_UNLIMITED // 2)
+    spend_units(_UNLIMITED // 2)
     raise TooHardError
 
 
-def spend_on_setup(units: int) -> None:
-    """Charges for work that the answers about many imports share, such as compiling a .gitignore.
+def spend_on_setup(price: float, count: int) -> None:
+    """Charges for work that the answers about many imports share, such as merging a tsconfig.json.
 
     A call that finds those answers in the cache skips that work. So a little of it is free, and after
     more the answers are no longer kept for other calls.
     """
+    units = cost(price, count)
     if units > _FREE_SETUP and (work := _ACTIVE.get()):
         work.has_costly_setup = True
         work.spend(units)

@@ -13,7 +13,7 @@ from ..project.project import Project
 from ..project.ranges import mentioned
 from ..project.values import at, load_yaml, table, text_of, text_table, texts
 from ..project.workspace import PNPM_WORKSPACE, root_and_members, workspace
-from ..syntax.work import spend
+from ..syntax.work import RESOLUTION, WALK, blocks, spend
 from .manager import Drift, Manager
 
 # Where a package is listed twice, pnpm takes the later of these.
@@ -47,7 +47,8 @@ def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
 
 def _hides(lock: bytes, package: str) -> bool:
     """Some tools still find a package that pnpm installs only for another's sake."""
-    spend(100 + len(lock) // 100)
+    spend(RESOLUTION)
+    spend(WALK, blocks(len(lock)))
     return bool(re.search(rb"[ '/]%b[@/]\d" % re.escape(package).encode(), lock))
 
 

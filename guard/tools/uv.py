@@ -15,7 +15,7 @@ from ..project.pyproject import NO_PYPROJECT, PYPROJECT, PyProject, pyproject, s
 from ..project.requirements import Requirement, normalised, requirements_in
 from ..project.values import MAX_NAME, at, items, load_toml_lock, table, text, texts
 from ..project.workspace import member_folders
-from ..syntax.work import spend
+from ..syntax.work import PARSE, RESOLUTION, WALK, spend
 from .manager import Drift, Manager
 
 # The addresses and hashes of files are nearly all of a lock file.
@@ -73,7 +73,7 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
     of_root = _sourced(root)
     for folder, member in files.items():
         if member and table(member.values, "project") and at(member.tools, "uv", "managed") is not False:
-            spend(5 * len(of_root))
+            spend(WALK, len(of_root))
             found = _member(member, local.get(folder or "."), of_root | _sourced(member))
             yield from (Drift(join(folder, PYPROJECT), *each) for each in found)
     members = set(texts(lock, "manifest", "members"))
@@ -136,7 +136,8 @@ def _groups(member: PyProject) -> Iterator[Requirement]:
         included, seen = [group], {group}
         for each in included:
             lines = texts(groups[each])
-            spend(60 * (1 + len(groups[each])) + sum(map(len, lines)))
+            spend(RESOLUTION, 1 + len(groups[each]))
+            spend(PARSE, sum(map(len, lines)))
             yield from requirements_in(lines, f"the group {group}")
             more = {normalised(at(entry, "include-group")) for entry in groups[each]} - seen
             included += sorted(name for name in more if name in groups and position < _MAX_GROUPS)

@@ -13,7 +13,7 @@ from ..project.project import Project
 from ..project.ranges import is_range, mentioned
 from ..project.values import at, load_yaml, table, text_of, text_table
 from ..project.workspace import root_and_members
-from ..syntax.work import spend
+from ..syntax.work import PARSE, RESOLUTION, spend
 from .manager import Drift, Manager
 
 _BERRY_SETTINGS = ".yarnrc.yml"
@@ -59,7 +59,7 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
     extended = mentioned(at(project.parsed(_BERRY_SETTINGS, load_yaml), "packageExtensions"))
     for package in found:
         text = lock.members.get(package.folder or ".")
-        spend(6 * len(text or ""))
+        spend(PARSE, len(text or ""))
         if text is None:
             yield Drift.of_member(package)
         elif entry := load_yaml(text, is_lock=True):
@@ -106,7 +106,7 @@ def _read(data: bytes) -> _Lock | None:
     for header, body in _ENTRY.findall(text):
         if not (version := _VERSION.search(body)):
             return None
-        spend(50 * header.count(","))
+        spend(RESOLUTION, header.count(","))
         for pattern in header.rstrip(": ").split(","):
             pattern = pattern.strip(' "')
             name, _, wanted = pattern[1:].partition("@")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from guard import Code, ContractRule, Finding, Level, Review, Source, is_test, language_of
+from guard.syntax.work import RESOLUTION, spend
 from guard.text.encoding import OPTIONAL_BOM
 
 _POLICY = "guard.toml"
@@ -122,7 +123,7 @@ def _new_marks(review: Review) -> Iterator[Finding]:
     after = {path: _marks(path, review.written.get(path, b"")) for path in paths}
     if not any(after.values()):
         return
-    review.after.spend(100 * sum(map(len, after.values())))
+    spend(RESOLUTION, sum(map(len, after.values())))
     # Those that leave one file may come up in a new one: that is a move.
     spare: Counter[bytes] = Counter()
     added = []

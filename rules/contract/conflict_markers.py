@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from guard import Code, Codebase, Finding, Level, Source
 from guard.contract.file_rule import FileRule, FileScope
 from guard.engine.code import Reach
+from guard.syntax.work import RESOLUTION, spend
 from guard.text.encoding import OPTIONAL_BOM
 
 _PROSE = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".adoc")
@@ -38,7 +39,7 @@ class ConflictMarkers(FileRule):
         data = code.data(path)
         if not data or b"<<<<<<<" not in data or b"\0" in data[:_GIT_SNIFFS]:
             return
-        code.spend(100 * data.count(b"<<<<<<<"))
+        spend(RESOLUTION, data.count(b"<<<<<<<"))
         for offset in _conflicts(_without_fenced(data) if path.lower().endswith(_PROSE) else data):
             yield CONFLICT_MARKERS.finding(
                 f"{path} still holds both sides of a merge conflict.",

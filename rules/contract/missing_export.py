@@ -6,6 +6,7 @@ from itertools import islice
 from guard import Code, Codebase, Finding, Lack, Level, Review, Source
 from guard.contract.file_rule import FileRule, FileScope
 from guard.engine.code import Reach
+from guard.syntax.work import PARSE, RESOLUTION, spend
 from guard.text.words import closest
 
 # Finding the nearest name is slow, so it is done only for a file's first findings, among so many names.
@@ -58,8 +59,9 @@ class MissingExport(FileRule):
         if code.reading(path) is None:
             return
         for count, lack in enumerate(code.exports.lacks(path)):
-            compared = 20 * min(len(lack.offered), _COMPARED) + len(lack.offered) if count < _ADVISED else 0
-            code.spend(50 + compared)
+            spend(RESOLUTION)
+            if count < _ADVISED:
+                spend(PARSE, sum(map(len, lack.offered)))
             yield MISSING_EXPORT.finding(
                 _message(lack),
                 fix=_fix(lack) + (_advice(lack) if count < _ADVISED and lack.why == "absent" else ""),

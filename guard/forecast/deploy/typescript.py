@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ...imports.graph import Graph
-from ...imports.packages import Packages, matching_work, takes_in
+from ...imports.packages import Packages, match_steps, takes_in
 from ...project.layout import join, parent
 from ...project.project import once
 from ...project.tsconfig import TSCONFIG, TsConfigs, config_at
-from ...syntax.work import spend
+from ...syntax.work import WALK, spend
 
 _MAX_CONFIGS = 16
 
@@ -32,7 +32,7 @@ def checked_files(code: Graph, words: Sequence[str], folder: str) -> list[str] |
             return None
         if not (config := configs.at(path)).no_check:
             patterns = config.patterns()
-            spend(matching_work(patterns, code.sources))
+            spend(WALK, match_steps(patterns, code.sources))
             found += [source for source in code.sources if takes_in(patterns, source)]
         if is_build:
             paths += [other for other in configs.references(path) if other not in paths]

@@ -17,7 +17,7 @@ from ...syntax.javascript.plain_names import plain_names
 from ...syntax.names import OPEN, Exports, PlainNames, Usage
 from ...syntax.python.binder import python_exports
 from ...syntax.web.language import COMPONENTS
-from ...syntax.work import spend
+from ...syntax.work import LOAD, PARSE, WALK, spend
 from ..deploy.typescript import keeps_unused_imports
 
 _NOTHING = PlainNames(frozenset(), frozenset(), {})
@@ -49,7 +49,7 @@ class ExportIndex:
     def taken(self, importer: str, module: str) -> frozenset[str]:
         """The names that one file takes from another. `*` stands for the whole module, or for any name."""
         names: set[str] = set()
-        spend(len(self.code.edges(importer)) // 4)
+        spend(LOAD, len(self.code.edges(importer)))
         for edge in self.code.edges(importer):
             if module not in edge.target.files:
                 continue
@@ -77,13 +77,13 @@ class ExportIndex:
     def beside(self, path: str) -> set[str]:
         """The names, without suffixes, of the files and folders in this file's folder."""
         names = self.code.layout.names(parent(path)) or ()
-        spend(len(names) // 4)
+        spend(LOAD, len(names))
         return {name.partition(".")[0] for name in names}
 
     def namesakes(self, module: str, dotted: str) -> list[str]:
         """The other Python files that an absolute import might mean."""
         others = self._by_module_name.get(dotted.rpartition(".")[2], ())
-        spend(len(others) // 2)
+        spend(WALK, len(others))
         endings = tuple(f"/{dotted.replace('.', '/')}{end}" for end in (".py", "/__init__.py"))
         return [path for path in others if path != module and f"/{path}".endswith(endings)]
 
@@ -100,12 +100,12 @@ class ExportIndex:
                 exported = self._own(source) if source else OPEN
                 if source is None or exported.is_open or exported.system == "commonjs":
                     return own._replace(is_open=True)
-                spend(1)
+                spend(WALK)
                 if source in seen:
                     continue
                 seen.add(source)
                 # Each name stays in memory for each module that passes it on.
-                spend(3 * (len(exported.values) + len(exported.types) + len(exported.listed or ())))
+                spend(PARSE, len(exported.values) + len(exported.types) + len(exported.listed or ()))
                 if exported.listed is not None:
                     values |= exported.listed
                     continue
@@ -146,7 +146,7 @@ class ExportIndex:
         for path in self.code.importers(module):
             if "*" in self.taken(path, module):
                 data = self.code.data(path) or b""
-                spend(len(data) // 16)
+                spend(LOAD, len(data))
                 names.update(name.decode() for name in _ASSIGNED.findall(data))
                 if any(b"".join(each).lower() in holders for each in _FILLED.findall(data)):
                     names.add("*")

@@ -6,7 +6,6 @@ from ...imports.graph import Graph
 from ...imports.resolver import Edge
 from ...project.project import once
 from ...syntax.names import Lack
-from ...syntax.work import spend
 from .index import ExportIndex, script_of, source_of
 from .python import python_lack, served_lacks
 from .scripts import script_lack
@@ -43,7 +42,6 @@ class Linker(ExportIndex):
         names = self.plain(path).taken.get(edge.statement.offset)
         if names and (module := script_of(edge)):
             plain = self.plain(module)
-            spend(len(names))
             for each in names:
                 if each.name in plain.values or each.name == "*":
                     continue

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...imports.resolver import Edge
 from ...syntax.names import Lack
-from ...syntax.work import spend
+from ...syntax.work import WALK, blocks, spend
 from ..deploy.loading import loading_of
 from .index import ExportIndex
 
@@ -14,7 +14,7 @@ def python_lack(exports: ExportIndex, path: str, edge: Edge, module: str) -> Lac
     is_in_stub = statement.erased and edge.target.files[1:]
     if module == path or is_in_stub or not _lacks(exports, module, edge.name):
         return None
-    spend(len(code.script(path)) // 1000)
+    spend(WALK, blocks(len(code.script(path))))
     loads = loading_of(code).of_import(path, statement)
     # Which of two modules with one name is meant depends on how the file is run.
     may_differ = not statement.specifier.startswith(".") and (not loads or b"sys.path" in code.script(path))

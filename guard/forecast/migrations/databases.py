@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...imports.graph import Graph
 from ...project.roles import is_test
+from ...syntax.work import LOAD, spend
 from ...tools import migrators, sqlite
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
@@ -59,12 +60,11 @@ def databases(code: Graph) -> Iterator[Database]:
 
 
 def _opened_in(code: Graph, path: str, data: bytes) -> Iterator[Database]:
-    code.spend(len(data) // 4)
     text = without_comments(path, data)
     places = [found for found in _OPENS.finditer(text) if found.lastgroup]
     settings = sum(1 for place in places if place["setting"])
     for place in places:
-        code.spend(len(text) // 16 + len(code.files) // 4)
+        spend(LOAD, len(data) + len(code.files))
         written = _PATH.match(text, _value_at(text, place.end()))
         if not written or _READ_ONLY.match(text, place.end()) or b"BASEMODO_D" in written[0]:
             continue
@@ -76,7 +76,6 @@ def _opened_in(code: Graph, path: str, data: bytes) -> Iterator[Database]:
         may_differ = written["fallback"] or is_one_of_several or _MAY_DIFFER.search(text)
         is_in_doubt = may_differ or has_other_database(code) or not _PLAIN_FILE.fullmatch(name)
         sure = not is_in_doubt and _runs(code, path, text[: place.start()])
-        code.spend(len(data) // 4)
         beside = [lines_beside(text, offset) for offset in (place.start(), written.start())]
         agreed = any(offset in lines for offset in agreements(path, data) for lines in beside)
         yield Database(name, path, place.start(), sure, agreed)

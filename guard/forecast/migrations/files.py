@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...imports.graph import Graph
 from ...project.roles import is_test
+from ...syntax.work import LOAD, spend
 from ...tools import migrators, sqlite
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
@@ -125,5 +126,5 @@ def is_made_outside(code: Graph, migrations: Collection[str], table: str) -> boo
     """Whether the App's code, or a schema file, creates the table."""
     others = {*code.sources, *(path for path in code.files if path.endswith(".sql"))} - {*migrations}
     bodies = [code.data(path) or b"" for path in others if not is_test(path) and not is_down(path)]
-    code.spend(len(code.files) + sum(map(len, bodies)) // 64)
+    spend(LOAD, len(code.files) + sum(map(len, bodies)))
     return any(table.encode() == name.lower() for data in bodies for name in _CREATED.findall(data))

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from ...imports.graph import Graph
 from ...project.roles import is_test
+from ...syntax.work import LOAD, PARSE, spend
 from ...tools import migrators, sqlite
 from .comments import STRING, agreements, without_comments
 from .failures import MAX_BYTES
@@ -92,7 +93,7 @@ def _readable(code: Graph, path: str) -> bytes | None:
 
 
 def _sql(data: bytes) -> bytes:
-    Graph.spend(len(data))
+    spend(PARSE, len(data))
     return up_part(data)
 
 
@@ -106,7 +107,7 @@ def _cascades(code: Graph, path: str, data: bytes) -> bool | None:
     if has_other_database(code) or (turns_off and is_bare) or not _REMOVES.search(data):
         return False
     bodies = [code.data(each) or b"" for each in code.sources if not is_test(each)]
-    code.spend(sum(map(len, bodies)) // 16)
+    spend(LOAD, sum(map(len, bodies)))
     if any(map(_KEYS_OFF.search, bodies)) or (turns_off and _BEGINS.search(data)):
         return None
     if any(b"sqlite" in body for body in bodies) and not any(map(sqlite.KEYS_ON.search, [data, *bodies])):
@@ -119,7 +120,7 @@ def _of_code(before: Graph, base: list[str], after: Graph, path: str) -> Iterato
     """The drops in a migration that is a program. One is sure if the base's migrations have its name."""
     data = after.data(path) or b""
     earlier = b"\n".join(before.data(each) or b"" for each in base)
-    after.spend(len(data) + len(earlier) // 16)
+    spend(LOAD, len(data) + len(earlier))
     known = {*re.findall(rb"\w++", earlier.lower())}
     text = _UNDO.sub(lambda undo: b" " * len(undo[0]), without_comments(path, data))
     may_copy = _MAY_COPY.search(text) is not None

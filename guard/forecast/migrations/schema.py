@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...syntax.work import spend
+from ...syntax.work import WALK, spend
 from .sql import NAME, enclosed, key, plain_statements, split
 
 # This stands for the columns of a table that no migration describes.
@@ -101,7 +101,7 @@ class Schema:
         """Applies a migration. `cascades` is whether foreign keys act on a drop, or None if they may."""
         self._cascades = cascades
         for offset, sql, sure in plain_statements(data):
-            spend(20 + len(self._tables))
+            spend(WALK, len(self._tables))
             self._at = Removal(path, offset, "table", sure)
             for pattern, action in _STATEMENTS:
                 if found := _match(pattern, sql):
@@ -183,7 +183,7 @@ class Schema:
         is_whole = bool(plain) and not start[1] and all(map(_is_always, conditions))
         selected = []
         for item in split(listed, ","):
-            spend(len(columns))
+            spend(WALK, len(columns))
             if item == "*" or item.endswith(".*"):
                 selected += [(name, _merged([held], is_whole)) for name, held in columns]
                 continue
@@ -262,7 +262,7 @@ class Schema:
             parent, cause = waiting.pop()
             if not self._remove(self._table(parent).columns.values(), cause) or self._cascades is False:
                 continue
-            spend(len(self._tables))
+            spend(WALK, len(self._tables))
             for child, table in self._tables.items():
                 for column, refers_to, deletes_row in table.references:
                     if refers_to != parent or not table.columns.get(column):
@@ -289,7 +289,7 @@ def _names(listed: str) -> list[str]:
 def _merged(columns: Iterable[Held], is_whole: bool = True) -> Held:
     merged: Held = {}
     for held in columns:
-        spend(len(held))
+        spend(WALK, len(held))
         for origin, has_all in held.items():
             merged[origin] = merged.get(origin, False) or (has_all and is_whole)
     return merged

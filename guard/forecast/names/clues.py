@@ -5,6 +5,7 @@ import re
 
 from ...imports.graph import Graph
 from ...syntax.names import NameFault
+from ...syntax.work import LOAD, spend
 from ..deploy.loading import loading_of
 
 _IMPORT = re.compile(
@@ -28,7 +29,7 @@ def with_clue(code: Graph, base: Graph, fault: NameFault) -> NameFault:
 
 def _traced(code: Graph, base: Graph, fault: NameFault) -> NameFault:
     name, is_python, before = fault.name, fault.path.endswith(".py"), base.data(fault.path) or b""
-    code.spend(len(before) // 16)
+    spend(LOAD, len(before))
     if line := _import_of(before, name):
         return fault._replace(clue="lost_import", statement=line)
     if name.encode() in _defined(before):
@@ -37,7 +38,7 @@ def _traced(code: Graph, base: Graph, fault: NameFault) -> NameFault:
         data = code.data(path) or b""
         if path == fault.path or path.endswith(".py") != is_python or name.encode() not in data:
             continue
-        code.spend(len(data) // 4)
+        spend(LOAD, len(data))
         if name.encode() in _defined(data, only_exports=not is_python):
             return fault._replace(clue="defined_elsewhere", origin=path)
         line = _import_of(data, name)

@@ -10,7 +10,7 @@ from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.python.actions import Action, Verb, function_actions, module_actions
 from ...syntax.python.binder import makes_names
 from ...syntax.python.text import line_offset
-from ...syntax.work import spend
+from ...syntax.work import LOAD, WALK, spend
 from ...tools import cpython
 from ...tools.table import APP_FILES
 from ..deploy.load import DeployError, Load
@@ -116,7 +116,7 @@ class _Run:
         module.is_done = True
 
     def _follow(self, actions: Sequence[Action], module: _Namespace, space: _Namespace, sure: bool) -> _Task:
-        spend(len(actions))
+        spend(WALK, len(actions))
         for action in actions:
             if action.in_main and not module.is_main:
                 continue
@@ -155,7 +155,7 @@ class _Run:
         link = None
         if action.member == "*":
             space.is_open |= source is None or self._is_open(source)
-            spend(len(source.names) // 6 if source else 0)
+            spend(LOAD, len(source.names) if source else 0)
             space.names.update(dict.fromkeys(source.names if source else ()))
             # A package's `__all__` may name modules that nothing has imported yet.
             space.is_open |= bool(source and "__all__" in source.names)
@@ -168,7 +168,7 @@ class _Run:
         elif source and action.member:
             # The package may have a name of its own that hides the module.
             package = self._modules.get(join(parent(_dotless(source.path)), "__init__.py"))
-            spend(len(package.actions) // 6 if package else 0)
+            spend(LOAD, len(package.actions) if package else 0)
             is_hidden = package and any(action.member in (each.name, each.module) for each in package.actions)
             link = None if is_hidden else _Link(source)
         space.names[action.name] = link if action.sure else None
@@ -188,7 +188,7 @@ class _Run:
             if link and action.member and not link.function:
                 self._take(link.module, action, module.path)
         elif not self._is_open(module) and (self.knows_order or space is module):
-            spend(len(module.actions) // 3)
+            spend(WALK, len(module.actions))
             later = {each.verb for each in module.actions if each.binds(action.name) and not each.in_main}
             reason: Reason = "early" if later - {Verb.IMPORT_TYPE} else "typing" if later else "undefined"
             self._note(module.path, action.name, action.line, reason)
@@ -197,7 +197,7 @@ class _Run:
         """Notes a member that a module which is still loading has yet to bind."""
         if source.is_done or action.member in source.names or (path, action.member) in self.faults:
             return
-        spend(len(source.actions) // 3)
+        spend(WALK, len(source.actions))
         is_later = any(
             each.binds(action.member) and each.verb is not Verb.IMPORT_TYPE for each in source.actions
         )

@@ -11,7 +11,7 @@ from ...syntax.javascript.names import Names, names_in
 from ...syntax.javascript.scopes import Reference
 from ...syntax.names import MAX_FAULTS, NameFault, Reason
 from ...syntax.table import is_declaration, language_of
-from ...syntax.work import spend
+from ...syntax.work import WALK, spend
 from ...tools import node, tsx
 from ...tools.astro import TEMPLATE_SUFFIX
 from ...tools.globals import MAY_DEFINE_GLOBALS, known_globals, may_be_supplied
@@ -60,7 +60,6 @@ class Scripts:
         loads = [load for load in loading_of(self._code).of(path) if load.runs]
         # Plain scripts in a page share their names with one another.
         is_alone = loads or names.is_module or any(use.name == "require" for use in names.free)
-        spend(10 * (len(names.free) + len(names.early)))
         faults: list[tuple[Reference, Reason]] = [(use, "early") for use in names.early]
         if is_alone:
             faults += (
@@ -145,7 +144,7 @@ class Scripts:
                 yield NameFault(path, use.name, use.offset, "cycle", load.error, unready[specifier])
 
     def _imports(self, path: str, load: Load) -> list[tuple[str, str]]:
-        spend(2 + 2 * len(self._code.edges(path)))
+        spend(WALK, len(self._code.edges(path)))
         if not _is_script(path):
             return []
         return [

@@ -8,6 +8,7 @@ from ...imports.graph import Graph
 from ...manifest.read import MANIFEST
 from ...model.lazy import lazy
 from ...project.roles import is_test
+from ...syntax.work import WALK, blocks, spend
 from ...tools.cpython import MODULES_ADDED, MODULES_REMOVED
 from ...tools.libraries import libraries_of
 from ...tools.managers import MANAGERS
@@ -63,7 +64,7 @@ class PythonPackages(InstalledPackages):
         if self._is_standard(module) or (module in self._own_names and not self._hidden.get(module)):
             return None
         packages = self.table.providers.get(module, [name])
-        self.code.spend(len(self._unknown_names) // 200)
+        spend(WALK, blocks(len(self._unknown_names)))
         if _squashed(name) in self._unknown_names:
             return None
         absence = self.of_packages("", packages)

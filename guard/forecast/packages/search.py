@@ -8,6 +8,7 @@ from ...imports.graph import Graph
 from ...model.lazy import lazy
 from ...project.roles import is_test
 from ...syntax.reading import Import
+from ...syntax.work import LOAD, spend
 from ...tools.libraries import FEATURES
 from ...tools.managers import FETCHERS, MANAGERS
 from ..deploy.load import DeployError
@@ -73,7 +74,7 @@ class _Search:
                 and statement.specifier in feature.modules
                 and (absence := installed.of_packages(path, [feature.package]))
             ):
-                code.spend(len(code.data(path) or b"") // 16)
+                spend(LOAD, len(code.data(path) or b""))
                 is_used = bool(feature.use.search(code.data(path) or b""))
                 errors = [load.error for load in loading_of(code).of_import(path, statement)]
                 yield self._need(path, statement.offset, name, absence, is_used, errors)
@@ -83,7 +84,6 @@ class _Search:
                 yield self._need(path, offset, "This style sheet", absence, bool(errors), errors)
 
     def _of_import(self, path: str, statement: Import, absence: Absence) -> Iterator[UnmetNeed]:
-        self._code.spend(60)
         # In markup and styles, a bare name is mostly a file's.
         if statement.form in ("link", "worker") or (
             statement.form == "asset" and not self._installed.table.knows(absence.package)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from ...syntax.work import spend
+from ...syntax.work import WALK, spend
 from ...tools.calls import Effect, ServesByKeywords, ServesByOptions
 from ...tools.table import KNOWN_CALLS
 from ...tools.variables import REQUIRED_FIELD
@@ -77,7 +77,7 @@ def _require(call: Call, name: object, at: int, path: str = "") -> Value:
 
 def _settings(call: Call, settings: Object) -> None:
     if call.named.is_whole and not call.named.fields:
-        spend(3 * len(settings.requires))
+        spend(WALK, len(settings.requires))
         for name, path, at in settings.requires:
             _require(call, name.upper(), at, path)
 
@@ -110,7 +110,7 @@ def _check_schema(call: Call, throws: bool) -> Value:
     shape = call.function.arguments[:1] if isinstance(call.function, Object) else ()
     if not (shape and isinstance(shape[0], Object) and is_environment(call.argument(0))):
         return None
-    spend(3 * len(shape[0].fields))
+    spend(WALK, len(shape[0].fields))
     required = [
         name
         for name, each in shape[0].fields.items()
@@ -149,7 +149,7 @@ def _copy_fields(call: Call) -> None:
     source = call.argument(0)
     may_change(call.owner)
     if isinstance(call.owner, Object) and isinstance(source, Object) and call.walker.is_sure:
-        spend(len(source.fields) // 2)
+        spend(WALK, len(source.fields))
         call.owner.fields.update(source.fields)
 
 

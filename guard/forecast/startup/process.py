@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ...imports.graph import Graph
-from ...syntax.work import spend
+from ...syntax.work import WALK, spend
 from ...tools.variables import PROVIDED
 from ..deploy.load import DeployError
 from ..deploy.loading import loading_of
@@ -54,7 +54,7 @@ class Process(ABC):
         """The value of a name that the file at `path` imports."""
 
     def spend(self) -> None:
-        spend(3)
+        spend(WALK)
         self._steps_left -= 1
         if self._steps_left < 0:
             raise TooLongError
@@ -77,7 +77,7 @@ class Process(ABC):
 
     def fails(self, path: str, at: int, unset: frozenset[str]) -> None:
         """Notes an error that comes for lack of these variables, unless one is noted already."""
-        spend(len(self.missing) // 4)
+        spend(WALK, len(self.missing))
         is_new = all(unset.isdisjoint(each.names) for each in self.missing)
         errors = [load.error for load in loading_of(self._code).of(path) if load.runs]
         if unset and is_new and errors:

@@ -10,7 +10,7 @@ from ...syntax.javascript import terms as from_javascript
 from ...syntax.language import Language
 from ...syntax.program import UNKNOWN, Term
 from ...syntax.python import terms as from_python
-from ...syntax.work import spend
+from ...syntax.work import LOAD, spend
 from ...tools.variables import ENV_FILE
 from ..deploy.loading import loading_of
 from .libraries import result_of
@@ -107,7 +107,7 @@ class Start(Process):
         return self._modules[path]
 
     def imported(self, path: str, specifier: str, name: str) -> Value:
-        spend(len(self._code.edges(path)) // 8)
+        spend(LOAD, len(self._code.edges(path)))
         edges = [edge for edge in self._code.edges(path) if edge.statement.specifier == specifier]
         files = list(dict.fromkeys(file for edge in edges for file in edge.target.files))
         if any(edge.target.reason for edge in edges):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...syntax.program import NOTHING, UNKNOWN, Term
-from ...syntax.work import spend
+from ...syntax.work import WALK, spend
 from ...tools import cpython
 from ...tools.variables import SETTINGS_BASE
 from .process import Process
@@ -160,7 +160,7 @@ class Walker:
         """Calls one of the App's own functions."""
         mode = replace(self.mode, sure=self.is_sure and sure)
         inner = Walker(self.process, self._library, function.path, function.names.new_child(), mode)
-        spend(5 + len(function.parameters))
+        spend(WALK, len(function.parameters))
         is_aligned = named.is_whole
         for index, (name, default) in enumerate(function.parameters):
             is_aligned = is_aligned and not name.startswith("*")
@@ -215,7 +215,7 @@ class Walker:
 
     def forget(self) -> None:
         """A star import may replace any value, though hardly a library's module."""
-        spend(len(self.names.maps[0]) // 3)
+        spend(WALK, len(self.names.maps[0]))
         kept = {name: value for name, value in self.names.maps[0].items() if isinstance(value, Imported)}
         self.names.maps[0].update(dict.fromkeys(self.names.maps[0].keys() - kept.keys() - {"__name__"}))
 
@@ -235,7 +235,7 @@ class Walker:
             if key is not None:
                 thing.fields[key] = self.walk(term)
             elif isinstance(spread := self.value(term), Object) and spread.is_whole:
-                spend(len(spread.fields) // 2)
+                spend(WALK, len(spread.fields))
                 thing.fields.update(spread.fields)
             else:
                 thing.forget()

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from ..brackets import Brackets, BrokenError
 from ..reading import SyntaxFault
-from ..work import spend
+from ..work import LOAD, PARSE, spend
 
 _COMMENT = rb"(?://|<!--)[^\r\n]*+|/\*.*?\*/"
 _TOKEN = re.compile(
@@ -81,7 +81,7 @@ class _Lexer:
     def run(self) -> list[tuple[int, int]]:
         steps = {_TEMPLATE_MARK: self._template, _TAG_MARK: self._tag, _ELEMENT_MARK: self._element}
         while self.at < len(self._data) or self._open.innermost in steps:
-            spend(2)
+            spend(PARSE)
             steps.get(self._open.innermost, self._code)()
         self._open.expect_none()
         if self._last in _NEVER_LAST:
@@ -133,7 +133,7 @@ class _Lexer:
             self.at = match.end()
         else:
             # A failure scans to the end of the line, and real code has next to none.
-            spend((len(self._data) - start) // 50)
+            spend(LOAD, len(self._data) - start)
         return bool(match)
 
     def _is_stray_tag(self, start: int) -> bool:

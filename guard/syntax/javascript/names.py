@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..language import Language
-from ..work import spend
+from ..work import LOAD, spend
 from .binder import Bindings, Reach, bind
 from .declarations import BLOCK_SCOPED, Kind
 from .scopes import Reference
@@ -55,7 +55,7 @@ def _resolved(found: Bindings) -> Names:
     free, early, taken = [], [], []
     # Outside a module, assigning to a name declares it.
     excused = found.tested if found.module_statements else found.tested | found.assigned
-    spend(sum(16 + scope.depth for _, scope in found.references) // 8)
+    spend(LOAD, sum(scope.depth for _, scope in found.references))
     for use, scope in found.references:
         owner = scope.owner(use.name)
         if owner is None and not scope.is_open and use.name not in excused:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..grammar import parse, text
 from ..outline import Outline
 from ..reading import Erased, Form, Import, Reading
-from ..work import spend
+from ..work import RESOLUTION, spend
 from .declarations import Kind, imported, is_marked_type, pattern_parts
 from .lexer import scan
 from .trees import JAVASCRIPT, TSX, TYPESCRIPT, Script
@@ -74,7 +74,7 @@ def read_tsx(data: bytes) -> Reading:
 def read_script(script: Script, used_in: bytes = b"") -> Reading:
     """Reads a script. Each word of `used_in`, such as a template, counts as a use of that name."""
     data = script.data
-    spend(100)
+    spend(RESOLUTION)
     parsed = parse(_WITH_QUERY[script.grammar], data)
     uses = ValueUses(data, parsed.root, used_in) if script.is_typed else None
     outline = Outline(data, partial(_label, data))
@@ -219,10 +219,8 @@ def _first_literal(call: "Node") -> "Node | None":
         return None
     first = arguments.named_child(0) if arguments.named_child_count else None
     if first and first.is_extra:
-        spend(arguments.child_count // 4)
         first = next((each for each in arguments.named_children if not each.is_extra), None)
     if first and first.type == "template_string":
-        spend(first.child_count // 4)
         return None if any(part.type == "template_substitution" for part in first.children) else first
     return first if first and first.type == "string" else None
 

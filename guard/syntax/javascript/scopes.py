@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..work import spend
+from ..work import WALK, spend
 from .declarations import Kind
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ class Scope:
 
     def inner(self, is_function: bool = False) -> "Scope":
         # Each name that is used in it is looked for in every scope around it.
-        spend(2 + self.depth)
+        spend(WALK, self.depth)
         return Scope(self, is_function, self.depth + 1, self.called_at, self.is_open)
 
     def owner(self, name: str) -> "Scope | None":
@@ -95,7 +95,6 @@ def is_optional(node: "Node") -> bool:
     for _ in range(_MAX_CHAIN):
         if node.type not in _CHAINS:
             return False
-        spend(1)
         children = node.children
         if children[1].type in ("optional_chain", "?."):
             return True

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ...model.lazy import lazy
-from ..work import spend
+from ..work import PARSE, WALK, blocks, spend
 from .binder import Reach, bind
 from .declarations import VALUES, Kind
 
@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 WORD = re.compile(rb"[\w$\x80-\xff]+")
-# The units of work for one move in the tree.
-_MOVE = 6
 _PATHS = ("member_expression", "nested_identifier", "instantiation_expression", "subscript_expression")
 _IN_TYPES = ("type_query", "nested_type_identifier")
 _EVALUATING = re.compile(
@@ -26,12 +24,12 @@ def mentions(data: bytes, root: "Node", name: str, at: int = 0) -> Iterator["Nod
     """Yields each identifier of this name after an offset. It searches the text, and walks no tree."""
     word = name.encode()
     while word and (start := data.find(word, at)) >= 0:
-        spend(_MOVE + (start - at) // 1000)
+        spend(PARSE, 1 + blocks(start - at))
         at = start + len(word)
         node = root.descendant_for_byte_range(start, at)
         if node and node.byte_range == (start, at) and node.type.startswith(("identifier", "shorthand_")):
             yield node
-    spend(_MOVE + (len(data) - at) // 1000)
+    spend(WALK, blocks(len(data) - at))
 
 
 class ValueUses:
@@ -51,7 +49,7 @@ class ValueUses:
         for node in mentions(self._data, self._root, name, imported_at):
             holder = node.parent
             while holder and holder.type in _PATHS:
-                spend(_MOVE)
+                spend(PARSE)
                 node, holder = holder, holder.parent
             if holder and holder.type not in _IN_TYPES:
                 return _is_evaluated(node, holder) or name in self._used
@@ -59,7 +57,7 @@ class ValueUses:
 
     @lazy
     def _used(self) -> set[str]:
-        spend(2 * self._root.descendant_count)
+        spend(PARSE, self._root.descendant_count)
         found = bind(self._data, self._root, Reach.ALL)
         used = {use.name for use, scope in found.references if scope.owner(use.name) is found.top}
         used.update(each.local for each in found.exports if each.kind is not Kind.TYPE)

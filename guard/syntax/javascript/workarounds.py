@@ -7,8 +7,6 @@ that a tree of the result fits the file itself.
 import re
 from collections.abc import Iterator
 
-from ..work import spend
-
 _RESERVED = rb"null|void|enum|function|catch|instanceof|delete|new|class|true|false"
 # Each has a pattern, and the byte that takes the place of each one in its first group.
 _REWRITES = [
@@ -47,7 +45,6 @@ _MARK = re.compile(_PASSED_OVER + rb"|([<>(){}\[\]])")
 
 def in_known_words(data: bytes) -> Iterator[bytes]:
     """Yields the texts to try in place of one that does not parse. The last may hide imports of types."""
-    spend(len(data) // 4)
     known = data
     for pattern, filler in _REWRITES:
         known = _fill(known, pattern, filler)
@@ -75,7 +72,6 @@ def has_too_many_open(data: bytes) -> bool:
     """
     if data.count(b"<") <= _MAX_OPEN:
         return False
-    spend(len(data) // 16)
     # `outside` has the number that were open as each of the brackets around this point began.
     opened, outside = 0, [0]
     for mark in filter(None, _MARK.findall(data)):

@@ -8,7 +8,7 @@ from ...text.encoding import blank_bom
 from ..grammar import Grammar, Parsed, parse, text
 from ..outline import Outline
 from ..reading import Reading
-from ..work import spend
+from ..work import PARSE, spend
 from .django import named_modules
 from .faults import depth_fault, parser_fault
 from .text import require_safe_for_grammar, string_spans
@@ -49,7 +49,7 @@ def read(data: bytes) -> Reading:
     require_safe_for_grammar(source)
     parsed = parse(_GRAMMAR, source)
     # The interpreter's own tree, which every closer look builds, takes far more time and memory.
-    spend(parsed.root.descendant_count * 2)
+    spend(PARSE, parsed.root.descendant_count)
     outline = _outline(data, parsed)
     outline.imports += named_modules(data)
     if parsed.error:

@@ -7,7 +7,7 @@ import tokenize
 from contextlib import suppress
 
 from ..reading import TooHardError
-from ..work import spend
+from ..work import LOAD, PARSE, spend
 
 # A comment or a string. One that is never closed runs to the end of its line, or of the file.
 _COMMENT_OR_STRING = re.compile(
@@ -84,7 +84,9 @@ def too_deep_line(data: bytes) -> int | None:
     try:
         for token in tokenize.generate_tokens(io.StringIO(decoded(data)).readline):
             # The tokenizer may search the rest of the line before it gives up on a character.
-            spend(len(token.line) // 20 + 2 if token.type == tokenize.ERRORTOKEN else 2)
+            spend(PARSE)
+            if token.type == tokenize.ERRORTOKEN:
+                spend(LOAD, len(token.line))
             depth += {tokenize.INDENT: 1, tokenize.DEDENT: -1}.get(token.type, 0)
             if depth == _PYTHON_LEVELS:
                 return token.start[0]

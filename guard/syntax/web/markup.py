@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from ..work import spend
+from ..work import PARSE, RESOLUTION, WALK, spend
 
 Dialect = Literal["html", "vue", "svelte", "astro"]
 
@@ -67,7 +67,7 @@ def tokens(data: bytes, dialect: Dialect, at: int = 0) -> Iterator[Token]:
     # In Vue, every outermost element but an HTML template is raw.
     templates = 0
     while found := _NEXT[dialect].search(data, at):
-        spend(8)
+        spend(PARSE)
         token = _tag(data, found, dialect) if found[2] else _other(data, found, dialect, templates)
         if token.kind == "open" and _is_raw(token, dialect, templates):
             token = _raw(data, token)
@@ -88,7 +88,8 @@ def _is_raw(tag: Token, dialect: Dialect, templates: int) -> bool:
 
 def _raw(data: bytes, tag: Token) -> Token:
     # A pattern for an unusual name must be compiled.
-    spend(0 if tag.name in _RAW else 200 + 5 * len(tag.name))
+    if tag.name not in _RAW:
+        spend(RESOLUTION, len(tag.name))
     end = re.compile(rb"</%b(?:\s[^<>]*+)?(?:>|\Z)" % re.escape(tag.name), re.IGNORECASE).search(
         data, tag.end
     )
@@ -117,7 +118,7 @@ def _tag(data: bytes, found: re.Match[bytes], dialect: Dialect) -> Token:
     name, at, has_braces = found[2], found.end(), dialect in ("svelte", "astro")
     attributes: dict[bytes, Value] = {}
     while part := (_SVELTE_ATTRIBUTE if dialect == "svelte" else _ATTRIBUTE).match(data, at):
-        spend(3)
+        spend(PARSE)
         at = part.end()
         if part[1]:
             is_empty = part[1] == b"/>" and not (dialect == "html" and name.lower() in _RAW)
@@ -152,7 +153,7 @@ def _expression_end(data: bytes, at: int) -> int:
         return block.end()
     opened: list[bytes] = []
     while found := (_IN_TEMPLATE_STRING if opened[-1:] == [b"`"] else _IN_CODE).search(data, at):
-        spend(1)
+        spend(WALK)
         at, mark = found.end(), found[0]
         if mark == b"}" or (mark == b"`" and opened[-1] == b"`"):
             opened.pop()

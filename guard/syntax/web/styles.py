@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..reading import Form, Import, Reading
-from ..work import spend
+from ..work import PARSE, spend
 
 # The package that compiles each language of styles.
 PREPROCESSORS = {b"scss": "sass", b"sass": "sass", b"less": "less", b"styl": "stylus", b"stylus": "stylus"}
@@ -37,7 +37,6 @@ def read_less(data: bytes) -> Reading:
 
 def named_file(address: bytes, offset: int, form: Form) -> Iterator[Import]:
     """Yields the import for an address in markup or styles, unless it cannot be one of the App's files."""
-    spend(10)
     if not _NO_FILE.search(address := address.strip()):
         yield Import(address.decode(errors="replace"), offset, at_start=False, form=form)
 
@@ -46,7 +45,7 @@ def style_imports(data: bytes, start: int, end: int, preprocessor: str) -> Itera
     """Yields what the styles between two offsets name."""
     depth, has_rules = 0, False
     for found in (_COMPILED if preprocessor else _PLAIN).finditer(data, start, end):
-        spend(1)
+        spend(PARSE)
         if found["brace"]:
             depth, has_rules = depth + (1 if found["brace"] == b"{" else -1), True
         elif found["url"]:
