@@ -6,7 +6,7 @@ import re
 from ..imports.graph import Graph
 from ..syntax.javascript import language as javascript
 from ..syntax.python import language as python
-from ..syntax.work import LOAD, WALK, spend
+from ..syntax.work import LOAD, RESOLUTION, WALK, spend
 from ..tools.framework import Launch, Starts
 from .deploy.steps import PLAIN_PATH, expand, package_in, text_of
 
@@ -47,6 +47,7 @@ class StartedFiles:
         """Notes one thing that a command starts, and returns whether it was understood."""
         if launch.kind in (Starts.UNKNOWN, Starts.SCRIPT) or not PLAIN_PATH.fullmatch(folder):
             return False
+        spend(RESOLUTION)
         spend(WALK, len(self._code.files))
         if launch.kind is Starts.FRAMEWORK:
             start = "" if folder == "." else re.escape(f"{folder}/")

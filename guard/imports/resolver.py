@@ -19,6 +19,8 @@ _MAX_SPECIFIER = 1024
 # Together, these keep the shared answers under about 200 MB.
 _MAX_TREES = 16
 _MAX_ANSWERS = 20_000
+# An import that finds no file is also sought in the base, in other letter case, and among built files.
+_LOOKUPS_OF_A_MISS = 3
 
 # A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
 _Question = tuple[type[Resolver], str, str, str, bool]
@@ -168,7 +170,7 @@ class TreeResolver:
             if is_lost and (other := self._any_case._resolve(question)).kind is Kind.OWN:
                 target = target._replace(other_case=next(iter(other.files), ""))
             if target.kind in (Kind.MISSING, Kind.UNKNOWN):
-                spend(RESOLUTION)
+                spend(RESOLUTION, _LOOKUPS_OF_A_MISS)
             self._keep(question, target, _spent() - start)
         return target
 

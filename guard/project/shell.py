@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ..syntax.work import PARSE, spend
+from ..syntax.work import PARSE, RESOLUTION, spend
 
 MAX_COMMAND = 8192
 
@@ -45,6 +45,7 @@ def simple_commands(command: str) -> list[list[str]] | None:
     """Splits a command into the words of each simple command. None if it is too long or a quote is open."""
     if len(command) > MAX_COMMAND:
         return None
+    spend(RESOLUTION)
     spend(PARSE, len(command))
     text = _COMMENT.sub("", command.replace("\r", "")).replace("\\\n", " ")
     lexer = shlex.shlex(text, posix=True, punctuation_chars=_SEPARATORS)
