@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from ..project.shell import first_operand, flag_value, flags_in
-from ..syntax.work import PARSE, blocks, spend
+from ..syntax.work import RESOLUTION, blocks, spend
 from .framework import FOLDER_FLAGS, UNKNOWN, Launch, Program, Starts
 from .managers import NODE_MANAGERS, PYTHON_MANAGERS
 from .runtimes import ELSEWHERE, STARTABLE, VALUED
@@ -39,7 +39,7 @@ def unwrap(words: Sequence[str]) -> tuple[Sequence[str], str | None]:
     """
     folder = ""
     while words:
-        spend(PARSE, 1 + blocks(len(words)))
+        spend(RESOLUTION, 1 + blocks(len(words)))
         name, rest = posixpath.basename(words[0]), words[1:]
         if _ASSIGNMENT.match(words[0]):
             words = rest
