@@ -8,7 +8,7 @@ from ...imports.graph import Graph
 from ...model.lazy import lazy
 from ...project.roles import is_test
 from ...syntax.reading import Import
-from ...syntax.work import LOAD, spend
+from ...syntax.work import LOAD, RESOLUTION, spend
 from ...tools.libraries import FEATURES
 from ...tools.managers import FETCHERS, MANAGERS
 from ..deploy.load import DeployError
@@ -84,6 +84,7 @@ class _Search:
                 yield self._need(path, offset, "This style sheet", absence, bool(errors), errors)
 
     def _of_import(self, path: str, statement: Import, absence: Absence) -> Iterator[UnmetNeed]:
+        spend(RESOLUTION)
         # In markup and styles, a bare name is mostly a file's.
         if statement.form in ("link", "worker") or (
             statement.form == "asset" and not self._installed.table.knows(absence.package)
