@@ -125,6 +125,7 @@ class JavaScriptResolver(Resolver):
         """Resolves a specifier that is not relative: an alias, a path from the root, a URL or a package."""
         tsconfigs, bundler = self.tsconfigs.of(folder), self.bundlers.of(folder)
         bundled = bundler.aliased(specifier)
+        spend(RESOLUTION)
         spend(WALK, len(bundler.aliases) + sum(len(each.base_url) for each in tsconfigs))
         if specifier.startswith("/"):
             roots = (bundler.root, bundler.public, parent(self._layout.nearest(folder, PACKAGE_JSON) or ""))
