@@ -7,7 +7,7 @@ from guard.engine.catalogue import Catalogue
 from tests.support.command import ROOT
 
 MAY_SPELL = {
-    "guard/control/intents/": "The rule takes its codes from the statuses of the intents' own calls.",
+    "guard/contract/intent.py": "The rule takes its codes from the statuses of the intents' own calls.",
     "guard/cli/intent.py": "It words those statuses.",
     "guard/agent/editors/": "The hook chooses a few of the contract's rules without importing the others.",
     "guard/sources/difference.py": "A file that was never sent is listed as skipped by the search for keys.",
