@@ -1,86 +1,117 @@
-"""Verifies each of an App's last commits against its parent, as a push.
+"""Replays the commits that App builders' agents made, each as a push onto its first parent.
 
-Published commits nearly always deploy, so each contract refusal and each forecast is worth reading. Each is
-printed once, at the oldest commit that has it.
+The clones are only read. Nobody has labelled their commits, so each refusal is listed for a reader to judge.
 """
 
-import argparse
 import os
+import random
 from collections import Counter
-from collections.abc import Iterator
-from itertools import compress, pairwise
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from guard import Control, File, Finding, Guard, Operation
-from guard.engine.loading import load_contract
+from guard.model.errors import InputError
 from guard.sources.objects import SUBMODULE, list_tree, read_files
 from guard.sources.repository import Repository
 from guard.testing import delete, request, write
+from tests.benchmarks.packages import CACHE
 from tests.benchmarks.table import print_table
 
-CONTRACT_CODES = {code.name for rule in load_contract() for code in rule.codes}
-HEADINGS = ("Commits", "Not verified", "Refused", "Forecast to fail")
+COMMITS_PER_CLONE = 75
+SEED = 1
+NO_CLONES = """History: {folder} holds no clones, so nothing was replayed.
+Search GitHub for `lovable-tagger` in package.json, commits by `v0[bot]`, or a file `replit.md`. Then run
+`git clone --bare URL` in that folder for each, or name another folder: `make bench ARGS=history CLONES=DIR`.
+"""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks.history", description=__doc__)
-    parser.add_argument(
-        "apps", nargs="+", metavar="GIT_DIR[:FOLDER]", help="FOLDER is the App's, if not the top"
-    )
-    parser.add_argument("--commits", type=int, default=50, help="how many first-parent commits (50)")
-    parser.add_argument(
-        "--without", metavar="PATH", help="a file to leave out, such as a Dockerfile, which hides the build"
-    )
-    arguments = parser.parse_args()
-    counts = {app: replay(app, arguments.commits, arguments.without) for app in arguments.apps}
-    counts["all"] = sum(counts.values(), Counter())
-    print()
-    print_table([{"App": app, **{key: str(count[key]) for key in HEADINGS}} for app, count in counts.items()])
+class Replay(NamedTuple):
+    """What `verify` said of one commit. One that could not be read or applied is not verified."""
+
+    commit: str
+    verified: bool = False
+    refusals: Sequence[Finding] = ()
+    forecast: str = ""
 
 
-def replay(app: str, commits: int, without: str | None = None) -> Counter[str]:
-    """Prints what was found, and counts commits. One that leaves the App's folder alone is not counted."""
-    control, count, seen = Control(Guard()), Counter(), set()
-    print(app, flush=True)
-    for (_, before), (commit, after) in pairwise(_trees(app, commits + 1, without)):
-        if not (operations := _operations(before, after)):
+def run() -> None:
+    folder = Path(os.environ.get("CLONES") or CACHE / "clones").expanduser()
+    if not (clones := find_clones(folder)):
+        print(NO_CLONES.format(folder=folder))
+        return
+    print(f"History: up to {COMMITS_PER_CLONE} commits of each clone, each against its first parent\n")
+    by_clone = {}
+    for name, repository in clones.items():
+        by_clone[name] = list(replay(repository))
+        print(*_listing(name, by_clone[name]), sep="", flush=True)
+    every = [each for replays in by_clone.values() for each in replays]
+    print_table([_row(*each) for each in [*by_clone.items(), ("all", every)]])
+    codes = Counter(code for each in every for code in {found.code for found in each.refusals})
+    if codes:
+        print_table([{"Code": code, "Commits refused": str(count)} for code, count in codes.most_common()])
+
+
+def find_clones(folder: Path) -> dict[str, Repository]:
+    """The repositories with a commit directly inside `folder`, bare or not."""
+    # Naming the git directory keeps git from taking a plain folder for a part of the repository around it.
+    git_dirs = {
+        path.name: path / ".git" if (path / ".git").exists() else path for path in sorted(folder.glob("*/"))
+    }
+    found = {
+        name: Repository(folder, {**os.environ, "GIT_DIR": str(path.absolute()), "GIT_NO_LAZY_FETCH": "1"})
+        for name, path in git_dirs.items()
+    }
+    return {name: each for name, each in found.items() if each.ask("rev-parse", "--verify", "HEAD")}
+
+
+def sample(repository: Repository, count: int = COMMITS_PER_CLONE) -> list[str]:
+    """A seeded choice of the commits on HEAD's first-parent line that have a parent, oldest first."""
+    commits = repository.run("rev-list", "--first-parent", "--reverse", "HEAD", "--").decode().split()[1:]
+    chosen = set(random.Random(SEED).sample(commits, min(count, len(commits))))
+    return [commit for commit in commits if commit in chosen]
+
+
+def replay(repository: Repository) -> Iterator[Replay]:
+    """Verifies each sampled commit. One that changes no file is left out."""
+    control = Control(Guard())
+    for commit in sample(repository):
+        try:
+            before, after = _files(repository, f"{commit}^"), _files(repository, commit)
+        except InputError:
+            yield Replay(commit)
             continue
-        answer = control.verify(request(*operations, base_tree=before, preflight=True, push=True))
-        refusals = [found for found in answer.verdict.refusals if found.code in CONTRACT_CODES]
-        unapplied = any(each.startswith("Everything") for each in answer.deploy.unchecked)
-        count.update(compress(HEADINGS, (True, unapplied, refusals, answer.deploy.forecast)))
-        for kind, findings in (("refused", refusals), ("forecast", answer.deploy.causes)):
-            for found in findings:
-                if (key := (kind, found.code, found.path, found.message)) not in seen:
-                    seen.add(key)
-                    print(f"  {commit[:10]} {kind} {_line(found)}", flush=True)
-    return count
+        if operations := _operations(before, after):
+            answer = control.verify(request(*operations, base_tree=before, preflight=True, push=True))
+            applied = not any(each.startswith("Everything") for each in answer.deploy.unchecked)
+            yield Replay(commit, applied, answer.verdict.refusals, answer.deploy.forecast)
 
 
-def _trees(app: str, commits: int, without: str | None) -> Iterator[tuple[str, dict[str, File]]]:
-    """Yields each commit and the App's files in it, oldest first. A file is read only when it changes."""
-    git_dir, _, folder = app.partition(":")
-    repository, files = Repository(Path(git_dir), os.environ), {}
-    listed = repository.run("rev-list", "--first-parent", "--reverse", f"--max-count={commits}", "HEAD")
-    for commit in listed.decode().split():
-        entries = list_tree(repository, commit, folder.strip("/"))
-        entries = {
-            path: entry for path, entry in entries.items() if entry.mode != SUBMODULE and path != without
-        }
-        unread = list(set(entries.values()) - files.keys())
-        files.update(zip(unread, read_files(repository, unread), strict=True))
-        yield commit, {path: files[entry] for path, entry in entries.items()}
+def _files(repository: Repository, commit: str) -> dict[str, File]:
+    entries = {
+        path: each for path, each in list_tree(repository, commit, "").items() if each.mode != SUBMODULE
+    }
+    return dict(zip(entries, read_files(repository, list(entries.values())), strict=True))
 
 
-def _operations(before: dict[str, File], after: dict[str, File]) -> list[Operation]:
+def _operations(before: Mapping[str, File], after: Mapping[str, File]) -> list[Operation]:
     changed = {path: file for path, file in after.items() if file != before.get(path) and not file.symlink}
     writes = [write(path, file.data, executable=file.executable) for path, file in changed.items()]
     return [*(delete(path) for path in before if path not in after), *writes]
 
 
-def _line(found: Finding) -> str:
-    return f"{found.code} {found.path}:{found.line} {found.message}"
+def _listing(name: str, replays: Sequence[Replay]) -> Iterator[str]:
+    """A verdict's findings are masked, so these lines repeat no key."""
+    for each in replays:
+        for found in each.refusals:
+            yield f"- {name} {each.commit[:10]} {found.code} {found.path}:{found.line} {found.message}\n"
 
 
-if __name__ == "__main__":
-    main()
+def _row(name: str, replays: Sequence[Replay]) -> dict[str, str]:
+    figures = {
+        "Commits": len(replays),
+        "Not verified": sum(not each.verified for each in replays),
+        "Refused": sum(bool(each.refusals) for each in replays),
+        "Forecast to fail": sum(bool(each.forecast) for each in replays),
+    }
+    return {"Clone": name, **{heading: str(figure) for heading, figure in figures.items()}}

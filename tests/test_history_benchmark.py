@@ -1,0 +1,68 @@
+"""The benchmark that replays agents' histories, on small repositories of real git."""
+
+import pytest
+
+from tests.benchmarks import history
+from tests.support.git import commit, git, needs_git
+
+pytestmark = needs_git
+APP = {
+    "package.json": '{"type": "module", "scripts": {"start": "node server.js"}}',
+    "server.js": "import './items.js';\n",
+    "items.js": "export const items = [];\n",
+}
+
+
+@pytest.fixture
+def report(monkeypatch, capsys):
+    def run(folder):
+        monkeypatch.setenv("CLONES", str(folder))
+        history.run()
+        return [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
+
+    return run
+
+
+@pytest.mark.parametrize("options", [pytest.param([], id="checked out"), pytest.param(["--bare"], id="bare")])
+def test_a_merge_is_judged_against_its_first_parent_and_its_refusal_is_listed(tmp_path, report, options):
+    app = tmp_path / "app"
+    commit(app, APP)
+    git(app, "switch", "-c", "agent")
+    commit(app, {"server.js": "import './gone.js';\n"})
+    git(app, "switch", "main")
+    commit(app, {"items.js": "export const items = [1];\n"})
+    commit(app, {})
+    git(app, "merge", "agent", "-m", "Merge")
+    git(tmp_path, "clone", *options, app, "clones/shop")
+
+    lines = report(tmp_path / "clones")
+
+    (refusal,) = (line for line in lines if line.startswith("- "))
+    _, clone, merge, code, place, *_ = refusal.split()
+    assert (clone, merge, place) == ("shop", git(app, "rev-parse", "HEAD")[:10], "server.js:1")
+    assert "| shop | 2 | 0 | 1 | 1 |" in lines
+    assert f"| {code} | 1 |" in lines
+
+
+def test_a_commit_whose_files_are_lost_counts_as_not_verified(tmp_path, report):
+    commit(tmp_path / "shop", APP)
+    commit(tmp_path / "shop", {"notes.txt": "Lost.\n"})
+    blob = git(tmp_path / "shop", "rev-parse", "HEAD:notes.txt")
+    (tmp_path / "shop/.git/objects" / blob[:2] / blob[2:]).unlink()
+    assert "| shop | 1 | 1 | 0 | 0 |" in report(tmp_path)
+
+
+def test_the_sample_is_bounded_in_order_and_the_same_each_time(tmp_path):
+    commits = [commit(tmp_path / "shop", {}) for _ in range(9)]
+    repository = history.find_clones(tmp_path)["shop"]
+    chosen = history.sample(repository, 4)
+    assert len(chosen) == 4
+    assert chosen == history.sample(repository, 4) == [each for each in commits[1:] if each in chosen]
+
+
+@pytest.mark.parametrize(
+    "folder", [pytest.param("clones", id="plain folders"), pytest.param("no", id="absent")]
+)
+def test_without_clones_it_says_how_to_get_them(tmp_path, report, folder):
+    commit(tmp_path, {"clones/notes/todo.txt": "Clone some.\n"})
+    assert any("git clone --bare" in line for line in report(tmp_path / folder))
