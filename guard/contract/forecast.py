@@ -44,6 +44,8 @@ def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
         yield f"The build and the start, because {recipe.doubt}."
     if recipe.install and not recipe.lock_file:
         yield "Whether the packages and their versions exist: no registry is asked."
+    if recipe.packages:
+        yield "The names that packages export: no package is read."
     yield from loading.unchecked
     if unknown := [path for path in code.unknown if path in loading.files]:
         yield f"What is unknown to the contract in files that load: {first_few(unknown, _NAMED)}."

@@ -97,3 +97,7 @@ class NameFault(NamedTuple):
     origin: str = ""
     clue: Literal["", "lost_import", "lost_definition", "defined_elsewhere", "imported_elsewhere"] = ""
     statement: str = ""
+    # It is the name of a tag in JSX.
+    is_tag: bool = False
+    # A page uses it and nothing could supply it, so the page breaks even if the Deploy succeeds.
+    breaks_page: bool = False

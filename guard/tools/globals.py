@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from ..project.layout import parent
-from ..project.package_json import PACKAGE_JSON, package_json
+from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
 from ..project.project import Project, once
 from . import astro, bun, node
 
@@ -15,7 +15,17 @@ MAY_DEFINE_GLOBALS = re.compile(
     rb"""^(?:import[ \t]*+|require\()["'](?!\.|dotenv|express-async|[^"'\n]{0,200}\.css)""", re.MULTILINE
 )
 # https://nuxt.com/docs/guide/concepts/auto-imports and https://github.com/unjs/unimport
-_AUTO_IMPORTERS = re.compile(r"nuxt.*|nitro.*|.*auto-import.*|unimport|wxt|vinxi")
+_AUTO_IMPORTERS = re.compile(r"nuxt.*|nitro.*|.*auto-?import.*|unimport|wxt|vinxi")
+BUNDLER_SETTINGS = re.compile(r"\.config\.[\w.]+$|(?:^|/)webpack[^/]*$")
+# With one of these, a bundler supplies names: https://vite.dev/config/shared-options#define and
+# https://webpack.js.org/plugins/provide-plugin/
+DEFINES_NAMES = re.compile(rb"\bdefine\b|DefinePlugin|ProvidePlugin|[iI]nject|[gG]lobals|\breplace\(\{")
+# App builders put these scripts in every page, for their own editors.
+SCRIPTS_WITHOUT_GLOBALS = re.compile(rb"replit\.com/public/js/replit-|cdn\.gpteng\.co/")
+# Browsers have names with a vendor's prefix, and plugins define names between underscores.
+_AMBIENT = re.compile(r"(?:webkit|WebKit|moz|Moz|ms|MS)[A-Z].*|__.*")
+# These packages set a global however they are imported.
+_LEAKED = {"L": "leaflet", "_": "lodash"}
 
 
 class Globals(NamedTuple):
@@ -42,6 +52,12 @@ def may_be_supplied(project: Project, path: str, name: str) -> bool:
     if path.endswith(".svelte") and project.parsed(path, _has_reactive_label):
         return True
     return name in known_globals().tools or _imports_by_itself(project)
+
+
+def may_be_ambient(project: Project, name: str) -> bool:
+    """Whether a page may have a name that no table lists, and that the App's own files do not show."""
+    is_leaked = name in _LEAKED and _LEAKED[name] in (package_json(project) or NO_PACKAGE).packages
+    return is_leaked or bool(_AMBIENT.fullmatch(name))
 
 
 def _has_reactive_label(data: bytes) -> bool:

@@ -15,8 +15,17 @@ ALIAS_FILES = re.compile(
 )
 # The keys of package.json under which a bundler or a hook finds aliases.
 ALIAS_KEYS = ("alias", "browser", "_moduleAliases")
-_PLUGIN = re.compile(
-    r"plugin|preset|vite.|nuxt|unocss|docusaurus|qwik|gatsby|ember|payload|module-alias|/vite"
+_PLUGIN = re.compile(r"plugin|preset|vite.|/vite|unocss")
+# These serve modules whose names are not like their own.
+_INVENTS_ANY = re.compile(
+    r"nuxt|docusaurus|qwik|gatsby|\bember\b|payload|federation|import-?map|cdn|external"
+)
+# Plugins name their modules so: https://vite.dev/guide/api-plugin#virtual-modules-convention
+_VIRTUAL = re.compile(r"virtual|generated")
+_COMMON_WORDS = frozenset(["vite", "vitejs", "plugin", "preset", "react", "vue", "svelte", "babel"])
+# With one of these, any of the App's folders may be searched for a bare name.
+SETS_MODULE_PATH = re.compile(
+    rb"NODE_PATH|module-(?:alias|path|resolver)|modulePaths|\bmodules ?:|resolve\.modules"
 )
 # FastAPI 0.111 alone installs, unasked, what later became its `standard` extra.
 # See https://fastapi.tiangolo.com/release-notes/#01120.
@@ -60,9 +69,15 @@ def _lists(table: Mapping[str, str]) -> Mapping[str, list[str]]:
 libraries_of = cache(Libraries)
 
 
-def may_invent_modules(package: str) -> bool:
-    """Whether a package's name is that of one which may serve modules of its own invention to a bundler."""
-    return bool(_PLUGIN.search(package)) and not re.search("lint|prettier|vitest", package)
+def may_invent(package: str, module: str) -> bool:
+    """Whether a package may serve a bundler a module of this name, as `unocss` serves `uno.css`."""
+    if _INVENTS_ANY.search(package):
+        return True
+    if not _PLUGIN.search(package) or re.search("lint|prettier|vitest", package):
+        return False
+    first = re.split(r"[\W_]", module.removeprefix("@"))[0]
+    words = set(re.findall(r"[a-z\d]+", package)) - _COMMON_WORDS
+    return bool(_VIRTUAL.search(module)) or not words.isdisjoint((first, f"{first}css"))
 
 
 def implied_extras(lines: Iterable[str]) -> set[tuple[str, str]]:

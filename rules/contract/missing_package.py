@@ -30,8 +30,8 @@ class MissingPackage(ContractRule):
     It asks no registry. An absence is sure if the lock file shows it, if a table of well-known packages says
     what all the listed ones bring, or if the Change removes a package that others do not bring. Otherwise it
     only warns, as it does in a branch and in a file that neither the build nor the web process leads to. An
-    import in a `try` or of a type, an alias, and an App with a Dockerfile or with no list of packages get no
-    finding.
+    import in a `try` or of a type, an alias, and an App with no list of packages get no finding. Nor does an
+    App whose Dockerfile may install more than that list.
     """
 
     id = "missing_package"

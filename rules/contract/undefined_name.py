@@ -8,7 +8,7 @@ from guard.engine.code import Reach
 UNDEFINED_NAME = Code(
     "undefined_name",
     "Code uses a name that does not exist, or does not exist yet. That refuses where the Deploy surely runs "
-    "or type-checks the line, and otherwise warns.",
+    "or type-checks the line, or where nothing could supply it to a page. Otherwise it warns.",
     relaxed=Level.WARN,
     forecasts=True,
     details={
@@ -65,8 +65,10 @@ class UndefinedName(ContractRule):
     decorators, default values, evaluated annotations, the functions that those call, and Astro's static pages
     with the components that they surely render. Modules are followed in the order that they load, so an
     import cycle counts only if it takes a name too early. Where the build runs `tsc`, it also refuses a name
-    that has lost or lacks its import. Anywhere else it warns, and only in the files that the Change writes.
-    Code that makes names as it runs, or whose framework imports them by itself, gets no finding.
+    that has lost or lacks its import. In a module that a page loads, it refuses a name that no global,
+    element id, classic script or bundler's `define` could supply. Anywhere else it warns. Both are only for
+    files that the Change writes. Code that makes names as it runs, or whose framework imports them by itself,
+    gets no finding.
     """
 
     id = "undefined_name"
@@ -96,7 +98,7 @@ def _findings(code: Codebase, faults: Iterable[NameFault]) -> Iterator[Finding]:
             source=Source(code.data(fault.path) or b"", fault.offset),
             quotes_app=True,
             fails=fault.fails or None,
-            certain=None if fault.fails else False,
+            certain=None if fault.fails or fault.breaks_page else False,
             name=fault.name,
             reason=fault.reason,
         )

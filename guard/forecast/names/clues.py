@@ -14,14 +14,14 @@ _IMPORT = re.compile(
     re.MULTILINE,
 )
 _SPECIFIER = re.compile(r"""^from \S+|['"].*""")
-_HOOK = re.compile("use[A-Z]")
+HOOK = re.compile("use[A-Z]")
 
 
 def with_clue(code: Graph, base: Graph, fault: NameFault) -> NameFault:
     """Adds the `clue` to an undefined name, and with it whether a check of types surely fails."""
     fault = _traced(code, base, fault)
     # A package may declare any global to the compiler, but hardly one that the App has as its own.
-    is_own = fault.clue or _HOOK.match(fault.name)
+    is_own = fault.clue or HOOK.match(fault.name)
     if is_own and any(load.loader.checks_types for load in loading_of(code).of(fault.path)):
         return fault._replace(fails="build_failed")
     return fault

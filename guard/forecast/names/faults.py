@@ -11,6 +11,7 @@ from ...syntax.python.ruff import minor_of, report_on
 from ...syntax.python.text import line_offset
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
+from .browser import Browser
 from .clues import with_clue
 from .python_run import python_faults
 from .scripts import Scripts
@@ -52,10 +53,12 @@ def name_faults(code: Graph, base: Graph, touched: Collection[str], with_loaded:
         if fault.reason in ("early", "cycle")
         or supplied[fault.path.endswith(".py")].isdisjoint((b"*", fault.name.encode()))
     ]
-    return [
-        with_clue(code, base, fault) if fault.reason == "undefined" and count < MAX_FAULTS else fault
-        for count, fault in enumerate(missing)
-    ]
+    browser = Browser(code)
+    for count, fault in enumerate(missing[:MAX_FAULTS]):
+        if fault.reason == "undefined":
+            traced = with_clue(code, base, fault)
+            missing[count] = traced._replace(breaks_page=not traced.fails and browser.surely_lacks(traced))
+    return missing
 
 
 def _undefined_anywhere(data: bytes, _: object, version: str) -> Sequence[tuple[str, int]]:

@@ -22,6 +22,7 @@ from .rendering import Rendered
 
 _HANDLER = re.compile(rb"uncaughtException|unhandledRejection")
 _STORAGE = re.compile(rb"localStorage\.(?:get|set|remove)Item\(")
+_TAG = re.compile(rb"<[A-Z]\w*+[\s/>]")
 _FOR_BROWSER = re.compile(rb"client:only|<script")
 
 
@@ -68,18 +69,24 @@ class Scripts:
         for use, reason in faults:
             errors = [load.error for load in loads if self._fails(path, names, use, reason, load)]
             if errors or (path in self._touched and reason != "browser"):
-                yield NameFault(path, use.name, use.offset, reason, min(errors, default=""))
+                fails = min(errors, default="")
+                yield NameFault(path, use.name, use.offset, reason, fails, is_tag=self._is_tag(path, use))
 
     def _why_missing(self, path: str, names: Names, use: Reference, loads: list[Load]) -> Reason | None:
         """Why a name that the file does not declare is not there. None if it may be."""
         if use.name in node.COMMONJS_NAMES:
             return "commonjs" if any(self._is_es_module(path, names, load) for load in loads) else None
-        if use.name in known_globals().browser or self._is_storage(path, use):
+        # A global such as `Image` or `Lock` is no component, so a tag of that name lacks its import.
+        is_tag = self._is_tag(path, use)
+        if (use.name in known_globals().browser and not is_tag) or self._is_storage(path, use):
             return "browser" if use.name[0].islower() else None
         # A name with an escape in it may be another spelling of a declared one.
-        if use.name in known_globals().server or "\\" in use.name:
+        if (use.name in known_globals().server and not is_tag) or "\\" in use.name:
             return None
         return None if may_be_supplied(self._code, path, use.name) else "undefined"
+
+    def _is_tag(self, path: str, use: Reference) -> bool:
+        return path.endswith("x") and bool(_TAG.match(self._code.data(path) or b"", max(use.offset - 1, 0)))
 
     def _is_storage(self, path: str, use: Reference) -> bool:
         is_called = use.name == "localStorage" and _STORAGE.match(self._code.data(path) or b"", use.offset)

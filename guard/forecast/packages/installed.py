@@ -29,6 +29,8 @@ class InstalledPackages(ABC):
         self, code: Graph, table: Libraries, listed: Collection[str], base: "InstalledPackages | None"
     ) -> None:
         self.code, self.table, self.listed = code, table, set(listed)
+        # For an App with a Dockerfile, the files that its image starts from. `code` then lacks that file.
+        self.image_entries: Collection[str] | None = None
         # What the listed packages are known to bring, and those of them of which the table knows nothing.
         self.provided = table.closure(listed)
         self.unknown = {name for name in listed if not table.knows(name)}

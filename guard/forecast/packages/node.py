@@ -4,14 +4,16 @@ import re
 from collections.abc import Sequence
 
 from ...imports.graph import Graph
+from ...manifest.read import MANIFEST
 from ...model.lazy import lazy
 from ...project.layout import join, parent, upwards
 from ...project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
 from ...project.values import table
 from ...project.workspace import WORKSPACE_FILES
-from ...tools.libraries import ALIAS_FILES, ALIAS_KEYS, libraries_of, may_invent_modules
+from ...syntax.work import WALK, blocks, spend
+from ...tools.libraries import ALIAS_FILES, ALIAS_KEYS, SETS_MODULE_PATH, libraries_of, may_invent
 from ...tools.loader import Loader
-from ...tools.managers import MANAGERS, installs_a_package
+from ...tools.managers import LOCK_FILES, MANAGERS, installs_a_package
 from ...tools.table import PROGRAMS
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
@@ -20,6 +22,8 @@ from .installed import Absence, InstalledPackages
 _NAME = re.compile(r"(?:@[a-z0-9][\w.-]{0,99}+/)?[a-zA-Z0-9][\w.-]{0,213}+(?=[/?]|$)")
 _IMPORT = re.compile(rb"""\b(?:from|import|require)[ (]{0,3}["'][^"'\n]{0,300}+["']""")
 _KEY = re.compile(rb"""["'^]([@\w][\w.@/\\-]*+)[*"'$]|(?<![\w-])(\w++) ?:""")
+_COMMAND_FILES = (PACKAGE_JSON, MANIFEST, ".env")
+_MAX_DEPTH = 6
 
 
 class NodePackages(InstalledPackages):
@@ -44,7 +48,7 @@ class NodePackages(InstalledPackages):
             self._names[specifier] = self._unlisted_name(specifier)
         name = self._names[specifier]
         absence = self.of_packages(path, [name]) if name else None
-        if absence and not self.table.knows(name) and self._has_plugins:
+        if absence and not self.table.knows(name) and self._may_be_invented(path, name):
             return absence._replace(sure=False)
         return None if absence is None or name in self._aliases else absence
 
@@ -59,11 +63,20 @@ class NodePackages(InstalledPackages):
             return None
         recipe = recipe_of(self.code)
         is_hidden = MANAGERS[recipe.manager].hides(self.code.data(recipe.lock_file) or b"", packages[0])
-        sure = not is_hidden and (self.locked is not None or self.is_surely_absent(packages[0]))
+        sure = not is_hidden and self._is_not_brought(packages[0])
         # Nothing says how a folder with a package.json of its own is installed, unless it is a workspace.
         is_installed = self._has_workspaces or not any(self._lists[folder] for folder in folders if folder)
         listed_in = join(folders[0], PACKAGE_JSON)
         return Absence(packages[0], listed_in, sure and is_installed and not self._installs_more)
+
+    def _is_not_brought(self, package: str) -> bool:
+        """Whether no listed package brings this one. The lock file decides, if there is one."""
+        if self.locked is not None:
+            return True
+        if not recipe_of(self.code).lock_file:
+            return self.is_surely_absent(package)
+        spend(WALK, blocks(len(self._spelled_out)))
+        return bool(self._spelled_out) and package.encode() not in self._spelled_out
 
     def has_types(self, package: str) -> bool:
         name = f"@types/{package.removeprefix('@').replace('/', '__')}"
@@ -77,14 +90,25 @@ class NodePackages(InstalledPackages):
             return ""
         if any(name in loader.own_packages for loader in self._start_loaders):
             return ""
-        is_alias = not self.table.knows(name) and name.partition("/")[0].removeprefix("@") in self._own_names
+        is_alias = not self.table.knows(name) and name.partition("/")[0] in self._own_names
         return "" if is_alias or f"node_modules/{name}/{PACKAGE_JSON}" in self.code.files else name
 
     @lazy
     def _own_names(self) -> set[str]:
-        """The App's folders and files. An alias or a base folder can make a module of any of them."""
-        parts = {part for path in self.code.files for part in path.split("/")}
-        return parts | {part.partition(".")[0] for part in parts}
+        """The names of the App's folders and files that an alias or a base folder may make modules of."""
+        code = self.code
+        settings = (path for path in code.files if ALIAS_FILES.search(path) or path.endswith(_COMMAND_FILES))
+        is_anywhere = any(SETS_MODULE_PATH.search(code.data(path) or b"") for path in settings)
+        names = set()
+        for path in code.files:
+            parts = path.split("/")
+            for depth, part in enumerate(parts):
+                stem = part.partition(".")[0]
+                names.add(f"@{stem}")
+                is_top = depth < _MAX_DEPTH and "/".join(parts[:depth]) in self._packages
+                if is_anywhere or is_top or parts[depth - 1] in ("src", "node_modules"):
+                    names.update((part, stem))
+        return names
 
     @lazy
     def _aliases(self) -> set[str]:
@@ -97,17 +121,28 @@ class NodePackages(InstalledPackages):
             words.update(*(table(package.values, key) for key in ALIAS_KEYS))
         return {found[0] for found in map(_NAME.match, words) if found}
 
+    def _may_be_invented(self, path: str, name: str) -> bool:
+        """Whether a plugin may serve the module. It serves nothing to a file that is not bundled."""
+        if "module-alias" in self.listed:
+            return True
+        loaders = [load.loader for load in loading_of(self.code).of(path)]
+        if any(not (loader.bundles or loader.checks_types) for loader in loaders):
+            return False
+        spend(WALK, len(self.unknown))
+        return any(may_invent(package, name) for package in self.unknown)
+
     @lazy
-    def _has_plugins(self) -> bool:
-        return any(map(may_invent_modules, self.unknown))
+    def _spelled_out(self) -> bytes:
+        """The bytes of the lock files, which may be binary. Empty unless they name each listed package."""
+        data = b"\n".join(self.code.data(name) or b"" for name in LOCK_FILES)
+        spend(WALK, len(self.listed) * blocks(len(data)))
+        return data if all(name.encode(errors="replace") in data for name in self.listed) else b""
 
     @lazy
     def _installs_more(self) -> bool:
         """Whether packages may come from somewhere that package.json and the lock file do not show."""
         code, recipe = self.code, recipe_of(self.code)
         if any(map(installs_a_package, [*self._root.deploy_scripts, recipe.start])):
-            return True
-        if recipe.lock_file and self.locked is None:
             return True
         if any(file.data is None and ALIAS_FILES.search(path) for path, file in code.files.items()):
             return True

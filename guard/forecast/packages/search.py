@@ -14,6 +14,7 @@ from ...tools.managers import FETCHERS, MANAGERS
 from ..deploy.load import DeployError
 from ..deploy.loading import loading_of
 from ..deploy.recipe import recipe_of
+from .image import as_installed, image_entries
 from .installed import Absence, InstalledPackages
 from .node import NodePackages
 from .python import PythonPackages
@@ -34,11 +35,14 @@ class UnmetNeed(NamedTuple):
 
 def installed_packages(code: Graph, base: InstalledPackages | None = None) -> InstalledPackages | None:
     """What a tree installs. None if that is in doubt. `base` is the same for the tree before the Change."""
-    recipe = recipe_of(code)
-    if not recipe.manager or recipe.doubt:
+    plain = as_installed(code) if recipe_of(code).runtime == "dockerfile" else code
+    if plain is None or not (recipe := recipe_of(plain)).manager or recipe.doubt:
         return None
     kind = PythonPackages if MANAGERS[recipe.manager].is_python else NodePackages
-    return kind(code, base if isinstance(base, kind) else None)
+    installed = kind(plain, base if isinstance(base, kind) else None)
+    if plain is not code:
+        installed.image_entries = image_entries(code, plain)
+    return installed
 
 
 def unmet_needs(installed: InstalledPackages | None, paths: Iterable[str]) -> list[UnmetNeed]:
@@ -46,7 +50,7 @@ def unmet_needs(installed: InstalledPackages | None, paths: Iterable[str]) -> li
     if installed is None:
         return []
     search, is_python = _Search(installed), isinstance(installed, PythonPackages)
-    found = list(search.of_commands())
+    found = list(search.of_commands()) if installed.image_entries is None else []
     for path in paths:
         if path.endswith((".py", ".pyi")) == is_python:
             found += search.of_file(path)
@@ -85,6 +89,9 @@ class _Search:
 
     def _of_import(self, path: str, statement: Import, absence: Absence) -> Iterator[UnmetNeed]:
         spend(RESOLUTION)
+        # An image chooses its own version of Python, and may hold the development dependencies.
+        if self._installed.image_entries is not None and (absence.why or absence.meant):
+            return
         # In markup and styles, a bare name is mostly a file's.
         if statement.form in ("link", "worker") or (
             statement.form == "asset" and not self._installed.table.knows(absence.package)
@@ -128,6 +135,9 @@ class _Search:
     def _need(
         self, path: str, offset: int, what: str, absence: Absence, is_needed: bool, errors: Sequence[str]
     ) -> UnmetNeed:
+        if self._installed.image_entries is not None:
+            # How a Dockerfile's build or start ends is not forecast.
+            errors = ()
         certain = absence.sure and is_needed and (bool(errors) or path in self._reached)
         return UnmetNeed(path, offset, what, absence, certain, min(errors, default="") if certain else "")
 
@@ -137,6 +147,8 @@ class _Search:
         code = self._code
         loaded = loading_of(code).files.items()
         queue = [path for path, loads in loaded if not all(load.loader.checks_types for load in loads)]
+        if self._installed.image_entries is not None:
+            queue = list(self._installed.image_entries)
         reached = set(queue)
         for path in queue:
             for statement, _, target in code.edges(path):

@@ -25,6 +25,8 @@ _BLOCKS = {"statement_block", "for_statement", "for_in_statement", "catch_clause
 _INERT = {
     *("type_annotation", "type_arguments", "type_parameters", "implements_clause", "index_signature"),
     *("method_signature", "abstract_method_signature", "export_clause", "namespace_export"),
+    *("nested_type_identifier", "type_query", "function_type", "constructor_type", "object_type"),
+    *("tuple_type", "type_predicate_annotation", "asserts_annotation"),
     *("jsx_closing_element", "jsx_namespace_name", "string", "regex"),
 }
 _DECLARING = re.compile(rb"const|let|var|using|function|class|import|export")
