@@ -58,7 +58,7 @@ def _finding(code: Codebase, need: UnmetNeed) -> Finding:
     fix = (
         f"Add {absence.package}, or the package that provides it, to the dependencies in {absence.listed_in}."
     )
-    if lock_file := code.recipe.lock_file:
+    if lock_file := need.lock_file:
         fix += f" Then bring {lock_file} up to date or, with no terminal, delete it in the same Change."
     fix += " Or do without the package."
     if absence.meant:

@@ -31,6 +31,8 @@ class UnmetNeed(NamedTuple):
     absence: Absence
     certain: bool
     fails: str
+    # The lock file that the install reads, if there is one.
+    lock_file: str = ""
 
 
 def installed_packages(code: Graph, base: InstalledPackages | None = None) -> InstalledPackages | None:
@@ -57,7 +59,8 @@ def unmet_needs(installed: InstalledPackages | None, paths: Iterable[str]) -> li
     gravest: dict[tuple[str, str], UnmetNeed] = {}
     for need in sorted(found, key=lambda need: (not need.fails, need.fails, not need.certain)):
         gravest.setdefault((need.path, need.absence.package), need)
-    return sorted(gravest.values())
+    lock_file = recipe_of(installed.code).lock_file
+    return [need._replace(lock_file=lock_file) for need in sorted(gravest.values())]
 
 
 class _Search:
