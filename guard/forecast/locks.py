@@ -36,7 +36,7 @@ class StaleLock(NamedTuple):
 
 def stale_locks(code: Graph, changed: Iterable[str] = ()) -> Iterator[StaleLock]:
     """Looks at the App's lock file, and at any other in a folder whose packages are among the `changed`."""
-    yield from _stale_in(code, "", certain=_surely_installs(code))
+    yield from _stale_in(code, "", certain=surely_installs(code))
     folders = {parent(path) for path in changed if basename(path) in (PACKAGE_JSON, PYPROJECT, *LOCK_FILES)}
     # A Dockerfile or a script may install from a folder that has a lock file of its own.
     for folder in sorted(folders)[:_MAX_FOLDERS]:
@@ -102,8 +102,8 @@ def _stale_in(code: Graph, prefix: str, *, certain: bool) -> Iterator[StaleLock]
         yield StaleLock(code, prefix, manager, recipe.lock_file, path, found, certain)
 
 
-def _surely_installs(code: Graph) -> bool:
-    """Whether no other runtime may be taken for the one whose lock file is read."""
+def surely_installs(code: Graph) -> bool:
+    """Whether no other runtime may be taken for the one whose packages are read."""
     recipe = recipe_of(code)
     if not recipe.doubt or not (manager := MANAGERS.get(recipe.manager)):
         return True

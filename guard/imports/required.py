@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ..model.lazy import lazy
 from ..project.layout import Layout, parent
 from ..project.pyproject import pyproject
-from ..project.requirements import ANY_LIST
+from ..project.requirements import ANY_LIST, list_text
 from ..tools.managers import PYTHON_MANAGERS
 from ..tools.table import PYTHON_FRAMEWORKS
 
@@ -58,7 +58,7 @@ class Required:
 
 def _listed(layout: Layout, path: str, data: bytes) -> Iterator[str]:
     """Yields each text in a list that may start with a package's name."""
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    text = list_text(data)
     if path.endswith("Dockerfile"):
         for command in _INSTALLS.findall(re.sub(r"\\\r?\n", " ", text)):
             yield from command.split()

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ..syntax.work import WALK, spend
 from .layout import Files, parent, upwards
-from .values import at, load_json, text, text_table, texts
+from .values import at, load_json, text, text_of, text_table, texts
 
 PACKAGE_JSON = "package.json"
 
@@ -140,5 +140,5 @@ def _path_in(folder: str) -> str:
 
 
 def _parse(data: bytes) -> PackageJson | None:
-    values = load_json(data)
+    values = load_json(text_of(data))
     return None if values is None else PackageJson.of(values)

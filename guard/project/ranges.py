@@ -41,6 +41,13 @@ def _misses(version: str, spec: str) -> bool:
         return False
 
 
+def allows_major(spec: str, major: str) -> bool:
+    """Whether a range may allow some release of a major version. It tries both ends and each bound."""
+    bounds = re.findall(rf"(?<![\d.]){major}\.(\d{{1,9}})(?:\.(\d{{1,9}}))?", spec[:MAX_NAME])
+    near = (f"{int(minor)}.{int(patch or 0) + step}" for minor, patch in bounds for step in (0, 1))
+    return not all(misses(f"{major}.{rest}", spec) for rest in ("999.0", "0.0", *near))
+
+
 def mentioned(overrides: Any) -> set[str]:
     """Every name in the keys of a table of overrides, however they are nested or qualified."""
     found: set[str] = set()

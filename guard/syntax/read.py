@@ -7,8 +7,8 @@ from typing import Any, TypeVar, cast
 
 from ..engine.containment import containment, digest_of
 from .language import load
-from .reading import TOO_HARD, Reading, TooHardError
-from .table import language_of
+from .reading import TOO_HARD, Cause, Reading, SyntaxFault, TooHardError
+from .table import STRICT_JSON, STRICT_TOML, language_of
 from .work import LOAD, Work, active, spend
 
 T = TypeVar("T")
@@ -77,6 +77,8 @@ def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
     is_large = len(data) > MAX_BYTES
     if is_large and not is_written:
         return Reading(unread="it is larger than 2 MiB")
+    if language in (STRICT_JSON, STRICT_TOML) and b"\0" in data[:4]:
+        return Reading(fault=SyntaxFault(0, "it is not in UTF-8", sure=True, cause=Cause.ENCODING))
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")

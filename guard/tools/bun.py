@@ -4,22 +4,21 @@ Bun asks that the same packages would be installed, whatever the ranges and thei
 See https://bun.com/docs/pm/lockfile.
 """
 
-import re
+import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..project.package_json import PACKAGE_JSON, SECTIONS, PackageJson
 from ..project.project import Project
 from ..project.ranges import PLAIN_NAME, is_range, mentioned, misses
-from ..project.values import MAX_NAME, at, load_json, table, text_of, text_table
+from ..project.values import MAX_NAME, at, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.reading import Trait
+from ..text.json_text import plain_json
 from .calls import KnownCall, ServesByOptions
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
 from .manager import Drift, Manager
 
-# Bun writes JSON with a comma after each last entry. A string is matched whole, so that it keeps its commas.
-_LAST_COMMA = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|,(?=\s*+[}\]])')
 _BINARY = b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n"
 
 
@@ -32,6 +31,8 @@ class _Lock(NamedTuple):
     overridden: frozenset[str]
     # The names that any installed package asks for.
     needed: frozenset[str]
+    # The names that a package cannot do without, and that have no entry.
+    lacking: list[str]
 
 
 def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
@@ -56,6 +57,9 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
         for package in found:
             yield from _workspace(lock, package, found[0], kept)
         yield from _overrides(lock, found[0])
+        yield from (Drift(found[0].path, name, f"names {name} without its entry") for name in lock.lacking)
+    elif found and lock_file == "bun.lock":
+        yield from BUN.unparsed(project, lock_file, _may_parse)
 
 
 def _workspace(lock: _Lock, package: PackageJson, root: PackageJson, kept: set[str]) -> Iterator[Drift]:
@@ -69,7 +73,7 @@ def _workspace(lock: _Lock, package: PackageJson, root: PackageJson, kept: set[s
         own = lock.versions.get(f"{recorded.name[:MAX_NAME]}/{name}") if package.folder else None
         version = own or lock.versions.get(name)
         if version is None:
-            if name not in was or name in package.dependencies:
+            if name not in was or (name in package.packages and name not in package.optional_dependencies):
                 yield Drift(package.path, name, f"lacks {name}")
         elif name not in overridden and was.get(name) != spec and misses(version, spec):
             yield Drift(package.path, name, f"has {name} {version}, which is not {spec}")
@@ -99,9 +103,26 @@ def _overrides(lock: _Lock, root: PackageJson) -> Iterator[Drift]:
                 yield Drift(root.path, name, f"records another override for {name}")
 
 
+def _values(data: bytes) -> Any:
+    """Bun allows comments and last commas, and reads nothing after the first value."""
+    return json.JSONDecoder(strict=False).raw_decode(text_of(plain_json(data)).lstrip())[0]
+
+
+def _may_parse(data: bytes) -> bool:
+    try:
+        return bool(table(_values(data), "workspaces"))
+    except json.JSONDecodeError as error:
+        return error.doc.startswith("'", error.pos)  # Bun takes single quotes too.
+    except (ValueError, RecursionError):
+        return True
+
+
 def _read(data: bytes) -> _Lock | None:
-    values = load_json(_LAST_COMMA.sub(r"\1", text_of(data)))
-    if values is None or not table(values, "workspaces"):
+    try:
+        values = _values(data)
+    except (ValueError, RecursionError):
+        return None
+    if not table(values, "workspaces"):
         return None
     versions = {
         key: entry[0][1:].partition("@")[2]
@@ -111,10 +132,19 @@ def _read(data: bytes) -> _Lock | None:
     parts = (part for key in versions for part in values["packages"][key])
     needed = frozenset(name for part in parts for section in SECTIONS for name in table(part, section))
     overrides = table(values, "overrides")
-    return _Lock(values["workspaces"], versions, overrides, frozenset(mentioned(overrides)), needed)
+    lacking = _lacking({key: values["packages"][key] for key in versions}, versions)
+    return _Lock(values["workspaces"], versions, overrides, frozenset(mentioned(overrides)), needed, lacking)
 
 
-BUN = Manager(
+def _lacking(entries: dict[str, list[Any]], versions: dict[str, str]) -> list[str]:
+    """The names that a package from a registry depends on, and that end the key of no entry."""
+    present = {"/".join(key.split("/")[-length:]) for key in entries for length in (1, 2)}
+    parts = (part for key, entry in entries.items() if versions[key][:1].isdigit() for part in entry)
+    required = (table(part, "dependencies").keys() - table(part, "optionalDependencies") for part in parts)
+    return sorted(set().union(*required) - present)
+
+
+BUN: Manager = Manager(
     name="bun",
     list_file=PACKAGE_JSON,
     lock_files=("bun.lock", "bun.lockb"),

@@ -1,6 +1,6 @@
 """What the guard knows of a package manager. Each has a file beside this one, and a line in managers.py."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -33,6 +33,8 @@ class Manager:
     list_file: str
     # Its lock files, in the order in which Basemodo looks for them.
     lock_files: tuple[str, ...] = ()
+    # One of them that Basemodo does not look for. The manager still prefers it beside another.
+    unnoticed_lock_file: str = ""
     # The other files that say how it installs.
     settings_files: tuple[str, ...] = ()
     # Whether an App that has none of its lock files uses it all the same.
@@ -71,4 +73,14 @@ class Manager:
 
     def lock_file(self, project: Project) -> str:
         """The lock file that it would install from. It is empty if the App has none."""
-        return next((name for name in self.lock_files if name in project.files), "")
+        found = [name for name in self.lock_files if name in project.files]
+        return found[0] if found and found != [self.unnoticed_lock_file] else ""
+
+    def unparsed(
+        self, project: Project, lock_file: str, parser: Callable[[bytes], object]
+    ) -> Iterator[Drift]:
+        """Yields a drift if the parser makes nothing of the lock file. A merge's conflict may yet install."""
+        is_merging = b"<<<<<<<" in (project.data(lock_file) or b"")
+        parsed = project.parsed(lock_file, parser)
+        if not (is_merging or parsed or project.is_too_hard(lock_file)):
+            yield Drift(self.list_file, "", "does not parse: it is cut short, damaged or not in UTF-8")

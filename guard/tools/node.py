@@ -5,6 +5,8 @@ import shlex
 
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ..project.project import Project
+from ..project.ranges import allows_major
+from ..project.values import text_of
 from ..syntax.reading import Trait
 from .calls import Effect, KnownCall, ServesByOptions
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
@@ -12,7 +14,10 @@ from .manager import Manager
 from .recipe import Recipe
 
 VERSION_FILES = (".nvmrc", ".node-version")
-_DEFAULT_VERSION = "24"
+# A range gives the first of these that it allows.
+_VERSIONS = ("24", "22", "20", "26", "18")
+# https://github.com/nodejs/Release/blob/main/CODENAMES.md
+_CODENAMES = {"lts/hydrogen": "18", "lts/iron": "20", "lts/jod": "22", "lts/krypton": "24"}
 # Basemodo starts the first of these if package.json names nothing.
 _USUAL_ENTRIES = ("server.js", "index.js", "app.js", "main.js")
 
@@ -91,12 +96,15 @@ def node_recipe(project: Project, manager: Manager) -> Recipe:
 
 
 def _version(project: Project, package: PackageJson) -> str:
-    """The major version. A range that has no upper end is taken to allow the default."""
-    files = ((project.data(name) or b"")[:100].decode(errors="replace") for name in VERSION_FILES)
-    wanted = package.engines.get("node", "")
-    bounded = "" if re.search(r">|\|\||\*", wanted) else wanted
-    texts = (str(project.manifest.get("build", "node") or ""), *files, bounded)
-    return next((found[0] for text in texts if (found := re.search(r"\d{1,3}", text))), _DEFAULT_VERSION)
+    """The major version that the first source to name any asks for."""
+    files = (re.sub("#.*", "", text_of((project.data(name) or b"")[:1000])) for name in VERSION_FILES)
+    texts = (str(project.manifest.get("build", "node") or ""), *files, package.engines.get("node", ""))
+    wanted = next(filter(None, (" ".join(text.lower().split()) for text in texts)), "*")
+    wanted = _CODENAMES.get(wanted, wanted)
+    if allowed := next((major for major in _VERSIONS if allows_major(wanted, major)), ""):
+        return allowed
+    named = re.search(r"\d{1,3}", wanted)
+    return named[0] if named else _VERSIONS[0]
 
 
 def is_built_in(specifier: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, SECTIONS, PackageJson, package_json
 from ..project.project import Project
 from ..project.ranges import mentioned, misses
-from ..project.values import at, load_json, table, text_table
+from ..project.values import at, load_json, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import give_up
 from .manager import Drift, Manager
@@ -55,8 +55,7 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
     if not found or project.is_too_hard(lock_file):
         return
     if lock is None:
-        if b"<<<<<<<" not in (project.data(lock_file) or b""):  # npm merges a conflict itself.
-            yield Drift(found[0].path, "", "is not a JSON object")
+        yield from NPM.unparsed(project, lock_file, _read)
         return
     settings = project.data(".npmrc") if ".npmrc" in project.files else b""
     peers = settings is not None and not _LEAVES_PEERS.search(settings)
@@ -112,7 +111,7 @@ def _find(folders: Container[str], start: str, name: str) -> str:
 
 
 def _read(data: bytes) -> _Lock | None:
-    values = load_json(data)
+    values = load_json(text_of(data))
     if values is None:
         return None
     packages = table(values, "packages")
@@ -143,6 +142,7 @@ NPM: Manager = Manager(
     name="npm",
     list_file=PACKAGE_JSON,
     lock_files=("npm-shrinkwrap.json", "package-lock.json"),
+    unnoticed_lock_file="npm-shrinkwrap.json",
     settings_files=(".npmrc",),
     install=lambda project: "npm ci" if NPM.lock_file(project) else "npm install",
     lock_command="npm install",

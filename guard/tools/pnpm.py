@@ -18,8 +18,17 @@ from .manager import Drift, Manager
 
 # Where a package is listed twice, pnpm takes the later of these.
 _SECTIONS = ("devDependencies", "dependencies", "optionalDependencies")
-# These two sections are nearly all of the file, and a frozen install compares neither with package.json.
-_BULK = re.compile(r"^(?:packages|snapshots):\n(?: [^\n]*+\n?|\n)*+", re.MULTILINE)
+# These two sections are nearly all of the file, so they are searched and not parsed.
+_BULK = re.compile(r"^(packages|snapshots): *+\n((?:[ #][^\n]*+\n?|\n)*+)", re.MULTILINE)
+# An entry's key, and the lines under it. YAML puts `? ` before a very long key.
+_ENTRY = re.compile(
+    r"^  (?:\? )?['\"]?/?([^\s'\"]+?)['\"]?(?::(?: .*)?)?$((?:\n(?:   |  : ).*+|\n$)*+)", re.MULTILINE
+)
+# A line among the entries that is not a key as pnpm writes one.
+_ODD_LINE = re.compile(r"^  (?![\s#?:]|\S++(?<=:)(?: \{\})? *+$)", re.MULTILINE)
+_NEEDS = re.compile(r"^    dependencies:\n((?:      .*+\n?)*+)", re.MULTILINE)
+_NEED = re.compile(r"^ ++['\"]?([^\s'\":]++)['\"]?: ['\"]?([^\s'\"]++)", re.MULTILINE)
+_RELEASE = re.compile(r"\d++\.\d++\.\d")
 _PACKAGE = re.compile(r"^  ['\"]?/?((?:@[\w.-]++/)?[\w.-]++)[@/]\d", re.MULTILINE)
 _HOISTS = re.compile(rb"(?i)shamefully-?hoist|public-?hoist|node-?linker")
 # Up to pnpm 9, packages with these words in their names are hoisted unasked.
@@ -33,6 +42,8 @@ class _Lock(NamedTuple):
     # Everything else but the packages.
     head: dict[str, Any]
     packages: frozenset[str]
+    # The names of the packages that the install reaches, and that have no entry.
+    lacking: list[str]
 
 
 def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
@@ -58,6 +69,10 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
         project.data(".npmrc") or b""
     )
     found = root_and_members(project, texts(settings, "packages") if is_shared else [])
+    if lock is None:
+        yield from PNPM.unparsed(project, lock_file, _read)
+    elif found:
+        yield from (Drift(found[0].path, name, f"names {name} without its entry") for name in lock.lacking)
     # A hook may rewrite any package.json before it is compared.
     if lock is None or not found or "pnpmfileChecksum" in lock.head or ".pnpmfile.cjs" in project.files:
         return
@@ -108,7 +123,8 @@ def _overrides(lock: _Lock, root: PackageJson, of_workspace: dict[str, str]) -> 
     of_package = text_table(root.values, "resolutions") | text_table(root.values, "pnpm", "overrides")
     readings = [of_workspace | of_package, of_package | of_workspace, of_workspace or of_package]
     pinned = _PINNED.match(root.package_manager)
-    if not pinned or int(pinned[1]) > 10:
+    # pnpm 11 passes over `pnpm.overrides`, so an App that has them and pins no version means an earlier one.
+    if int(pinned[1]) > 10 if pinned else not table(root.values, "pnpm", "overrides"):
         readings.append(of_workspace)
     if of_package or (pinned and int(pinned[1]) <= 10):
         readings.append(of_package)
@@ -128,12 +144,41 @@ def _overrides(lock: _Lock, root: PackageJson, of_workspace: dict[str, str]) -> 
 
 def _read(data: bytes) -> _Lock | None:
     text = text_of(data)
-    head = load_yaml(_BULK.sub("", text), is_lock=True)
+    bulk = dict(_BULK.findall(text.rpartition("\n---\n")[2]))
+    is_usual = not any(map(_ODD_LINE.search, bulk.values()))
+    head = (is_usual and load_yaml(_BULK.sub("", text), is_lock=True)) or load_yaml(text, is_lock=True)
     if not head or "lockfileVersion" not in head:
         return None
     importers = table(head.pop("importers", None)) or {".": head}
     ranges = {folder: _ranges(importer) for folder, importer in importers.items()}
-    return _Lock(ranges, head, frozenset(_PACKAGE.findall(text)))
+    version = str(head["lockfileVersion"])
+    # Format 6 has its snapshots among the packages. A file that is laid out otherwise is not followed.
+    is_followed = version in ("6.0", "9.0") and is_usual and bool(_ENTRY.search(text))
+    is_followed = is_followed and not table(head, "packages") and not table(head, "snapshots")
+    packages = bulk.get("packages", "")
+    snapshots = packages if version == "6.0" else bulk.get("snapshots", "")
+    lacking = sorted(set(_lacking(importers, packages, snapshots))) if is_followed else []
+    return _Lock(ranges, head, frozenset(_PACKAGE.findall(text)), lacking)
+
+
+def _lacking(importers: dict[str, Any], packages: str, snapshots: str) -> Iterator[str]:
+    """Follows what is needed from each importer, and yields each name that lacks either of its entries."""
+    described, bodies = dict(_ENTRY.findall(packages)), dict(_ENTRY.findall(snapshots))
+    queue = [
+        (name, str(at(entry, "version")))
+        for importer in importers.values()
+        for section in ("dependencies", "devDependencies")
+        for name, entry in table(importer, section).items()
+    ]
+    for name, version in queue:
+        key = f"{name}@{version}"
+        if not _RELEASE.match(version):
+            continue  # It is a link, an alias or an address.
+        if key not in bodies or not (key in described or key.partition("(")[0] in described):
+            yield name
+        else:
+            queue += _NEED.findall("".join(_NEEDS.findall(bodies[key])))
+            bodies[key] = ""
 
 
 def _ranges(importer: Any) -> dict[str, dict[str, str]]:
@@ -147,7 +192,7 @@ def _ranges(importer: Any) -> dict[str, dict[str, str]]:
     }
 
 
-PNPM = Manager(
+PNPM: Manager = Manager(
     name="pnpm",
     list_file=PACKAGE_JSON,
     lock_files=("pnpm-lock.yaml",),

@@ -68,6 +68,7 @@ def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
 def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
     lock, settings = project.parsed(lock_file, _read), pyproject(project)
     if lock is None or settings is None:
+        yield from POETRY.unparsed(project, lock_file, load_toml_lock)
         return
     writer = _WRITER.match(project.data(lock_file) or b"")
     version = (int(writer[1]), int(writer[2])) if writer else (0, 0)
@@ -105,7 +106,7 @@ def _read(data: bytes) -> dict[str, Any] | None:
     return values if isinstance(at(values, "metadata", "content-hash"), str) else None
 
 
-POETRY = Manager(
+POETRY: Manager = Manager(
     name="poetry",
     list_file=PYPROJECT,
     lock_files=("poetry.lock",),

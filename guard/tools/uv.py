@@ -64,6 +64,7 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
 
     lock, root = project.parsed(lock_file, _read), pyproject(project)
     if lock is None or root is None:
+        yield from UV.unparsed(project, lock_file, load_toml_lock)
         return
     settings = table(root.tools, "uv")
     excluded = (f"!{glob}" for glob in texts(settings, "workspace", "exclude"))
@@ -166,7 +167,7 @@ def _folder(package: Any) -> str:
     return str(source.get("virtual") or source.get("editable") or source.get("directory") or "")
 
 
-UV = Manager(
+UV: Manager = Manager(
     name="uv",
     list_file=PYPROJECT,
     lock_files=("uv.lock",),

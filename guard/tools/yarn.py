@@ -51,6 +51,7 @@ def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
 def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
     lock, found = project.parsed(lock_file, _read), root_and_members(project)
     if lock is None or not found:
+        yield from YARN.unparsed(project, lock_file, _may_parse)
         return
     if not lock.is_berry:
         yield from _classic(lock, found)
@@ -100,6 +101,11 @@ def _member(entry: dict[str, Any], package: PackageJson) -> Iterator[Drift]:
             yield Drift(package.path, name, f"lacks the peer {name}")
 
 
+def _may_parse(data: bytes) -> bool:
+    """Yarn takes more forms than are read here, but not UTF-16."""
+    return b"\0" not in data[:4]
+
+
 def _read(data: bytes) -> _Lock | None:
     text = text_of(data)
     lock = _Lock("\n__metadata:" in f"\n{text}", {}, {})
@@ -117,7 +123,7 @@ def _read(data: bytes) -> _Lock | None:
     return lock if lock.versions or "yarn lockfile v1" in text else None
 
 
-YARN = Manager(
+YARN: Manager = Manager(
     name="yarn",
     list_file=PACKAGE_JSON,
     lock_files=("yarn.lock",),

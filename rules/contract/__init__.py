@@ -19,6 +19,7 @@ RULE_IDS = (
     "migration_fails",
     "conflict_markers",
     "lockfile_stale",
+    "requirements_invalid",
     "elided_code",
     "migration_rewritten",
     "data_loss",

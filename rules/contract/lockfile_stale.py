@@ -41,7 +41,11 @@ class LockfileStale(ContractRule):
 
     npm and Bun take a changed range that the locked version still meets, and the others do not. Only npm and
     yarn 1 let a dependency be removed. No registry is asked, so tags and addresses are not compared, and of
-    bun.lockb only the names are.
+    bun.lockb only the names are. A lock file must also parse, and hold each package that it needs.
+
+    `pnpm.overrides` counts unless `packageManager` names pnpm 11 or later, which reads pnpm-workspace.yaml
+    instead. npm-shrinkwrap.json counts only beside package-lock.json, without which the install is
+    `npm install`.
     """
 
     id = "lockfile_stale"
