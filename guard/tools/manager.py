@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.project import Project
+from ..project.requirements import Line
 
 
 class Drift(NamedTuple):
@@ -22,6 +23,15 @@ class Drift(NamedTuple):
     def of_member(cls, member: PackageJson) -> "Drift":
         """The drift of a workspace's member that the lock file does not know."""
         return cls(member.path, member.name, f"lacks the workspace {member.folder}")
+
+
+class Rejected(NamedTuple):
+    """A line of a list at which the install stops. `why` is a clause about the line."""
+
+    path: str
+    line: Line
+    why: str
+    fix: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +70,8 @@ class Manager:
     # For Python, the lines of the main list, with None for an unread part, and of the other lists.
     main_list: Callable[[Project], Iterable[str | None]] = lambda project: ()
     other_lists: Callable[[Project], Iterable[str]] = lambda project: ()
+    # Each line of the main list, or of what that includes, at which it surely stops.
+    rejected_lines: Callable[[Project], Iterable[Rejected]] = lambda project: ()
 
     # For advice: the command that writes the lock file, and whether a frozen install stops without one.
     lock_command: str = ""

@@ -5,13 +5,12 @@ See https://pip.pypa.io/en/stable/user_guide/#requirements-files.
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from ..project.layout import upwards
 from ..project.project import Project
 from ..project.requirements import REQUIREMENTS, Line, all_lines, included, list_text, listings, main_lines
 from ..syntax.work import PARSE, RESOLUTION, spend
-from .manager import Manager
+from .manager import Manager, Rejected
 
 _MAX_LINE = 500
 _OPTIONS = re.compile(r"(?:^| )-")
@@ -24,15 +23,6 @@ _ELSEWHERE = re.compile(r"(?!// )(?:\.(?!\.\.)|file:|.*(?:/|\$\{|\.(?:whl|zip|ta
 _UNKNOWN_PATH = re.compile(r"://|file:|\$\{|\\|(?:^|[\s=])(?:-[rc])?['\"]?/")
 # Before 24.1, pip took a bound such as `>=1.*`.
 _OLD_BOUND = re.compile(r"([<>]=?\s*+[\d.]+)\.\*")
-
-
-class Rejected(NamedTuple):
-    """A line at which pip stops. `why` is a clause about the line."""
-
-    path: str
-    line: Line
-    why: str
-    fix: str
 
 
 def rejected_lines(project: Project) -> Iterator[Rejected]:
@@ -89,4 +79,5 @@ PIP = Manager(
     adds_in_code="pip.{1,4}install",
     main_list=main_lines,
     other_lists=all_lines,
+    rejected_lines=rejected_lines,
 )

@@ -6,13 +6,13 @@ from itertools import islice
 from guard import Code, Codebase, ContractRule, Finding, Level, Source
 from guard.forecast.deploy.load import DeployError
 from guard.forecast.locks import surely_installs
-from guard.tools.pip import PIP, rejected_lines
+from guard.tools.managers import MANAGERS
 
 _MAX_FINDINGS = 20
 
 REQUIREMENTS_INVALID = Code(
     "requirements_invalid",
-    "A line of requirements.txt, or of a file that it includes, stops pip: it is no requirement, or it "
+    "A line of requirements.txt, or of what it includes, stops the install: it is no requirement, or "
     "includes a file that is missing. It only warns where Basemodo may not install from that file, as under "
     "a Dockerfile.",
     relaxed=Level.WARN,
@@ -34,14 +34,16 @@ class RequirementsInvalid(ContractRule):
     codes = (REQUIREMENTS_INVALID,)
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
-        if code.recipe.manager != PIP.name and "Dockerfile" not in code.files:
-            return
-        is_certain = code.recipe.manager == PIP.name and surely_installs(code)
-        for path, line, why, fix in islice(rejected_lines(code), _MAX_FINDINGS):
+        own = MANAGERS.get(code.recipe.manager)
+        is_certain = own is not None and surely_installs(code)
+        # A Dockerfile may install with any manager.
+        managers = (each for each in MANAGERS.values() if each is own or "Dockerfile" in code.files)
+        rejected = (line for manager in managers for line in manager.rejected_lines(code))
+        for path, line, why, fix in islice(rejected, _MAX_FINDINGS):
             data = code.data(path) or b""
             offset = sum(map(len, data.splitlines(keepends=True)[: line.number - 1]))
             yield REQUIREMENTS_INVALID.finding(
-                f"Line {line.number} of {path} {why}, so pip stops.",
+                f"Line {line.number} of {path} {why}, so the install stops.",
                 fix=fix,
                 path=path,
                 subject=line.text,
