@@ -87,7 +87,7 @@ class Charge(Rule):
     An App with any number of workers is one Always On App; cron is free. A Change adds one when the resulting
     manifest has a worker and the live one has none. That is fine while `other_always_on_apps` is below
     `paid_always_on_apps`: by default 0 on Starter, 2 on Pro and 3 on Workspace. Beyond that every role needs
-    the approval, an Admin too.
+    the approval, an Admin too. A push cannot use one.
     """
 
     id = "charge"
@@ -137,6 +137,13 @@ class Charge(Rule):
 
     def _unless_approved(self, proposal: Proposal) -> Iterator[Finding]:
         approval = _named_approval(proposal)
+        if proposal.push:
+            fix = (
+                "A push cannot use a Charge Approval. Have an Admin add an Always On App to the Workspace on "
+                f"basemodo.com first, {_OR_NO_WORKER}."
+            )
+            yield self._charge_required(proposal, fix)
+            return
         if approval is None:
             fix = (
                 "Have an Admin approve the Charge Approval on basemodo.com, then give its id as `approval` "

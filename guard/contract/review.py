@@ -54,8 +54,8 @@ class Review(Proposal):
         from ..forecast.codebase import Codebase  # `check` may import this module, and reads no code.
 
         mended = Draft(self.base)
-        mended.touched.update(self._mended)
-        code = Codebase(mended if self._mended else self.base, self.watch.raise_if_cancelled)
+        mended.touched.update({**self._mended, **dict.fromkeys(self._left_out(self.base))})
+        code = Codebase(mended if mended.touched else self.base, self.watch.raise_if_cancelled)
         code.work.written = self.written.keys()
         code.secrets = self.app.secrets.names if self.app.secrets else None
         return code
@@ -64,9 +64,23 @@ class Review(Proposal):
     def after(self) -> "Codebase":
         """The code of the result."""
         self.before.work.first.append(weakly(self._read_changed))
-        code = self.before.after(self.changed)
-        code.secrets = self.before.secrets
+        was_out, is_out = self._left_out(self.base), self._left_out(self.result)
+        changed = {
+            **{path: self.base[path] for path in was_out - is_out},
+            **self.changed,
+            **dict.fromkeys(is_out),
+        }
+        code = self.before.after(
+            {path: file for path, file in changed.items() if file or path in self.before.files}
+        )
+        code.secrets, code.left_out = self.before.secrets, is_out
         return code
+
+    def _left_out(self, files: Mapping[str, File]) -> set[str]:
+        """The tracked files that are never uploaded. What a Change writes is deployed, whatever its name."""
+        from ..project.uploads import left_out
+
+        return left_out(files) if self.push else set()
 
     @lazy
     def unverified(self) -> set[str]:

@@ -20,6 +20,8 @@ class Codebase(Graph):
 
     # The names of the App's Secrets, if they are known.
     secrets: Sequence[str] | None = None
+    # The files of a push that are not among `files`, because a .basemodoignore drops them.
+    left_out: Collection[str] = ()
 
     @property
     def recipe(self) -> Recipe:

@@ -8,7 +8,7 @@ from posixpath import splitext
 from ..model.errors import InputError
 from ..model.lazy import lazy
 from ..project.layout import Layout, join, parent, upwards
-from ..text.ignore import Ignores
+from ..text.ignore import NOT_UPLOADED, Ignores
 from .target import IN_SUBMODULE, MISSING, OUTSIDE, Target, unknown
 
 _MAX_PATH = 1024
@@ -22,10 +22,11 @@ _BUILT = re.compile(
 )
 _SUBMODULE_PATH = re.compile(r'(?im)^[ \t]*+path[ \t]*+=[ \t"]*+([^"\r\n]++)')
 BUILT = unknown("may be made by the build")
+_IGNORED = unknown("names a file that is ignored, which the build may make")
 
 
 class Absences:
-    """Tells a missing file from one that may be built, linked or ignored by git.
+    """Tells a missing file from one that may be built, linked or ignored.
 
     `compiled_from` maps the suffix of a compiler's output to the suffix of its source.
     """
@@ -48,9 +49,7 @@ class Absences:
         links = filter(None, map(self._layout.find, upwards(parent(wanted))))
         if any(self._layout.files[path].symlink for path in links):
             return unknown("leads through a symbolic link")
-        if self._is_ignored(wanted, suffixes):
-            return unknown("names a file that git ignores, which the build may make")
-        return MISSING
+        return self._if_ignored(wanted, suffixes)
 
     @lazy
     def _submodules(self) -> set[str]:
@@ -64,32 +63,35 @@ class Absences:
     def _around_submodules(self) -> set[str]:
         return {above for folder in self._submodules for above in upwards(folder[:_MAX_PATH])}
 
-    def _is_ignored(self, wanted: str, suffixes: tuple[str, ...]) -> bool:
-        """Whether git may ignore the file, as it may if a .gitignore cannot be read.
-
-        The other kinds of ignore file do not count. What they keep out of a Deploy is missing there too.
-        """
+    def _if_ignored(self, wanted: str, suffixes: tuple[str, ...]) -> Target:
+        """Unknown if an ignore file leaves the file out, as one may that cannot be read. Else missing."""
         *folders, name = wanted.split("/")
         folder, ignores = "", self._inside("", Ignores())
         for step in folders:
-            if ignores is None or ignores.exclude(step, is_folder=True):
-                return True
             folder = join(folder, step)
+            if ignores is None:
+                break
+            if ignores.exclude(step, is_folder=True):
+                return _IGNORED._replace(ignored=(wanted, folder))
             ignores = self._inside(folder, ignores.inside(step))
-        if ignores is None or ("." not in name and ignores.exclude(name, is_folder=True)):
-            return True
+        if ignores is None:
+            return _IGNORED
         names = [name + suffix for suffix in ("", *suffixes)]
         # An App that ignores every file with an output's suffix compiles them, so the source should be here.
         for output, source in self._compiled_from.items():
             if ignores.exclude(f"any{output}", is_folder=False):
                 names = [splitext(each)[0] + source if each.endswith(output) else each for each in names]
-        return any(ignores.exclude(each, is_folder=False) for each in names)
+        is_folder = "." not in name and ignores.exclude(name, is_folder=True)
+        if is_folder or any(ignores.exclude(each, is_folder=False) for each in names):
+            return _IGNORED._replace(ignored=(wanted, wanted))
+        return MISSING
 
     def _inside(self, folder: str, ignores: Ignores) -> Ignores | None:
-        """Adds the folder's own .gitignore to those above it. None if it cannot be read."""
+        """Adds the folder's own ignore files to those above it. None if one cannot be read."""
         if folder not in self._ignores:
             self._ignores[folder] = None
-            if path := self._layout.find(join(folder, ".gitignore")):
+            paths = (self._layout.find(join(folder, kind)) for kind in (".gitignore", NOT_UPLOADED))
+            for path in filter(None, paths):
                 if (data := self._layout.data(path)) is None:
                     return None
                 try:

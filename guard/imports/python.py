@@ -10,15 +10,18 @@ from ..project.pyproject import PYPROJECT
 from ..syntax.python.language import PYTHON
 from ..syntax.reading import Reading
 from ..syntax.work import LOAD, WALK, spend
+from ..tools.table import PYTHON_FRAMEWORKS
 from .absent import Absences
 from .protocol import Lookup, Resolver
 from .required import Required
-from .target import EXTERNAL, OUTSIDE, Kind, Target, own, unknown
+from .target import EXTERNAL, OUTSIDE, SHADOWED, Kind, Target, own, unknown
 
 _COMPILED = (".so", ".pyd", ".pyx", ".pyc", ".c", ".cpp", ".in")
 _MOVES_MODULES = re.compile(rb"__path__|sys\.modules|meta_path|declare_namespace")
 _MAKES_NAMES = re.compile(rb"import\s*\*|__getattr__|\b(?:globals|locals|vars|setattr|exec)\(")
 _BINDS = re.compile(rb"\b(?:as|def|class|type|for)[ \t]+(\w+)|^([\w \t,()*]++)[:=]", re.MULTILINE)
+_SCRIPTS = (each.script for each in PYTHON_FRAMEWORKS if each.script)
+_MARKS_ROOT = frozenset((PYPROJECT, "requirements.txt", "main.py", "app.py", *_SCRIPTS))
 _AT_RUN_TIME = unknown("may be made at run time")
 
 
@@ -61,8 +64,10 @@ class PythonResolver(Resolver):
         targets = [
             self._walk(folder, root, parts, name) for root in roots if parts and self._holds(root, parts[0])
         ]
-        if found := next((target for target in targets if target.kind is Kind.OWN), None):
-            return found
+        if found := [target for target in targets if target.kind is Kind.OWN]:
+            is_beside = self._module(join(folder, parts[0]))
+            is_in_doubt = is_beside and found[1:] and not is_script and self._may_be_off_path(folder)
+            return SHADOWED if is_in_doubt and found[-1].files else found[0]
         if not targets or parts[0] in sys.stdlib_module_names:
             return EXTERNAL
         is_ours = any(self._claims(join(root, parts[0])) for root in roots)
@@ -87,6 +92,11 @@ class PythonResolver(Resolver):
             roots = dict.fromkeys(root for above in plain for root in (above, join(above, "src")))
             self._roots[folder] = [root for root in roots if self._layout.names(root) is not None]
         return self._roots[folder]
+
+    def _may_be_off_path(self, folder: str) -> bool:
+        """Whether a folder counts as a root only for lack of an `__init__.py`, as `routes/` often does."""
+        is_plain = folder.rpartition("/")[2] not in ("", "src") and not self._init(folder)
+        return is_plain and _MARKS_ROOT.isdisjoint(self._layout.names(folder) or ())
 
     def _holds(self, root: str, top: str) -> bool:
         """Whether an import of this top-level name could find it in this root."""

@@ -3,17 +3,18 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from posixpath import splitext
 from typing import NamedTuple, TypeVar, cast
 
 from ..model.lazy import lazy
 from ..model.tree import File
-from ..project.layout import AnyCaseLayout, Layout, parent
+from ..project.layout import AnyCaseLayout, Layout, join, parent
 from ..syntax.reading import Import, Reading
 from ..syntax.table import is_declaration
 from ..syntax.work import LOAD, RESOLUTION, active, spend, spend_units
 from .protocol import Lookup, Resolver
 from .table import resolver_of
-from .target import IN_SUBMODULE, Kind, Target, unknown
+from .target import IN_SUBMODULE, SHADOWED, Kind, Target, unknown
 
 _MAX_SPECIFIER = 1024
 # Together, these keep the shared answers under about 200 MB.
@@ -143,6 +144,9 @@ class TreeResolver:
             resolver = resolver_of(path, statement.form) or resolver
             for name in statement.names or ("",):
                 target = self._answer((resolver, folder, statement.specifier, name, is_script))
+                if target == SHADOWED and splitext(path)[0] == join(folder, statement.specifier):
+                    # No module imports itself, so it means the other one.
+                    target = self._answer((resolver, parent(folder), statement.specifier, name, is_script))
                 if target.deleted and target.files and (statement.erased or is_declaration(path)):
                     target = Target(Kind.OWN, target.files)
                 if statement.optional and target.kind is Kind.MISSING:

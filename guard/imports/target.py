@@ -32,6 +32,8 @@ class Target(NamedTuple):
     deleted: str = ""
     other_case: str = ""
     by_tsconfig: bool = False
+    # The path that it asks for, and the part of that which an ignore file surely leaves out.
+    ignored: tuple[str, str] | None = None
 
     @property
     def is_external(self) -> bool:
@@ -57,4 +59,5 @@ def unknown(reason: str) -> Target:
 
 
 IN_SUBMODULE = unknown("leads into a git submodule")
+SHADOWED = unknown("may mean a module beside the file, or one further up")
 OUTSIDE = unknown("leads out of the App")

@@ -9,9 +9,10 @@ from ..model.errors import InputError
 from .encoding import without_bom
 from .globs import Dialect, GlobError, Globs, Target
 
-# The kinds that count above the App's folder too, and all of them.
+# The kinds that count above the App's folder too, the platform's own, and all of them.
 INHERITED = (".gitignore", ".ignore")
-KINDS = (*INHERITED, ".basemodoignore", ".dockerignore")
+NOT_UPLOADED = ".basemodoignore"
+KINDS = (*INHERITED, NOT_UPLOADED, ".dockerignore")
 
 # Where in a path the patterns' own folder ends, and the patterns.
 _Layer = tuple[int, Globs]

@@ -12,6 +12,7 @@ OTHER_DRIVERS = re.compile(
 # Foreign keys are off until a pragma turns them on, which these drivers do by themselves.
 # https://www.sqlite.org/foreignkeys.html#fk_enable and https://nodejs.org/api/sqlite.html
 KEYS_ON = re.compile(rb"(?i)foreign_keys|better-sqlite3|node:sqlite|libsql")
+KEYS_OFF = re.compile(rb"(?i)foreign_?keys?\w*+\W{1,5}(?:off|0|false|no)\b")
 
 # This is a call that opens a database, up to where the path begins.
 OPENS = (

@@ -7,6 +7,7 @@ from guard import Code, Codebase, ContractRule, Finding, Level, Proposal, Review
 from guard.engine.code import Reach
 from guard.forecast.deploy.rejections import Rejections
 from guard.forecast.missing_imports import Written, drops_an_import, has_moved, missing_imports
+from guard.imports.target import Target
 
 BROKEN_IMPORT = Code(
     "broken_import",
@@ -29,9 +30,11 @@ class BrokenImport(ContractRule):
 
     It follows tsconfig.json, the aliases of Vite, SvelteKit and Nuxt, workspace packages and Django's
     settings. What the Deploy loads must also suit its tool: Node needs a module's extension, and neither Node
-    nor plain Vite reads the aliases in tsconfig.json. Build output, generated and ignored files, git
+    nor plain Vite reads the aliases in tsconfig.json. Build output, generated files, git
     submodules and computed aliases are unknown rather than broken, unless the Change deletes the file that
-    they led to. An import in a `try` is never broken.
+    they led to. An ignored file is never uploaded, so it is missing unless a step of the Deploy may write it.
+    An import in a `try` is never broken. One that TypeScript erases only warns, unless the
+    build checks types, and so does the CommonJS branch of a bundle for browsers.
     """
 
     id = "broken_import"
@@ -62,18 +65,18 @@ class BrokenImport(ContractRule):
 
 
 def _missing(code: Codebase) -> Iterator[Finding]:
-    for path, edge, fails, is_cosmetic in missing_imports(code):
+    for path, edge, fails, is_harmless in missing_imports(code):
         deleted, other_case = edge.target.deleted, edge.target.other_case
-        cause = f"{deleted}, which the Change deletes" if deleted else "no file of the App"
+        cause, fix = _cause_and_fix(code, edge.target)
         yield BROKEN_IMPORT.finding(
             f'The import "{edge.subject}" leads to {cause}.',
-            fix=_fix(deleted, other_case),
+            fix=fix,
             path=path,
             subject=edge.subject,
             source=Source(code.data(path) or b"", edge.statement.offset),
             quotes_app=True,
             fails=fails,
-            certain=False if is_cosmetic else None,
+            certain=False if is_harmless else None,
             specifier=edge.subject,
             deleted=deleted or None,
             other_case=other_case or None,
@@ -101,6 +104,18 @@ def _written(finding: Finding) -> Written:
 
 def _is_another(review: Review, before: Finding, after: Finding) -> bool:
     return not has_moved(review.before, review.after, _written(before), _written(after))
+
+
+def _cause_and_fix(code: Codebase, target: Target) -> tuple[str, str]:
+    if target.ignored or target.deleted in code.left_out:
+        wanted, ignored = target.ignored or (target.deleted, target.deleted)
+        return (
+            f"{wanted}, which is ignored, and so never uploaded",
+            f"Narrow the pattern in .gitignore or .basemodoignore that leaves out {ignored}, and add the "
+            "file. Or move the file, and correct the import.",
+        )
+    cause = f"{target.deleted}, which the Change deletes" if target.deleted else "no file of the App"
+    return cause, _fix(target.deleted, target.other_case)
 
 
 def _fix(deleted: str, other_case: str) -> str:

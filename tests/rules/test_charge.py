@@ -89,3 +89,10 @@ def test_a_preflight_without_a_plan_warns_of_the_first_worker():
     assert (verdict.allowed, codes(verdict.warnings)) == (True, ["charge_possible"])
     assert "charge" in [skip.rule for skip in verdict.skipped]
     assert not judge(Billing(), preflight=True, live_manifest=WORKER).warnings
+
+
+def test_a_push_is_offered_no_approval():
+    billing = Billing(plan=Plan.WORKSPACE, other_always_on_apps=3)
+    (found,) = judge(billing, push=True, preflight=True).refusals
+    assert found.code == "charge_required"
+    assert found.fix.startswith("A push cannot use")

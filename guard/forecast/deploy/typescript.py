@@ -39,6 +39,7 @@ def checked_files(code: Graph, words: Sequence[str], folder: str) -> list[str] |
     return found
 
 
+@once
 def keeps_unused_imports(code: Graph) -> Callable[[str], bool]:
     """Tells whether `verbatimModuleSyntax` surely holds for a file, so that no tool drops unused imports."""
 

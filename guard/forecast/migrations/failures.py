@@ -8,15 +8,19 @@ import posixpath
 import re
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...tools import sqlite
 from ...tools.migrators import MAKES_TABLES
+from ..deploy.loading import loading_of
 from .files import Runner, is_down, is_made_outside, number_of, runners, up_part
+from .live import Migrations, may_find_parent, probes
 from .sql import statements
 
 MAX_BYTES = 512 * 1024
@@ -30,7 +34,7 @@ _SURE = re.compile(
     r"|table .* has (?:no column|more than one|\d+ columns)|\d+ values for|AUTOINCREMENT is only"
     r"|(?:UNIQUE|NOT NULL|CHECK) constraint failed|cannot drop \w+ (?:KEY )?column"
     r"|error in (?:index|table|view)|default value of column|unknown (?:column|datatype)"
-    r"|ambiguous column name",
+    r"|ambiguous column name|FOREIGN KEY constraint failed|foreign key mismatch|cannot add a STORED",
     re.DOTALL,
 )
 # The App's SQLite may be newer than the guard's, and know these.
@@ -44,12 +48,15 @@ _STANDARD_NAMES = re.compile(rb"/\^\(?\\d\{4\}\)?_\(?\[\\w-\]\+\)?\\\.sql\$/")
 _STANDARD_NAME = re.compile(r"\d{4}_[\w-]+\.sql", re.ASCII)
 _TRANSACTION = re.compile(rf"(?i)({'|'.join(_TRANSACTION_WORDS)})\b")
 _HARMLESS = re.compile(r"(?i)VACUUM\s*+;?\s*+\Z|ANALYZE\b")
+_NO_TRANSACTION = re.compile(r"(?i)VACUUM\b|PRAGMA\s++synchronous\s*+[=(]")
+_MAX_PROBINGS = 5
 
 
 class Failure(NamedTuple):
     """The first statement that did not apply. Unless it is `sure`, the App's SQLite may apply it.
 
     `fails` is how the Deploy ends for it, and is None unless the start surely applies the migrations.
+    One that `needs_rows` applies to an empty table, and the guard cannot see whether the live one is so.
     """
 
     path: str
@@ -57,17 +64,21 @@ class Failure(NamedTuple):
     error: str
     sure: bool
     fails: str | None = None
+    needs_rows: bool = False
 
 
-def failures(code: Graph) -> Iterator[Failure]:
-    """Yields the first failure, if there is one, in each folder of migrations that the App applies."""
+def failures(code: Graph, new: Collection[str] = ()) -> Iterator[Failure]:
+    """Yields the first failure, if there is one, in each folder of migrations that the App applies.
+
+    The `new` ones are yet to run on the live database, so they must also suit its rows and foreign keys.
+    """
     found = list(runners(code))
     for runner in found:
-        if failure := _of_runner(code, runner, len(found)):
-            yield failure._replace(fails=runner.error)
+        if failure := _of_runner(code, runner, new, len(found)):
+            yield failure._replace(fails=None if failure.needs_rows else runner.error)
 
 
-def _of_runner(code: Graph, runner: Runner, among: int) -> Failure | None:
+def _of_runner(code: Graph, runner: Runner, new: Collection[str], among: int) -> Failure | None:
     paths = sorted(path for path in code.files if posixpath.dirname(path) == runner.folder)
     if _STANDARD_NAMES.search(runner.code) and b"throw" in runner.code and (bad := _misnamed(paths)):
         return bad
@@ -75,13 +86,45 @@ def _of_runner(code: Graph, runner: Runner, among: int) -> Failure | None:
     bodies = [(path, code.data(path)) for _, path in numbered]
     if unsent := [path for path, data in bodies if data is None]:
         return Failure(unsent[0], 0, "it came without its body", sure=False)
-    failure = _apply_all([(path, up_part(data or b"")) for path, data in bodies], _forbidden(runner), among)
-    if failure is None or not failure.sure:
+    every = [(path, up_part(data or b"")) for path, data in bodies]
+    ran, to_run = ([each for each in every if (each[0] in new) is is_new] for is_new in (False, True))
+    has_keys_on = bool(to_run) and _has_keys_on(code, runner)
+    failure = _apply_all(every, runner, new if has_keys_on else (), among)
+    if failure is None:
+        return _on_rows(ran, to_run, has_keys_on, among)
+    if not failure.sure:
         return failure
+    if failure.error.startswith("FOREIGN KEY"):
+        statement = next(
+            each for each in statements(dict(every)[failure.path]) if each.offset >= failure.offset
+        )
+        if may_find_parent(ran, to_run, statement):
+            return failure._replace(sure=False)
     # Where numbers repeat or differ in width, the runner may skip a file or take another order.
     names = [path for _, path in numbered]
     is_ordered = names == sorted(names) and len(dict(numbered)) == len(numbered)
     return failure._replace(sure=is_ordered and not _may_exist(code, failure, names))
+
+
+def _has_keys_on(code: Graph, runner: Runner) -> bool:
+    """Whether foreign keys surely hold throughout, as they do in a transaction that starts with them on."""
+    if not runner.has_transaction or sqlite.KEYS_OFF.search(runner.code):
+        return False
+    return any(sqlite.KEYS_ON.search(code.data(path) or b"") for path in loading_of(code).files)
+
+
+def _on_rows(ran: Migrations, to_run: Migrations, has_keys_on: bool, among: int) -> Failure | None:
+    """The first column that SQLite cannot add to a table of the base once that has a row."""
+    listed = list(probes(ran, to_run))
+    keys = ("", 0, f"PRAGMA foreign_keys = {has_keys_on}")
+    for _ in range(_MAX_PROBINGS):
+        if not (failure := listed and _first_failure([keys, *listed], _SECONDS / among / _MAX_PROBINGS)):
+            break
+        if failure.error.lower().startswith("cannot add a"):
+            return failure._replace(needs_rows=True)
+        # The column refers to another, which the probe's table lacks.
+        listed = [each for each in listed if each[:2] > failure[:2]]
+    return None
 
 
 def _misnamed(paths: list[str]) -> Failure | None:
@@ -114,9 +157,9 @@ def _may_exist(code: Graph, failure: Failure, migrations: list[str]) -> bool:
 
 
 def _apply_all(
-    migrations: Sequence[tuple[str, bytes]], forbidden: Sequence[str], among: int
+    migrations: Migrations, runner: Runner, with_keys: Collection[str], among: int
 ) -> Failure | None:
-    """Applies each file in order. No statement may start with a word of `forbidden`.
+    """Applies each file in order, as the runner would. Foreign keys are on for the files `with_keys`.
 
     The time is divided `among` so many folders of migrations.
     """
@@ -126,16 +169,31 @@ def _apply_all(
     listed = list(islice(every, _MAX_STATEMENTS + 1))
     if listed[_MAX_STATEMENTS:]:
         return Failure(migrations[-1][0], 0, f"there are over {_MAX_STATEMENTS:,} statements", sure=False)
+    forbidden, is_wrapped = _forbidden(runner), runner.has_transaction
     wanted, refused = [], None
     for path, (offset, written) in listed:
         sql = written.decode(errors="replace").replace("\0", " ")
         word = _TRANSACTION.match(sql)
-        if word and word[1].upper() in forbidden:
+        if (word and word[1].upper() in forbidden) or (is_wrapped and _NO_TRANSACTION.match(sql)):
             refused = Failure(path, offset, "the App runs each migration in a transaction of its own", True)
             break
         if not word and not _HARMLESS.match(sql):
             wanted.append((path, offset, sql))
+    if is_wrapped:
+        wanted = list(_in_transactions(wanted, with_keys))
     return (_first_failure(wanted, _SECONDS / among) if wanted else None) or refused
+
+
+def _in_transactions(
+    listed: Sequence[tuple[str, int, str]], with_keys: Collection[str]
+) -> Iterator[tuple[str, int, str]]:
+    """Puts a transaction around each file's statements. In it, SQLite ignores `PRAGMA foreign_keys`."""
+    for path, group in groupby(listed, itemgetter(0)):
+        own = list(group)
+        yield path, own[0][1], f"PRAGMA foreign_keys = {path in with_keys}"
+        yield path, own[0][1], "BEGIN"
+        yield from own
+        yield path, own[-1][1], "COMMIT"
 
 
 def _first_failure(listed: Sequence[tuple[str, int, str]], seconds: float) -> Failure | None:

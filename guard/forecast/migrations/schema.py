@@ -85,6 +85,8 @@ class Schema:
         self._tables: dict[str, _Table] = {}
         self._removals: dict[Origin, Removal] = {}
         self._dropped: set[str] = set()
+        # The path and the offset of each statement that adds a column to a table with data of the base.
+        self.widened: set[tuple[str, int]] = set()
         self._at = Removal("", 0, "table", True)
         self._cascades: bool | None = False
         self._exists: Callable[[str], bool] = lambda _: False
@@ -225,6 +227,8 @@ class Schema:
                     r._replace(column=new) if r.column == old else r for r in table.references
                 ]
             elif found := _match(r"add (?:column )?(?:if not exists )?(.+)", action):
+                if any(origin.sure for held in table.columns.values() for origin in held):
+                    self.widened.add((self._at.path, self._at.offset))
                 self._define(table, found[1])
             elif found := _match(rf"drop (?!{_CONSTRAINT}|key )(?:column )?(?:if exists )?({NAME})", action):
                 column = key(found[1])

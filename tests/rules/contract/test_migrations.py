@@ -1,5 +1,7 @@
 """The rules about an App's migrations: `migration_fails` and `migration_rewritten`."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -132,3 +134,51 @@ def test_migrations_that_no_process_can_try_warn(monkeypatch, tmp_path):
 
 def test_empty_statements_hide_no_fault():
     assert outcome(";" * 5000 + "SELECT 1-1/1;; ALTER TABLE note ADD tag") == FAILS
+
+
+EMPTY = {
+    "main.js": STRICT + 'db.exec("PRAGMA foreign_keys = ON");\n',
+    FIRST: "CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT);",
+}
+TAGS = "CREATE TABLE tags (id INTEGER PRIMARY KEY); CREATE TABLE uses (tag REFERENCES tags);"
+COLUMNS = (
+    "a NOT NULL",
+    "a NOT NULL DEFAULT ''",
+    "a DEFAULT (1)",
+    "a DEFAULT (1 + 1)",
+    "a DEFAULT CURRENT_DATE",
+)
+
+
+@pytest.mark.parametrize("column", [*COLUMNS, "a REFERENCES notes DEFAULT 1", "a CHECK (a > id)"])
+def test_a_new_column_is_refused_if_sqlite_cannot_add_it_to_a_row(column):
+    sql = f'ALTER TABLE notes ADD b AS (id); ALTER TABLE "notes" ADD COLUMN {column};'
+    with closing(sqlite3.connect(":memory:")) as live:
+        live.executescript(f"PRAGMA foreign_keys = ON; {TREE[FIRST]}")
+        try:
+            live.executescript(sql)
+            expected = []
+        except sqlite3.Error:
+            expected = ["migration_fails"]
+    answer = verify(write(NEXT, sql), tree={**TREE, **EMPTY})
+    assert codes(answer.verdict.refusals) == expected
+    assert "migration_fails" not in codes(answer.deploy.causes)
+
+
+LIVE = {
+    "a new table has no rows": ("CREATE TABLE t (a); ALTER TABLE t ADD b NOT NULL;", FINE),
+    "a vacuum": ("VACUUM;", FAILS),
+    "an orphan": (f"{TAGS} INSERT INTO uses VALUES (1);", FAILS),
+    "keys stay on": (f"PRAGMA foreign_keys = OFF; {TAGS} INSERT INTO uses VALUES (1);", FAILS),
+    "keys are deferred": (
+        f"PRAGMA defer_foreign_keys = ON; {TAGS} INSERT INTO uses VALUES (1); INSERT INTO tags VALUES (1);",
+        FINE,
+    ),
+    "the parent may be live": ("CREATE TABLE t (a REFERENCES notes); INSERT INTO t VALUES (7);", WARNS),
+}
+
+
+@pytest.mark.parametrize("name", LIVE)
+def test_a_migration_runs_in_a_transaction_with_foreign_keys_on(name):
+    sql, expected = LIVE[name]
+    assert outcome(sql, **EMPTY) == expected
