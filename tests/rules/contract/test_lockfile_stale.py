@@ -240,12 +240,17 @@ def test_a_last_comma_in_buns_lock_file_may_stand_on_any_line():
     "name",
     [
         *("YAML aliases", "YAML nesting", "YAML nesting in blocks", "YAML scalars", "YAML directives"),
-        *("pnpm's catalogs", "npm's deep folder", "uv's markers", "uv's ranges", "a TOML list"),
+        *("npm's deep folder", "uv's ranges", "a TOML list"),
     ],
 )
 def test_a_lock_file_that_is_too_costly_to_read_buys_no_yes(monkeypatch, name):
     monkeypatch.setattr("guard.project.project.PER_WRITTEN_BYTE", 4)
     assert [found.code for found in judge({}, LOCKS[name]()).verdict.refusals] == ["contract_unverified"]
+
+
+@pytest.mark.parametrize("name", ["pnpm's catalogs", "uv's markers"])
+def test_junk_that_the_budget_can_pay_for_is_read_and_refused(name):
+    assert {found.code for found in judge({}, LOCKS[name]()).verdict.refusals} == {"lockfile_stale"}
 
 
 def test_a_lock_file_that_is_too_costly_to_read_can_be_replaced():
