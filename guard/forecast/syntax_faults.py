@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..imports.graph import Graph
 from ..project.package_json import asks_for, module_type
+from ..syntax.damage import FIXTURE
 from ..syntax.python.language import PYTHON
 from ..syntax.reading import SyntaxFault, Trait
 from ..syntax.table import language_of
@@ -19,10 +20,6 @@ from .deploy.load import DeployError, Load
 from .deploy.loading import loading_of
 from .deploy.recipe import recipe_of
 
-_FIXTURE = re.compile(
-    r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|_*(?:tests?|specs?)_*/.*\.(?:jsonc?|toml))(?:/|$)|\{\{",
-    re.IGNORECASE,
-)
 _TEMPLATES = re.compile(r"(?:^|/)[_.]?(?:templates?|scaffolds?|generators?|blueprints?)/", re.IGNORECASE)
 _TEMPLATE_TAG = re.compile(rb"\{%|<%|(?<!=)\{\{[#/ ]?[\w.]+[ |}]")
 _IN_FULL = 256 * 1024
@@ -79,7 +76,7 @@ def _is_installed_from(code: Graph, path: str) -> bool:
 
 
 def _may_be_meant(path: str, data: bytes) -> bool:
-    return bool(_FIXTURE.search(path) or (_TEMPLATES.search(path) and _TEMPLATE_TAG.search(data)))
+    return bool(FIXTURE.search(path) or (_TEMPLATES.search(path) and _TEMPLATE_TAG.search(data)))
 
 
 def _is_rejected(code: Graph, path: str, load: Load, fault: SyntaxFault) -> bool:

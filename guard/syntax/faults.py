@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from ..text.encoding import OPTIONAL_BOM
+from .damage import bare_notice, edit_marker, escaped_breaks, opening_fence
 from .data_reader import read_strict_json
 from .javascript.faults import script_faults
 from .javascript.trees import script_tree
@@ -13,7 +14,6 @@ from .python.faults import python_fault
 from .python.ruff import minor_of
 from .reading import Cause, SyntaxFault, Trait
 
-_FENCE = re.compile(OPTIONAL_BOM + rb"\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
 _NUMBERED = re.compile(OPTIONAL_BOM + rb"[ \t]*+(\d{1,6})(?:[\s|:]|\.\s|\xe2\x86\x92|\xe2\x94\x82|\Z)")
 _NUMBERED_LINES = 3
 _SCRIPTS = ("javascript", "jsx", "typescript", "tsx")
@@ -27,9 +27,13 @@ def faults_of(
 
     `known` is the fault in its `Reading`. `version` is that of Python, or empty for any.
     """
-    if (fence := _FENCE.match(data)) and (known or language.name in _SCRIPTS):
-        trait = None if known else Trait.FENCE
-        return (SyntaxFault(fence.start(1), "it starts with a Markdown fence", True, trait, Cause.FENCE),)
+    if (fence := opening_fence(data)) and (known or language.name in _SCRIPTS):
+        return (fence._replace(trait=None if known else Trait.FENCE),)
+    if known and (damage := edit_marker(data) or bare_notice(data)):
+        return (damage,)
+    # In a script, the lexer tells an escape in code from one in a regex.
+    if known and not language.script and (damage := escaped_breaks(data)):
+        return (damage,)
     if known and _is_numbered(data):
         return (SyntaxFault(0, "its lines start with line numbers", sure=True, cause=Cause.LINE_NUMBERS),)
     if known and known.sure:

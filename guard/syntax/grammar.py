@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from .javascript.workarounds import has_too_many_open, in_known_words
+from .javascript.workarounds import has_too_many_open, in_known_words, without_tag_types
 from .reading import SyntaxFault, TooHardError
 from .work import LOAD, PARSE, WALK, active, blocks, spend
 
@@ -114,6 +114,13 @@ def parse_tree(grammar: Grammar, data: bytes) -> "Node":
     """The root of a file's tree. It raises `TooHardError` if parsing takes too much work."""
     if grammar.module == "tree_sitter_typescript" and has_too_many_open(data):
         raise TooHardError
+    plain = without_tag_types(data) if grammar.module == "tree_sitter_typescript" else data
+    if plain != data and not (root := _parse_in_known_words(grammar, plain)).has_error:
+        return root
+    return _parse_in_known_words(grammar, data)
+
+
+def _parse_in_known_words(grammar: Grammar, data: bytes) -> "Node":
     root = _parse_within_bound(grammar, data)
     if root.has_error and grammar.module != "tree_sitter_python":
         for known in in_known_words(data):

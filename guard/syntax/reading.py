@@ -78,6 +78,8 @@ class Cause(Enum):
     OTHER = auto()
     FENCE = auto()
     LINE_NUMBERS = auto()
+    EDIT_MARKER = auto()
+    ESCAPES = auto()
     REPEATED_NAME = auto()
     NOT_ASYNC = auto()
     TOO_DEEP = auto()

@@ -18,6 +18,7 @@ RULE_IDS = (
     "port_contract",
     "migration_fails",
     "conflict_markers",
+    "damaged_file",
     "lockfile_stale",
     "requirements_invalid",
     "elided_code",

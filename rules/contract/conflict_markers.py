@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from guard import Code, Codebase, Finding, Level, Source
 from guard.contract.file_rule import FileRule, FileScope
 from guard.engine.code import Reach
+from guard.syntax.damage import without_fenced
 from guard.syntax.work import RESOLUTION, spend
 from guard.text.encoding import OPTIONAL_BOM
 
 _PROSE = (".md", ".mdx", ".markdown", ".mdc", ".txt", ".adoc")
 _MARKER = re.compile(rb"^" + OPTIONAL_BOM + rb"(<{7}|={7}(?=[ \t]*\r?$)|>{7})(?!\S)", re.MULTILINE)
-_FENCE = re.compile(rb"^ {0,3}(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
 _GIT_SNIFFS = 8000
 _CONFLICT = "<<<<<<< HEAD\n<h1>CRM</h1>\n=======\n<h1>Clients</h1>\n>>>>>>> rename\n"
 
@@ -40,7 +40,7 @@ class ConflictMarkers(FileRule):
         if not data or b"<<<<<<<" not in data or b"\0" in data[:_GIT_SNIFFS]:
             return
         spend(RESOLUTION, data.count(b"<<<<<<<"))
-        for offset in _conflicts(_without_fenced(data) if path.lower().endswith(_PROSE) else data):
+        for offset in _conflicts(without_fenced(data) if path.lower().endswith(_PROSE) else data):
             yield CONFLICT_MARKERS.finding(
                 f"{path} still holds both sides of a merge conflict.",
                 fix="Keep the lines that you want, and take out the others with the `<<<<<<<`, `=======` "
@@ -61,15 +61,3 @@ def _conflicts(data: bytes) -> Iterator[int]:
         elif start is not None and divided:
             yield start
             start = None
-
-
-def _without_fenced(data: bytes) -> bytes:
-    """With blanks for what is in fenced blocks, so that offsets hold."""
-    text, opening = bytearray(data), None
-    for fence in _FENCE.finditer(data):
-        if opening is None:
-            opening = fence
-        elif fence[1].startswith(opening[1]) and not fence[2].strip():
-            text[opening.end() : fence.start()] = b" " * (fence.start() - opening.end())
-            opening = None
-    return bytes(text)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from guard import Code, ContractRule, Finding, Level, Review, Source
 from guard.engine.code import Reach
+from guard.syntax.damage import ends_in_notice, notices
+from guard.syntax.work import LOAD, spend
 
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt")
 # One that stands for code is short, which also bounds the work of the patterns below.
@@ -35,26 +37,14 @@ _ELISION = re.compile(
     """,
     re.VERBOSE,
 )
-# What a tool that shows a file writes where it cuts it. A bare `[truncated]` could be code.
-_CUT = r"(?:truncated|clipped|omitted|elided)"
-_WHAT = r"(?:lines?|char(?:acter)?s|bytes|tokens|output|contents?|file|response|text|remaining|rest)"
-_DOTS = r"(?:\.\.\.|\xe2\x80\xa6)"
-_MORE = r"[\w\ ,.:;%-]{0,100}+"
-_NOTICE = rf"""(?imx)
-    ( {_DOTS}\ ?[\[(<]{_CUT}\b{_MORE}[\])>]
-    | ^[\ \t]*+(?:(?://|\#|/\*|<!--)\ ?)?
-      (?: (?:{_DOTS}\ ?[\[(<]? | [\[(<](?:{_DOTS}\ ?)?)
-          (?: \+?\d[\d,]*+\ (?:more\ {_WHAT}|{_WHAT}\ {_CUT}) | {_WHAT}\ {_CUT}
-            | {_CUT}(?::?\ \d|\ {_WHAT}|\ ?{_DOTS}) ) {_MORE}[\])>]?
-        | {_DOTS}\ {_CUT} )
-    ) (?:\ ?{_DOTS})?(?:\ ?(?:\*/|-->))?[\ \t]*+\r?$
-""".encode()
-_NOTICE_CUES = (b"truncated", b"clipped", b"omitted", b"elided", b" more ")
+# Without one of these, a comment may be the heading of the code under it.
+_STANDS_IN = re.compile(rf"\.\.\.|{_SAME}|\b(?:same|keep|here|continues|no changes|brevity)\b")
+_NEXT_CODE = re.compile(rb"\n?[ \t]*+((?:[\w@.$]|<\w)[^\r\n]*+)")
 
 ELIDED_CODE = Code(
     "elided_code",
     'A file shrinks, and gains a comment such as "the rest is unchanged", or a viewer\'s notice such as '
-    '"... [truncated]". What it stands for is lost.',
+    '"... [truncated]". What it stands for is lost. A file that ends in such a notice need not shrink.',
     relaxed=Level.WARN,
     details={"bytes_before": "The file's size in the base.", "bytes_after": "Its size in the result."},
     example={
@@ -71,7 +61,7 @@ ELIDED_CODE = Code(
 class ElidedCode(ContractRule):
     """A rewrite holds the whole file, and no comment or notice in place of a part of it.
 
-    A code sample in a document may leave things out.
+    A code sample in a document may leave things out, and a comment may label code that is there.
     """
 
     id = "elided_code"
@@ -81,13 +71,15 @@ class ElidedCode(ContractRule):
     def inspect(self, review: Review) -> Iterator[Finding]:
         for path, after in review.written.items():
             review.watch.raise_if_cancelled()
-            if path not in review.base or not (elisions := _elisions(path, after)):
+            if not (elisions := _elisions(path, after)):
                 continue
-            before = review.body(review.base, path) or b""
+            before = (review.body(review.base, path) or b"") if path in review.base else b""
             old = {words for words, _ in _elisions(path, before)}
-            new = [comment for words, comment in elisions if words not in old]
-            kept = _size(after) - sum(_size(comment[0]) for comment in new)
-            if new and kept < _size(before) and not _is_in_sample(path, new[-1]):
+            new = [each for words, each in elisions if words not in old and not _is_label(each, before)]
+            if not new or _is_in_sample(path, new[-1]):
+                continue
+            kept = len(_squeezed(after)) - sum(len(_squeezed(comment[0])) for comment in new)
+            if kept < len(_squeezed(before)) or ends_in_notice(path, after):
                 yield ELIDED_CODE.finding(
                     f"{path} lost code, and a new comment or notice stands in its place.",
                     fix="A write replaces the whole file. Send all of it, or use an edit for the part that "
@@ -108,13 +100,19 @@ def _elisions(path: str, data: bytes) -> list[tuple[str, re.Match[bytes]]]:
     comments = (comment for comment in _COMMENT.finditer(data) if comment[1] in elided) if elided else ()
     found = [(elided[each[1]], each) for each in comments if not (prose and each[0].startswith(b"#"))]
     ends = {each.end(1) for _, each in found}
-    return found + [(_words(each[1]), each) for each in _notices(data) if each.end() not in ends]
+    return found + [(_words(each[1]), each) for each in notices(data) if each.end() not in ends]
 
 
-def _notices(data: bytes) -> Iterator[re.Match[bytes]]:
-    lowered = data.lower()
-    if any(cue in lowered for cue in _NOTICE_CUES):
-        yield from re.finditer(_NOTICE, data)
+def _is_label(comment: re.Match[bytes], before: bytes) -> bool:
+    """Whether it heads code that is there: code that is new, or that has lost nothing above it."""
+    data, words = comment.string, _words(comment[1])
+    below = _NEXT_CODE.match(data, comment.end())
+    if not below or _STANDS_IN.search(words) or not _ELISION.search(words):
+        return False
+    spend(LOAD, len(data) + len(before))
+    line, old = _squeezed(below[1]), _squeezed(before)
+    above = data[: comment.start()].rstrip(b"{ \t").rstrip().rpartition(b"\n")[2]
+    return line not in old or _squeezed(above) + line in old
 
 
 def _is_in_sample(path: str, comment: re.Match[bytes]) -> bool:
@@ -129,6 +127,6 @@ def _words(comment: bytes) -> str:
     )
 
 
-def _size(data: bytes) -> int:
+def _squeezed(data: bytes) -> bytes:
     """Without white space, which changes with line ends and indentation."""
-    return len(data.translate(None, b" \t\r\n"))
+    return data.translate(None, b" \t\r\n")

@@ -8,9 +8,11 @@ from guard.forecast.syntax_faults import loaded_files, unparsed
 from guard.syntax.reading import Cause, Trait
 
 # What to do, by a fault's trait or else by its cause.
-_FIXES: dict[Trait | Cause | None, str] = {
+FIXES: dict[Trait | Cause | None, str] = {
     Cause.FENCE: "Write the file again without the lines of backticks around it.",
     Cause.LINE_NUMBERS: "Write the file again without the numbers that a viewer put before its lines.",
+    Cause.EDIT_MARKER: "Take out the markers, and the old lines that the edit was to replace.",
+    Cause.ESCAPES: "Write the file again with real line breaks. Its text was escaped once too often.",
     Cause.REPEATED_NAME: "Remove or rename one of the two.",
     Cause.NOT_ASYNC: "Put `async` before the innermost function around it, "
     "and await that where it is called.",
@@ -54,8 +56,9 @@ class Syntax(ContractRule):
 
     A grammar lags its language, so its word alone only warns. A refusal takes other evidence: brackets or
     tags that do not pair, a name declared or exported twice, `await` outside `async`, a saved Markdown fence
-    or line numbers, a comma missing between two lines, or what Python rejects. What only some tools reject is
-    refused where the Deploy loads the file with one of them: types or JSX in plain JavaScript, `import` in
+    or line numbers, an edit tool's marker, a comma missing between two lines, tokens that no grammar takes
+    (quotes inside a string, `import A as B`), or what Python rejects. What only some tools reject
+    is refused where the Deploy loads the file with one of them: types or JSX in plain JavaScript, `import` in
     CommonJS, a repeated import or function, and syntax too new for the App's Python. Fixtures and templates
     that are not loaded only warn.
 
@@ -88,7 +91,7 @@ def _findings(code: Codebase, in_full: Container[str]) -> Iterator[Finding]:
         if is_certain:
             yield SYNTAX_ERROR.finding(
                 f"{path} does not parse: {fault.what}.",
-                fix=_FIXES.get(fault.trait) or _FIXES[fault.cause],
+                fix=FIXES.get(fault.trait) or FIXES[fault.cause],
                 path=path,
                 subject=fault.what if is_subtle else "",
                 source=source,

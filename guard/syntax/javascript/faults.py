@@ -34,6 +34,7 @@ _LISTS = ("object", "array", "arguments", "named_imports", "export_clause", "obj
 _INDENT = re.compile(rb"\n[ \t]++(?=[\w\"'{])")
 # Outside a module, `await` may be the name of a variable or a function.
 _OPERAND = re.compile(rb"[ \t]++(?!in\b|of\b|instanceof\b)[\w$]")
+_DEFAULT_VARIABLE = re.compile(rb"export\s++default\s++(?:const|let|var)\s")
 _END_OF_SCRIPT = re.compile(rb"</script|\n---", re.IGNORECASE)
 
 
@@ -122,6 +123,8 @@ class _Walk:
         if role == "statement":
             if node not in self._top_level and _is_in_block(node):
                 yield SyntaxFault(node.start_byte, "`import` or `export` is inside a block", sure=True)
+            elif _DEFAULT_VARIABLE.match(self._script.data, node.start_byte):
+                yield SyntaxFault(node.start_byte, "`export default` declares no variable", sure=True)
         elif role == "await":
             yield from self._await(node)
         elif role == "element":

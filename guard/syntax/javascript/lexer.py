@@ -9,6 +9,7 @@ from contextlib import suppress
 from ..brackets import Brackets, BrokenError
 from ..reading import SyntaxFault
 from ..work import LOAD, PARSE, spend
+from .slips import slip_at, slip_in_tag
 
 _COMMENT = rb"(?://|<!--)[^\r\n]*+|/\*.*?\*/"
 _TOKEN = re.compile(
@@ -46,7 +47,7 @@ def scan(data: bytes, jsx: bool) -> tuple[SyntaxFault | None, list[tuple[int, in
     """Returns a fault that remains however the doubtful tokens are read, and each string's span."""
     likely = _Lexer(data, jsx, regex_after_block=True)
     try:
-        return None, likely.run()
+        strings = likely.run()
     except BrokenError as broken:
         if not isinstance(broken, _TagError):
             with suppress(BrokenError):
@@ -54,6 +55,12 @@ def scan(data: bytes, jsx: bool) -> tuple[SyntaxFault | None, list[tuple[int, in
         # Past the fault, it is only a guess what is a string.
         guesses = _SHORT_STRING.finditer(data, likely.at)
         return broken.fault, [*likely.strings, *(guess.span() for guess in guesses)]
+    if likely.slip:
+        other = _Lexer(data, jsx, regex_after_block=False)
+        with suppress(BrokenError):
+            other.run()
+            return other.slip and likely.slip, strings
+    return likely.slip, strings
 
 
 class _TagError(BrokenError):
@@ -68,6 +75,8 @@ class _Lexer:
 
     def __init__(self, data: bytes, jsx: bool, regex_after_block: bool) -> None:
         self.strings: list[tuple[int, int]] = []
+        # The first run of tokens that no grammar takes. The walk goes on past it.
+        self.slip: SyntaxFault | None = None
         self._data = data
         self._jsx = jsx
         self._regex_after_block = regex_after_block
@@ -93,6 +102,7 @@ class _Lexer:
         if not (kind := match.lastgroup):
             return
         token, start = match[kind], match.start(kind)
+        self.slip = self.slip or slip_at(self._data, start)
         if kind == "mark":
             self._last = self._mark(token, start)
         elif kind == "string":
@@ -159,6 +169,7 @@ class _Lexer:
 
     def _tag(self) -> None:
         match = self._take(_IN_TAG, "a JSX tag")
+        self.slip = self.slip or slip_in_tag(self._data, *match.span())
         self._after(match)
         if match[1] == b"}":
             self._open.close(b"}", match.start(1))

@@ -35,6 +35,8 @@ _IMPORTED_TYPES = [
     re.compile(rb"""\btypeof (import\(["'][^"'\n]*+["']\))"""),
     re.compile(rb"""\b(import\(["'][^"'\n]*+["']\))\.(?!then\b|catch\b|finally\b)"""),
 ]
+# The grammars take the type arguments of a tagged template for two comparisons.
+_TAG_TYPES = re.compile(rb"(?<=[\w)])(<(?:=>|[^<>`$/]|<(?:[^<>`$/]|<[^<>`$/]*+>)*+>)++>)`")
 
 _MAX_OPEN = 1000
 # A closing bracket ends so many comparisons at most, since after an error the parser may keep them open.
@@ -55,6 +57,10 @@ def in_known_words(data: bytes) -> Iterator[bytes]:
         known = _fill(known, pattern, b"_")
     if known != data:
         yield known
+
+
+def without_tag_types(data: bytes) -> bytes:
+    return _fill(data, _TAG_TYPES, b" ") if b">`" in data else data
 
 
 def _fill(data: bytes, pattern: re.Pattern[bytes], filler: bytes) -> bytes:

@@ -64,3 +64,15 @@ def test_it_must_be_new_and_the_file_shrink():
 def test_a_sample_in_a_document_may_leave_things_out():
     sample = write("README.md", "```js\n// ... existing code ...\n```\n")
     assert not verify(sample, tree={"README.md": OLD}).verdict.refusals
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        pytest.param("a {}\n/* Your existing styles */\ni {}\n", [], id="over new code"),
+        pytest.param("a {}\n/* Your existing styles */\np { color: red }\n", [], id="over its old code"),
+        pytest.param("a {}\n/* Your existing styles */\nb {}\n", ["elided_code"], id="over a gap"),
+    ],
+)
+def test_a_comment_may_label_code_that_is_there(text, expected):
+    assert refusals(text, f"a {{}}\n{OLD}b {{}}\n") == expected
