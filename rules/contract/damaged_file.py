@@ -46,7 +46,10 @@ class DamagedFile(FileRule):
     def inspect(self, review: Review) -> Iterator[Finding]:
         for path, after in review.written.items():
             is_emptied = is_blank(after) and path in review.base and not is_blank(review.before.data(path))
-            if is_emptied and is_entry_or_page(review.after, path):
+            if not is_emptied:
+                continue
+            # Detection may go by the very text that is lost.
+            if is_entry_or_page(review.after if review.after.recipe.is_deployable else review.before, path):
                 yield DAMAGED_FILE.finding(
                     f"{path} is an entry file or a page, and the Change leaves it empty.",
                     fix="Write all of the file again. If the App does without it, delete it.",

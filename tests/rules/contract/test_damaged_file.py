@@ -79,6 +79,11 @@ def test_of_other_files_only_a_page_may_not_be_emptied(path, allowed):
     assert verify(write(path, ""), tree={path: "a"}).verdict.allowed is allowed
 
 
+def test_a_file_by_which_the_app_is_detected_may_not_be_emptied():
+    tree = {"requirements.txt": "flask\n", "app.py": "from flask import Flask\n\napp = Flask(__name__)\n"}
+    assert "damaged_file" in codes(verify(write("app.py", ""), tree=tree).verdict.refusals)
+
+
 def test_a_tagged_template_may_have_type_arguments():
     verdict = verify(
         write("a.ts", "export const n = (sql) => sql<number>`a` + sql<Array<{ a: 1 }>>`a`;\n")
