@@ -10,6 +10,7 @@ from .answer import Forecast
 from .review import Review
 
 _NAMED = 3
+_INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepare")
 
 
 def forecast_of(judgement: Judgement, review: Review, limit: int) -> Forecast:
@@ -46,7 +47,13 @@ def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
         yield "Whether the packages and their versions exist: no registry is asked."
     if recipe.packages:
         yield "The names that packages export: no package is read."
+    if hooks := [name for name in _INSTALL_SCRIPTS if name in recipe.scripts]:
+        yield f"The scripts that the install runs: {', '.join(hooks)}."
     yield from loading.unchecked
+    if loading.passed_over:
+        yield f"Files that the framework may load by their names: {first_few(loading.passed_over, _NAMED)}."
+    if recipe.packages and loading.files:
+        yield "The names that packages export: no package is read."
     if unknown := [path for path in code.unknown if path in loading.files]:
         yield f"What is unknown to the contract in files that load: {first_few(unknown, _NAMED)}."
     off = [name for name, each in ruleset.codes.items() if each.forecasts and not ruleset.counts(each)]

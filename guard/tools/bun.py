@@ -155,6 +155,8 @@ BUN: Manager = Manager(
     drifts=_drifts,
 )
 
+# Those of its own commands that a build may run, as `bun --help` lists them.
+COMMANDS = ("test", "build", "install", "i", "add", "remove", "update", "x", "exec", "pm", "link", "audit")
 # https://bun.com/docs/runtime/globals
 GLOBALS = ("BuildError", "BuildMessage", "Bun", "HTMLRewriter", "ResolveError", "ResolveMessage")
 

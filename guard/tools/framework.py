@@ -188,6 +188,13 @@ class Build:
         self.project, self.step, self.frameworks = project, step, frameworks
         self.loads: list[tuple[str, Loader, bool]] = []
         self.missing: list[str] = []
+        # The settings that it runs once it meets a style sheet, each with its loader.
+        self.for_styles: list[tuple[str, Loader]] = []
+        # Each bundle that it writes, with the file from which that starts.
+        self.outputs: dict[str, str] = {}
+        # The files that it may load by their names, and sentences on what else the guard leaves out.
+        self.by_convention: list[str] = []
+        self.unchecked: list[str] = []
         # The words of the `tsc` command that the step amounts to, if it checks types.
         self.type_check: Sequence[str] = ()
 
@@ -204,16 +211,17 @@ class Build:
         bodies = map(self.project.data, self._configs(framework))
         return b"\n".join(b"input:" if body is None else body for body in bodies)
 
-    def run_config(self, framework: Framework) -> bytes:
-        """Notes that the step runs the framework's configuration, and gives its text."""
+    def run_config(self, framework: Framework, loader: Loader = tsx.LOADER) -> bytes:
+        """Notes that the step runs the configuration, with `loader` if it is JavaScript. Gives its text."""
         if len(paths := self._configs(framework)) == 1:
-            self.add(paths, tsx.LOADER, runs=True)
+            self.add(paths, tsx.LOADER if paths[0].endswith(TYPED_SUFFIXES) else loader, runs=True)
         return self.config_text(framework)
 
     def add_built(self, framework: Framework, loader: Loader, config: bytes, runs: bool = False) -> bool:
         """Notes the files that the framework surely builds. False if its configuration may move them."""
         if has_own_input(config):
             return False
+        self.by_convention += self.matching("|".join(each.pattern for each in framework.files))
         self.add(
             self.matching("|".join(each.pattern for each in framework.files if each.is_built)), loader, runs
         )

@@ -57,6 +57,8 @@ class Loader:
 
     # It follows imports without running them, so also those in functions.
     bundles: bool = False
+    # It leaves an import that is not relative as it is, unless that leads to one of the App's files.
+    leaves_packages: bool = False
     # It only checks types: it loads no JavaScript, runs nothing, and is content with declarations.
     checks_types: bool = False
     # It loads Python and not JavaScript.

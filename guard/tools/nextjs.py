@@ -1,12 +1,15 @@
 """Next.js."""
 
-import re
+from dataclasses import replace
 
 from ..project.layout import join
+from ..project.package_json import asks_for
 from ..project.project import Project
+from ..project.shell import flags_in
 from ..syntax.reading import Trait
+from . import node, postcss
 from .framework import CODE, Build, Convention, Framework, Listens, Program, Row
-from .loader import BUNDLED_FORMS, Loader, Rejects
+from .loader import BUNDLED_FORMS, Loader, MissingExport, Rejects
 from .recipe import Recipe
 
 # https://nextjs.org/docs/architecture/nextjs-compiler
@@ -17,10 +20,16 @@ LOADER = Loader(
     bundles=True,
     serves_pages=True,
 )
+# It builds from version 16 on: https://nextjs.org/docs/app/guides/upgrading/version-16
+_TURBOPACK = replace(LOADER, missing_export=MissingExport.FAILS_IF_USED)
 
-
+# The files that stand beside the folder of the pages, each with the first major version that surely loads it.
+_BESIDE_THE_PAGES = {"middleware": 0, "instrumentation": 15, "instrumentation-client": 16, "proxy": 16}
 # Next.js builds these only if there is a page in their folder or below it.
-_AROUND_A_PAGE = r"(?:src/)?app/(?:.+/)?(?:layout|template|loading|error)\.[jt]sx?"
+_AROUND_A_PAGE = (
+    r"(?:src/)?app/(?:(?:.+/)?(?:layout|template|loading|error|not-found)"
+    r"|global-error|sitemap|robots|manifest|(?:apple-)?icon|(?:opengraph|twitter)-image)\.[jt]sx?"
+)
 
 
 def _complete(_: Project, recipe: Recipe) -> Recipe:
@@ -32,18 +41,33 @@ def _complete(_: Project, recipe: Recipe) -> Recipe:
 def _build(build: Build) -> bool:
     if build.step.subcommand != "build":
         return build.step.subcommand == "start"
-    config = build.run_config(NEXTJS)
-    if not build.add_built(NEXTJS, LOADER, config):
+    runner, flags = node.loader_of_settings(build.project), flags_in(build.step.words)
+    config = build.run_config(NEXTJS, runner)
+    is_default = asks_for(build.project, "next", 16) and "--webpack" not in flags
+    bundler = _TURBOPACK if is_default or flags & {"--turbopack", "--turbo"} else LOADER
+    if not build.add_built(NEXTJS, bundler, config):
         return False
-    pages = [path for path, loader, _ in build.loads if loader is LOADER]
-    for path in filter(re.compile(_AROUND_A_PAGE).fullmatch, build.project.sources):
-        folder = path.rpartition("/")[0] + "/"
-        if any(page.startswith(folder) for page in pages):
-            build.add([path], LOADER)
+    build.add(_with_pages(build, [path for path, loader, _ in build.loads if loader is bundler]), bundler)
+    postcss.add_settings(build, runner)
     # https://nextjs.org/docs/app/api-reference/config/next-config-js/typescript
     if b"ignoreBuildErrors" not in config and join(build.step.folder, "tsconfig.json") in build.project.files:
         build.type_check = ("tsc",)
     return True
+
+
+def _with_pages(build: Build, pages: list[str]) -> list[str]:
+    """The files that are built because of where they stand to the pages."""
+    folders = {path: path.rpartition("/")[0] + "/" for path in build.matching(_AROUND_A_PAGE)}
+    around = [path for path, folder in folders.items() if any(page.startswith(folder) for page in pages)]
+    in_source = [page.startswith(join(build.step.folder, "src") + "/") for page in pages]
+    if len(set(in_source)) != 1:
+        return around
+    names = (
+        name
+        for name, major in _BESIDE_THE_PAGES.items()
+        if not major or asks_for(build.project, "next", major)
+    )
+    return around + build.matching(rf"{'src/' if in_source[0] else ''}(?:{'|'.join(names)})\.[jt]s")
 
 
 NEXTJS = Framework(

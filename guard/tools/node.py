@@ -8,6 +8,7 @@ from ..project.project import Project
 from ..project.ranges import allows_major
 from ..project.values import text_of
 from ..syntax.reading import Trait
+from . import tsx
 from .calls import Effect, KnownCall, ServesByOptions
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
 from .manager import Manager
@@ -105,6 +106,14 @@ def _version(project: Project, package: PackageJson) -> str:
         return allowed
     named = re.search(r"\d{1,3}", wanted)
     return named[0] if named else _VERSIONS[0]
+
+
+def loader_of_settings(project: Project) -> Loader:
+    """What runs the settings that a tool imports as they are. Bun may be told to stand in for Node."""
+    is_replaced = b"--bun" in project.script(PACKAGE_JSON) or re.search(
+        rb"\bbun\s*+=\s*+true", project.script("bunfig.toml")
+    )
+    return tsx.LOADER if is_replaced or b"NODE_OPTIONS" in project.script(PACKAGE_JSON) else LOADER
 
 
 def is_built_in(specifier: str) -> bool:

@@ -14,7 +14,7 @@ NUXT = Framework(
     packages=("nuxt",),
     config="nuxt.config",
     # https://nuxt.com/docs/api/nuxt-config#alias
-    aliases=(("~~", ""), ("@@", "")),
+    aliases=(("~~", ""), ("@@", ""), ("#shared", "shared")),
     resolves=Resolves(source_aliases=("~", "@"), source_folders=("app", "")),
     # https://nuxt.com/docs/guide/directory-structure
     files=(

@@ -7,6 +7,7 @@ from functools import partial
 from ..project.shell import Step, first_operand, flag_value, flags_in
 from ..syntax.javascript.language import NODE_SUFFIXES
 from . import bun, node, tsx
+from .bun_tests import build_with_tests
 from .framework import FOLDER_FLAGS, UNKNOWN, Launch, Program, Starts
 
 # A word with one of these endings is surely a file to start.
@@ -55,6 +56,14 @@ def _launches(
     return [Launch(Starts.JAVASCRIPT, preload, folder), main] if preload.startswith("./") else [main]
 
 
+def _of_bun(name: str, arguments: Sequence[str]) -> list[Launch]:
+    """Without `run`, a command of Bun's own comes before a script of the same name."""
+    words = arguments[first_operand(arguments, VALUED) :]
+    if words and words[0] in bun.COMMANDS:
+        return [UNKNOWN]
+    return _launches(name, arguments, Starts.SCRIPT_OR_JAVASCRIPT, verbs=("run",), has_subcommands=True)
+
+
 def _is_hooked(step: Step) -> bool:
     """With a hook, Node may resolve and read files in ways of its own."""
     return any(re.fullmatch(_HOOKS, word) for word in step.words) or "NODE_OPTIONS" in " ".join(step.setup)
@@ -77,11 +86,7 @@ RUNTIMES = (
     Program(("ts-node",), _launches, tsx.LOADER),
     Program(("ts-node-esm", "vite-node"), _launches),
     # https://bun.com/docs/runtime
-    Program(
-        ("bun",),
-        partial(_launches, kind=Starts.SCRIPT_OR_JAVASCRIPT, verbs=("run",), has_subcommands=True),
-        bun.LOADER,
-    ),
+    Program(("bun",), _of_bun, bun.LOADER, builds=build_with_tests),
     # https://docs.deno.com/runtime/reference/cli/
     Program(("deno",), partial(_launches, verbs=("run", "serve"), has_subcommands=True)),
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from . import bun, cpython, node, tsc, variables
+from . import bun, cpython, esbuild, node, tsc, variables
 from .astro import ASTRO
 from .django import DJANGO
 from .fastapi import FASTAPI
@@ -50,6 +50,7 @@ PROGRAMS = (
     *RUNTIMES,
     cpython.PROGRAM,
     tsc.PROGRAM,
+    esbuild.PROGRAM,
     *(program for framework in FRAMEWORKS for program in framework.programs),
 )
 # The loader of the files whose types a build checks.

@@ -7,6 +7,7 @@ from ..project.layout import join
 from ..project.project import Project
 from ..project.shell import Step
 from ..syntax.reading import Trait
+from . import node, postcss
 from .framework import CODE, Build, Convention, Framework, Listens, Program, Resolves, Row, has_own_input
 from .loader import BUNDLED_FORMS, Loader, MissingExport, Rejects
 from .recipe import Recipe
@@ -82,6 +83,9 @@ def build_with_vite(build: Build) -> bool:
         return False
     page = join(join(step.folder, root), "index.html")
     build.add([page], LOADER)
+    # https://vite.dev/config/shared-options#css-postcss
+    if not re.search(rb"postcss|lightningcss", config):
+        postcss.add_settings(build, node.loader_of_settings(build.project), root)
     # Another plugin may bring a page of its own.
     if page not in build.project.files and not re.search(rb"plugin-(?!react|vue)|solid|vinxi", config):
         build.missing.append(page)

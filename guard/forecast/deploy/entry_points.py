@@ -17,6 +17,7 @@ from ...tools.table import NODE_FRAMEWORKS, PYTHON_FRAMEWORKS, TYPE_CHECKER
 from ..entries import StartedFiles
 from .load import DeployError, Load
 from .recipe import recipe_of
+from .steps import UNREAD
 from .typescript import checked_files
 
 # A word such as `main:app` or `app:create_app()`.
@@ -38,12 +39,18 @@ class Entries:
     missing: dict[str, str] = field(default_factory=dict)
     served: list[Served] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
+    # These three gather what each `Build` has under the same names.
+    for_styles: list[tuple[str, Load]] = field(default_factory=list)
+    outputs: dict[str, str] = field(default_factory=dict)
+    by_convention: list[str] = field(default_factory=list)
 
 
 def entries_of(code: Graph, steps: Sequence[Step], error: DeployError, entries: Entries) -> None:
     """Adds to `entries` what each of the steps loads. `error` is how the Deploy ends if one fails."""
     for number, step in enumerate(steps):
-        if not (step.sure and _StepReader(code, step, error, entries, is_first=number == 0).read()):
+        if step.words == UNREAD:
+            entries.unchecked.append("Steps that are too many, too long, badly quoted or run themselves.")
+        elif not (step.sure and _StepReader(code, step, error, entries, is_first=number == 0).read()):
             entries.unchecked.append(f"`{shlex.join(step.words)}` was not followed.")
 
 
@@ -62,7 +69,8 @@ class _StepReader:
             build = Build(
                 self._code, self._step, [each for each in NODE_FRAMEWORKS if each.is_among(packages)]
             )
-            return self._add_build(build, program.builds(build))
+            if self._add_build(build, program.builds(build)):
+                return True
         if not program or not program.loader:
             return False
         if program.loader.is_python:
@@ -74,6 +82,12 @@ class _StepReader:
         for path, loader, runs in build.loads:
             self._add([path], loader, runs)
         self._entries.missing.update(dict.fromkeys(build.missing, self._error))
+        self._entries.for_styles += [
+            (path, Load(self._error, by, runs=True)) for path, by in build.for_styles
+        ]
+        self._entries.outputs.update(build.outputs)
+        self._entries.by_convention += build.by_convention
+        self._entries.unchecked += build.unchecked
         if not build.type_check:
             return is_understood
         paths = checked_files(self._code, build.type_check, self._step.folder)
@@ -84,10 +98,14 @@ class _StepReader:
     def _javascript(self, program: Program, loader: Loader) -> bool:
         if self._step.subcommand in ("build", "install"):
             return False
-        started = self._started()
         written = {
             join(join(self._step.folder, each.folder), each.name) for each in launches(self._step.words)
         }
+        if bundles := sorted(written & self._entries.outputs.keys()):
+            for path in map(self._entries.outputs.__getitem__, bundles):
+                self._add([path], program.loader_for(self._step, path, is_compiled=True) or loader, runs=True)
+            return True
+        started = self._started()
         needs_compiling = loader.runs_as_written and not program.typescript_loader
         for path in sorted(started.entries):
             # A file that the command does not name is the source that the build compiles.

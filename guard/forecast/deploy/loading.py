@@ -27,7 +27,7 @@ class Loading:
 
     `build` and `start` are the steps of those commands. `entries` are the files that they start from, and
     `missing` those that the App lacks. `served` is each name that a server takes from a module, and
-    `unchecked` what is left.
+    `unchecked` what is left. `passed_over` are the files that a framework may load by their names.
     """
 
     def __init__(self, code: Graph) -> None:
@@ -46,6 +46,12 @@ class Loading:
         self.entries: Sequence[tuple[str, Load]] = entries.loads
         self.unchecked: Sequence[str] = entries.unchecked
         self._follow(entries.loads)
+        if entries.for_styles and any(map(self._is_processed_sheet, self._loads)):
+            self._follow(entries.for_styles)
+            # The start was followed before these settings, which belong to the build.
+            for loads in self._loads.values():
+                loads.sort(key=lambda load: load.error is not DeployError.BUILD_FAILED)
+        self.passed_over: Sequence[str] = [path for path in entries.by_convention if not self.of(path)]
 
     @property
     def files(self) -> Mapping[str, Sequence[Load]]:
@@ -58,7 +64,18 @@ class Loading:
 
     def of_import(self, path: str, statement: Import) -> Sequence[Load]:
         """Those of a file's loads that surely resolve one of its imports, and fail if they cannot."""
-        return [load for load in self.of(path) if self._resolves(load, path, statement)]
+        loads = (load for load in self.of(path) if self._resolves(load, path, statement))
+        return [load for load in loads if not load.loader.leaves_packages or self._is_own(path, statement)]
+
+    def _is_own(self, path: str, statement: Import) -> bool:
+        return statement.specifier.startswith(".") or any(
+            edge.target.files for edge in self._code.edges(path) if edge.statement.offset == statement.offset
+        )
+
+    def _is_processed_sheet(self, path: str) -> bool:
+        """Whether it is a style sheet that a bundler takes in, and that names no settings of its own."""
+        is_bundled = path.endswith((".css", ".scss")) and any(load.loader.bundles for load in self.of(path))
+        return is_bundled and b"@config" not in (self._code.data(path) or b"")
 
     def _follow(self, entries: Sequence[tuple[str, Load]]) -> None:
         for first in entries:

@@ -17,6 +17,9 @@ from ...tools.framework import UNKNOWN, Launch, Starts
 # A path that stays in the App, and has nothing in it that a shell would replace.
 PLAIN_PATH = re.compile(r"(?!/|\.\.(?:/|\Z))[\w@+./ -]*")
 
+# The words of a step that stands for commands which were not read.
+UNREAD = ("sh",)
+
 _MAX_COMMANDS = 50
 _MAX_STEPS = 50
 # With any of these, a step may not run at all, or its failure may be passed over.
@@ -57,7 +60,9 @@ class Visit(NamedTuple):
 def steps_of(project: Project, command: str) -> list[Step]:
     """The steps of a command that runs at the App's root, in order."""
     visits = (each for each in expand(project, command) if not each.is_expanded)
-    return list(islice((each.step for each in visits if not each.context.is_side_by_side), _MAX_STEPS))
+    steps = (each.step for each in visits if not each.context.is_side_by_side)
+    first = list(islice(steps, _MAX_STEPS))
+    return [*first, Step(UNREAD, "", sure=False)] if next(steps, None) else first
 
 
 def expand(project: Project, command: str, folder: str = "") -> Iterator[Visit]:
@@ -94,7 +99,7 @@ class _Expansion:
         is_followed = self._left >= 0 and (command, context.folder) not in context.callers
         parts = simple_commands(command) if is_followed else None
         if parts is None:
-            yield Visit(Step(("sh",), context.folder, sure=False), [UNKNOWN], context)
+            yield Visit(Step(UNREAD, context.folder, sure=False), [UNKNOWN], context)
             return
         bare = _QUOTED.sub("", command).strip()
         sure = context.sure and not _BRANCHES.search(bare)

@@ -1,5 +1,7 @@
 """Decides what comes of a name that a script imports and its module lacks, under the tool that loads it."""
 
+from collections.abc import Iterator
+
 from ...imports.resolver import Edge
 from ...project.package_json import asks_for, is_es_module
 from ...syntax.javascript.commonjs import is_inherited, use_of_required
@@ -9,10 +11,11 @@ from ...syntax.javascript.uses import WORD, ValueUses
 from ...syntax.language import Language
 from ...syntax.names import Exports, Lack, Taken, Usage
 from ...syntax.reading import Import
+from ...syntax.work import LOAD, spend
 from ...tools.loader import Drops, MissingExport
 from ..deploy.load import Load
 from ..deploy.loading import loading_of
-from .index import ExportIndex
+from .index import ExportIndex, script_of
 
 # Each search reads the whole importer. Further missing names count as unused.
 _MAX_SEARCHES = 50
@@ -46,9 +49,40 @@ def script_lack(exports: ExportIndex, path: str, edge: Edge, taken: Taken) -> La
         return lack._replace(certain=use != "loose", fails=min(errors, default=None))
     # A file without a module's syntax may be CommonJS, whose default export is always there.
     is_sure = name != "default" or exported.system == "module" or is_es_module(code, module)
-    errors = [load.error for load in loads if is_sure and _fails(exports, load, path, lack, exported, use)]
+    errors = [
+        load.error
+        for load in loads
+        if is_sure
+        and _fails(exports, load, path, lack, exported, _final_use(exports, load, path, taken, use))
+    ]
     is_fatal = use in ("value", "reexport") or (use == "unused" and not loads and _is_plain(path))
     return lack._replace(certain=bool(errors) or (is_sure and is_fatal), fails=min(errors, default=None))
+
+
+def _final_use(exports: ExportIndex, load: Load, path: str, taken: Taken, use: Usage) -> Usage:
+    """A name that is passed on counts as a value if a file of the same bundle uses it, however far away."""
+    if use != "reexport" or load.loader.missing_export is not MissingExport.FAILS_IF_USED:
+        return use
+    waiting = [(path, taken.local or taken.name)]
+    for module, name in waiting:
+        for importer, statement, each in _takings(exports, load, module, name):
+            further, passed = _use(exports, importer, statement, each), (importer, each.local or each.name)
+            if further == "value":
+                return further
+            if further == "reexport" and passed not in waiting and len(waiting) < _MAX_SEARCHES:
+                waiting.append(passed)
+    return use
+
+
+def _takings(exports: ExportIndex, load: Load, module: str, name: str) -> Iterator[tuple[str, Import, Taken]]:
+    """Each import by which a file with the same loader takes the name from the module."""
+    code = exports.code
+    for path in code.importers(module):
+        spend(LOAD, len(code.edges(path)))
+        for statement in (edge.statement for edge in code.edges(path) if script_of(edge) == module):
+            if any(each.loader is load.loader for each in loading_of(code).of_import(path, statement)):
+                names = exports.plain(path).taken.get(statement.offset, ())
+                yield from ((path, statement, each) for each in names if each.name == name)
 
 
 def _type_as_value(exports: ExportIndex, path: str, statement: Import, lack: Lack) -> Lack | None:
