@@ -84,7 +84,7 @@ def build_with_vite(build: Build) -> bool:
     page = join(join(step.folder, root), "index.html")
     build.add([page], LOADER)
     # https://vite.dev/config/shared-options#css-postcss
-    if not re.search(rb"postcss|lightningcss", config):
+    if not re.search(rb"postcss|lightningcss|publicDir", config):
         postcss.add_settings(build, node.loader_of_settings(build.project), root)
     # Another plugin may bring a page of its own.
     if page not in build.project.files and not re.search(rb"plugin-(?!react|vue)|solid|vinxi", config):

@@ -46,7 +46,8 @@ class Loading:
         self.entries: Sequence[tuple[str, Load]] = entries.loads
         self.unchecked: Sequence[str] = entries.unchecked
         self._follow(entries.loads)
-        if entries.for_styles and any(map(self._is_processed_sheet, self._loads)):
+        # A sheet with `@config` names settings of its own.
+        if entries.for_styles and any(b"@config" not in code.script(path) for path in self._bundled_sheets()):
             self._follow(entries.for_styles)
             # The start was followed before these settings, which belong to the build.
             for loads in self._loads.values():
@@ -72,10 +73,13 @@ class Loading:
             edge.target.files for edge in self._code.edges(path) if edge.statement.offset == statement.offset
         )
 
-    def _is_processed_sheet(self, path: str) -> bool:
-        """Whether it is a style sheet that a bundler takes in, and that names no settings of its own."""
-        is_bundled = path.endswith((".css", ".scss")) and any(load.loader.bundles for load in self.of(path))
-        return is_bundled and b"@config" not in (self._code.data(path) or b"")
+    def _bundled_sheets(self) -> Iterator[str]:
+        """The style sheets that a bundler takes in. So it does those of a page, unless they are public."""
+        for path, loads in self._loads.items():
+            if any(load.loader.bundles for load in loads):
+                edges = self._code.edges(path) if path.endswith(".html") else ()
+                linked = (file for edge in edges for file in edge.target.files if "public/" not in file)
+                yield from (file for file in (path, *linked) if file.endswith((".css", ".scss")))
 
     def _follow(self, entries: Sequence[tuple[str, Load]]) -> None:
         for first in entries:

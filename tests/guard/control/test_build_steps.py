@@ -37,6 +37,7 @@ def deploy(tree):
 
 STYLED = {**vite(), "main.js": 'import "./site.css";', "site.css": "p { color: red }"}
 TAILWIND = {**STYLED, "postcss.config.js": "export default { plugins: { tailwindcss: {} } };"}
+LINKED = {**vite(), "index.html": '<link rel="stylesheet" href="/a.css">', "postcss.config.js": COMMONJS}
 TESTED = vite("bun test && vite build", test="bun test")
 LACKING = {
     "a.js": "export const a = 1;",
@@ -63,6 +64,8 @@ CASES = {
     "esbuild bundles a package": (esbuild("--bundle", 'import "stripe";'), BUILD),
     "esbuild leaves a package to the start": (esbuild(EXTERNAL, 'import "stripe";'), START),
     "PostCSS in CommonJS": ({**STYLED, "postcss.config.js": COMMONJS}, BUILD),
+    "PostCSS for a linked sheet": ({**LINKED, "a.css": "p { color: red }"}, BUILD),
+    "PostCSS and a public sheet": ({**LINKED, "public/a.css": "p { color: red }"}, ""),
     "PostCSS in a .cjs file": ({**STYLED, "postcss.config.cjs": COMMONJS}, ""),
     "PostCSS with no style sheet": ({**vite(), "postcss.config.js": COMMONJS}, ""),
     "PostCSS with other settings": ({**STYLED, "postcss.config.js": COMMONJS, ".postcssrc": "{}"}, ""),
