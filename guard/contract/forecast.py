@@ -52,8 +52,6 @@ def _unchecked(ruleset: RuleSet, review: Review) -> Iterator[str]:
     yield from loading.unchecked
     if loading.passed_over:
         yield f"Files that the framework may load by their names: {first_few(loading.passed_over, _NAMED)}."
-    if recipe.packages and loading.files:
-        yield "The names that packages export: no package is read."
     if unknown := [path for path in code.unknown if path in loading.files]:
         yield f"What is unknown to the contract in files that load: {first_few(unknown, _NAMED)}."
     off = [name for name, each in ruleset.codes.items() if each.forecasts and not ruleset.counts(each)]
