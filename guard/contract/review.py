@@ -20,6 +20,7 @@ from .comparison import compare
 if TYPE_CHECKING:
     from ..forecast.codebase import Codebase
     from .holdings import Holdings
+    from .rehearsal import Rehearsed
 
 # How a Deploy can fail, in the order in which it meets them.
 _ERRORS = ("nothing_detected", "build_failed", "web_exited", "not_ready")
@@ -35,6 +36,8 @@ class Review(Proposal):
     """
 
     holdings: "Holdings | None" = None
+    # What a rehearsal of this Change found, if there has been one.
+    rehearsed: "Rehearsed | None" = None
 
     def __init__(
         self,
