@@ -30,10 +30,12 @@ class Watch:
     """Lets a caller cancel a check, and keeps how long each rule took, and the `record`.
 
     `stopped` is asked between operations, files and rules, so it must be cheap. A Watch serves one check.
+    `on_stage` is told each stage of a rehearsal as it passes.
     """
 
-    def __init__(self, stopped: Callable[[], bool] = bool) -> None:
+    def __init__(self, stopped: Callable[[], bool] = bool, on_stage: Callable[[str], object] = bool) -> None:
         self._stopped = stopped
+        self._on_stage = on_stage
         self.seconds: dict[str, float] = {}
         self.record = Record()
 
@@ -41,3 +43,7 @@ class Watch:
         """Ends the check with an error once its caller has stopped waiting."""
         if self._stopped():
             raise StoppedError("The check was stopped before its end.", "Send it again, with more time.")
+
+    def report_stage(self, text: str) -> None:
+        """Tells the caller how far a rehearsal has got. The text is not masked, so it is never the App's."""
+        self._on_stage(text)
