@@ -41,6 +41,8 @@ class Toolchain:
     environment: Mapping[str, str] = field(default_factory=dict)
     # Why the App cannot be rehearsed on this machine, as a clause. It is empty if it can.
     lacks: str = ""
+    # The runtime's own program.
+    interpreter: Path | None = None
 
 
 @dataclass(frozen=True)
