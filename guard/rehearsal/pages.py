@@ -1,0 +1,66 @@
+"""Looks at a running App's first page, and at those that it links to."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+from ..contract.rehearsal import Fault, Look
+from .browser import browser_mounts
+from .model import Plan
+from .sandbox import Cell, Room
+from .site import Answer, Site, may_act
+from .visitor import Visitor
+
+__all__ = ["browser_mounts", "look"]
+
+MOST_LINKS = 8
+_ANCHOR = re.compile(r"(?i)<a\s([^<>]{0,2000}+)>((?:[^<]|<(?!/?a\b)){0,500}+)")
+_HREF = re.compile(r"""(?i)(?<![\w:-])href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
+_FILE = re.compile(r"(?i)\.(?:pdf|zip|gz|csv|xlsx?|docx?|png|jpe?g|gif|svg|webp|ico|mp[34]|css|js)$")
+
+
+def look(
+    cell: Cell,
+    port: int,
+    visitor: Visitor,
+    plan: Plan,
+    room: Room,
+    also: Sequence[str] = (),
+    with_screenshots: bool = False,
+) -> Sequence[Look]:
+    """What `/` shows, and then, in order, the first pages that it links to and those in `also`."""
+    site = Site(cell, port, visitor)
+    first = site.follow("/")
+    linked = _pages_among(site, first.path, _links_in(first))[:MOST_LINKS]
+    paths = sorted({*linked, *_pages_among(site, "/", ((path, "") for path in also))})
+    return [_by_status("/", first), *(_by_status(path, site.follow(path)) for path in paths)]
+
+
+def _links_in(answer: Answer) -> Iterable[tuple[str, str]]:
+    """Yields the address and the label of each link in a page as it was served."""
+    for attributes, inner in _ANCHOR.findall(answer.body.decode(errors="replace")):
+        if answer.is_html and (href := _HREF.search(attributes)):
+            yield html.unescape("".join(href.groups(""))), re.sub(r"<[^<>]*+>", "", inner)
+
+
+def _pages_among(site: Site, page: str, links: Iterable[tuple[str, str]]) -> list[str]:
+    """The App's other pages that are safe to load, sorted, with those nearest to the root first."""
+    paths, acting = set(), set()
+    for address, label in links:
+        path = site.own_path(address, page)
+        if path and not _FILE.search(path.partition("?")[0]):
+            paths.add(path)
+            if may_act(f"{path} {label}"):
+                acting.add(path)
+    return sorted(paths - acting - {"/", page}, key=lambda path: (path.count("/"), "?" in path, path))
+
+
+def _by_status(path: str, answer: Answer) -> Look:
+    status = answer.status
+    if status >= 500:
+        return Look(path, status, fault=Fault(f"It answers {status}."))
+    if not status:
+        return Look(path, unseen="it gave no answer")
+    if answer.location:
+        return Look(path, status, unseen="it redirects to a page that a rehearsal does not load")
+    return Look(path, status, unseen=f"it answers {status}" if status >= 300 else "")
