@@ -1,0 +1,116 @@
+"""Writes, copies, reads and removes folders that an App's code may have touched. None follows a link out of one."""
+
+import os
+import shutil
+import stat
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path, PurePosixPath
+
+from ..model.tree import File
+
+_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+
+
+def lay(files: Mapping[str, File], folder: Path) -> None:
+    """Writes a tree into a folder, in place of any file or link of the same name. A path that leaves is an OSError."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, file in files.items():
+        with _parent(folder, path, make=True) as (parent, name):
+            with suppress(FileNotFoundError):
+                os.unlink(name, dir_fd=parent)
+            if file.symlink and file.data:
+                os.symlink(file.data, name, dir_fd=parent)
+                continue
+            mode = 0o755 if file.executable else 0o644
+            with open(
+                os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent), "wb"
+            ) as written:
+                written.write(file.data or b"")
+
+
+def read(folder: Path, path: str, limit: int) -> bytes | None:
+    """The bytes of a plain file in a folder. None if it is missing, longer than `limit`, or leads out of the folder."""
+    try:
+        # A link that stays inside is fine. What it leads to is opened without following any, as it may have changed.
+        real = Path(os.path.realpath(folder / path)).relative_to(folder.resolve())
+        with _parent(folder, str(real)) as (parent, name):
+            descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
+    except (OSError, ValueError, RecursionError):
+        return None
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode) or status.st_size > limit:
+            return None
+        return os.read(descriptor, status.st_size)
+    finally:
+        os.close(descriptor)
+
+
+def copy(source: Path, target: Path) -> None:
+    """Copies what is in a folder into another, which it makes if need be. No cell may be writing to either.
+
+    Links are copied as links, and replaced where the target has them. Sockets and pipes are left out.
+    """
+    if source.is_symlink():
+        raise NotADirectoryError(f"{source.name} is a link.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    waiting = [(str(source), target)]
+    while waiting:
+        old, new = waiting.pop()
+        if new.is_symlink() or not new.is_dir():
+            new.unlink(missing_ok=True)
+            new.mkdir()
+        is_fresh = not any(new.iterdir())
+        with os.scandir(old) as entries:
+            for entry in entries:
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append((entry.path, new / entry.name))
+                    continue
+                if not is_fresh:
+                    remove(new / entry.name)
+                _copy_file(entry, new / entry.name)
+
+
+def remove(folder: Path) -> None:
+    """Removes a folder if it exists, however deep it is and whatever its modes are. Of a link, only the link goes."""
+    if folder.is_symlink() or not folder.is_dir():
+        folder.unlink(missing_ok=True)
+        return
+    with suppress(RecursionError):
+        shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        # These have no limit on depth, and follow no link that they meet.
+        for command in (["chmod", "-R", "u+rwX"], ["rm", "-rf"]):
+            subprocess.run([*command, folder.absolute()], stderr=subprocess.DEVNULL, check=False)
+
+
+def _copy_file(entry: os.DirEntry[str], target: Path) -> None:
+    if entry.is_symlink():
+        target.symlink_to(Path(entry.path).readlink())
+    elif entry.is_file(follow_symlinks=False):
+        status = entry.stat(follow_symlinks=False)
+        shutil.copyfile(entry.path, target)
+        target.chmod(status.st_mode & 0o755 | 0o600)
+        # Python's compiled files are valid only while their sources keep their times.
+        os.utime(target, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+@contextmanager
+def _parent(folder: Path, path: str, make: bool = False) -> Iterator[tuple[int, str]]:
+    """Opens the folder that holds `path`, one step at a time and through no link, and gives the last name."""
+    parts = PurePosixPath(path).parts
+    if not parts or ".." in parts or path.startswith("/"):
+        raise OSError(f"{path!r} is not a path in the folder.")
+    parent = os.open(folder, _FOLDER)
+    try:
+        for name in parts[:-1]:
+            if make:
+                with suppress(FileExistsError):
+                    os.mkdir(name, dir_fd=parent)
+            above, parent = parent, os.open(name, _FOLDER, dir_fd=parent)
+            os.close(above)
+        yield parent, parts[-1]
+    finally:
+        os.close(parent)
