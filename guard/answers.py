@@ -6,6 +6,12 @@
 # ruff: noqa: I001
 
 from .contract.answer import Contract as Contract, Forecast as Forecast, Verification as Verification
+from .contract.rehearsal import RehearsalOutcome as RehearsalOutcome, Stage as Stage
+from .contract.rehearsal_record import (
+    PageState as PageState,
+    Rehearsal as Rehearsal,
+    RehearsedPage as RehearsedPage,
+)
 from .contract.status import ContractStatus as ContractStatus
 from .control.budget import Budget as Budget
 from .control.claims.answer import Claim as Claim, Claims as Claims, Support as Support

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
-from ..model.request import App, Billing, Plan, Role
+from ..model.request import REHEARSE_SECONDS, App, Billing, Plan, Role
 from ..model.verdict import Strictness
 from ..session.options import Options
 
@@ -49,7 +49,12 @@ def add_worktree_argument(add: Callable[..., object]) -> None:
 def add_server_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("on a server").add_argument
     add("--server", metavar="HOST:PORT", help="ask a running `guard serve`; also unix:PATH")
-    add("--timeout", metavar="SECONDS", type=float, help="the call's deadline (default: 30)")
+    add(
+        "--timeout",
+        metavar="SECONDS",
+        type=float,
+        help="the call's deadline (default: 30, plus a rehearsal's)",
+    )
     add("--retries", metavar="N", type=int, help="while it is unavailable, 0 to 4 (default: 0)")
     add("--tls", action="store_true", help="use TLS, and trust the system's roots")
     add("--tls-ca", metavar="FILE", help="use TLS, and trust this CA alone")
@@ -115,6 +120,16 @@ def add_intent_arguments(parser: ArgumentParser) -> None:
 def add_strictness_argument(parser: ArgumentParser) -> None:
     summary = "how much the contract refuses (default: ci)"
     parser.add_argument("--strictness", **one_of(Strictness), default="ci", help=summary)
+
+
+def add_rehearsal_arguments(parser: ArgumentParser) -> Callable[..., object]:
+    """Gives the function that adds a further flag to their group."""
+    add = parser.add_argument_group("a rehearsal").add_argument
+    add("--rehearse", action="store_true", help="install, build and start the result, and load its pages")
+    about = f"the time for the whole call (default: {REHEARSE_SECONDS})"
+    add("--rehearse-seconds", type=float, metavar="N", help=about)
+    add("--sandbox", **one_of(("bubblewrap", "none")), help="none is only for an App that you trust")
+    return add
 
 
 def add_agent_arguments(parser: ArgumentParser) -> None:

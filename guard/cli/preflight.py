@@ -1,5 +1,6 @@
 """`guard check` and `guard verify`: judge a Change before it is sent."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
@@ -53,6 +54,8 @@ def add_verify(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--idempotency-key", default="", metavar="TEXT", help="so that a retry is stored once"
     )
+    add = flags.add_rehearsal_arguments(parser)
+    add("--screenshots", metavar="DIR", help="keep a picture of each page there, from before and after")
 
 
 def run_verify(arguments: Namespace) -> int:
@@ -75,4 +78,9 @@ def run_verify(arguments: Namespace) -> int:
 def _session_of(arguments: Namespace) -> Session:
     # A verdict in JSON has no field for what its codes mean.
     only_json = arguments.format == "json" and arguments.output is None
-    return Session(replace(options_of(arguments), explains_codes=not only_json))
+    on_stage = _show_stage if sys.stderr and sys.stderr.isatty() else None
+    return Session(replace(options_of(arguments), explains_codes=not only_json, on_stage=on_stage))
+
+
+def _show_stage(text: str) -> None:
+    output.write(sys.stderr, f"rehearsal: {output.style_of(sys.stderr).escape(text)}\n")

@@ -8,6 +8,7 @@ from ..model.tree import File
 from ..model.verdict import Finding, Strictness, Verdict
 from ..project.roles import Profile
 from .receipt import Receipt
+from .rehearsal_record import Rehearsal
 from .status import ContractStatus
 
 
@@ -38,6 +39,7 @@ class Forecast:
     causes: Sequence[Finding] = ()
     causes_left_out: int = 0
     unchecked: Sequence[str] = ()
+    rehearsal: Rehearsal | None = None
 
 
 @dataclass(frozen=True)

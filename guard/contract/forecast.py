@@ -1,20 +1,38 @@
 """Says how the Deploy of the result would end, from the findings that say where they make it fail."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..apply.draft import Fault
 from ..engine.judgement import Judgement
 from ..engine.ruleset import RuleSet
+from ..keys.mask import Masker, shorten
+from ..text.encoding import carriable
 from ..text.words import first_few
 from .answer import Forecast
+from .rehearsal_record import record_of
 from .review import Review
 
 _NAMED = 3
+_MAX_TEXT = 1000
+_BEYOND_A_REHEARSAL = "What needs the network, the App's real Secrets or its live data."
 _INSTALL_SCRIPTS = ("preinstall", "install", "postinstall", "prepare")
 
 
 def forecast_of(judgement: Judgement, review: Review, limit: int) -> Forecast:
     """The forecast, whoever is to blame for a cause. It lists at most `limit` causes, and at least one."""
+    forecast = _as_read(judgement, review, limit)
+    if (rehearsed := review.rehearsed) is None:
+        return forecast
+    masker = Masker(review.keys)
+    return replace(
+        forecast,
+        unchecked=[_BEYOND_A_REHEARSAL] if rehearsed.result.is_live else forecast.unchecked,
+        rehearsal=record_of(rehearsed, lambda text: shorten(carriable(masker.text(text)), _MAX_TEXT)),
+    )
+
+
+def _as_read(judgement: Judgement, review: Review, limit: int) -> Forecast:
     if judgement.halt or any(review.failures(*Fault)):
         return Forecast(unchecked=["Everything: not all of the Change's operations were applied."])
     if review.is_over_budget:

@@ -11,6 +11,7 @@ from enum import StrEnum
 
 from ..model.verdict import ChangedFile, Strictness
 from ..project.roles import Profile
+from .rehearsal_record import Rehearsal
 from .status import ContractStatus
 
 FORMAT_VERSION = 1
@@ -90,6 +91,7 @@ class ForecastRecord:
     forecast: str = ""
     causes: Sequence[FindingRecord] = ()
     unchecked: Sequence[str] = ()
+    rehearsal: Rehearsal | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

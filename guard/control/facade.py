@@ -4,16 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..contract.answer import Verification
 from ..contract.receipt import Receipt
+from ..contract.rehearsal import Rehearsed
 from ..engine.guard import Guard, rules_for
 from ..engine.watch import Watch
 from ..model.change import Change
+from ..model.errors import RequestError
 from ..model.lazy import lazy
 from ..model.page import LIMIT, require_limit
-from ..model.request import Actor, App, Request
+from ..model.request import MAX_REHEARSE_SECONDS, REHEARSE_SECONDS, Actor, App, Request
 from ..model.tree import File
 from ..model.verdict import Strictness, strictest
 from .access import Access, may_change, stranger
@@ -50,14 +53,18 @@ class Control(ControlCalls):
         require_role: bool = False,
         embedding_model: str | None = None,
         store_app: str = "",
+        sandbox: str = "bubblewrap",
+        screenshots: str | Path | None = None,
         runner: Runner = Job.run,
     ) -> None:
         """`store` is a file's path or a URL. Without `require_role`, an actor with no role is an Owner.
 
         `store_app` names the store's App for a call without `app.id`. It chooses no waiver and no layer.
+        A rehearsal runs in the `sandbox`, and keeps its pages' pictures in the folder `screenshots`.
         `runner` is for `guard serve`, which reads each App's code in a child process.
         """
         self._store_app = store_app
+        self._sandbox, self._screenshots = sandbox, None if screenshots is None else Path(screenshots)
         self.guard = guard or Guard()
         self._embedding_model = embedding_model
         self._access = Access(store, require_role)
@@ -94,17 +101,31 @@ class Control(ControlCalls):
         intent: str = "",
         idempotency_key: str = "",
         return_receipt: bool = False,
+        rehearse: bool = False,
+        rehearse_seconds: float = REHEARSE_SECONDS,
         watch: Watch | None = None,
     ) -> Verification:
-        """`Guard.check`, with the patch contract. With a store, it enforces intents and keeps a receipt."""
+        """`Guard.check`, with the patch contract. With a store, it enforces intents and keeps a receipt.
+
+        With `rehearse`, a Change that nothing refuses is installed, built and started, and judged again.
+        """
         require_limit(limit)
         strictness = self._at_least_the_floor(strictness, request.app)
         ruleset = self._inspector.ruleset(request.app, strictness)
-        holdings = self._holdings(request.app, request.actor, intent, wanted=True)
-        receipt_time = self._access.now() if holdings or return_receipt else None
-        task = partial(verified, strictness=strictness, limit=limit, receipt_time=receipt_time)
-        answer = self._inspector.run(Job(task, ruleset, request, holdings), watch)
-        if holdings is None or answer.receipt is None:
+
+        def judging(rehearsed: Rehearsed | None = None) -> Job[Verification]:
+            # Each judging asks the store anew, since intents come and go while a rehearsal runs.
+            holdings = self._holdings(request.app, request.actor, intent, wanted=True)
+            at = self._access.now() if holdings or return_receipt else None
+            task = partial(verified, strictness=strictness, limit=limit, receipt_time=at, rehearsed=rehearsed)
+            return Job(task, ruleset, request, holdings)
+
+        job = judging()
+        found = self._rehearse(job, rehearse_seconds, watch or Watch()) if rehearse else None
+        if isinstance(found, Rehearsed):
+            job = judging(found)
+        answer = found if isinstance(found, Verification) else self._inspector.run(job, watch)
+        if job.holdings is None or answer.receipt is None:
             return answer
         from .receipts.calls import keep
 
@@ -178,6 +199,22 @@ class Control(ControlCalls):
         """How a summary, and claims given one by one, stand with a receipt. It needs no store."""
         task = partial(checked_claims, receipt, text, claims, require_citations)
         return self._inspector.on_tree(task, {}, _NO_APP, watch)
+
+    def _rehearse(self, job: Job[Verification], seconds: float, watch: Watch) -> Verification | Rehearsed:
+        """Gives the job's answer if that is a refusal, and otherwise what a rehearsal of its Change finds."""
+        if not 0 < seconds <= MAX_REHEARSE_SECONDS:
+            fix = f"Give seconds, above 0 and at most {MAX_REHEARSE_SECONDS:,}."
+            raise RequestError(f"A rehearsal's time, {seconds:g}, is out of range.", fix)
+        from ..rehearsal.sandbox import Clock
+        from .rehearsing import planned, rehearse
+
+        clock = Clock(seconds, watch.raise_if_cancelled)
+        plans = self._inspector.run(
+            Job(partial(planned, job.task), job.ruleset, job.request, job.holdings), watch
+        )
+        if isinstance(plans, Verification):
+            return plans
+        return rehearse(plans, self._sandbox, self._screenshots, clock, watch)
 
     def _holdings(self, app: App, actor: Actor, intent: str, wanted: bool) -> "Holdings | None":
         """Who holds which files. None without a store, and for a stranger, of whom nothing is stored."""

@@ -42,6 +42,8 @@ class ControlCalls(Protocol):
         intent: str = ...,
         idempotency_key: str = ...,
         return_receipt: bool = ...,
+        rehearse: bool = ...,
+        rehearse_seconds: float = ...,
         watch: Watch | None = ...,
     ) -> Verification: ...
 

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from ..contract.answer import Verification
 from ..contract.holdings import Holdings
 from ..contract.receipt import Receipt
+from ..contract.rehearsal import Rehearsed
 from ..contract.review import Review
 from ..contract.rule import survey_base
 from ..contract.verify import verification
@@ -21,9 +22,16 @@ from .radius import BlastRadius
 
 
 def verified(
-    ruleset: RuleSet, review: Review, *, strictness: Strictness, limit: int, receipt_time: float | None
+    ruleset: RuleSet,
+    review: Review,
+    *,
+    strictness: Strictness,
+    limit: int,
+    receipt_time: float | None,
+    rehearsed: Rehearsed | None = None,
 ) -> Verification:
     """Judges the Change. With a `receipt_time`, the answer has a receipt of that moment."""
+    review.rehearsed = rehearsed
     judgement = Judgement(ruleset, review)
     answer = verification(judgement, review, strictness, limit)
     if answer.verdict.allowed:

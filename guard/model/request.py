@@ -146,3 +146,8 @@ class Request:
     return_content: bool = False
     latest_changes: LatestChanges | None = None
     history: History | None = None
+
+
+# How long a call that rehearses may take, unless it says otherwise, and the most that it may ask for.
+REHEARSE_SECONDS = 300
+MAX_REHEARSE_SECONDS = 3600

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ..contract.receipt import Effect, FindingRecord, ForecastRecord, Outcome, Receipt, RuleRecord
 from .markdown import block, span
+from .rehearsal import rehearsal_line
 from .style import PLAIN
 
 
@@ -91,6 +92,7 @@ def _deploy(deploy: ForecastRecord) -> Iterator[str]:
         ("Start", deploy.start),
         ("Forecast", deploy.forecast or "no failure is known"),
         *(("Cause", _finding(cause)) for cause in deploy.causes),
+        ("Rehearsal", deploy.rehearsal and rehearsal_line(deploy.rehearsal, verbose=True)),
         *(("Unchecked", sentence) for sentence in deploy.unchecked),
     )
 

@@ -1,5 +1,6 @@
 """--every-app: judges each App in a folder that changed, and searches the rest for keys."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -16,8 +17,10 @@ from .session import Session
 
 Judge = Callable[[Case, Session], Report]
 
-_OF_ONE_APP = ("request", "facts", "live_manifest", "app", "base", "approval")
+_OF_ONE_APP = ("request", "facts", "live_manifest", "app", "base", "approval", "screenshots")
 _OF_ONE_RECEIPT = ("intent", "receipt", "idempotency_key")
+# An App that comes too late still gets a verdict, which says that the time ran out.
+_LEAST_SECONDS = 0.001
 
 
 def judge_apps(session: Session, verify: Judge | None = None) -> Report:
@@ -28,6 +31,8 @@ def judge_apps(session: Session, verify: Judge | None = None) -> Report:
             "Leave one out. --tree DIR names a single App.",
         )
     session = session.without_store()
+    if verify and session.options.rehearse:
+        verify = _sharing_time(verify, session.options.rehearse_seconds)
     whole = cases.read_difference(session)
     found = apps.find_apps(whole)
     parts = {app: apps.of_app(whole, app) for app in found}
@@ -47,6 +52,17 @@ def judge_apps(session: Session, verify: Judge | None = None) -> Report:
     folders = {folder for folder in workspaces.values() if folder is not None} - ({""} if is_app else set())
     installs = list(_judge_installs(sorted(folders), whole, session, verify)) if verify else []
     return _summed_up(reports, installs, is_app)
+
+
+def _sharing_time(verify: Judge, seconds: float) -> Judge:
+    """The rehearsals' time is for the whole call, so each App has what those before it have left."""
+    end = time.monotonic() + seconds
+
+    def in_time(case: Case, session: Session) -> Report:
+        left = max(end - time.monotonic(), min(seconds, _LEAST_SECONDS))
+        return verify(case, session.with_options(rehearse_seconds=left))
+
+    return in_time
 
 
 def _has_changed(part: Difference) -> bool:

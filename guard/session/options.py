@@ -1,11 +1,11 @@
 """What a person or an editor's settings asked for, with types."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from ..model.page import LIMIT
-from ..model.request import Role
+from ..model.request import REHEARSE_SECONDS, Role
 from ..model.verdict import Strictness
 
 
@@ -40,6 +40,13 @@ class Options:
     policy: str | None = None
     checks_policy: bool = False
     strictness: Strictness = Strictness.CI
+
+    # Whether the App is run, and how. `on_stage` hears of each stage as it passes.
+    rehearse: bool = False
+    rehearse_seconds: float = REHEARSE_SECONDS
+    sandbox: str = "bubblewrap"
+    screenshots: str | None = None
+    on_stage: Callable[[str], object] | None = None
 
     # Whose records, and where. Unless `uses_store`, not even the default store is opened.
     actor: str | None = None

@@ -47,6 +47,7 @@ class Session:
                 "--policy cannot go with --server: the server has its own policy.",
                 "Leave one out, or give the file to `guard serve --policy FILE`.",
             )
+        _require_sound_rehearsal(options)
         self.options = options
         self.is_local = options.server is None
         # The App's own guard.toml holds, unless a server's policy does, or the one that --policy names.
@@ -191,7 +192,14 @@ class Session:
                     hide_own_keys(options)
                 model = options.embedding_model or os.environ.get("GUARD_EMBEDDING_MODEL")
                 store_app = self.app_id if store and options.app is None and options.request is None else ""
-                with Control(guard, store=store, embedding_model=model, store_app=store_app) as control:
+                with Control(
+                    guard,
+                    store=store,
+                    embedding_model=model,
+                    store_app=store_app,
+                    sandbox=options.sandbox,
+                    screenshots=options.screenshots,
+                ) as control:
                     yield control
         except GuardError as error:
             error.fix = self.runnable(error.fix)
@@ -248,6 +256,24 @@ class Session:
         flags = [f"{flag_of(name)}={value}" for name, value in given.items() if value and "://" not in value]
         flags += self.options.flags(["tls"])
         return _HINT.sub(lambda hint: f"`{hint[1]} {shlex.join(flags)}`", text) if flags else text
+
+
+def _require_sound_rehearsal(options: Options) -> None:
+    local = ("sandbox", "screenshots")
+    if not options.rehearse and (flags := ", ".join(options.flags(("rehearse_seconds", *local)))):
+        raise InputError(f"--rehearse is needed for {flags}.", f"Add --rehearse, or leave out {flags}.")
+    if options.server is not None and (flags := ", ".join(options.flags(local))):
+        message = (
+            f"{flags} cannot go with --server, which rehearses in its own sandbox and sends no pictures."
+        )
+        raise InputError(message, "Leave one out.")
+    if options.screenshots == "":
+        raise InputError("There is no folder ``.", "Name one with --screenshots DIR.")
+    if options.sandbox == "none" and os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target":
+        raise InputError(
+            "A pull_request_target job holds the repository's secrets, so it runs no App without a sandbox.",
+            "Install bubblewrap and leave the sandbox as it is, or rehearse in a pull_request job.",
+        )
 
 
 def _load_guard(options: Options, own: OwnPolicy | None) -> "Guard":

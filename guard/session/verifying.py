@@ -4,7 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..contract.rehearsal import RehearsalOutcome
+from ..contract.rehearsal_record import Rehearsal
 from ..model.request import Actor
+from ..reports.rehearsal import rehearsal_line
 from ..reports.report import Report
 from ..sources.difference import Case
 from . import cases, judging, packages
@@ -17,6 +20,10 @@ if TYPE_CHECKING:
     from ..control.protocol import ControlCalls
 
 _UNKNOWN_NAMED = 5
+_IN_A_WORKSPACE = Rehearsal(
+    outcome=RehearsalOutcome.UNKNOWN,
+    reason="the App uses a workspace's packages, which lie outside its folder",
+)
 
 
 def verified(case: Case, session: Session) -> Report:
@@ -30,6 +37,7 @@ def verify(case: Case, session: Session) -> tuple[Case, "Verification"]:
         actor, intent = who_asks(session, opened, case.request.app, case.request.actor)
         if options.worktree is not None and not options.every_app:
             case = _own_part(case, opened, session, actor, intent)
+    view = packages.view_of(case.source, session) if case.only is None else None
     answer = judging.verification_of(
         replace(case, request=replace(case.request, actor=actor)),
         session,
@@ -37,9 +45,12 @@ def verify(case: Case, session: Session) -> tuple[Case, "Verification"]:
         intent=intent,
         idempotency_key=options.idempotency_key,
         return_receipt=options.receipt is not None,
+        **(judging.rehearsal_settings(session) if case.only is None and not view else {}),
     )
-    if case.only is None and (view := packages.view_of(case.source, session)):
+    if view:
         answer = packages.with_packages(answer, case, view, session)
+        if options.rehearse and answer.verdict.allowed:
+            answer = replace(answer, deploy=replace(answer.deploy, rehearsal=_IN_A_WORKSPACE))
         case = replace(case, notes=[note for note in case.notes if note != cases.NOTHING_DIFFERS])
     return case, answer
 
@@ -62,7 +73,7 @@ def report_of(case: Case, answer: "Verification", session: Session) -> Report:
         beside=beside,
         forecast=forecast_line(answer.deploy, session.options.verbose)
         + (" See --verbose." if is_brief else ""),
-        is_forecast_clear=not answer.deploy.forecast,
+        is_forecast_clear=not (answer.deploy.forecast or answer.deploy.rehearsal),
         old_causes=() if is_brief else old_causes,
     )
 
@@ -78,6 +89,13 @@ def _own_part(case: Case, opened: "ControlCalls", session: Session, actor: Actor
 
 def forecast_line(deploy: "Forecast", verbose: bool = True) -> str:
     """Says in a line or two how the Deploy would go. Only `verbose` adds what was not checked."""
+    if deploy.rehearsal is None:
+        return _as_read(deploy, verbose)
+    foreseen = _as_read(deploy, verbose) if deploy.forecast or verbose else ""
+    return f"{foreseen} {rehearsal_line(deploy.rehearsal, verbose)}".strip()
+
+
+def _as_read(deploy: "Forecast", verbose: bool) -> str:
     if not (deploy.forecast or deploy.runtime or (verbose and deploy.unchecked)):
         return ""
     runtime = f"As {deploy.runtime}, it" if deploy.runtime else "It"

@@ -20,3 +20,8 @@ def blank_bom(data: bytes, filler: bytes = b" ") -> bytes:
 def decoded(data: bytes, errors: str = "replace") -> str:
     """The bytes as text, without the mark. By default, a byte that is not UTF-8 becomes U+FFFD."""
     return data.decode("utf-8-sig", errors)
+
+
+def carriable(text: str) -> str:
+    """PostgreSQL's text holds no NUL, and UTF-8 no half of a surrogate pair."""
+    return text.replace("\0", "?").encode(errors="replace").decode()

@@ -23,31 +23,32 @@ _sym_db = _symbol_database.Default()
 
 
 from guard.v1 import guard_pb2 as guard_dot_v1_dot_guard__pb2
+from guard.v1 import rehearsal_pb2 as guard_dot_v1_dot_rehearsal__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17guard/v1/contract.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\"\x97\x05\n\x08\x43ontract\x12)\n\x06status\x18\x01 \x01(\x0e\x32\x19.guard.v1.Contract.Status\x12\x31\n\nstrictness\x18\x02 \x01(\x0e\x32\x1d.guard.v1.Contract.Strictness\x12+\n\x07profile\x18\x03 \x01(\x0e\x32\x1a.guard.v1.Contract.Profile\x12)\n\nintroduced\x18\x04 \x01(\x0b\x32\x15.guard.v1.FindingList\x12\'\n\x08resolved\x18\x05 \x01(\x0b\x32\x15.guard.v1.FindingList\x12\'\n\x08\x65xisting\x18\x06 \x01(\x0b\x32\x15.guard.v1.FindingList\x12&\n\nunverified\x18\x07 \x01(\x0b\x32\x12.guard.v1.PathList\x12\'\n\x07unknown\x18\x08 \x01(\x0b\x32\x16.guard.v1.PathNoteList\x12\'\n\x08\x65xternal\x18\t \x01(\x0b\x32\x15.guard.v1.FindingList\"I\n\nStrictness\x12\x1a\n\x16STRICTNESS_UNSPECIFIED\x10\x00\x12\x0b\n\x07RELAXED\x10\x01\x12\x06\n\x02\x43I\x10\x02\x12\n\n\x06STRICT\x10\x03\"L\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x0c\n\x08\x41\x43\x43\x45PTED\x10\x01\x12\x0c\n\x08VIOLATED\x10\x02\x12\x0e\n\nUNVERIFIED\x10\x03\"p\n\x07Profile\x12\x17\n\x13PROFILE_UNSPECIFIED\x10\x00\x12\x08\n\x04\x43ODE\x10\x01\x12\x10\n\x0c\x44\x45PENDENCIES\x10\x02\x12\x11\n\rCONFIGURATION\x10\x03\x12\n\n\x06\x41SSETS\x10\x04\x12\x11\n\rDOCUMENTATION\x10\x05\"\xab\x01\n\x08\x46orecast\x12\x0f\n\x07runtime\x18\x01 \x01(\t\x12\x0f\n\x07install\x18\x02 \x01(\t\x12\r\n\x05\x62uild\x18\x03 \x01(\t\x12\r\n\x05start\x18\x04 \x01(\t\x12\x10\n\x08\x66orecast\x18\x05 \x01(\t\x12!\n\x06\x63\x61uses\x18\x06 \x03(\x0b\x32\x11.guard.v1.Finding\x12\x17\n\x0f\x63\x61uses_left_out\x18\x07 \x01(\r\x12\x11\n\tunchecked\x18\x08 \x03(\t\"`\n\x0b\x46indingList\x12 \n\x05items\x18\x01 \x03(\x0b\x32\x11.guard.v1.Finding\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"J\n\x08PathList\x12\r\n\x05items\x18\x01 \x03(\t\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"(\n\x08PathNote\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"b\n\x0cPathNoteList\x12!\n\x05items\x18\x01 \x03(\x0b\x32\x12.guard.v1.PathNote\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17guard/v1/contract.proto\x12\x08guard.v1\x1a\x14guard/v1/guard.proto\x1a\x18guard/v1/rehearsal.proto\"\x97\x05\n\x08\x43ontract\x12)\n\x06status\x18\x01 \x01(\x0e\x32\x19.guard.v1.Contract.Status\x12\x31\n\nstrictness\x18\x02 \x01(\x0e\x32\x1d.guard.v1.Contract.Strictness\x12+\n\x07profile\x18\x03 \x01(\x0e\x32\x1a.guard.v1.Contract.Profile\x12)\n\nintroduced\x18\x04 \x01(\x0b\x32\x15.guard.v1.FindingList\x12\'\n\x08resolved\x18\x05 \x01(\x0b\x32\x15.guard.v1.FindingList\x12\'\n\x08\x65xisting\x18\x06 \x01(\x0b\x32\x15.guard.v1.FindingList\x12&\n\nunverified\x18\x07 \x01(\x0b\x32\x12.guard.v1.PathList\x12\'\n\x07unknown\x18\x08 \x01(\x0b\x32\x16.guard.v1.PathNoteList\x12\'\n\x08\x65xternal\x18\t \x01(\x0b\x32\x15.guard.v1.FindingList\"I\n\nStrictness\x12\x1a\n\x16STRICTNESS_UNSPECIFIED\x10\x00\x12\x0b\n\x07RELAXED\x10\x01\x12\x06\n\x02\x43I\x10\x02\x12\n\n\x06STRICT\x10\x03\"L\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x0c\n\x08\x41\x43\x43\x45PTED\x10\x01\x12\x0c\n\x08VIOLATED\x10\x02\x12\x0e\n\nUNVERIFIED\x10\x03\"p\n\x07Profile\x12\x17\n\x13PROFILE_UNSPECIFIED\x10\x00\x12\x08\n\x04\x43ODE\x10\x01\x12\x10\n\x0c\x44\x45PENDENCIES\x10\x02\x12\x11\n\rCONFIGURATION\x10\x03\x12\n\n\x06\x41SSETS\x10\x04\x12\x11\n\rDOCUMENTATION\x10\x05\"\xd3\x01\n\x08\x46orecast\x12\x0f\n\x07runtime\x18\x01 \x01(\t\x12\x0f\n\x07install\x18\x02 \x01(\t\x12\r\n\x05\x62uild\x18\x03 \x01(\t\x12\r\n\x05start\x18\x04 \x01(\t\x12\x10\n\x08\x66orecast\x18\x05 \x01(\t\x12!\n\x06\x63\x61uses\x18\x06 \x03(\x0b\x32\x11.guard.v1.Finding\x12\x17\n\x0f\x63\x61uses_left_out\x18\x07 \x01(\r\x12\x11\n\tunchecked\x18\x08 \x03(\t\x12&\n\trehearsal\x18\t \x01(\x0b\x32\x13.guard.v1.Rehearsal\"`\n\x0b\x46indingList\x12 \n\x05items\x18\x01 \x03(\x0b\x32\x11.guard.v1.Finding\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"J\n\x08PathList\x12\r\n\x05items\x18\x01 \x03(\t\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\"(\n\x08PathNote\x12\x0c\n\x04path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"b\n\x0cPathNoteList\x12!\n\x05items\x18\x01 \x03(\x0b\x32\x12.guard.v1.PathNote\x12\r\n\x05total\x18\x02 \x01(\r\x12\r\n\x05shown\x18\x03 \x01(\r\x12\x11\n\ttruncated\x18\x04 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'guard.v1.contract_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_CONTRACT']._serialized_start=60
-  _globals['_CONTRACT']._serialized_end=723
-  _globals['_CONTRACT_STRICTNESS']._serialized_start=458
-  _globals['_CONTRACT_STRICTNESS']._serialized_end=531
-  _globals['_CONTRACT_STATUS']._serialized_start=533
-  _globals['_CONTRACT_STATUS']._serialized_end=609
-  _globals['_CONTRACT_PROFILE']._serialized_start=611
-  _globals['_CONTRACT_PROFILE']._serialized_end=723
-  _globals['_FORECAST']._serialized_start=726
-  _globals['_FORECAST']._serialized_end=897
-  _globals['_FINDINGLIST']._serialized_start=899
-  _globals['_FINDINGLIST']._serialized_end=995
-  _globals['_PATHLIST']._serialized_start=997
-  _globals['_PATHLIST']._serialized_end=1071
-  _globals['_PATHNOTE']._serialized_start=1073
-  _globals['_PATHNOTE']._serialized_end=1113
-  _globals['_PATHNOTELIST']._serialized_start=1115
-  _globals['_PATHNOTELIST']._serialized_end=1213
+  _globals['_CONTRACT']._serialized_start=86
+  _globals['_CONTRACT']._serialized_end=749
+  _globals['_CONTRACT_STRICTNESS']._serialized_start=484
+  _globals['_CONTRACT_STRICTNESS']._serialized_end=557
+  _globals['_CONTRACT_STATUS']._serialized_start=559
+  _globals['_CONTRACT_STATUS']._serialized_end=635
+  _globals['_CONTRACT_PROFILE']._serialized_start=637
+  _globals['_CONTRACT_PROFILE']._serialized_end=749
+  _globals['_FORECAST']._serialized_start=752
+  _globals['_FORECAST']._serialized_end=963
+  _globals['_FINDINGLIST']._serialized_start=965
+  _globals['_FINDINGLIST']._serialized_end=1061
+  _globals['_PATHLIST']._serialized_start=1063
+  _globals['_PATHLIST']._serialized_end=1137
+  _globals['_PATHNOTE']._serialized_start=1139
+  _globals['_PATHNOTE']._serialized_end=1179
+  _globals['_PATHNOTELIST']._serialized_start=1181
+  _globals['_PATHNOTELIST']._serialized_end=1279
 # @@protoc_insertion_point(module_scope)

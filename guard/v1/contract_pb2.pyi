@@ -1,4 +1,5 @@
 from guard.v1 import guard_pb2 as _guard_pb2
+from guard.v1 import rehearsal_pb2 as _rehearsal_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -65,7 +66,7 @@ class Contract(_message.Message):
     def __init__(self, status: _Optional[_Union[Contract.Status, str]] = ..., strictness: _Optional[_Union[Contract.Strictness, str]] = ..., profile: _Optional[_Union[Contract.Profile, str]] = ..., introduced: _Optional[_Union[FindingList, _Mapping]] = ..., resolved: _Optional[_Union[FindingList, _Mapping]] = ..., existing: _Optional[_Union[FindingList, _Mapping]] = ..., unverified: _Optional[_Union[PathList, _Mapping]] = ..., unknown: _Optional[_Union[PathNoteList, _Mapping]] = ..., external: _Optional[_Union[FindingList, _Mapping]] = ...) -> None: ...
 
 class Forecast(_message.Message):
-    __slots__ = ("runtime", "install", "build", "start", "forecast", "causes", "causes_left_out", "unchecked")
+    __slots__ = ("runtime", "install", "build", "start", "forecast", "causes", "causes_left_out", "unchecked", "rehearsal")
     RUNTIME_FIELD_NUMBER: _ClassVar[int]
     INSTALL_FIELD_NUMBER: _ClassVar[int]
     BUILD_FIELD_NUMBER: _ClassVar[int]
@@ -74,6 +75,7 @@ class Forecast(_message.Message):
     CAUSES_FIELD_NUMBER: _ClassVar[int]
     CAUSES_LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
     UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    REHEARSAL_FIELD_NUMBER: _ClassVar[int]
     runtime: str
     install: str
     build: str
@@ -82,7 +84,8 @@ class Forecast(_message.Message):
     causes: _containers.RepeatedCompositeFieldContainer[_guard_pb2.Finding]
     causes_left_out: int
     unchecked: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, runtime: _Optional[str] = ..., install: _Optional[str] = ..., build: _Optional[str] = ..., start: _Optional[str] = ..., forecast: _Optional[str] = ..., causes: _Optional[_Iterable[_Union[_guard_pb2.Finding, _Mapping]]] = ..., causes_left_out: _Optional[int] = ..., unchecked: _Optional[_Iterable[str]] = ...) -> None: ...
+    rehearsal: _rehearsal_pb2.Rehearsal
+    def __init__(self, runtime: _Optional[str] = ..., install: _Optional[str] = ..., build: _Optional[str] = ..., start: _Optional[str] = ..., forecast: _Optional[str] = ..., causes: _Optional[_Iterable[_Union[_guard_pb2.Finding, _Mapping]]] = ..., causes_left_out: _Optional[int] = ..., unchecked: _Optional[_Iterable[str]] = ..., rehearsal: _Optional[_Union[_rehearsal_pb2.Rehearsal, _Mapping]] = ...) -> None: ...
 
 class FindingList(_message.Message):
     __slots__ = ("items", "total", "shown", "truncated")

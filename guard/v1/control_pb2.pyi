@@ -20,20 +20,24 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class VerifyRequest(_message.Message):
-    __slots__ = ("request", "strictness", "limit", "intent", "idempotency_key", "return_receipt")
+    __slots__ = ("request", "strictness", "limit", "intent", "idempotency_key", "return_receipt", "rehearse", "rehearse_seconds")
     REQUEST_FIELD_NUMBER: _ClassVar[int]
     STRICTNESS_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     INTENT_FIELD_NUMBER: _ClassVar[int]
     IDEMPOTENCY_KEY_FIELD_NUMBER: _ClassVar[int]
     RETURN_RECEIPT_FIELD_NUMBER: _ClassVar[int]
+    REHEARSE_FIELD_NUMBER: _ClassVar[int]
+    REHEARSE_SECONDS_FIELD_NUMBER: _ClassVar[int]
     request: _guard_pb2.CheckRequest
     strictness: _contract_pb2.Contract.Strictness
     limit: int
     intent: str
     idempotency_key: str
     return_receipt: bool
-    def __init__(self, request: _Optional[_Union[_guard_pb2.CheckRequest, _Mapping]] = ..., strictness: _Optional[_Union[_contract_pb2.Contract.Strictness, str]] = ..., limit: _Optional[int] = ..., intent: _Optional[str] = ..., idempotency_key: _Optional[str] = ..., return_receipt: _Optional[bool] = ...) -> None: ...
+    rehearse: bool
+    rehearse_seconds: float
+    def __init__(self, request: _Optional[_Union[_guard_pb2.CheckRequest, _Mapping]] = ..., strictness: _Optional[_Union[_contract_pb2.Contract.Strictness, str]] = ..., limit: _Optional[int] = ..., intent: _Optional[str] = ..., idempotency_key: _Optional[str] = ..., return_receipt: _Optional[bool] = ..., rehearse: _Optional[bool] = ..., rehearse_seconds: _Optional[float] = ...) -> None: ...
 
 class VerifyResponse(_message.Message):
     __slots__ = ("verdict", "contract", "written", "receipt_id", "receipt", "deploy")

@@ -25,39 +25,40 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from guard.v1 import contract_pb2 as guard_dot_v1_dot_contract__pb2
 from guard.v1 import guard_pb2 as guard_dot_v1_dot_guard__pb2
+from guard.v1 import rehearsal_pb2 as guard_dot_v1_dot_rehearsal__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16guard/v1/receipt.proto\x12\x08guard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17guard/v1/contract.proto\x1a\x14guard/v1/guard.proto\"W\n\x11GetReceiptRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x12\n\nreceipt_id\x18\x03 \x01(\t\"8\n\x12GetReceiptResponse\x12\"\n\x07receipt\x18\x01 \x01(\x0b\x32\x11.guard.v1.Receipt\"\xce\x05\n\x07Receipt\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\n\n\x02id\x18\x02 \x01(\t\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x61llowed\x18\x04 \x01(\x08\x12\x0f\n\x07\x61pplied\x18\x05 \x01(\x08\x12\x11\n\tpreflight\x18\x06 \x01(\x08\x12\x16\n\x0erequest_digest\x18\x07 \x01(\t\x12\x15\n\rresult_digest\x18\x08 \x01(\t\x12\x15\n\rpolicy_digest\x18\t \x01(\t\x12\x0e\n\x06\x61pp_id\x18\n \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x0b \x01(\t\x12\x0c\n\x04role\x18\x0c \x01(\t\x12\x0c\n\x04\x62\x61se\x18\r \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x0e \x01(\t\x12&\n\x06intent\x18\x0f \x01(\x0b\x32\x16.guard.v1.IntentRecord\x12$\n\x05\x66iles\x18\x10 \x03(\x0b\x32\x15.guard.v1.ChangedFile\x12#\n\x05rules\x18\x11 \x03(\x0b\x32\x14.guard.v1.RuleRecord\x12)\n\x08\x66indings\x18\x12 \x03(\x0b\x32\x17.guard.v1.FindingRecord\x12\x19\n\x11\x66indings_left_out\x18\x13 \x01(\r\x12*\n\x08\x63ontract\x18\x14 \x01(\x0b\x32\x18.guard.v1.ContractRecord\x12$\n\x05\x62last\x18\x15 \x01(\x0b\x32\x15.guard.v1.BlastRecord\x12&\n\tdecisions\x18\x16 \x01(\x0b\x32\x13.guard.v1.Decisions\x12\x11\n\tnot_known\x18\x17 \x03(\t\x12\x15\n\rchange_digest\x18\x18 \x01(\t\x12\x1a\n\x12may_have_held_keys\x18\x19 \x03(\t\x12(\n\x06\x64\x65ploy\x18\x1a \x01(\x0b\x32\x18.guard.v1.ForecastRecord\"\x9e\x01\n\x0e\x46orecastRecord\x12\x0f\n\x07runtime\x18\x01 \x01(\t\x12\x0f\n\x07install\x18\x02 \x01(\t\x12\r\n\x05\x62uild\x18\x03 \x01(\t\x12\r\n\x05start\x18\x04 \x01(\t\x12\x10\n\x08\x66orecast\x18\x05 \x01(\t\x12\'\n\x06\x63\x61uses\x18\x06 \x03(\x0b\x32\x17.guard.v1.FindingRecord\x12\x11\n\tunchecked\x18\x07 \x03(\t\"\xb3\x01\n\nRuleRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x07outcome\x18\x02 \x01(\x0e\x32\x1c.guard.v1.RuleRecord.Outcome\x12\x0f\n\x07reasons\x18\x03 \x03(\t\x12\x11\n\tcodes_off\x18\x04 \x03(\t\"F\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\n\n\x06PASSED\x10\x01\x12\t\n\x05\x46OUND\x10\x02\x12\x0b\n\x07SKIPPED\x10\x03\"\xf4\x02\n\rFindingRecord\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x13\n\x0b\x66ingerprint\x18\x03 \x01(\t\x12\x0c\n\x04path\x18\x04 \x01(\t\x12\x0c\n\x04line\x18\x05 \x01(\r\x12.\n\x06\x65\x66\x66\x65\x63t\x18\x06 \x01(\x0e\x32\x1e.guard.v1.FindingRecord.Effect\x12\x32\n\x08standing\x18\x07 \x01(\x0e\x32 .guard.v1.FindingRecord.Standing\"R\n\x06\x45\x66\x66\x65\x63t\x12\x16\n\x12\x45\x46\x46\x45\x43T_UNSPECIFIED\x10\x00\x12\x0b\n\x07REFUSED\x10\x01\x12\n\n\x06WARNED\x10\x02\x12\n\n\x06WAIVED\x10\x03\x12\x0b\n\x07NOTHING\x10\x04\"^\n\x08Standing\x12\x18\n\x14STANDING_UNSPECIFIED\x10\x00\x12\x0e\n\nINTRODUCED\x10\x01\x12\x0c\n\x08RESOLVED\x10\x02\x12\x0c\n\x08\x45XISTING\x10\x03\x12\x0c\n\x08\x45XTERNAL\x10\x04\"\xc0\x01\n\x0e\x43ontractRecord\x12)\n\x06status\x18\x01 \x01(\x0e\x32\x19.guard.v1.Contract.Status\x12\x31\n\nstrictness\x18\x02 \x01(\x0e\x32\x1d.guard.v1.Contract.Strictness\x12+\n\x07profile\x18\x03 \x01(\x0e\x32\x1a.guard.v1.Contract.Profile\x12\x12\n\nunverified\x18\x04 \x03(\t\x12\x0f\n\x07unknown\x18\x05 \x03(\t\"p\n\x0cIntentRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\r\n\x05state\x18\x03 \x01(\t\x12\r\n\x05scope\x18\x04 \x01(\t\x12\x12\n\nunexpected\x18\x05 \x03(\t\x12\x11\n\tforbidden\x18\x06 \x03(\t\"x\n\x0b\x42lastRecord\x12\r\n\x05level\x18\x01 \x01(\t\x12\x19\n\x11\x64irect_dependents\x18\x02 \x01(\r\x12\x1d\n\x15transitive_dependents\x18\x03 \x01(\r\x12\r\n\x05tests\x18\x04 \x01(\r\x12\x11\n\tprocesses\x18\x05 \x03(\t\"D\n\tDecisions\x12\x14\n\x0c\x61llow_public\x18\x01 \x01(\x08\x12\x10\n\x08\x61pproval\x18\x02 \x01(\t\x12\x0f\n\x07waivers\x18\x03 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16guard/v1/receipt.proto\x12\x08guard.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x17guard/v1/contract.proto\x1a\x14guard/v1/guard.proto\x1a\x18guard/v1/rehearsal.proto\"W\n\x11GetReceiptRequest\x12\x0e\n\x06\x61pp_id\x18\x01 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x02 \x01(\x0b\x32\x0f.guard.v1.Actor\x12\x12\n\nreceipt_id\x18\x03 \x01(\t\"8\n\x12GetReceiptResponse\x12\"\n\x07receipt\x18\x01 \x01(\x0b\x32\x11.guard.v1.Receipt\"\xce\x05\n\x07Receipt\x12\x16\n\x0e\x66ormat_version\x18\x01 \x01(\r\x12\n\n\x02id\x18\x02 \x01(\t\x12.\n\ncreated_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07\x61llowed\x18\x04 \x01(\x08\x12\x0f\n\x07\x61pplied\x18\x05 \x01(\x08\x12\x11\n\tpreflight\x18\x06 \x01(\x08\x12\x16\n\x0erequest_digest\x18\x07 \x01(\t\x12\x15\n\rresult_digest\x18\x08 \x01(\t\x12\x15\n\rpolicy_digest\x18\t \x01(\t\x12\x0e\n\x06\x61pp_id\x18\n \x01(\t\x12\x10\n\x08\x61\x63tor_id\x18\x0b \x01(\t\x12\x0c\n\x04role\x18\x0c \x01(\t\x12\x0c\n\x04\x62\x61se\x18\r \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x0e \x01(\t\x12&\n\x06intent\x18\x0f \x01(\x0b\x32\x16.guard.v1.IntentRecord\x12$\n\x05\x66iles\x18\x10 \x03(\x0b\x32\x15.guard.v1.ChangedFile\x12#\n\x05rules\x18\x11 \x03(\x0b\x32\x14.guard.v1.RuleRecord\x12)\n\x08\x66indings\x18\x12 \x03(\x0b\x32\x17.guard.v1.FindingRecord\x12\x19\n\x11\x66indings_left_out\x18\x13 \x01(\r\x12*\n\x08\x63ontract\x18\x14 \x01(\x0b\x32\x18.guard.v1.ContractRecord\x12$\n\x05\x62last\x18\x15 \x01(\x0b\x32\x15.guard.v1.BlastRecord\x12&\n\tdecisions\x18\x16 \x01(\x0b\x32\x13.guard.v1.Decisions\x12\x11\n\tnot_known\x18\x17 \x03(\t\x12\x15\n\rchange_digest\x18\x18 \x01(\t\x12\x1a\n\x12may_have_held_keys\x18\x19 \x03(\t\x12(\n\x06\x64\x65ploy\x18\x1a \x01(\x0b\x32\x18.guard.v1.ForecastRecord\"\xc6\x01\n\x0e\x46orecastRecord\x12\x0f\n\x07runtime\x18\x01 \x01(\t\x12\x0f\n\x07install\x18\x02 \x01(\t\x12\r\n\x05\x62uild\x18\x03 \x01(\t\x12\r\n\x05start\x18\x04 \x01(\t\x12\x10\n\x08\x66orecast\x18\x05 \x01(\t\x12\'\n\x06\x63\x61uses\x18\x06 \x03(\x0b\x32\x17.guard.v1.FindingRecord\x12\x11\n\tunchecked\x18\x07 \x03(\t\x12&\n\trehearsal\x18\x08 \x01(\x0b\x32\x13.guard.v1.Rehearsal\"\xb3\x01\n\nRuleRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12-\n\x07outcome\x18\x02 \x01(\x0e\x32\x1c.guard.v1.RuleRecord.Outcome\x12\x0f\n\x07reasons\x18\x03 \x03(\t\x12\x11\n\tcodes_off\x18\x04 \x03(\t\"F\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\n\n\x06PASSED\x10\x01\x12\t\n\x05\x46OUND\x10\x02\x12\x0b\n\x07SKIPPED\x10\x03\"\xf4\x02\n\rFindingRecord\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0c\n\x04rule\x18\x02 \x01(\t\x12\x13\n\x0b\x66ingerprint\x18\x03 \x01(\t\x12\x0c\n\x04path\x18\x04 \x01(\t\x12\x0c\n\x04line\x18\x05 \x01(\r\x12.\n\x06\x65\x66\x66\x65\x63t\x18\x06 \x01(\x0e\x32\x1e.guard.v1.FindingRecord.Effect\x12\x32\n\x08standing\x18\x07 \x01(\x0e\x32 .guard.v1.FindingRecord.Standing\"R\n\x06\x45\x66\x66\x65\x63t\x12\x16\n\x12\x45\x46\x46\x45\x43T_UNSPECIFIED\x10\x00\x12\x0b\n\x07REFUSED\x10\x01\x12\n\n\x06WARNED\x10\x02\x12\n\n\x06WAIVED\x10\x03\x12\x0b\n\x07NOTHING\x10\x04\"^\n\x08Standing\x12\x18\n\x14STANDING_UNSPECIFIED\x10\x00\x12\x0e\n\nINTRODUCED\x10\x01\x12\x0c\n\x08RESOLVED\x10\x02\x12\x0c\n\x08\x45XISTING\x10\x03\x12\x0c\n\x08\x45XTERNAL\x10\x04\"\xc0\x01\n\x0e\x43ontractRecord\x12)\n\x06status\x18\x01 \x01(\x0e\x32\x19.guard.v1.Contract.Status\x12\x31\n\nstrictness\x18\x02 \x01(\x0e\x32\x1d.guard.v1.Contract.Strictness\x12+\n\x07profile\x18\x03 \x01(\x0e\x32\x1a.guard.v1.Contract.Profile\x12\x12\n\nunverified\x18\x04 \x03(\t\x12\x0f\n\x07unknown\x18\x05 \x03(\t\"p\n\x0cIntentRecord\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07purpose\x18\x02 \x01(\t\x12\r\n\x05state\x18\x03 \x01(\t\x12\r\n\x05scope\x18\x04 \x01(\t\x12\x12\n\nunexpected\x18\x05 \x03(\t\x12\x11\n\tforbidden\x18\x06 \x03(\t\"x\n\x0b\x42lastRecord\x12\r\n\x05level\x18\x01 \x01(\t\x12\x19\n\x11\x64irect_dependents\x18\x02 \x01(\r\x12\x1d\n\x15transitive_dependents\x18\x03 \x01(\r\x12\r\n\x05tests\x18\x04 \x01(\r\x12\x11\n\tprocesses\x18\x05 \x03(\t\"D\n\tDecisions\x12\x14\n\x0c\x61llow_public\x18\x01 \x01(\x08\x12\x10\n\x08\x61pproval\x18\x02 \x01(\t\x12\x0f\n\x07waivers\x18\x03 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'guard.v1.receipt_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_GETRECEIPTREQUEST']._serialized_start=116
-  _globals['_GETRECEIPTREQUEST']._serialized_end=203
-  _globals['_GETRECEIPTRESPONSE']._serialized_start=205
-  _globals['_GETRECEIPTRESPONSE']._serialized_end=261
-  _globals['_RECEIPT']._serialized_start=264
-  _globals['_RECEIPT']._serialized_end=982
-  _globals['_FORECASTRECORD']._serialized_start=985
-  _globals['_FORECASTRECORD']._serialized_end=1143
-  _globals['_RULERECORD']._serialized_start=1146
-  _globals['_RULERECORD']._serialized_end=1325
-  _globals['_RULERECORD_OUTCOME']._serialized_start=1255
-  _globals['_RULERECORD_OUTCOME']._serialized_end=1325
-  _globals['_FINDINGRECORD']._serialized_start=1328
-  _globals['_FINDINGRECORD']._serialized_end=1700
-  _globals['_FINDINGRECORD_EFFECT']._serialized_start=1522
-  _globals['_FINDINGRECORD_EFFECT']._serialized_end=1604
-  _globals['_FINDINGRECORD_STANDING']._serialized_start=1606
-  _globals['_FINDINGRECORD_STANDING']._serialized_end=1700
-  _globals['_CONTRACTRECORD']._serialized_start=1703
-  _globals['_CONTRACTRECORD']._serialized_end=1895
-  _globals['_INTENTRECORD']._serialized_start=1897
-  _globals['_INTENTRECORD']._serialized_end=2009
-  _globals['_BLASTRECORD']._serialized_start=2011
-  _globals['_BLASTRECORD']._serialized_end=2131
-  _globals['_DECISIONS']._serialized_start=2133
-  _globals['_DECISIONS']._serialized_end=2201
+  _globals['_GETRECEIPTREQUEST']._serialized_start=142
+  _globals['_GETRECEIPTREQUEST']._serialized_end=229
+  _globals['_GETRECEIPTRESPONSE']._serialized_start=231
+  _globals['_GETRECEIPTRESPONSE']._serialized_end=287
+  _globals['_RECEIPT']._serialized_start=290
+  _globals['_RECEIPT']._serialized_end=1008
+  _globals['_FORECASTRECORD']._serialized_start=1011
+  _globals['_FORECASTRECORD']._serialized_end=1209
+  _globals['_RULERECORD']._serialized_start=1212
+  _globals['_RULERECORD']._serialized_end=1391
+  _globals['_RULERECORD_OUTCOME']._serialized_start=1321
+  _globals['_RULERECORD_OUTCOME']._serialized_end=1391
+  _globals['_FINDINGRECORD']._serialized_start=1394
+  _globals['_FINDINGRECORD']._serialized_end=1766
+  _globals['_FINDINGRECORD_EFFECT']._serialized_start=1588
+  _globals['_FINDINGRECORD_EFFECT']._serialized_end=1670
+  _globals['_FINDINGRECORD_STANDING']._serialized_start=1672
+  _globals['_FINDINGRECORD_STANDING']._serialized_end=1766
+  _globals['_CONTRACTRECORD']._serialized_start=1769
+  _globals['_CONTRACTRECORD']._serialized_end=1961
+  _globals['_INTENTRECORD']._serialized_start=1963
+  _globals['_INTENTRECORD']._serialized_end=2075
+  _globals['_BLASTRECORD']._serialized_start=2077
+  _globals['_BLASTRECORD']._serialized_end=2197
+  _globals['_DECISIONS']._serialized_start=2199
+  _globals['_DECISIONS']._serialized_end=2267
 # @@protoc_insertion_point(module_scope)

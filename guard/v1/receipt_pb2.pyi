@@ -3,6 +3,7 @@ import datetime
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from guard.v1 import contract_pb2 as _contract_pb2
 from guard.v1 import guard_pb2 as _guard_pb2
+from guard.v1 import rehearsal_pb2 as _rehearsal_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from google.protobuf import descriptor as _descriptor
@@ -85,7 +86,7 @@ class Receipt(_message.Message):
     def __init__(self, format_version: _Optional[int] = ..., id: _Optional[str] = ..., created_at: _Optional[_Union[datetime.datetime, _timestamp_pb2.Timestamp, _Mapping]] = ..., allowed: _Optional[bool] = ..., applied: _Optional[bool] = ..., preflight: _Optional[bool] = ..., request_digest: _Optional[str] = ..., result_digest: _Optional[str] = ..., policy_digest: _Optional[str] = ..., app_id: _Optional[str] = ..., actor_id: _Optional[str] = ..., role: _Optional[str] = ..., base: _Optional[str] = ..., description: _Optional[str] = ..., intent: _Optional[_Union[IntentRecord, _Mapping]] = ..., files: _Optional[_Iterable[_Union[_guard_pb2.ChangedFile, _Mapping]]] = ..., rules: _Optional[_Iterable[_Union[RuleRecord, _Mapping]]] = ..., findings: _Optional[_Iterable[_Union[FindingRecord, _Mapping]]] = ..., findings_left_out: _Optional[int] = ..., contract: _Optional[_Union[ContractRecord, _Mapping]] = ..., blast: _Optional[_Union[BlastRecord, _Mapping]] = ..., decisions: _Optional[_Union[Decisions, _Mapping]] = ..., not_known: _Optional[_Iterable[str]] = ..., change_digest: _Optional[str] = ..., may_have_held_keys: _Optional[_Iterable[str]] = ..., deploy: _Optional[_Union[ForecastRecord, _Mapping]] = ...) -> None: ...
 
 class ForecastRecord(_message.Message):
-    __slots__ = ("runtime", "install", "build", "start", "forecast", "causes", "unchecked")
+    __slots__ = ("runtime", "install", "build", "start", "forecast", "causes", "unchecked", "rehearsal")
     RUNTIME_FIELD_NUMBER: _ClassVar[int]
     INSTALL_FIELD_NUMBER: _ClassVar[int]
     BUILD_FIELD_NUMBER: _ClassVar[int]
@@ -93,6 +94,7 @@ class ForecastRecord(_message.Message):
     FORECAST_FIELD_NUMBER: _ClassVar[int]
     CAUSES_FIELD_NUMBER: _ClassVar[int]
     UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    REHEARSAL_FIELD_NUMBER: _ClassVar[int]
     runtime: str
     install: str
     build: str
@@ -100,7 +102,8 @@ class ForecastRecord(_message.Message):
     forecast: str
     causes: _containers.RepeatedCompositeFieldContainer[FindingRecord]
     unchecked: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, runtime: _Optional[str] = ..., install: _Optional[str] = ..., build: _Optional[str] = ..., start: _Optional[str] = ..., forecast: _Optional[str] = ..., causes: _Optional[_Iterable[_Union[FindingRecord, _Mapping]]] = ..., unchecked: _Optional[_Iterable[str]] = ...) -> None: ...
+    rehearsal: _rehearsal_pb2.Rehearsal
+    def __init__(self, runtime: _Optional[str] = ..., install: _Optional[str] = ..., build: _Optional[str] = ..., start: _Optional[str] = ..., forecast: _Optional[str] = ..., causes: _Optional[_Iterable[_Union[FindingRecord, _Mapping]]] = ..., unchecked: _Optional[_Iterable[str]] = ..., rehearsal: _Optional[_Union[_rehearsal_pb2.Rehearsal, _Mapping]] = ...) -> None: ...
 
 class RuleRecord(_message.Message):
     __slots__ = ("id", "outcome", "reasons", "codes_off")

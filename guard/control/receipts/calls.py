@@ -78,4 +78,5 @@ def _asked(receipt: Receipt) -> object:
 
 
 def _outcome(receipt: Receipt) -> object:
-    return receipt.allowed, receipt.findings, receipt.findings_left_out
+    rehearsal = receipt.deploy and receipt.deploy.rehearsal
+    return receipt.allowed, receipt.findings, receipt.findings_left_out, rehearsal and rehearsal.outcome

@@ -27,6 +27,7 @@ from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
 from ...keys.mask import Masker, mask, shorten
 from ...model.verdict import Finding, Verdict
+from ...text.encoding import carriable
 from ..blast import blast
 from ..radius import Section
 from .digests import digests_of
@@ -34,11 +35,11 @@ from .digests import digests_of
 MAX_ITEMS = 1000
 _MAX_PROSE = 1000
 _MAX_REASONS = 20
-_NEVER_KNOWN = (
-    "No tests were run.",
-    "Nothing was built, type-checked or started.",
-    "Whether the Change does what its description says was not judged.",
+_NOT_RUN = ("No tests were run.", "Nothing was built, type-checked or started.")
+_NOT_REHEARSED = (
+    "No tests were run but those of the build, and nothing ran with the network or real Secrets.",
 )
+_NEVER_KNOWN = "Whether the Change does what its description says was not judged."
 _COUNTED = (Section.DIRECT_DEPENDENTS, Section.TRANSITIVE_DEPENDENTS, Section.TESTS, Section.PROCESSES)
 
 
@@ -68,7 +69,7 @@ def make_receipt(judgement: Judgement, review: Review, answer: Verification, cre
         base=texts.prose(change.base),
         description=texts.prose(change.description),
         intent=_intent(review, applied, texts),
-        files=[replace(file, path=_carriable(file.path)) for file in verdict.files],
+        files=[replace(file, path=carriable(file.path)) for file in verdict.files],
         rules=rules,
         findings=findings,
         findings_left_out=left_out,
@@ -79,7 +80,11 @@ def make_receipt(judgement: Judgement, review: Review, answer: Verification, cre
             approval=texts.prose(change.approval),
             waivers=[texts.prose(reason) for reason in waivers],
         ),
-        not_known=[*_NEVER_KNOWN, *_not_seen(rules, contract, applied, left_out)],
+        not_known=[
+            *(_NOT_REHEARSED if answer.deploy.rehearsal else _NOT_RUN),
+            _NEVER_KNOWN,
+            *_not_seen(rules, contract, applied, left_out),
+        ],
         may_have_held_keys=texts.paths(_may_have_held_keys(review) if applied else ()),
         deploy=_forecast(answer.deploy, findings, texts) if applied else None,
     )
@@ -99,16 +104,11 @@ class _Texts:
         # One search in place of a thousand.
         if self._masker.holds_key("\n".join(first)):
             first = [self._masker.text(path) for path in first]
-        return [_carriable(path) for path in first]
-
-
-def _carriable(text: str) -> str:
-    """PostgreSQL's text holds no NUL, and UTF-8 no half of a surrogate pair."""
-    return text.replace("\0", "?").encode(errors="replace").decode()
+        return [carriable(path) for path in first]
 
 
 def _prose(masked: str) -> str:
-    return shorten(_carriable(masked), _MAX_PROSE)
+    return shorten(carriable(masked), _MAX_PROSE)
 
 
 def _findings(
@@ -216,6 +216,7 @@ def _forecast(deploy: Forecast, findings: Sequence[FindingRecord], texts: _Texts
         forecast=deploy.forecast,
         causes=[lasting[cause.fingerprint] for cause in deploy.causes if cause.fingerprint in lasting],
         unchecked=[texts.prose(sentence) for sentence in deploy.unchecked],
+        rehearsal=deploy.rehearsal,
     )
 
 

@@ -1,0 +1,70 @@
+"""A rehearsal as an answer and a receipt tell it. proto/guard/v1/rehearsal.proto says what each field is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from .rehearsal import Look, RehearsalOutcome, Rehearsed, Stage, Trial
+
+_NO_BROWSER = "No browser looked at the pages, so only their statuses were checked."
+
+
+class PageState(StrEnum):
+    """What a page of the result showed."""
+
+    OK = "ok"
+    EMPTY = "empty"
+    BROKEN = "broken"
+    UNSEEN = "unseen"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RehearsedPage:
+    """One page of the result. `reason` says why it is broken or unseen."""
+
+    path: str
+    status: int
+    state: PageState
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rehearsal:
+    """How the result's Deploy went when it was tried. Its texts are masked."""
+
+    outcome: RehearsalOutcome
+    reason: str = ""
+    runtime: str = ""
+    stages: Sequence[Stage] = ()
+    base_stages: Sequence[Stage] = ()
+    pages: Sequence[RehearsedPage] = ()
+    note: str = ""
+
+
+def record_of(rehearsed: Rehearsed, shown: Callable[[str], str]) -> Rehearsal:
+    """Sums a rehearsal up. `shown` makes an App's text fit to leave the guard."""
+    result = rehearsed.result
+    seen = [look for look in result.pages if not look.unseen]
+    return Rehearsal(
+        outcome=rehearsed.outcome,
+        reason=shown(rehearsed.reason),
+        runtime=shown(result.runtime),
+        stages=_stages(result, shown),
+        base_stages=_stages(rehearsed.base, shown),
+        pages=[_page(look, shown) for look in result.pages],
+        note=_NO_BROWSER if seen and all(look.has_content is None for look in seen) else "",
+    )
+
+
+def _stages(trial: Trial, shown: Callable[[str], str]) -> list[Stage]:
+    return [Stage(shown(stage.name), round(float(stage.seconds), 2)) for stage in trial.stages]
+
+
+def _page(look: Look, shown: Callable[[str], str]) -> RehearsedPage:
+    if look.unseen:
+        state, reason = PageState.UNSEEN, look.unseen
+    elif look.fault:
+        state, reason = PageState.BROKEN, look.fault.message
+    else:
+        state, reason = PageState.EMPTY if look.has_content is False else PageState.OK, ""
+    return RehearsedPage(path=shown(look.path), status=look.status, state=state, reason=shown(reason))
