@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.project import Project
 from ..project.requirements import Line
+from .wanted import Wanted
 
 
 class Drift(NamedTuple):
@@ -72,6 +73,8 @@ class Manager:
     other_lists: Callable[[Project], Iterable[str]] = lambda project: ()
     # Each line of the main list, or of what that includes, at which it surely stops.
     rejected_lines: Callable[[Project], Iterable[Rejected]] = lambda project: ()
+    # For Python, what a rehearsal installs. It may call for the lines that uv reads in its lock file.
+    wanted: Callable[[Project, Callable[[], list[str]]], Wanted] = lambda project, exported: Wanted(())
 
     # For advice: the command that writes the lock file, and whether a frozen install stops without one.
     lock_command: str = ""

@@ -11,6 +11,7 @@ from ..project.project import Project
 from ..project.requirements import REQUIREMENTS, Line, all_lines, included, list_text, listings, main_lines
 from ..syntax.work import PARSE, RESOLUTION, spend
 from .manager import Manager, Rejected
+from .wanted import NotFromIndexError, Wanted, plain
 
 _MAX_LINE = 500
 _OPTIONS = re.compile(r"(?:^| )-")
@@ -23,6 +24,10 @@ _ELSEWHERE = re.compile(r"(?!// )(?:\.(?!\.\.)|file:|.*(?:/|\$\{|\.(?:whl|zip|ta
 _UNKNOWN_PATH = re.compile(r"://|file:|\$\{|\\|(?:^|[\s=])(?:-[rc])?['\"]?/")
 # Before 24.1, pip took a bound such as `>=1.*`.
 _OLD_BOUND = re.compile(r"([<>]=?\s*+[\d.]+)\.\*")
+# These choose among a release's files, and leave the packages and their index as they are.
+_OF_FILES = re.compile(
+    r"(?:^|\s)--(?:(?:hash|only-binary|trusted-host)[=\s]\s*+\S++|prefer-binary|require-hashes)"
+)
 
 
 def rejected_lines(project: Project) -> Iterator[Rejected]:
@@ -70,6 +75,17 @@ def _may_be_requirement(text: str) -> bool:
     return True
 
 
+def _wanted(project: Project, _: object) -> Wanted:
+    asked: list[str] = []
+    constraints: list[str] = []
+    for path, lines, is_constraint in listings(project):
+        if lines is None:
+            raise NotFromIndexError(f"{REQUIREMENTS} includes a list that is not among the App's files")
+        texts = (_OF_FILES.sub("", line.text).strip() for line in lines if not included(path, line))
+        (constraints if is_constraint else asked).extend(plain(path, filter(None, texts)))
+    return Wanted(tuple(asked), tuple(constraints))
+
+
 PIP = Manager(
     name="pip",
     list_file=REQUIREMENTS,
@@ -80,4 +96,5 @@ PIP = Manager(
     main_list=main_lines,
     other_lists=all_lines,
     rejected_lines=rejected_lines,
+    wanted=_wanted,
 )

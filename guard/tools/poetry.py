@@ -7,20 +7,25 @@ See https://python-poetry.org/docs/basic-usage/#installing-with-poetrylock.
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from ..project.project import Project
 from ..project.pyproject import NO_PYPROJECT, PYPROJECT, pyproject, standard_lines
 from ..project.requirements import normalised, requirements_in
-from ..project.values import at, items, load_toml_lock, table, texts
+from ..project.values import at, items, load_toml_lock, table, text, texts
 from .manager import Drift, Manager
+from .wanted import NotFromIndexError, Wanted, plain
 
 # The names and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^    \{file = "[^\n]*+\n')
 _WRITER = re.compile(rb"[^\n]{0,100}Poetry (\d{1,3})\.(\d{1,3})")
 _PROJECT_KEYS = ("requires-python", "dependencies", "optional-dependencies")
 _FIRST_KEYS = ("dependencies", "source", "extras", "dev-dependencies")
+_ELSEWHERE = {"git", "url", "path", "file", "source"}
+_CLAUSE = re.compile(r"([<>=!~^]*+)\s*+([^\s,]++)")
+_RELEASE = re.compile(r"\d{1,9}(?:\.\d{1,9})*+")
 
 
 def poetry_settings(project: Project) -> dict[str, Any]:
@@ -106,6 +111,65 @@ def _read(data: bytes) -> dict[str, Any] | None:
     return values if isinstance(at(values, "metadata", "content-hash"), str) else None
 
 
+def _wanted(project: Project, _: object) -> Wanted:
+    """The main group, held to the lock file's versions."""
+    settings, lock_file = poetry_settings(project), POETRY.lock_file(project)
+    root, lock = pyproject(project), project.parsed(lock_file, _read) if lock_file else {}
+    if root is None or lock is None:
+        raise NotFromIndexError(f"{PYPROJECT} or its lock file cannot be read")
+    listed = [
+        (name, choice)
+        for name, choices in table(settings, "dependencies").items()
+        for choice in items(choices) or [choices]
+        if name != "python" and not at(choice, "optional")
+    ]
+    if settings.get("source") or any(_ELSEWHERE & table(choice).keys() for _, choice in listed):
+        raise NotFromIndexError(f"{PYPROJECT} takes a package from elsewhere than the usual index")
+    # Beside `[project] dependencies`, Poetry's own table only says more of the same packages.
+    lines = root.dependencies or [_line(name, choice, bool(lock)) for name, choice in listed]
+    return Wanted(plain(PYPROJECT, lines), plain(lock_file, _pins(items(lock, "package"))))
+
+
+def _pins(packages: list[Any]) -> Iterator[str]:
+    """A package that is locked at several versions has the marker of each."""
+    counts = Counter(text(package, "name") for package in packages)
+    for package in packages:
+        pin = f"{text(package, 'name')}=={text(package, 'version')}"
+        if counts[text(package, "name")] == 1:
+            yield pin
+        elif marker := text(package, "markers") or text(package, "markers", "main"):
+            yield f"{pin}; {marker}"
+
+
+def _line(name: str, choice: Any, is_locked: bool) -> str:
+    """See https://python-poetry.org/docs/dependency-specification."""
+    version = text(choice) or text(choice, "version")
+    bounds = [] if is_locked and "|" in version else _bounds(version)
+    markers = [text(choice, "markers")]
+    markers += [f"python_full_version {sign} '{bound}'" for sign, bound in _bounds(text(choice, "python"))]
+    markers += [f"sys_platform == '{platform}'" for platform in texts(choice, "platform")]
+    marker = " and ".join(f"({each})" for each in markers if each)
+    line = f"{name}[{','.join(texts(choice, 'extras'))}] {','.join(map(''.join, bounds))}"
+    return f"{line}; {marker}" if marker else line
+
+
+def _bounds(versions: str) -> list[tuple[str, str]]:
+    """Poetry's range as the standard's operators and versions."""
+    if "|" in versions:
+        raise NotFromIndexError(f"{PYPROJECT} has a choice of ranges, which only Poetry reads")
+    bounds = []
+    for sign, version in _CLAUSE.findall(versions):
+        if sign in ("^", "~") and (release := _RELEASE.match(version)):
+            numbers = list(map(int, release[0].split(".")))
+            # A caret keeps the first number that is not zero, and a tilde the first two.
+            last = len(numbers) - 1
+            place = min(1, last) if sign == "~" else next((i for i, n in enumerate(numbers) if n), last)
+            bounds += [(">=", version), ("<", ".".join(map(str, [*numbers[:place], numbers[place] + 1])))]
+        elif version != "*":
+            bounds.append(("==" if sign in ("", "=") else sign, version))
+    return bounds
+
+
 POETRY: Manager = Manager(
     name="poetry",
     list_file=PYPROJECT,
@@ -119,4 +183,5 @@ POETRY: Manager = Manager(
     other_lists=_other_lists,
     locked_names=_locked_names,
     drifts=_drifts,
+    wanted=_wanted,
 )

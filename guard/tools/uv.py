@@ -6,7 +6,7 @@ See https://docs.astral.sh/uv/concepts/projects/sync.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..project.layout import join
@@ -17,12 +17,16 @@ from ..project.values import MAX_NAME, at, items, load_toml_lock, table, text, t
 from ..project.workspace import member_folders
 from ..syntax.work import PARSE, RESOLUTION, WALK, spend
 from .manager import Drift, Manager
+from .wanted import NotFromIndexError, Wanted, plain
 
 # The addresses and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^(?:    \{ url = "|sdist = \{)[^\n]*+\n')
 _EXTRA = re.compile(r"extra == '([^']*+)'")
 _OF_PLATFORM = re.compile("platform|os_name")
 _MAX_GROUPS = 100
+# With one of these settings, packages come from elsewhere, or other releases are chosen.
+_SOURCES = {"index", "index-url", "extra-index-url", "find-links", "no-index", "sources", "workspace"}
+_CHOICES = {"exclude-newer", "exclude-dependencies", "resolution", "prerelease", "dependency-metadata"}
 
 
 def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
@@ -167,6 +171,33 @@ def _folder(package: Any) -> str:
     return str(source.get("virtual") or source.get("editable") or source.get("directory") or "")
 
 
+def _wanted(project: Project, exported: Callable[[], list[str]]) -> Wanted:
+    root, is_locked = pyproject(project), bool(UV.lock_file(project))
+    if root is None or "uv.toml" in project.files or (not is_locked and "dependencies" in root.dynamic):
+        raise NotFromIndexError(f"{PYPROJECT} does not say all that is installed")
+    settings = table(root.tools, "uv")
+    if others := sorted(key for key in (_SOURCES if is_locked else _SOURCES | _CHOICES) if settings.get(key)):
+        raise NotFromIndexError(f"{PYPROJECT} sets `tool.uv.{others[0]}`, which a rehearsal does not follow")
+    to_build = plain(PYPROJECT, _to_build(root))
+    if is_locked:
+        pins = plain(UV.lock_file(project), exported())
+        return Wanted(pins, overrides=pins, to_build=to_build)
+    bounds = (
+        plain(PYPROJECT, texts(settings, f"{kind}-dependencies")) for kind in ("constraint", "override")
+    )
+    return Wanted(plain(PYPROJECT, root.dependencies), next(bounds), next(bounds), to_build)
+
+
+def _to_build(root: PyProject) -> list[str]:
+    """See https://docs.astral.sh/uv/concepts/projects/config/#project-packaging."""
+    if not table(root.tools, "uv").get("package", "build-system" in root.values):
+        return []
+    needs = texts(root.values, "build-system", "requires") or ["setuptools"]
+    # Hatchling asks for this package only once it runs.
+    is_hatch = text(root.values, "build-system", "build-backend").startswith("hatchling")
+    return [*needs, "editables"] if is_hatch else needs
+
+
 UV: Manager = Manager(
     name="uv",
     list_file=PYPROJECT,
@@ -179,4 +210,5 @@ UV: Manager = Manager(
     other_lists=_other_lists,
     locked_names=_locked_names,
     drifts=_drifts,
+    wanted=_wanted,
 )
