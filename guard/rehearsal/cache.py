@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from shutil import rmtree as remove
 
 from ..model.errors import GuardError
+from .files import remove
 
 DAY = 24 * 60 * 60
 

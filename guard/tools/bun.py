@@ -16,9 +16,11 @@ from ..project.workspace import root_and_members
 from ..syntax.reading import Trait
 from ..text.json_text import plain_json
 from .calls import KnownCall, ServesByOptions
+from .fetching import Fetching
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
 from .manager import Drift, Manager
 
+_PLACES = '--registry "$REGISTRY" --cache-dir "$STORE"'
 _BINARY = b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n"
 
 
@@ -149,6 +151,15 @@ BUN: Manager = Manager(
     list_file=PACKAGE_JSON,
     lock_files=("bun.lock", "bun.lockb"),
     install=lambda project: "bun install --frozen-lockfile",
+    fetching=Fetching(
+        flags=f"--ignore-scripts {_PLACES}",
+        resolve="bun install --save-text-lockfile",
+        lock_file="bun.lock",
+        convert="bun install --save-text-lockfile --frozen-lockfile --lockfile-only --ignore-scripts",
+        before_address=r'\["[^"\s]+", "|\["@?[^"@\s]+@',
+        offline_flags=_PLACES,
+        withheld={"bunfig.toml": b"install"},
+    ),
     lock_command="bun install",
     pin="bun@1.3.0",
     locked_names=_locked_names,

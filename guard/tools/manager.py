@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.project import Project
 from ..project.requirements import Line
+from .fetching import Fetching
 from .wanted import Wanted
 
 
@@ -52,6 +53,8 @@ class Manager:
     is_used: Callable[[Project], bool] = lambda project: False
     # The command with which Basemodo installs.
     install: Callable[[Project], str]
+    # For Node, how a rehearsal does so.
+    fetching: Fetching | None = None
 
     # The packages that the lock file installs where the App can import them. None if it cannot be read.
     locked_names: Callable[[Project, str], frozenset[str] | None] = lambda project, lock_file: None

@@ -5,7 +5,7 @@ See https://docs.npmjs.com/cli/commands/npm-ci.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, SECTIONS, PackageJson, package_json
@@ -14,11 +14,14 @@ from ..project.ranges import mentioned, misses
 from ..project.values import at, load_json, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import give_up
+from .fetching import Fetching
 from .manager import Drift, Manager
 
 _MODULES = "node_modules/"
 _MAX_FOLDER = 1000
 _FREE_STEPS = 100_000
+# The first format does not say which packages have scripts.
+_NEEDS_REBUILD = re.compile(rb'"(?:hasInstallScript|link)":\s*true|"lockfileVersion":\s*1')
 _LEAVES_PEERS = re.compile(rb"legacy-peer-deps|force|omit")
 
 
@@ -138,6 +141,16 @@ def _needs(entry: Any) -> tuple[str, ...]:
     )
 
 
+def _finish(lock: bytes, scripts: Mapping[str, str]) -> str:
+    """The scripts that an install runs: https://docs.npmjs.com/cli/using-npm/scripts#npm-ci."""
+    commands = ["npm rebuild --foreground-scripts"] if _NEEDS_REBUILD.search(lock) else []
+    # A rebuild runs the App's own `install` too, and `npm run` runs the scripts before and after one.
+    for event in ("prepublish", "prepare") if commands else ("install", "prepublish", "prepare"):
+        names = [event] if event in scripts else [f"pre{event}", f"post{event}"]
+        commands += [f"npm run {name}" for name in names if name in scripts]
+    return " && ".join(commands)
+
+
 NPM: Manager = Manager(
     name="npm",
     list_file=PACKAGE_JSON,
@@ -145,6 +158,14 @@ NPM: Manager = Manager(
     unnoticed_lock_file="npm-shrinkwrap.json",
     settings_files=(".npmrc",),
     install=lambda project: "npm ci" if NPM.lock_file(project) else "npm install",
+    fetching=Fetching(
+        flags='--ignore-scripts --git=false --registry "$REGISTRY" --cache "$STORE" --fetch-retries 0',
+        resolve="npm install --package-lock",
+        lock_file="package-lock.json",
+        before_address=r'"(?:resolved|version)":\s*"',
+        finish=_finish,
+        environment={f"npm_config_{name}": "false" for name in ("audit", "fund", "update_notifier")},
+    ),
     lock_command="npm install",
     locked_names=_locked_names,
     drifts=_drifts,

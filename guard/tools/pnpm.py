@@ -14,6 +14,7 @@ from ..project.ranges import mentioned
 from ..project.values import at, load_yaml, table, text_of, text_table, texts
 from ..project.workspace import PNPM_WORKSPACE, root_and_members, workspace
 from ..syntax.work import RESOLUTION, WALK, blocks, spend
+from .fetching import Fetching
 from .manager import Drift, Manager
 
 # Where a package is listed twice, pnpm takes the later of these.
@@ -33,6 +34,7 @@ _PACKAGE = re.compile(r"^  ['\"]?/?((?:@[\w.-]++/)?[\w.-]++)[@/]\d", re.MULTILIN
 _HOISTS = re.compile(rb"(?i)shamefully-?hoist|public-?hoist|node-?linker")
 # Up to pnpm 9, packages with these words in their names are hoisted unasked.
 _HOISTED = re.compile("eslint|prettier")
+_PLACES = '--registry "$REGISTRY" --store-dir "$STORE"'
 _PINNED = re.compile(r"pnpm@(\d{1,3})\.")
 
 
@@ -198,6 +200,20 @@ PNPM: Manager = Manager(
     lock_files=("pnpm-lock.yaml",),
     settings_files=(".npmrc", PNPM_WORKSPACE),
     install=lambda project: "pnpm install --frozen-lockfile",
+    fetching=Fetching(
+        flags=f"--ignore-scripts --ignore-pnpmfile --config.fetch-retries=0 {_PLACES}",
+        lock_file="pnpm-lock.yaml",
+        before_address=r"\b(?:tarball|repo): ['\"]?",
+        offline_flags=f"--offline {_PLACES}",
+        # Otherwise it fetches the version of itself that the App names, or installs again before a script.
+        environment={
+            "npm_config_manage_package_manager_versions": "false",
+            "npm_config_update_notifier": "false",
+            "pnpm_config_pm_on_fail": "ignore",
+            "pnpm_config_verify_deps_before_run": "false",
+        },
+        withheld={".pnpmfile.cjs": b"", ".pnpmfile.mjs": b""},
+    ),
     lock_command="pnpm install",
     needs_lock=lambda project: True,
     # https://pnpm.io/settings#linkworkspacepackages

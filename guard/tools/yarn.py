@@ -5,7 +5,7 @@ See https://classic.yarnpkg.com/en/docs/cli/install and https://yarnpkg.com/cli/
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
@@ -14,9 +14,11 @@ from ..project.ranges import is_range, mentioned
 from ..project.values import at, load_yaml, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import PARSE, RESOLUTION, spend
+from .fetching import Fetching
 from .manager import Drift, Manager
 
 _BERRY_SETTINGS = ".yarnrc.yml"
+_PLACES = '--non-interactive --registry "$REGISTRY" --cache-folder "$STORE"'
 # An entry is a line of `name@range` patterns and the indented lines below it. YAML marks a long key with `?`.
 _ENTRY = re.compile(r"^(?:\? )?([^\s#:][^\n]*+)\n((?:[ :][^\n]*+\n?)*+)", re.MULTILINE)
 _VERSION = re.compile(r'^[ :] version:? "?([^\s"]++)', re.MULTILINE)
@@ -40,6 +42,12 @@ def _install(project: Project) -> str:
 def _is_berry(project: Project) -> bool:
     named = (package_json(project) or NO_PACKAGE).package_manager
     return _BERRY_SETTINGS in project.files or bool(re.match(r"yarn@[2-9]", named))
+
+
+def _unsupported(read: Callable[[str], bytes]) -> str:
+    is_named = re.search(rb'"packageManager":\s*"yarn@[2-9]', read(PACKAGE_JSON))
+    is_berry = is_named or read(_BERRY_SETTINGS) or b"\n__metadata:" in read("yarn.lock")
+    return "yarn 2 and later cannot be rehearsed" if is_berry else ""
 
 
 def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:
@@ -129,6 +137,17 @@ YARN: Manager = Manager(
     lock_files=("yarn.lock",),
     settings_files=(_BERRY_SETTINGS,),
     install=_install,
+    fetching=Fetching(
+        flags=f"--ignore-scripts {_PLACES}",
+        resolve="yarn install",
+        lock_file="yarn.lock",
+        before_address=r'\n +resolved "?',
+        own_registry="yarn --silent config get registry",
+        offline_flags=f"--offline {_PLACES}",
+        environment={"YARN_IGNORE_PATH": "1", "YARN_DISABLE_SELF_UPDATE_CHECK": "true"},
+        withheld={".yarnrc": b""},
+        unsupported=_unsupported,
+    ),
     lock_command="yarn install",
     needs_lock=_is_berry,
     pin="yarn@1.22.22",

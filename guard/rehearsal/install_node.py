@@ -1,0 +1,189 @@
+"""Installs Node's packages in two cells, so that no code ever runs where a registry can be reached.
+
+The first cell has the gateway and the manifests, and what it fetches is kept. The second has the App and
+a copy of that, and runs the install's scripts.
+"""
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from ..model.tree import File
+from ..project.package_json import PACKAGE_JSON
+from ..project.values import text_table
+from ..tools.fetching import HEADERS_VARIABLE, MODULES, STORE, UNSURE, Fetching
+from ..tools.managers import MANAGERS
+from . import files
+from .cache import DAY, Cache
+from .manifests import Manifests, manifests_of, read
+from .model import Installed, Plan
+from .registry import Registries
+from .sandbox import Cell, Clock, Exit, Room, Sandbox
+
+# Stands for the gateway in a lock file that goes from one fetch to another.
+_ANY_GATEWAY = b"http://gateway.invalid/"
+_ADDRESS = rb"(?:https?|git[+\w]*|github|gitlab|bitbucket|ssh)[:@][^\s\"',}]*"
+
+
+class _UnfetchedError(Exception):
+    """Ends a fetch, so that nothing of it is kept."""
+
+    def __init__(self, failure: Exit | None = None, doubt: str = "") -> None:
+        self.failure, self.doubt = failure, doubt
+
+
+def install_node(
+    plan: Plan, room: Room, sandbox: Sandbox, clock: Clock, cache: Cache, like: Installed | None = None
+) -> Installed:
+    """Installs into the room's App. Without a lock file, it keeps what it can of the versions in `like`."""
+    fetching = MANAGERS[plan.recipe.manager].fetching
+    assert fetching
+    if why := fetching.unsupported(partial(read, room.app)):
+        return Installed(doubt=why)
+    manifests = manifests_of(plan, room.app, fetching)
+    if manifests.elsewhere:
+        return Installed(doubt=f"the package {manifests.elsewhere[:80]} does not come from a registry")
+    install = _Install(plan, room, sandbox, clock, fetching, manifests, Registries.of_operator())
+    try:
+        return install.finish(install.fetched(cache, like))
+    except _UnfetchedError as error:
+        return Installed(failure=error.failure, doubt=error.doubt)
+
+
+@dataclass(frozen=True)
+class _Install:
+    """A cache's entry has the folder `kept`, the `lock` file, and the address of the `registry` in that."""
+
+    plan: Plan
+    room: Room
+    sandbox: Sandbox
+    clock: Clock
+    fetching: Fetching
+    manifests: Manifests
+    registries: Registries
+
+    @property
+    def _resolves(self) -> bool:
+        return bool(self.fetching.resolve and not self.plan.recipe.lock_file)
+
+    @property
+    def _lock_file(self) -> str:
+        own = "" if self.fetching.convert else self.plan.recipe.lock_file
+        return own or self.fetching.lock_file
+
+    def _program(self, name: str) -> Path:
+        path = ":".join([*map(str, self.room.programs), "/usr/local/bin", "/usr/bin"])
+        return Path(shutil.which(name, path=path) or "/").resolve()
+
+    def _key(self) -> str:
+        """The manager's name, and a digest of all that decides a fetch."""
+        recipe = self.plan.recipe
+        programs = [(each, each.stat().st_ctime_ns) for each in map(self._program, ("node", recipe.manager))]
+        decides = recipe.install, self.fetching.flags, programs, self.registries.named
+        return f"{recipe.manager} {self.manifests.digest(*decides)}"
+
+    def fetched(self, cache: Cache, like: Installed | None) -> Path:
+        key = self._key()
+        if not self._resolves:
+            return cache.folder(key, self._fetch)
+        if like and like.resolved and like.digest != key and like.digest.split()[0] == key.split()[0]:
+            try:
+                return cache.folder(f"{key} {like.resolved!r}", partial(self._fetch, seed=like.resolved), DAY)
+            except _UnfetchedError as error:
+                # The base's versions may be what is in the way, and a real Deploy starts without them.
+                if error.doubt:
+                    raise
+        return cache.folder(key, self._fetch, DAY)
+
+    def _fetch(self, entry: Path, seed: bytes = b"") -> None:
+        folder, secrets = entry / "fetching", self.plan.secrets or ()
+        files.lay(self.manifests.files | ({self._lock_file: File(seed)} if seed else {}), folder)
+        given = {name: value for name, value in self.room.environment.items() if name not in secrets}
+        with self.registries.serving() as gateway:
+            room = replace(self.room, app=folder, data=None, writable=(), gateway=gateway.path)
+            room = replace(room, environment={**given, **self.fetching.environment})
+            with self.sandbox.open(room, self.clock) as cell:
+                registry = f"http://{cell.gateway}/"
+                self._aim_lock(cell, folder, registry)
+                command = self.fetching.resolve if self._resolves else self.plan.recipe.install
+                ended = cell.run(f"{command} {self.fetching.flags}", _places(cell, folder, registry))
+        # An install may succeed without an optional package that it could not get.
+        if ended.status or gateway.doubt:
+            raise _UnfetchedError(ended if ended.status else None, gateway.doubt or self._doubt(ended))
+        (entry / "lock").write_bytes(read(folder, self._lock_file))
+        (entry / "registry").write_text(registry)
+        self._keep(folder, entry / "kept")
+
+    def _aim_lock(self, cell: Cell, folder: Path, registry: str) -> None:
+        """Points the addresses in the lock file at the gateway."""
+        is_other = self.plan.recipe.lock_file not in ("", self._lock_file)
+        if is_other and (cell.run(self.fetching.convert).status or not read(folder, self._lock_file)):
+            raise _UnfetchedError(doubt=f"{self.plan.recipe.lock_file} could not be read")
+        lock = read(folder, self._lock_file)
+        pattern = re.compile(b"(%s)(%s)" % (self.fetching.before_address.encode(), _ADDRESS))
+        if not pattern.search(lock):
+            return
+        known = [_ANY_GATEWAY.decode(), self.registries.public, *self.registries.named.values()]
+        if self.fetching.own_registry:
+            known += cell.run(self.fetching.own_registry).log.split()[-1:]
+        starts = sorted({each.partition("://")[2].rstrip("/").encode() for each in known}, key=len)[::-1]
+        aimed = pattern.sub(lambda found: found[1] + registry.encode() + _tarball(found[2], starts), lock)
+        files.lay({self._lock_file: File(aimed)}, folder)
+
+    def _doubt(self, ended: Exit) -> str:
+        if UNSURE.search(ended.log):
+            return "the install needs more than the registries, or another version of its package manager"
+        withheld = self.manifests.withheld
+        return withheld and f"packages are fetched without some of the settings in {withheld}"
+
+    def _keep(self, folder: Path, kept: Path) -> None:
+        """Moves what was fetched out of the fetch's folder, and removes the rest."""
+        lists = [Path(path) for path in self.manifests.files if Path(path).name == PACKAGE_JSON]
+        kept.mkdir()
+        for path in [each.with_name(MODULES) for each in lists] if self.fetching.finish else [Path(STORE)]:
+            if (folder / path).is_dir() and (folder / path).resolve() == folder.resolve() / path:
+                (kept / path).parent.mkdir(parents=True, exist_ok=True)
+                (folder / path).rename(kept / path)
+        files.remove(folder)
+
+    def finish(self, entry: Path) -> Installed:
+        app, fetching = self.room.app, self.fetching
+        lock, registry = (entry / "lock").read_bytes(), (entry / "registry").read_text()
+        files.remove(app / MODULES)
+        files.copy(entry / "kept", app)
+        self.clock.check()
+        if fetching.finish:
+            command = fetching.finish(lock, text_table(self.manifests.package, "scripts"))
+        else:
+            files.lay({self._lock_file: File(lock)} if lock else {}, app)
+            command = f"{self.plan.recipe.install} {fetching.offline_flags}"
+        installed = Installed(
+            programs=(app / MODULES / ".bin",),
+            environment=fetching.environment,
+            resolved=lock.replace(registry.encode(), _ANY_GATEWAY) if self._resolves else b"",
+            digest=self._key(),
+        )
+        if not command:
+            return installed
+        headers = {HEADERS_VARIABLE: str(self._program("node").parent.parent)}
+        with self.sandbox.open(replace(self.room, gateway=None), self.clock) as cell:
+            ended = cell.run(command, {**fetching.environment, **headers, **_places(cell, app, registry)})
+        if not ended.status:
+            return installed
+        doubt = "the install's scripts run without a network" if UNSURE.search(ended.log) else ""
+        return replace(installed, failure=ended, doubt=doubt)
+
+
+def _places(cell: Cell, app: Path, registry: str) -> dict[str, str]:
+    return {"REGISTRY": registry, "STORE": f"{cell.inside(app)}/{STORE}"}
+
+
+def _tarball(address: bytes, registries: Sequence[bytes]) -> bytes:
+    """A tarball's path in whichever of the registries has it."""
+    for start in registries:
+        if found := re.fullmatch(rb"https?://%s/(.+/-/.+)" % re.escape(start), address):
+            return found[1]
+    raise _UnfetchedError(doubt="the lock file names a package outside this machine's registries")

@@ -1,0 +1,83 @@
+"""The few files of an App that a fetch of Node's packages gets. None of them makes it run code."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from posixpath import dirname, join, normpath
+from typing import Any, NamedTuple
+
+from ..model.tree import File
+from ..project.package_json import PACKAGE_JSON, SECTIONS
+from ..project.values import at, load_json
+from ..tools.fetching import ELSEWHERE, MODULES, SETTINGS, Fetching, harmless_settings
+from ..tools.managers import STRICT_WORKSPACE_FILES
+from . import files
+from .model import Plan
+
+MAX_BYTES = 64 * 2**20
+_LOCAL = re.compile(r"(?:file:|link:|(?=\.\.?/))(.+)")
+
+
+class Manifests(NamedTuple):
+    files: dict[str, File]
+    # The root's package.json. It is empty if that cannot be read.
+    package: dict[str, Any]
+    # A file that the fetch does not get whole, and that may matter to it.
+    withheld: str
+    # A package that is listed by an address.
+    elsewhere: str
+
+    def digest(self, *more: object) -> str:
+        """Identifies them, less the App's scripts, which a fetch does not read."""
+        root = json.dumps(self.package | {"scripts": None}) if self.package else None
+        parts = [
+            (path, root if root and path == PACKAGE_JSON else hashlib.sha256(file.data or b"").hexdigest())
+            for path, file in sorted(self.files.items())
+        ]
+        return hashlib.sha256(ascii((parts, more)).encode()).hexdigest()
+
+
+def read(app: Path, path: str) -> bytes:
+    return files.read(app, path, MAX_BYTES) or b""
+
+
+def manifests_of(plan: Plan, app: Path, fetching: Fetching) -> Manifests:
+    """They are read from the App's folder, so that a link within it counts as its file."""
+    own = [path for path in plan.files if MODULES not in path.split("/")]
+    root = load_json(read(app, PACKAGE_JSON)) or {}
+    has_members = "workspaces" in root or any(path in plan.files for path in STRICT_WORKSPACE_FILES)
+    lists = [path for path in own if has_members and path.endswith(f"/{PACKAGE_JSON}")] + [PACKAGE_JSON]
+    paths = {path for path in own if path.endswith((".patch", ".diff")) or path == plan.recipe.lock_file}
+    elsewhere = ""
+    for listing in lists:
+        for name, spec in _specs(load_json(read(app, listing)) or {}):
+            if local := _LOCAL.match(spec):
+                target = normpath(join(dirname(listing), local[1]))
+                inside = {path for path in own if f"{path}/".startswith(f"{target}/")} - paths
+                paths |= inside
+                lists += sorted(inside & {f"{target}/{PACKAGE_JSON}"})
+            elif ELSEWHERE.match(spec):
+                elsewhere = name
+    # A local package may not bring settings of its own.
+    paths = {path for path in paths if path.rpartition("/")[2] not in (*SETTINGS, *fetching.withheld)}
+    found = {path: File(read(app, path), plan.files[path].executable) for path in paths.union(lists)}
+    withheld = [path for path, word in fetching.withheld.items() if word in read(app, path) != b""]
+    for path in SETTINGS:
+        if path in plan.files:
+            kept, is_whole = harmless_settings(path, read(app, path))
+            found[path] = File(kept)
+            withheld += [] if is_whole else [path]
+    return Manifests(found, root, next(iter(withheld), ""), elsewhere)
+
+
+def _specs(package: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yields each package that is listed or overridden, with what is asked of it."""
+    tables = [at(package, section) for section in (*SECTIONS, "overrides", "resolutions")]
+    for each in tables:
+        for name, spec in each.items() if isinstance(each, dict) else ():
+            if isinstance(spec, str):
+                yield name, spec
+            else:
+                tables.append(spec)

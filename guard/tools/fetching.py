@@ -1,0 +1,78 @@
+"""How one of Node's managers installs in two steps: a fetch that runs no code, and the rest offline."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from ..project.values import load_yaml, text_of
+from ..project.workspace import PNPM_WORKSPACE
+from .registries import npmrc_settings
+
+MODULES = "node_modules"
+# Where a manager keeps its downloads, in the App's folder. Tools pass over any folder with this last name.
+STORE = f".rehearsal/{MODULES}"
+# node-gyp takes Node's headers from the installation that this names, and otherwise downloads them.
+HEADERS_VARIABLE = "npm_config_nodedir"
+# A log that shows a request to somewhere else, or a manager of another version than the App's.
+UNSURE = re.compile(
+    r"ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNRE|ETIMEDOUT|Connection(?:Refused|Closed)|FailedToOpenSocket"
+    r"|DNSResolve|ls-remote|git clone|NO_OFFLINE|in offline mode|LOCKFILE_BREAKING_CHANGE|BAD_PM_VERSION"
+    r"|Unknown lockfile version|Unsupported option name|EBADDEVENGINES"
+)
+# A package that is asked for by an address, or by a repository's short name such as `user/name`.
+ELSEWHERE = re.compile(r"(?!(?:npm|workspace|catalog|file|link):|[$.~/])[^:/]*+[:/]")
+# The files of which a fetch gets the harmless settings.
+SETTINGS = (".npmrc", PNPM_WORKSPACE)
+# The settings that name no address, program or path, in lower case and without dashes.
+_HARMLESS = re.compile(
+    r"legacypeerdeps|strictpeerdep\w+|force|omit|include|optional|enginestrict|installlinks|installstrategy"
+    r"|save\w*|fund|audit|loglevel|progress|updatenotifier|ignorescripts|enableprepostscripts|preferdedupe"
+    r"|autoinstallpeers|nodelinker|shamefullyhoist|(?:public)?hoist\w*|dedupe\w+|resolutionmode"
+    r"|(?:link|prefer|inject)workspacepackages|excludelinksfromlockfile|peerssuffixmaxlength"
+    r"|packages|catalogs?|overrides|packageextensions|peerdependencyrules|min(?:imum)?releaseage\w*"
+    r"|(?:only|never|ignored)builtdependencies|allowbuilds|(?:patched|ignoredoptional)dependencies"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fetching:
+    """Flags go after the install's command. In them, `$REGISTRY` and `$STORE` are set."""
+
+    # With these, the install runs no code of the App's or of a package's.
+    flags: str
+    # The install that writes a lock file, and keeps what it can of one. It is empty if the App needs its own.
+    resolve: str = ""
+    # The lock file that it writes, and a command that makes one from a lock file of another name.
+    lock_file: str
+    convert: str = ""
+    # A regex for what stands before a package's address in the lock file.
+    before_address: str
+    # A command that prints the public registry's address, if the manager has one of its own.
+    own_registry: str = ""
+    # With these, the install runs again from the store alone, and with its scripts.
+    offline_flags: str = ""
+    # A manager without such flags keeps node_modules. Given the lock file and the names of the App's own
+    # scripts, this is the command that finishes the install. It is empty if there is nothing to do.
+    finish: Callable[[bytes, Mapping[str, str]], str] | None = None
+    # What the manager needs whenever it runs without a network.
+    environment: Mapping[str, str] = field(default_factory=dict)
+    # The files that a fetch never gets, each with what it must hold to matter to one.
+    withheld: Mapping[str, bytes] = field(default_factory=dict)
+    # Given a way to read the App's files, why it cannot be installed so, as a clause.
+    unsupported: Callable[[Callable[[str], bytes]], str] = lambda read: ""
+
+
+def harmless_settings(path: str, data: bytes) -> tuple[bytes, bool]:
+    """A file of settings with only the harmless ones, and whether that is all of them."""
+    if path == PNPM_WORKSPACE:
+        values = load_yaml(data)
+        kept = {name: value for name, value in (values or {}).items() if _is_harmless(name)}
+        return json.dumps(kept, default=str).encode(), kept == values
+    settings = npmrc_settings(text_of(data))
+    lines = [f"{name}={value}\n" for name, value in settings if _is_harmless(name) and value.isprintable()]
+    return "".join(lines).encode(), len(lines) == len(settings)
+
+
+def _is_harmless(name: object) -> bool:
+    return bool(_HARMLESS.fullmatch(str(name).removesuffix("[]").replace("-", "").lower()))

@@ -1,0 +1,54 @@
+"""A registry of Node's packages on loopback."""
+
+import base64
+import hashlib
+import io
+import json
+import tarfile
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import unquote
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.calls.append((unquote(self.path), self.headers.get("Authorization")))
+        answer = self.server.pages.get(unquote(self.path), 404)
+        body = answer if isinstance(answer, bytes) else b""
+        self.send_response({bytes: 200, str: 302}.get(type(answer), answer))
+        if isinstance(answer, str):
+            self.send_header("Location", answer)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+class LocalRegistry(ThreadingHTTPServer):
+    """`pages` has a body, a status or an address to redirect to, by path."""
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.address, self.pages, self.calls = f"http://127.0.0.1:{self.server_port}", {}, []
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def publish(self, name, version, **more):
+        package, packed = {"name": name, "version": version, **more}, io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w:gz") as archive:
+            entry = tarfile.TarInfo("package/package.json")
+            entry.size = len(json.dumps(package))
+            archive.addfile(entry, io.BytesIO(json.dumps(package).encode()))
+        path = f"/{name}/-/{name.rpartition('/')[2]}-{version}.tgz"
+        self.pages[path] = packed.getvalue()
+        integrity = "sha512-" + base64.b64encode(hashlib.sha512(self.pages[path]).digest()).decode()
+        package["dist"] = {"tarball": self.address + path, "integrity": integrity}
+        package["hasInstallScript"] = "scripts" in more
+        versions = json.loads(self.pages.get(f"/{name}", "{}")).get("versions", {}) | {version: package}
+        document = {"name": name, "dist-tags": {"latest": version}, "versions": versions}
+        self.pages[f"/{name}"] = json.dumps(document).encode()

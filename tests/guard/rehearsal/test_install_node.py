@@ -1,0 +1,174 @@
+"""Node's real package managers, in the real sandbox, against a registry on loopback."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from guard.model.tree import File
+from guard.project.project import Project
+from guard.rehearsal.bubblewrap import choose_sandbox
+from guard.rehearsal.cache import Cache
+from guard.rehearsal.files import lay
+from guard.rehearsal.install_node import install_node
+from guard.rehearsal.model import Plan
+from guard.rehearsal.sandbox import Clock, Room
+from guard.rehearsal.toolchain import toolchain_for
+from guard.tools.managers import MANAGERS
+from guard.tools.recipe import Recipe
+from guard.tools.registries import public_node_registry
+
+from .local_registry import LocalRegistry
+
+pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+
+
+@pytest.fixture
+def registry(monkeypatch, tmp_path):
+    with LocalRegistry() as server:
+        (tmp_path / "npmrc").write_text(f"registry={server.address}\n")
+        monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
+        monkeypatch.delenv("npm_config_registry", raising=False)
+        server.publish("tea", "1.0.0")
+        yield server
+
+
+@pytest.fixture
+def install(tmp_path, registry):
+    def run(name, texts, like=None):
+        tree = {
+            path: File(text if isinstance(text, bytes) else text.encode()) for path, text in texts.items()
+        }
+        manager, project = MANAGERS[name], Project(tree)
+        recipe = Recipe("node", manager.install(project), manager=name, lock_file=manager.lock_file(project))
+        toolchain, app = toolchain_for(recipe._replace(version="24")), Path(tempfile.mkdtemp(dir=tmp_path))
+        if toolchain.lacks:
+            pytest.skip(toolchain.lacks)
+        lay(tree, app)
+        room = Room(app, read_only=toolchain.read_only, programs=toolchain.programs)
+        sandbox, cache = choose_sandbox("bubblewrap"), Cache(tmp_path / "cache")
+        return install_node(Plan("shop", tree, recipe), room, sandbox, Clock(120), cache, like), app
+
+    return run
+
+
+def package(dependencies, **more):
+    return {"package.json": json.dumps({"name": "shop", "dependencies": dependencies, **more})}
+
+
+def locked(name, texts, registry, folder):
+    """The App with the lock file that its manager really writes."""
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not installed")
+    lay({path: File(text.encode()) for path, text in texts.items()}, folder)
+    command = [name, "install", "--ignore-scripts", "--registry", registry.address]
+    environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "npm_config_update_notifier": "false"}
+    environment["YARN_DISABLE_SELF_UPDATE_CHECK"] = "true"
+    subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    return texts | {
+        each: (folder / each).read_bytes() for each in MANAGERS[name].lock_files if (folder / each).exists()
+    }
+
+
+def version(app, name):
+    return json.loads((app / "node_modules" / name / "package.json").read_text())["version"]
+
+
+@pytest.mark.parametrize("name", ["npm", "bun", "pnpm", "yarn"])
+def test_a_locked_install_is_fetched_once_and_runs_each_script_once(install, registry, tmp_path, name):
+    registry.publish("@shop/built", "1.0.0", scripts={"postinstall": "echo built >> mark"})
+    scripts = {event: f"echo {event} >> mark" for event in ("postinstall", "prepare")}
+    trusted = {"trustedDependencies": ["@shop/built"], "pnpm": {"onlyBuiltDependencies": ["@shop/built"]}}
+    listed = package({"tea": "^1.0.0", "@shop/built": "1.0.0"}, scripts=scripts, **trusted)
+    texts = locked(name, listed, registry, tmp_path / "own")
+    registry.publish("tea", "1.1.0")
+    for is_cold in (True, False):
+        registry.calls.clear()
+        installed, app = install(name, texts)
+        assert (installed.failure, installed.doubt, bool(registry.calls)) == (None, "", is_cold)
+        assert version(app, "tea") == "1.0.0"
+        assert (app / "mark").read_text().split() == ["postinstall", "prepare"]
+        assert (app / "node_modules/@shop/built/mark").read_text() == "built\n"
+        (app / "node_modules/tea/package.json").write_text("spoilt")
+
+
+@pytest.mark.parametrize("name", ["npm", "bun", "yarn"])
+def test_without_a_lock_file_the_result_keeps_the_versions_of_the_base(install, registry, name):
+    base, _ = install(name, package({"tea": "^1.0.0"}))
+    registry.publish("tea", "1.1.0")
+    registry.publish("milk", "1.0.0")
+    result, app = install(name, package({"tea": "^1.0.0", "milk": "*"}), base)
+    assert (result.failure, result.doubt) == (None, "")
+    assert (version(app, "tea"), version(app, "milk")) == ("1.0.0", "1.0.0")
+
+
+def test_a_lock_file_may_name_the_public_registry_and_no_other(install, registry, tmp_path):
+    texts = locked("npm", package({"tea": "1.0.0"}), registry, tmp_path / "own")
+    lock = texts["package-lock.json"].decode()
+    public = lock.replace(f"{registry.address}/", public_node_registry())
+    assert public != lock
+    assert version(install("npm", texts | {"package-lock.json": public})[1], "tea")
+    with LocalRegistry() as other:
+        installed, _ = install(
+            "npm", texts | {"package-lock.json": lock.replace(registry.address, other.address)}
+        )
+    assert "outside" in installed.doubt
+    assert other.calls == []
+
+
+@pytest.mark.parametrize("spec", ["{}/pad.tgz", "git+{}/pad.git"], ids=["a tarball", "git"])
+def test_a_package_from_elsewhere_is_a_doubt(install, registry, spec):
+    installed, _ = install("npm", package({"pad": spec.format(registry.address)}))
+    assert "pad" in installed.doubt
+    assert registry.calls == []
+
+
+def test_only_the_harmless_settings_of_an_app_count(install, registry):
+    registry.publish("cup", "1.0.0", peerDependencies={"tea": "2"})
+    listed = package({"tea": "1.0.0", "cup": "1.0.0"})
+    failed, _ = install("npm", listed)
+    assert "ERESOLVE" in failed.failure.log
+    assert not failed.doubt
+    with LocalRegistry() as other:
+        _, app = install(
+            "npm", listed | {".npmrc": f"\ufefflegacy-peer-deps=true\r\nregistry={other.address}\r\n"}
+        )
+    assert (version(app, "cup"), other.calls) == ("1.0.0", [])
+
+
+def test_a_failure_of_the_registry_is_a_doubt_and_is_not_kept(install, registry):
+    listed, page = package({}, optionalDependencies={"tea": "1.0.0"}), registry.pages["/tea"]
+    registry.pages["/tea"] = 403
+    assert "403" in install("npm", listed)[0].doubt
+    registry.pages["/tea"] = page
+    assert version(install("npm", listed)[1], "tea") == "1.0.0"
+
+
+@pytest.mark.parametrize("name", ["npm", "bun", "yarn"])
+def test_members_and_local_packages_are_installed_and_their_scripts_run_once(install, name):
+    member = {
+        "name": "web",
+        "version": "1.0.0",
+        "dependencies": {"tea": "1"},
+        "scripts": {"prepare": "echo x >> mark"},
+    }
+    texts = package({"lib": "file:./lib"}, private=True, workspaces=["web"]) | {
+        "web/package.json": json.dumps(member),
+        "lib/package.json": '{"name": "lib", "version": "1.0.0"}',
+        "lib/index.js": "",
+    }
+    installed, app = install(name, texts)
+    assert (installed.failure, installed.doubt) == (None, "")
+    assert (app / "node_modules/lib/index.js").exists()
+    assert list(app.glob("**/node_modules/tea"))
+    assert name == "yarn" or (app / "web/mark").read_text() == "x\n"
+
+
+def test_a_script_of_the_apps_that_fails_is_a_failure(install):
+    installed, _ = install("npm", package({}, scripts={"postinstall": "echo no luck; exit 3"}))
+    assert "no luck" in installed.failure.log
+    assert not installed.doubt
