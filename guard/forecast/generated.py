@@ -50,7 +50,8 @@ def may_be_generated(code: Graph, wanted: str, ignored: str) -> bool:
 def _only_builds(step: Step) -> bool:
     """Whether it is a known bundler, compiler or run of tests, none of which writes source unless told to."""
     program = program_named(step.program)
-    return bool(program and (program.builds or step.subcommand == "test"))
+    # A program with a loader of its own runs whichever script it is given.
+    return bool(program and ((program.builds and not program.loader) or step.subcommand == "test"))
 
 
 def _names(data: bytes, name: str) -> bool:

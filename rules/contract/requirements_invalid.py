@@ -18,7 +18,12 @@ REQUIREMENTS_INVALID = Code(
     relaxed=Level.WARN,
     forecasts=True,
     example={
-        "change": {"operations": [{"op": "write", "path": "requirements.txt", "content": "six=1.16\n"}]}
+        "change": {"operations": [{"op": "write", "path": "requirements.txt", "content": "six=1.16\n"}]},
+        "base_tree": [
+            {"path": "basemodo.toml", "content": '[web]\ncommand = "python app.py"\n'},
+            {"path": "requirements.txt", "content": "six==1.16\n"},
+            {"path": "app.py", "content": "import six\n"},
+        ],
     },
 )
 
