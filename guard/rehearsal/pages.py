@@ -3,12 +3,16 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ..contract.rehearsal import Fault, Look
-from .browser import browser_mounts
+from .browser import visit
+from .crashes import judge
+from .devtools import BrowserError, DevTools, browser_mounts, open_browser
 from .model import Plan
 from .sandbox import Cell, Room
 from .site import Answer, Site, may_act
+from .source_maps import Sources
 from .visitor import Visitor
 
 __all__ = ["browser_mounts", "look"]
@@ -30,10 +34,36 @@ def look(
 ) -> Sequence[Look]:
     """What `/` shows, and then, in order, the first pages that it links to and those in `also`."""
     site = Site(cell, port, visitor)
-    first = site.follow("/")
-    linked = _pages_among(site, first.path, _links_in(first))[:MOST_LINKS]
-    paths = sorted({*linked, *_pages_among(site, "/", ((path, "") for path in also))})
-    return [_by_status("/", first), *(_by_status(path, site.follow(path)) for path in paths)]
+    sources = Sources(site, plan, room.app)
+    with open_browser(cell, port) as browser:
+        first, linked = _look_at("/", site, browser, sources, with_screenshots)
+        former = _pages_among(site, "/", ((path, "") for path in also))
+        paths = sorted({*linked[:MOST_LINKS], *former[:MOST_LINKS]})
+        others = [_look_at(path, site, browser, sources, with_screenshots)[0] for path in paths]
+    return [first, *(page if page.path in linked else _unlinked(page) for page in others)]
+
+
+def _unlinked(page: Look) -> Look:
+    """An App that routes in the browser shows nothing at a page that was taken away on purpose."""
+    is_gone = page.has_content is False and not (page.fault or page.unseen)
+    return replace(page, unseen="it is empty, and the first page does not link to it") if is_gone else page
+
+
+def _look_at(
+    path: str, site: Site, browser: DevTools | None, sources: Sources, with_screenshot: bool
+) -> tuple[Look, list[str]]:
+    """What a page shows, and the pages that it links to."""
+    answer = site.follow(path)
+    seen, links = _by_status(path, answer), list(_links_in(answer))
+    if browser and answer.is_html and answer.body and answer.status == 200:
+        try:
+            visited = visit(browser, site, answer.path, with_screenshot)
+            seen, links = judge(seen, visited, sources), [*links, *visited.links]
+        except BrowserError as error:
+            seen = replace(seen, unseen=str(error))
+    elif browser and not seen.unseen:
+        seen = replace(seen, has_content=bool(answer.body.strip()))
+    return seen, _pages_among(site, answer.path, links)
 
 
 def _links_in(answer: Answer) -> Iterable[tuple[str, str]]:

@@ -167,6 +167,8 @@ class Framework(NamedTuple):
     calls: tuple[KnownCall, ...] = ()
     # The build writes each variable whose name starts with this into the browser's code.
     public_prefix: str = ""
+    # The command that builds the same bundles again, with source maps, into the folder that follows it.
+    builds_maps: str = ""
 
     def is_among(self, packages: Container[str]) -> bool:
         return any(package in packages for package in self.packages)

@@ -96,3 +96,6 @@ NEXTJS = Framework(
     # https://nextjs.org/docs/app/guides/environment-variables
     public_prefix="NEXT_PUBLIC_",
 )
+
+# It shows this in place of a page that threw: https://nextjs.org/docs/messages/client-side-exception-occurred
+CRASH_SCREEN = "a client-side exception has occurred"

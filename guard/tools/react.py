@@ -1,5 +1,7 @@
 """React Router, its forerunner Remix, and Create React App."""
 
+import re
+
 from .framework import CODE, Convention, Framework, Program
 from .vite import build_with_vite
 
@@ -27,3 +29,8 @@ CREATE_REACT_APP = Framework(
     files=(Convention(rf"src/index{CODE}", is_central=True),),
     programs=(Program(("react-scripts",)),),
 )
+
+# React reports these as uncaught, and then renders the page in the browser instead: https://react.dev/errors/418
+RECOVERED_ERRORS = re.compile(r"Minified React error #4(?:18|19|2[1-5])\b|Hydration failed")
+# React Router shows this in place of a route that threw: https://reactrouter.com/how-to/error-boundary
+CRASH_SCREEN = "Unexpected Application Error!"

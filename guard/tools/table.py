@@ -2,7 +2,7 @@
 
 import re
 
-from . import bun, cpython, esbuild, node, tsc, variables
+from . import bun, cpython, esbuild, nextjs, node, react, tsc, variables
 from .astro import ASTRO
 from .django import DJANGO
 from .fastapi import FASTAPI
@@ -71,3 +71,6 @@ KNOWN_CALLS = (
 ENVIRONMENTS = (node.ENVIRONMENT, bun.ENVIRONMENT, cpython.ENVIRONMENT)
 # These programs run the App's own file and start no server by themselves.
 PLAIN_RUNTIMES = re.compile(r"node(?:js|mon)?|bun|tsx|ts-node|python[\d.]*")
+# What a page shows once it has crashed, and the uncaught errors after which it works all the same.
+CRASH_SCREENS = (react.CRASH_SCREEN, nextjs.CRASH_SCREEN)
+RECOVERED_ERRORS = react.RECOVERED_ERRORS

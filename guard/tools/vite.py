@@ -119,4 +119,6 @@ VITE = Framework(
     row=Row("vite", _complete),
     # https://vite.dev/guide/env-and-mode
     public_prefix="VITE_",
+    # https://vite.dev/config/build-options#build-sourcemap
+    builds_maps="vite build --sourcemap hidden --outDir",
 )
