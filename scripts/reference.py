@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from google.protobuf import json_format
+from pydantic import TypeAdapter
 
 from guard import (
     Actor,
@@ -25,8 +26,14 @@ from guard import (
     Strictness,
     Verdict,
 )
+from guard.contract.answer import Verification
+from guard.contract.rehearsal import Rehearsed
+from guard.contract.review import Review
+from guard.contract.verify import verification
 from guard.engine.catalogue import Catalogue
 from guard.engine.code import OWN_DOCS
+from guard.engine.guard import rules_for
+from guard.engine.judgement import Judgement
 from guard.engine.tally import MAX_FINDINGS_A_CODE
 from guard.keys.kind import Kind, Rank
 from guard.keys.kinds import KINDS
@@ -83,10 +90,21 @@ def example_request(example: Mapping[str, Any]) -> Request:
 def example_verdict(code: Code) -> Verdict:
     example = dict(code.example)
     intents = example.pop("intents", [])
+    rehearsed = example.pop("rehearsed", None)
     guard, request = Guard(Policy(code.example_policy)), example_request(example)
+    if rehearsed:
+        return after_rehearsal(guard, request, TypeAdapter(Rehearsed).validate_python(rehearsed)).verdict
     if intents:
         return _beside_intents(guard, request, intents)
     return (Control(guard).verify(request) if _in_contract(code) else guard.check(request)).verdict
+
+
+def after_rehearsal(guard: Guard, request: Request, rehearsed: Rehearsed) -> Verification:
+    """Judges a Change as `verify` does once a rehearsal has found this. None of the App's code runs."""
+    ruleset = rules_for(guard, request.app, Strictness.CI)
+    review = Review(request, ruleset.levels)
+    review.rehearsed = rehearsed
+    return verification(Judgement(ruleset, review), review, Strictness.CI, MAX_FINDINGS_A_CODE)
 
 
 def _beside_intents(guard: Guard, request: Request, intents: Sequence[Mapping[str, Any]]) -> Verdict:

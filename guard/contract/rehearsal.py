@@ -86,6 +86,10 @@ class Rehearsed:
         return RehearsalOutcome.FAILED if is_sure else RehearsalOutcome.UNKNOWN
 
     @property
+    def is_inconclusive(self) -> bool:
+        return self.outcome is RehearsalOutcome.UNKNOWN
+
+    @property
     def reason(self) -> str:
         """Why the outcome is not `live`, as a clause. It is empty if it is."""
         if self.outcome is RehearsalOutcome.LIVE:

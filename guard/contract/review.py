@@ -1,7 +1,7 @@
 """What a rule of the patch contract is given: a proposal, with the code before and after it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -121,13 +121,20 @@ class Review(Proposal):
         return any(code.recipe.is_deployable or code.recipe.doubt for code in (self.after, self.before))
 
     def causes(self, *standings: Standing) -> list[Finding]:
-        """Those of these findings so far that make the Deploy fail, those of the earliest stage first."""
+        """Those of these findings so far that make the Deploy fail, those of the earliest stage first.
+
+        What a rehearsal saw overrules what reading foretold.
+        """
         codes = self._terms.codes
+        errors: Sequence[str] = _ERRORS
+        if self.rehearsed and not self.rehearsed.is_inconclusive:
+            errors = [error for error in _ERRORS if error == self.rehearsed.result.error]
+            standings = tuple(each for each in standings if each == "introduced")
         found = [
             each
             for standing in standings
             for each in self.compared[standing]
-            if each.details.get("fails") in _ERRORS and each.code in codes and codes[each.code].forecasts
+            if each.details.get("fails") in errors and each.code in codes and codes[each.code].forecasts
         ]
         if not found or self.is_over_budget or any(self.failures(*Fault)) or not self.is_an_app:
             return []

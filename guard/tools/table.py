@@ -55,6 +55,8 @@ PROGRAMS = (
 )
 # The loader of the files whose types a build checks.
 TYPE_CHECKER = tsc.LOADER
+# How a rehearsal checks the types that a build does not.
+TYPE_CHECKS = tsc
 # The bundler on which every other framework that has `resolves` is built.
 BASE_BUNDLER = VITE
 # The files that the frameworks import from each installed app, in groups and in order.

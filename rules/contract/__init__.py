@@ -28,6 +28,7 @@ RULE_IDS = (
     "checks_weakened",
     "import_cycle",
     "too_complex",
+    "rehearsal",
     # These come last: one reports the bodies that the others lacked, and one reads their findings.
     "contract_unverified",
     "deploy_still_fails",

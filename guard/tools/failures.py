@@ -1,0 +1,128 @@
+"""How the tools write of a failure. Each pattern is searched for in one line of a log, without colours.
+
+They stand together because a log does not say which tool wrote a line, and their order decides between them.
+"""
+
+import re
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
+
+
+# What a manager puts before each line, its own or a script's.
+PREFIX = re.compile(r"^npm (?:error|ERR!) ?")
+
+# Lines that say nothing of the cause.
+NOISE = _any(
+    # npm, pnpm, Yarn and Bun, around a script.
+    r"^npm (?i:warn|notice)|^> \S+$|^> \S+@\S+ \S+$|^\$ |^A complete log of this run",
+    r"^(?:code|path|errno) \S+$",
+    r"^command (?:failed$|sh -c )|^\W*ELIFECYCLE|^error Command failed|^info Visit",
+    r"^error: script \".*\" exited",
+    # Frames inside Node, its packages and Python's importer.
+    r"^\s+at (?:.*[( ])?(?:node:|native:|<anonymous>\)|\S*node_modules/)|^\s+File \"<frozen importlib",
+    r"^\(node:\d+\) |^\(Use `node --trace|^Bun v\d",
+    # pip.
+    r"^\s*(?:Collecting|Downloading|Using cached|Requirement already|Looking in indexes|\[notice\]) ",
+    r"^ERROR: Ignored the following",
+    # gunicorn's master, after a worker's own traceback.
+    r"\] \[INFO\] |\[ERROR\] (?:Worker \(pid|Shutting down|Reason: )",
+)
+
+# https://docs.python.org/3/library/traceback.html
+TRACEBACK = re.compile(r"Traceback \(most recent call last\):$")
+PYTHON_FRAME = re.compile(r'^[\s|]*File "[^"]+", line \d+')
+# The exceptions with which gunicorn's master ends, once a worker has said why.
+AFTERMATH = re.compile(r"^gunicorn\.errors\.HaltServer")
+# Node shows an uncaught error under its file and line, and ends with its own version.
+CRASH_START = re.compile(r"^\S.*:\d+$")
+CRASH_END = re.compile(r"^Node\.js v\d")
+
+# The line that states the error is the first one that the earliest of these matches.
+HEADLINES = (
+    _any(
+        # tsc, esbuild, Rolldown (Vite 8), Rollup (Vite 5 to 7) and Vite's plugins.
+        r"\berror TS\d+: |\[ERROR\] (?!\[)|: ERROR: |^(?:Error: )?\[[A-Z]+(?:_[A-Z]+)+\] ",
+        r"^\S.* \(\d+:\d+\): \S",
+        r"^\[(?:vite|postcss|plugin )[^\]]*\]:? (?!Transform failed|Build failed)\S",
+        # Next.js, with SWC and with Turbopack.
+        r"^Type error: |^Module not found: |^(?:Error:)?\s+[x\u00d7] (?!Build failed)\S|^Syntax error: ",
+        r"^You're importing a |^Export \S+ doesn't exist",
+        # pip and npm.
+        r"^ERROR: (?:No matching distribution|Cannot install|Package .* requires)|^notarget No matching",
+    ),
+    # An exception. Those that are left out only count or announce the errors that follow.
+    re.compile(
+        r"^\W*(?!.*(?:(?:[Bb]uild|Transform) failed (?:with|because)|Command failed))"
+        r"(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error):\s+\S"
+    ),
+    re.compile(
+        r"^(?!.*(?:[Bb]uild failed|during build|Failed to compile|Build error)).*(?:(?i:\berror\b)|ERR_)"
+    ),
+    re.compile(r"(?i)\b(?:failed|fatal|cannot|could not|not found|missing|invalid|unable)\b"),
+)
+# After these the next line goes on with the message, as uv's reason does.
+CONTINUED = re.compile(r"(?::|No solution found.*)$")
+
+# A line of a code frame or of a stack, whose words are the App's code and not the tool's.
+QUOTED_CODE = re.compile(r"\s*>? ?\d+ ?[|\u2502]|\d+: |\s+at |\s*(?:throw|raise) ")
+
+# What follows a file's name to give its line: `:3`, `(3,1)`, ` (3:1)` or `", line 3`.
+LINE_AFTER_PATH = r"(?:\?[\w=&.-]*)?(?::| ?\((?=\d+[,:])|\", line )(\d{1,7})"
+# The line that a code frame points at.
+MARKED_LINE = re.compile(r"^\s*> ?(\d{1,7}) \|")
+
+# Errors in the text of the code or of its lists, which no network, variable or second try would mend.
+IN_THE_CODE = _any(
+    r"\b(?:Syntax|Indentation|Tab|Reference|Name|Import|ModuleNotFound|CssSyntax)Error\b(?!.*JSON)",
+    r"\berror TS\d+: |^Type error: |: ERROR: |^Syntax error: |^You're importing a ",
+    r"Cannot find (?:module|package)|Module not found",
+    r"(?i:(?:not|failed to) resolve) (?:import |entry )?[\"']",
+    r"is not exported by|No matching export|\[(?:PARSE_ERROR|MISSING_EXPORT|UNRESOLVED_\w+)\]",
+)
+
+NETWORK = _any(
+    # Node and Bun: https://nodejs.org/api/errors.html#common-system-errors
+    r"\b(?:ENOTFOUND|EAI_AGAIN|ENETUNREACH|EHOSTUNREACH|ESERVFAIL|FailedToOpenSocket)\b|fetch failed",
+    r"getaddrinfo|query(?:Srv|Txt|A) E|Unable to connect\. Is the computer|Was there a typo in the url",
+    # The C library, as Python, curl, git and uv repeat it.
+    r"failure in name resolution|Name or service not known|Network is unreachable",
+    r"(?i:could not resolve host)",
+    r"could not translate host name|NameResolutionError|dns error|APIConnectionError",
+    # Next.js's fonts, and Prisma.
+    r"Failed to fetch (?:font|.* from Google Fonts)|Can't reach database server",
+)
+
+RUNTIME_VERSION = _any(
+    r"EBADENGINE|(?i:unsupported.engine)|The engine \"node\" is incompatible|NODE_MODULE_VERSION",
+    r": bad option: ",
+    r"(?i:requires? (?:a different |at least )?(?:node(?:\.js)?|python)\b)",
+    r"Node\.js (?:version )?\S+ is (?:not s|req)",
+    r"ERR_UNKNOWN_BUILTIN_MODULE|ERR_REQUIRE_ESM|Unknown file extension \"\.[cm]?ts\"",
+    r"The requested module 'node:\w+' does not provide|current Python version|Python requirement",
+    # What came to Python's own library, or left it, from 3.11 on: https://peps.python.org/pep-0594/
+    r"No module named '(?:distutils|imp|cgi|imghdr|audioop|crypt|telnetlib|asyncore|tomllib|annotationlib)'",
+    r"cannot import name '\w+' from '(?:typing|datetime|enum|itertools|warnings)'",
+)
+
+# Code that reads a variable. The group has its name, where the code spells it.
+READS_VARIABLE = re.compile(r"(?:\b(?:process|Bun|meta)\.env|\benviron|\bgetenv)\b(?:\.get\b)?\W{0,3}(\w*)")
+# A library's or an App's complaint that it lacks a setting.
+WANTS_VARIABLE = _any(
+    r"(?i:environment variable|\benv(?:ironment)? var|\bapi[ _-]?key|credentials|\bsecret)",
+    r"File \"<frozen os>\"",
+    r"(?i:(?:key|url|uri|token|dsn)\b.{0,30}\b(?:required|missing|must be|not (?:set|provided)))",
+    r"(?i:missing|set|provide|define)\b.{0,40}\b[A-Z]+_[A-Z_]+\b",
+    r"\b[A-Z]+_[A-Z_]+\b.{0,30}(?i:required|missing|not |must)",
+    r"validation errors? for \w*(?:Settings|Config)|UndefinedValueError|SQLALCHEMY_DATABASE_URI",
+    # Without its address, a database's client tries this machine.
+    r"ECONNREFUSED|Connection refused",
+)
+# A library's complaint about the form of a setting.
+REJECTS_VALUE = _any(
+    r"(?i:(?:invalid|malformed|incorrect|not a valid|(?:not|failed to|unable to) (?:parse|deserialize))"
+    r".{0,40}(?:key|url|uri|token|secret|dsn|scheme|credential|connection string|padding|base64))",
+    r"(?i:(?:key|token|secret|sid|url)\b.{0,30}\b(?:must|invalid|not valid))|ERR_OSSL|\bPEM\b",
+    r"ECONNREFUSED|Connection refused",
+)
