@@ -1,15 +1,19 @@
 """The two sandboxes: bubblewrap, and `none`, which runs the same cell without walls. See bwrap(1)."""
 
+import itertools
+import os
+import platform
 import shutil
 import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..model.errors import GuardError
+from . import seccomp
 from .cell import Layout, open_cell
 from .files import remove
 from .sandbox import CapError, Caps, Cell, Clock, Room, Sandbox
@@ -27,15 +31,16 @@ _WALLS = (
     *("--disable-userns", "--cap-drop", "ALL", "--uid", _USER, "--gid", _USER, "--hostname", "rehearsal"),
     *("--new-session", "--die-with-parent", "--as-pid-1", "--proc", "/proc", "--dev", "/dev"),
 )
-# The folders of programs and libraries. Their neighbours, such as /usr/local/etc and /usr/src, may hold anything.
+# The folders of programs and libraries. Their neighbours, such as /usr/local/etc, may hold credentials.
 _SYSTEM = [
     Path(prefix, name)
     for prefix in ("/", "/usr", "/usr/local")
     for name in ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "include", "share")
 ]
-# What those programs need of /etc, to find one another, their libraries and their fonts.
+# What those programs need of /etc. None of it is private.
 _SYSTEM_SETTINGS = [
-    Path("/etc", name) for name in ("alternatives", "ld.so.cache", "fonts", "os-release", "mime.types")
+    *("alternatives", "ld.so.cache", "fonts", "os-release", "mime.types", "protocols", "services"),
+    "ssl/certs/ca-certificates.crt",
 ]
 _OWN_SETTINGS = {
     "passwd": f"app:x:{_USER}:{_USER}::/home/app:/bin/sh\n",
@@ -70,12 +75,15 @@ class Bubblewrap:
 
     @contextmanager
     def open(self, room: Room, clock: Clock) -> Iterator[Cell]:
-        with _scratch() as scratch:
+        with _scratch() as scratch, tempfile.TemporaryFile(buffering=0) as calls:
+            calls.write(seccomp.filter_for(seccomp.PROCESSORS[platform.machine()]))
+            calls.seek(0)
             names = {scratch / "tmp": "/tmp", scratch / "home": "/home/app", scratch / "shm": "/dev/shm"}
             names[room.app] = "/app"
             if room.data:
                 names[room.data] = "/data"
-            command = [self.program, *_WALLS, *_system(scratch), *_room(room, names)]
+            command = [self.program, *_WALLS, "--seccomp", str(calls.fileno())]
+            command += [*_system(scratch), *_own_devices(scratch), *_room(room, names)]
             if room.gateway:
                 names[room.gateway] = "/run/gateway"
                 command += ["--ro-bind", str(room.gateway), names[room.gateway]]
@@ -83,7 +91,7 @@ class Bubblewrap:
             # Root's user id alone may write to the kernel's settings in /proc, without any capability.
             sealed = ["--remount-ro", "/proc", "--remount-ro", "/dev", "--remount-ro", "/"]
             command += [*python_mounts, *sealed, "--chdir", "/app", "--", python]
-            with open_cell(room, clock, self.caps, Layout(command, names, scratch)) as cell:
+            with open_cell(room, clock, self.caps, Layout(command, names, scratch, [calls.fileno()])) as cell:
                 yield cell
 
 
@@ -97,7 +105,12 @@ def choose_sandbox(name: str) -> Sandbox:
     if not program:
         raise GuardError(
             "A rehearsal needs a sandbox, and bubblewrap (`bwrap`) is not on the PATH.",
-            f"Install bubblewrap 0.8 or later, which needs Linux, as with `apt install bubblewrap`. {_OTHERWISE}",
+            f"On Linux, install bubblewrap 0.8 or later, as with `apt install bubblewrap`. {_OTHERWISE}",
+        )
+    if platform.machine() not in seccomp.PROCESSORS:
+        raise GuardError(
+            f"A rehearsal has no sandbox for this processor, {platform.machine()}.",
+            f"Rehearse on {' or '.join(seccomp.PROCESSORS)}. {_OTHERWISE}",
         )
     sandbox = Bubblewrap(program)
     try:
@@ -131,11 +144,25 @@ def _system(scratch: Path) -> list[str]:
             mounts += ["--symlink", str(path.readlink()), str(path)]
         elif path.exists():
             mounts += ["--ro-bind", str(path), str(path)]
-    for path in _SYSTEM_SETTINGS:
-        mounts += ["--ro-bind-try", str(path), str(path)]
+    for name in _SYSTEM_SETTINGS:
+        mounts += ["--ro-bind-try", f"/etc/{name}", f"/etc/{name}"]
     for name, text in _OWN_SETTINGS.items():
         (scratch / "etc" / name).write_text(text)
         mounts += ["--ro-bind", str(scratch / "etc" / name), f"/etc/{name}"]
+    return mounts
+
+
+def _own_devices(scratch: Path) -> list[str]:
+    """Root owns the host's /dev/null and the like, and could change their modes, so its cell gets copies."""
+    if os.geteuid() or os.statvfs(scratch).f_flag & os.ST_NODEV:
+        return []
+    mounts = []
+    for name in ("null", "zero", "full", "random", "urandom", "tty"):
+        # The root of a user namespace may make no device, and owns none either.
+        with suppress(PermissionError, FileNotFoundError):
+            device = Path("/dev", name).stat()
+            os.mknod(scratch / name, device.st_mode, device.st_rdev)
+            mounts += ["--dev-bind", str(scratch / name), f"/dev/{name}"]
     return mounts
 
 
@@ -143,14 +170,22 @@ def _room(room: Room, names: dict[Path, str]) -> list[str]:
     binds = [("--bind", path, name) for path, name in names.items()]
     binds += [("--bind", path, str(path)) for path in room.writable]
     binds += [("--ro-bind", path, str(path)) for path in room.read_only if not _is_system(path)]
+    _refuse_links([path for _, path, _ in binds], [*names, *room.writable])
     mounts = []
     # A folder is mounted before what lies in it.
     for option, path, name in sorted(binds, key=lambda bind: Path(bind[2]).parts):
-        mounts += [option, str(path), name]
+        mounts += [option, str(path.absolute()), name]
     guard = Path(__file__).resolve().parents[1]
     if _is_system(guard) or any(map(guard.is_relative_to, room.read_only)):
         mounts += _hidden(str(guard))
     return mounts
+
+
+def _refuse_links(mounted: list[Path], writable: list[Path]) -> None:
+    """A mount follows links, and an earlier cell may have left one in a folder that it could write to."""
+    for path, folder in itertools.product(mounted, writable):
+        if folder in path.parents and not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+            raise CapError(f"its {path.name} is a link out of its folder")
 
 
 def _python() -> tuple[list[str], str]:

@@ -1,23 +1,22 @@
-"""The guard's side of a cell. The supervisor shares its user with the App, so nothing that it says is trusted."""
+"""The guard's side of a cell. The supervisor shares its user with the App, so it is not trusted."""
 
 import ipaddress
 import json
 import os
-import select
 import socket
 import subprocess
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from copy import copy
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from . import supervisor
+from .output import Log, is_readable
 from .sandbox import CapError, Caps, Clock, Exit, Room
 from .usage import Meter
 
-_TICK_SECONDS = 0.05
+_TICK_SECONDS = 0.08
 _MAX_ANSWER_BYTES = 4096
 _SYSTEM_PATH = ("/usr/local/bin", "/usr/bin", "/bin", "/usr/local/sbin", "/usr/sbin", "/sbin")
 _LOST = "its sandbox stopped answering"
@@ -32,46 +31,8 @@ class Layout(NamedTuple):
     names: Mapping[Path, str]
     # The cell's own folder, which holds `tmp` and `home`.
     scratch: Path
-
-
-class Log:
-    """Reads a pipe to its end, so that no writer waits, and keeps the start and the end of what came."""
-
-    def __init__(self, pipe: int, limit: int) -> None:
-        self._half = limit // 2
-        self._start = self._end = b""
-        self._is_cut = False
-        self._lock = threading.Lock()
-        self._pipe: int | None = pipe
-        os.set_blocking(pipe, False)
-        threading.Thread(target=self._follow, args=(pipe,), daemon=True).start()
-
-    def text(self) -> str:
-        self._read()
-        with self._lock:
-            gap = b"\n[...]\n" if self._is_cut else b""
-            return (self._start + gap + self._end).decode(errors="replace")
-
-    def _follow(self, pipe: int) -> None:
-        while self._read():
-            _is_readable(pipe, None)
-        with self._lock:
-            self._pipe = None
-            os.close(pipe)
-
-    def _read(self) -> bool:
-        """Takes all that the pipe holds, and says whether more may come."""
-        with self._lock:
-            try:
-                data = b"" if self._pipe is None else os.read(self._pipe, 2**20)
-            except BlockingIOError:
-                return True
-            space = self._half - len(self._start)
-            self._start += data[:space]
-            end = self._end + data[space:]
-            self._is_cut |= len(end) > self._half
-            self._end = end[-self._half :]
-            return bool(data)
+    # The descriptors that the command reads.
+    descriptors: Sequence[int] = ()
 
 
 class Command:
@@ -84,9 +45,9 @@ class Command:
 
     def poll(self, seconds: float = 0) -> int | None:
         self._cell.check()
-        if self._status is None and _is_readable(self._status_pipe, seconds):
+        if self._status is None and is_readable(self._status_pipe, seconds):
             if not (written := os.read(self._status_pipe, 1)):
-                raise self._cell.end(CapError(_LOST))
+                self._cell.fail(_LOST)
             self._status = written[0]
         return self._status
 
@@ -97,7 +58,7 @@ class Command:
 
     def stop(self) -> None:
         # A cell that reached a cap has no process left.
-        with suppress(CapError):
+        with suppress(CapError, OSError):
             self._cell.ask({"do": "stop", "pid": self._pid})
             self.wait()
 
@@ -111,7 +72,7 @@ class SupervisedCell:
         self._room, self._caps, self._layout, self._channel = room, caps, layout, channel
         self._asking = threading.Lock()
         self._ended = threading.Event()
-        self._reason: BaseException | None = None
+        self._reason = ""
         self._status_pipes: list[int] = []
 
     def inside(self, path: Path) -> str:
@@ -138,7 +99,7 @@ class SupervisedCell:
         try:
             return Command(self, self.ask(request, [status_end, output_end, *descriptors])[0], status, log)
         except OSError as error:
-            raise self.end(CapError(f"a command could not be started ({error})")) from None
+            self.fail(f"a command could not be started ({error})")
         finally:
             os.close(status_end)
             os.close(output_end)
@@ -172,63 +133,69 @@ class SupervisedCell:
     def _socket(self, family: socket.AddressFamily) -> socket.socket:
         made = self.ask({"do": "socket", "family": family})[1]
         if made is None:
-            raise self.end(CapError(_LOST))
+            self.fail(_LOST)
         return made
 
     def ask(
         self, request: Mapping[str, object], descriptors: Sequence[int] = ()
     ) -> tuple[int, socket.socket | None]:
-        """The supervisor's answer, with the socket that came with it. A request that it could not do is an OSError."""
+        """The supervisor's answer, and any socket that came with it. What it cannot do is an OSError."""
         with self._asking:
             self.check()
             line = json.dumps(request).encode() + b"\n"
             try:
                 socket.send_fds(self._channel, [line[:1]], descriptors)
                 self._channel.sendall(line[1:])
-                while not _is_readable(self._channel.fileno(), _TICK_SECONDS):
+                while not is_readable(self._channel.fileno(), _TICK_SECONDS):
                     self.check()
                 data, received, _, _ = socket.recv_fds(self._channel, _MAX_ANSWER_BYTES, 1)
                 made = _tcp_socket(received[0]) if received else None
                 answer = json.loads(data)
             except (OSError, ValueError, RecursionError):
-                raise self.end(CapError(_LOST)) from None
+                self.fail(_LOST)
         match answer:
             case {"value": int(value)}:
                 return value, made
             case {"error": str(error)}:
                 raise OSError(error)
-        raise self.end(CapError(_LOST))
+            case _:
+                self.fail(_LOST)
 
     def check(self) -> None:
-        """Raises the reason why the cell ended, if it has."""
-        if self._reason:
-            raise copy(self._reason)
+        """Raises if the time is up, the call is cancelled, or the cell has ended."""
         try:
             self.clock.check()
         except BaseException as error:
-            self.end(error)
+            self._end(str(error))
             raise
+        if self._ended.is_set():
+            raise CapError(self._reason) from None
 
-    def end(self, reason: BaseException) -> BaseException:
-        """Has the supervisor end every process, and returns the first reason that was given for it."""
-        # A copy has no traceback, which would lead back to this cell.
-        self._reason = self._reason or copy(reason)
+    def fail(self, reason: str) -> NoReturn:
+        """Ends the cell, and raises the first reason that there was to end it."""
+        self._end(reason)
+        self.clock.check()
+        raise CapError(self._reason) from None
+
+    def _end(self, reason: str) -> None:
+        self._reason = self._reason or reason
         self._ended.set()
+        # At this, the supervisor ends every process.
         with suppress(OSError):
             self._channel.shutdown(socket.SHUT_RDWR)
-        return copy(self._reason)
 
-    def watch(self, check: Callable[[], None]) -> None:
-        """Ends the cell as soon as `check` raises, whatever the caller is waiting for."""
+    def watch(self, check: Callable[[], None], first: "subprocess.Popen[bytes]") -> None:
+        """Ends the cell as soon as `check` or the clock raises, whatever the caller is waiting for."""
         try:
             while not self._ended.wait(_TICK_SECONDS):
                 self.check()
                 check()
         except BaseException as error:
-            self.end(error)
+            self._end(str(error))
+        _wait_for(first)
 
     def close(self) -> None:
-        self.end(CapError("its sandbox was closed"))
+        self._end("its sandbox was closed")
         while self._status_pipes:
             os.close(self._status_pipes.pop())
 
@@ -254,7 +221,7 @@ def open_cell(room: Room, clock: Clock, caps: Caps, layout: Layout) -> Iterator[
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=stderr,
-                pass_fds=[their_end.fileno()],
+                pass_fds=[their_end.fileno(), *layout.descriptors],
                 cwd=room.app,
                 env={},
                 start_new_session=True,
@@ -264,11 +231,12 @@ def open_cell(room: Room, clock: Clock, caps: Caps, layout: Layout) -> Iterator[
         stack.callback(cell.close)
         meter = Meter(caps, first.pid, [layout.scratch, room.app, *room.writable, *filter(None, [room.data])])
         for check in (meter.check_processes, meter.check_disk):
-            threading.Thread(target=cell.watch, args=(check,), daemon=True).start()
+            threading.Thread(target=cell.watch, args=(check, first), daemon=True).start()
         gateway = cell.inside(room.gateway) if room.gateway else ""
         try:
-            # One file may pass the cap, so that the meter names the cause.
-            port, _ = cell.ask({"do": "prepare", "file_bytes": 2 * caps.disk_bytes, "gateway": gateway})
+            # The kernel's limits lie above the caps. They only hold until the meter looks again.
+            limits = {"file_bytes": 2 * caps.disk_bytes, "processes": 2 * caps.processes}
+            port, _ = cell.ask({"do": "prepare", "gateway": gateway, **limits})
         except CapError:
             clock.check()
             _wait_for(first)
@@ -299,9 +267,3 @@ def _tcp_socket(descriptor: int) -> socket.socket:
         made.close()
         raise OSError("That is no TCP socket.")
     return made
-
-
-def _is_readable(descriptor: int, seconds: float | None) -> bool:
-    waiting = select.poll()
-    waiting.register(descriptor, select.POLLIN)
-    return bool(waiting.poll(None if seconds is None else 1000 * seconds))

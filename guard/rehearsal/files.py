@@ -1,4 +1,4 @@
-"""Writes, copies, reads and removes folders that an App's code may have touched. None follows a link out of one."""
+"""Handles folders that an App's code may have touched, and never follows a link out of one."""
 
 import os
 import shutil
@@ -9,12 +9,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from ..model.tree import File
+from .sandbox import CapError, Caps
 
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
 def lay(files: Mapping[str, File], folder: Path) -> None:
-    """Writes a tree into a folder, in place of any file or link of the same name. A path that leaves is an OSError."""
+    """Writes a tree into a folder, over any file or link. A path that leads out of it is an OSError."""
     folder.mkdir(parents=True, exist_ok=True)
     for path, file in files.items():
         with _parent(folder, path, make=True) as (parent, name):
@@ -24,16 +25,15 @@ def lay(files: Mapping[str, File], folder: Path) -> None:
                 os.symlink(file.data, name, dir_fd=parent)
                 continue
             mode = 0o755 if file.executable else 0o644
-            with open(
-                os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent), "wb"
-            ) as written:
+            descriptor = os.open(name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode, dir_fd=parent)
+            with os.fdopen(descriptor, "wb") as written:
                 written.write(file.data or b"")
 
 
 def read(folder: Path, path: str, limit: int) -> bytes | None:
-    """The bytes of a plain file in a folder. None if it is missing, longer than `limit`, or leads out of the folder."""
+    """The bytes of a plain file. None if it is missing, longer than `limit`, or outside the folder."""
     try:
-        # A link that stays inside is fine. What it leads to is opened without following any, as it may have changed.
+        # A link may lead elsewhere inside. That place is opened through no link, as one may have changed.
         real = Path(os.path.realpath(folder / path)).relative_to(folder.resolve())
         with _parent(folder, str(real)) as (parent, name):
             descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
@@ -48,10 +48,11 @@ def read(folder: Path, path: str, limit: int) -> bytes | None:
         os.close(descriptor)
 
 
-def copy(source: Path, target: Path) -> None:
+def copy(source: Path, target: Path, limit: int = Caps.disk_bytes) -> None:
     """Copies what is in a folder into another, which it makes if need be. No cell may be writing to either.
 
     Links are copied as links, and replaced where the target has them. Sockets and pipes are left out.
+    Sparse files and hard links grow in a copy, so more than `limit` bytes is a CapError.
     """
     if source.is_symlink():
         raise NotADirectoryError(f"{source.name} is a link.")
@@ -68,13 +69,16 @@ def copy(source: Path, target: Path) -> None:
                 if entry.is_dir(follow_symlinks=False):
                     waiting.append((entry.path, new / entry.name))
                     continue
+                limit -= entry.stat(follow_symlinks=False).st_size
+                if limit < 0:
+                    raise CapError("its files are too large to copy")
                 if not is_fresh:
                     remove(new / entry.name)
                 _copy_file(entry, new / entry.name)
 
 
 def remove(folder: Path) -> None:
-    """Removes a folder if it exists, however deep it is and whatever its modes are. Of a link, only the link goes."""
+    """Removes a folder if it exists, whatever its depth and its modes. Of a link, only the link goes."""
     if folder.is_symlink() or not folder.is_dir():
         folder.unlink(missing_ok=True)
         return

@@ -1,7 +1,7 @@
 """The first process of a cell. It starts commands, hands out sockets and forwards the gateway's port.
 
-Its source is run inside the sandbox, so it imports only the standard library. It reads one line of JSON for each
-request and answers with one line. When the guard's end of the channel closes, it ends every process below it.
+Its source is run inside the sandbox, so it imports only the standard library. Each request and each answer
+is one line of JSON. When the guard's end of the channel closes, it ends every process below it.
 """
 
 import contextlib
@@ -100,7 +100,7 @@ class Supervisor:
 
     def _do(self, request: dict[str, Any], descriptors: list[int]) -> None:
         if request["do"] == "prepare":
-            self._reply({"value": prepare(request["file_bytes"], request["gateway"])})
+            self._reply({"value": prepare(request["file_bytes"], request["processes"], request["gateway"])})
         elif request["do"] == "start":
             self._reply({"value": self._start(request["command"], request["environment"], descriptors)})
         elif request["do"] == "stop":
@@ -118,7 +118,7 @@ class Supervisor:
         for descriptor in descriptors:
             os.set_inheritable(descriptor, False)
         status, output, *others = descriptors
-        # The copies lie above every number that the command gets, so that none is overwritten before its turn.
+        # The copies lie above every number that the command gets, so that none is overwritten early.
         copies = [
             fcntl.fcntl(each, fcntl.F_DUPFD_CLOEXEC, 2 * MAX_DESCRIPTORS)
             for each in (output, output, *others)
@@ -152,17 +152,23 @@ class Supervisor:
                 pid, how = ended
                 if pid in self._statuses:
                     code = os.waitstatus_to_exitcode(how)
-                    with contextlib.suppress(BrokenPipeError), open(self._statuses.pop(pid), "wb") as pipe:
+                    with (
+                        contextlib.suppress(BrokenPipeError),
+                        os.fdopen(self._statuses.pop(pid), "wb") as pipe,
+                    ):
                         # As in a shell, a signal counts from 128.
                         pipe.write(bytes([code if code >= 0 else 128 - code]))
 
 
-def prepare(file_bytes: int, gateway: str) -> int:
+def prepare(file_bytes: int, processes: int, gateway: str) -> int:
     """Sets the limits that commands inherit, and returns the gateway's port, or 0 if there is none."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     # This fails only where the limit is lower already.
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_bytes, file_bytes))
+        # Outside a sandbox, this would count all the user's processes.
+        if os.getpid() == 1:
+            resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
     if not gateway:
         return 0
     listener = socket.create_server(("127.0.0.1", 0), backlog=512)
@@ -199,15 +205,18 @@ def main() -> None:
     channel.set_inheritable(False)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if sys.platform == "linux":
-        # Commands share this user, and must not read this process's memory or descriptors. Orphans come to it.
+        # Commands share this user, and must not read this process's memory or descriptors.
         prctl = ctypes.CDLL(None).prctl
         prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)
+        # A process whose parent has ended stays below this one.
         prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     supervisor = Supervisor(channel)
     try:
         supervisor.serve()
     finally:
-        supervisor.end_all()
+        # When a sandbox's first process ends, the kernel ends all the others at once.
+        if os.getpid() != 1:
+            supervisor.end_all()
 
 
 if __name__ == "__main__":

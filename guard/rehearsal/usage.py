@@ -43,7 +43,7 @@ class Meter:
             raise CapError(f"it used more than {cap // 2**20} MB of memory")
 
     def check_disk(self) -> None:
-        """Walking the folders is slow, so it waits until it is due, or the disk has filled enough to matter."""
+        """Walks the folders, which is slow, when that is due or the disk has filled enough to matter."""
         free = self._free_bytes()
         may_be_over = self._disk_bytes + self._free_then - free > self._caps.disk_bytes
         if not may_be_over and time.monotonic() < self._walked_at + _SECONDS_BETWEEN_WALKS:
