@@ -153,13 +153,13 @@ class SupervisedCell:
                 answer = json.loads(data)
             except (OSError, ValueError, RecursionError):
                 self.fail(_LOST)
-        match answer:
-            case {"value": int(value)}:
-                return value, made
-            case {"error": str(error)}:
-                raise OSError(error)
-            case _:
-                self.fail(_LOST)
+        if not isinstance(answer, dict):
+            self.fail(_LOST)
+        if "error" in answer:
+            raise OSError(ascii(answer["error"]))
+        if not isinstance(answer.get("value"), int):
+            self.fail(_LOST)
+        return answer["value"], made
 
     def check(self) -> None:
         """Raises if the time is up, the call is cancelled, or the cell has ended."""

@@ -7,6 +7,7 @@ is one line of JSON. When the guard's end of the channel closes, it ends every p
 import contextlib
 import ctypes
 import fcntl
+import io
 import json
 import os
 import resource
@@ -15,7 +16,6 @@ import signal
 import socket
 import sys
 import threading
-from pathlib import Path
 from typing import Any, NamedTuple
 
 MAX_DESCRIPTORS = 32
@@ -35,12 +35,15 @@ class Running(NamedTuple):
 def processes_below(root: int) -> list[Running]:
     """Lists all the descendants of a process. A system without /proc has none to show."""
     children: dict[int, list[Running]] = {}
-    for folder in Path("/proc").glob("[0-9]*"):
+    pids = filter(str.isdigit, os.listdir("/proc")) if sys.platform == "linux" else ()  # noqa: PTH208
+    for pid in pids:
         with contextlib.suppress(OSError, IndexError):
-            # A process chooses its own name, which ends at the last bracket. See proc_pid_stat(5).
-            fields = (folder / "stat").read_bytes().rpartition(b")")[2].split()
+            # This runs many times a second, so it does without pathlib.
+            with io.FileIO(f"/proc/{pid}/stat") as stat:
+                # A process chooses its own name, which ends at the last bracket. See proc_pid_stat(5).
+                fields = stat.read(1024).rpartition(b")")[2].split()
             parent, session, threads, pages = (int(fields[index]) for index in (1, 3, 17, 21))
-            process = Running(int(folder.name), session, threads, pages * resource.getpagesize())
+            process = Running(int(pid), session, threads, pages * resource.getpagesize())
             children.setdefault(parent, []).append(process)
     found = children.pop(root, [])
     for process in found:
