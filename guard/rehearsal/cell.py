@@ -3,8 +3,10 @@
 import ipaddress
 import json
 import os
+import shlex
 import socket
 import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -69,6 +71,9 @@ class SupervisedCell:
     def __init__(self, room: Room, clock: Clock, caps: Caps, layout: Layout, channel: socket.socket) -> None:
         self.clock = clock
         self.gateway = ""
+        python = Path(layout.python[-1])
+        libraries = python.parent.with_name(sys.platlibdir)
+        self.python = shlex.join(["env", f"LD_LIBRARY_PATH={libraries}", str(python), "-I", "-S"])
         self._room, self._caps, self._layout, self._channel = room, caps, layout, channel
         self._asking = threading.Lock()
         self._ended = threading.Event()

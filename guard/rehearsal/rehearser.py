@@ -1,20 +1,112 @@
-"""Rehearses the base of a Change, and then its result."""
+"""Rehearses the base of a Change, and then its result on the disk that the base has left."""
 
-from ..contract.rehearsal import Rehearsed, Trial
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import NamedTuple
+
+from ..contract.rehearsal import Fault, Look, Rehearsed, Stage, Trial
 from ..engine.watch import Watch
+from ..forecast.deploy.load import DeployError
+from .bubblewrap import choose_sandbox
+from .cache import Cache
+from .deploy import Attempt, Legacy, Setting
+from .kept import KeptBase
 from .model import Plan
+from .pages import browser_mounts
 from .plan import doubt_of
 from .sandbox import Clock
+from .toolchain import toolchain_for
+
+# A base that hangs must leave time for a result that mends it.
+_BASE_SHARE = 0.6
+_NOTHING = Trial(DeployError.NOTHING_DETECTED.value, Fault("Basemodo finds nothing to start or to serve."))
+
+
+class _Tried(NamedTuple):
+    trial: Trial
+    legacy: Legacy = Legacy()
+    # Nothing was left out for want of time, nor differed between two attempts.
+    is_settled: bool = False
 
 
 class Rehearser:
-    """Tries Deploys in one kind of sandbox."""
+    """Tries Deploys in one kind of sandbox. Making one raises a GuardError if that cannot work here."""
 
     def __init__(self, sandbox: str = "bubblewrap") -> None:
-        self._sandbox = sandbox
+        self._name, self._sandbox = sandbox, choose_sandbox(sandbox)
 
     def rehearse(
         self, base: Plan, result: Plan, clock: Clock, watch: Watch, with_screenshots: bool = False
     ) -> Rehearsed:
-        """The trials of both trees."""
-        return Rehearsed(*(Trial(doubt=doubt_of(plan) or "it has no sandbox") for plan in (base, result)))
+        """The trials of both trees. A cap that is reached is a doubt; only a cancelling is raised."""
+        if doubt := doubt_of(result) or toolchain_for(result.recipe).lacks:
+            return Rehearsed(Trial(doubt="it was not tried"), Trial(doubt=doubt))
+        cache, report = Cache.default(), partial(_report, watch, "result")
+        setting = Setting(self._sandbox, self._name != "none", cache, clock, report, with_screenshots)
+        share = Clock(clock.left * _BASE_SHARE, clock.check)
+        with cache.scratch() as folder:
+            of_base = replace(setting, clock=share, report=partial(_report, watch, "base"))
+            before, legacy = self._base(base, of_base, folder, watch)
+            return Rehearsed(before, _try(result, setting, folder, legacy, before.pages).trial)
+
+    def _base(self, plan: Plan, setting: Setting, folder: Path, watch: Watch) -> tuple[Trial, Legacy]:
+        """Screenshots may show anything, so none is kept, and a call that wants them tries the base again."""
+        kept = KeptBase(setting.cache, plan, self._name, toolchain_for(plan.recipe), browser_mounts())
+        if not setting.with_screenshots and (found := kept.find()):
+            watch.report_stage("base: kept from an earlier rehearsal")
+            return found
+        trial, legacy, is_settled = _try(plan, setting, folder, None, ())
+        if trial.is_live and is_settled:
+            kept.keep(trial, legacy)
+        return trial, legacy
+
+
+def _report(watch: Watch, side: str, stage: Stage) -> None:
+    watch.report_stage(f"{side}: {stage.name}, {stage.seconds:.1f} s")
+
+
+def _try(plan: Plan, setting: Setting, folder: Path, legacy: Legacy | None, before: Sequence[Look]) -> _Tried:
+    """Tries a tree, and again where the failure, or a page that has broken since `before`, may be chance."""
+    toolchain = toolchain_for(plan.recipe)
+    if doubt := doubt_of(plan) or toolchain.lacks:
+        return _Tried(Trial(doubt=doubt))
+    if not plan.recipe.is_deployable:
+        return _Tried(_NOTHING)
+    stages: list[Stage] = []
+
+    def attempt() -> tuple[Attempt, Trial]:
+        made = Attempt(plan, toolchain, setting, Path(mkdtemp(dir=folder)), legacy)
+        trial = made.run()
+        stages.extend(trial.stages)
+        return made, trial
+
+    made, trial = attempt()
+    if made.may_be_chance and not trial.doubt:
+        made, trial = attempt()
+    pages = trial.pages
+    if broken := _newly_broken(pages, before):
+        again = {page.path: page for page in attempt()[1].pages}
+        pages = [_second_look(page, again) if page.path in broken else page for page in pages]
+    is_settled = not made.is_cut_short and _newly_broken(pages, before) == broken
+    left = Legacy(made.disk, made.installed, [page.path for page in pages])
+    return _Tried(replace(trial, pages=pages, stages=tuple(stages)), left, is_settled)
+
+
+def _newly_broken(pages: Sequence[Look], before: Sequence[Look]) -> set[str]:
+    had_fault = {page.path for page in before if page.fault}
+    had_content = {page.path for page in before if page.has_content}
+    return {
+        page.path
+        for page in pages
+        if not page.unseen
+        and page.path not in had_fault
+        and (page.fault or (page.has_content is False and page.path in had_content))
+    }
+
+
+def _second_look(page: Look, again: dict[str, Look]) -> Look:
+    unseen = "it looked broken once, and could not be loaded a second time"
+    return again.get(page.path) or Look(page.path, page.status, unseen=unseen)

@@ -86,6 +86,8 @@ class Cell(Protocol):
     clock: Clock
     # As `127.0.0.1:PORT`, if the room has a gateway.
     gateway: str
+    # The command that runs the guard's own Python there, with the standard library alone.
+    python: str
 
     def inside(self, path: Path) -> str:
         """The name under which the cell's processes see one of the room's files or folders."""
