@@ -45,6 +45,8 @@ def install_python(
     toolchain = toolchain_for(plan.recipe)
     if toolchain.lacks or toolchain.interpreter is None:
         return Installed(doubt=toolchain.lacks or "the App has no list of packages")
+    if doubt := wheels.doubt_of_commands([plan.recipe.start, *plan.workers.values()]):
+        return Installed(doubt=doubt)
     tools = Room(room.app, read_only=toolchain.read_only, programs=toolchain.programs)
     installer = _Installer(plan, tools, sandbox, clock, cache, toolchain.interpreter, toolchain.is_exact)
     try:

@@ -83,7 +83,7 @@ def _nodes(folders: Iterable[Path]) -> Iterator[_Runtime]:
             asked = subprocess.run([program, "--version"], capture_output=True, text=True, env={}, cwd="/")
             version = _numbers(asked.stdout)
         if version and _MODULES not in program.parts:
-            yield _Runtime(version, program, _parts_of(prefix, "include/node"))
+            yield _Runtime(version, program, _parts_of(prefix, ["include/node"], ["bin", "lib"]))
 
 
 def _pythons(folders: Iterable[Path]) -> Iterator[_Runtime]:
@@ -92,13 +92,14 @@ def _pythons(folders: Iterable[Path]) -> Iterator[_Runtime]:
         prefix, name = program.parent.parent, program.name
         if re.fullmatch(r"python3\.\d+", name) and (prefix / "lib" / name / "os.py").is_file():
             version = _defined(prefix / "include" / name / "patchlevel.h", "PY_(?:MAJOR|MINOR|MICRO)_VERSION")
-            needs = _parts_of(prefix, f"lib/{name}", f"include/{name}")
+            # Its `bin` stays out, so that a program there cannot stand in for one that the App lacks.
+            needs = _parts_of(prefix, [f"lib/{name}"], ["lib"])
             yield _Runtime(version or _numbers(name), program, needs)
 
 
-def _parts_of(prefix: Path, *own: str) -> list[Path]:
-    """A runtime's own folders, with its neighbours and shared libraries unless it is among a user's files."""
-    return [prefix / each for each in (own if _is_broad(prefix) else ("bin", "lib", *own))]
+def _parts_of(prefix: Path, own: list[str], common: list[str]) -> list[Path]:
+    """A runtime's own folders, and those that it has in common with others, unless these are a user's."""
+    return [prefix / each for each in (own if _is_broad(prefix) else own + common)]
 
 
 def _is_broad(folder: Path) -> bool:

@@ -24,7 +24,7 @@ _WRITER = re.compile(rb"[^\n]{0,100}Poetry (\d{1,3})\.(\d{1,3})")
 _PROJECT_KEYS = ("requires-python", "dependencies", "optional-dependencies")
 _FIRST_KEYS = ("dependencies", "source", "extras", "dev-dependencies")
 _ELSEWHERE = {"git", "url", "path", "file", "source"}
-_CLAUSE = re.compile(r"([<>=!~^]*+)\s*+([^\s,]++)")
+_CLAUSE = re.compile(r"([<>=!~^]*+)\s*+([^\s,<>=!~^]++)")
 _RELEASE = re.compile(r"\d{1,9}(?:\.\d{1,9})*+")
 
 
@@ -146,7 +146,8 @@ def _line(name: str, choice: Any, is_locked: bool) -> str:
     version = text(choice) or text(choice, "version")
     bounds = [] if is_locked and "|" in version else _bounds(version)
     markers = [text(choice, "markers")]
-    markers += [f"python_full_version {sign} '{bound}'" for sign, bound in _bounds(text(choice, "python"))]
+    for sign, bound in _bounds(text(choice, "python")):
+        markers.append(f"python{'_full' if bound.count('.') > 1 else ''}_version {sign} '{bound}'")
     markers += [f"sys_platform == '{platform}'" for platform in texts(choice, "platform")]
     marker = " and ".join(f"({each})" for each in markers if each)
     line = f"{name}[{','.join(texts(choice, 'extras'))}] {','.join(map(''.join, bounds))}"

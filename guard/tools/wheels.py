@@ -5,6 +5,7 @@ See https://docs.astral.sh/uv/reference/cli and https://docs.astral.sh/uv/pip/co
 
 import os
 import re
+from collections.abc import Iterable
 from shlex import quote
 
 from .recipe import Recipe
@@ -41,6 +42,14 @@ def added_servers(recipe: Recipe) -> list[str]:
     servers = [name for row in rows for name in row.servers]
     chosen = [name for name in servers if name in recipe.start] or servers[:1]
     return [name for name in chosen if name not in recipe.packages]
+
+
+def doubt_of_commands(commands: Iterable[str]) -> str:
+    """Why the App's commands cannot be run in an environment that uv made, as a clause. It may be empty."""
+    found = re.search(
+        r"(?<![\w./-])(poetry(?= run\b)|pip3?(?= install\b)|uv(?= sync\b))", "\n".join(commands)
+    )
+    return f"one of its commands runs {found[1]} itself, which a rehearsal cannot do" if found else ""
 
 
 def index_variables() -> list[str]:

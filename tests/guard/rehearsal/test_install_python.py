@@ -27,7 +27,7 @@ from guard.tools.registries import Source
 pytestmark = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
 
 PROJECT = '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.9"\n'
-POETRY = '[tool.poetry.dependencies]\npython = "^3.9"\ntea = "^1.0"\n[tool.poetry.group.dev.dependencies]\ncup = "*"\n'
+POETRY = '[tool.poetry.dependencies]\ntea = "^1.0"\n[tool.poetry.group.dev.dependencies]\ncup = "*"\n'
 VERSIONS = "import importlib.metadata as m; print(*sorted(d.name + d.version for d in m.distributions()))"
 # A build backend that installs one module, whose text is that of a file of the App's.
 BACKEND = """import zipfile
@@ -170,6 +170,10 @@ def test_only_what_would_fail_for_real_is_sure(bench, line, is_sure):
         pytest.param({"requirements.txt": "tea @ https://index.invalid/tea.whl"}, id="an address"),
         pytest.param({"requirements.txt": "-r https://index.invalid/list.txt"}, id="a list elsewhere"),
         pytest.param({"requirements.txt": "-e ."}, id="a folder"),
+        pytest.param(
+            {"pyproject.toml": POETRY, "basemodo.toml": '[web]\ncommand = "poetry run tea"'},
+            id="a manager starts it",
+        ),
         pytest.param({"requirements.txt": "tea-1.0.tar.gz"}, id="an archive"),
         pytest.param(
             {"pyproject.toml": PROJECT + '[[tool.uv.index]]\nurl = "https://index.invalid"'}, id="uv's"
