@@ -20,10 +20,11 @@ from .cache import Cache
 from .install_node import install_node
 from .install_python import install_python
 from .logs import diagnose
-from .model import Installed, Plan, Toolchain
+from .model import Diagnosis, Installed, Plan, Toolchain
 from .pages import browser_mounts, look
 from .readiness import Unready, wait_for_answer
 from .sandbox import CapError, Cell, Clock, Process, Room, Sandbox
+from .server_errors import ServerErrors
 from .types import type_errors
 from .visitor import Visitor
 
@@ -61,6 +62,7 @@ class _Live(NamedTuple):
     room: Room
     port: int
     environment: Mapping[str, str]
+    web: Process
 
 
 class _EndedError(Exception):
@@ -172,7 +174,7 @@ class Attempt:
                 ending = wait_for_answer(cell, web, port, self._plan, self._setting.has_own_network)
             if ending is not None:
                 raise self._no_answer(ending, web)
-            yield _Live(cell, room, port, environment)
+            yield _Live(cell, room, port, environment, web)
 
     def _no_answer(self, ending: int | Unready, web: Process) -> _EndedError:
         if self._plan.recipe.serves:
@@ -201,9 +203,10 @@ class Attempt:
     def _look(self, live: _Live) -> Sequence[Look]:
         """Pages never change the outcome, so a cap that is reached here leaves them unseen."""
         also, shots = self._legacy.pages if self._legacy else (), self._setting.with_screenshots
+        explain = ServerErrors(live.web, self._diagnose).explain
         try:
             with self._stage("pages"):
-                return look(live.cell, live.port, self._visitor, self._plan, live.room, also, shots)
+                return look(live.cell, live.port, self._visitor, self._plan, live.room, also, shots, explain)
         except CapError as cap:
             self.is_cut_short = True
             return [Look("/", unseen=str(cap))]
@@ -222,10 +225,13 @@ class Attempt:
         self, error: DeployError, what: str, log: str, doubt: str = "", leads: bool = False
     ) -> _EndedError:
         """`what` happened stands in for the log's own message, or comes before it if it `leads`."""
-        fault, cause, may_be_chance = diagnose(log, self._plan, self._root, self._toolchain)
+        fault, cause, may_be_chance = self._diagnose(log)
         said = fault.message if log.strip() else ""
         fault = replace(fault, message=f"{what} {said}".strip() if leads else said or what)
         return _EndedError(Trial(error.value, fault, doubt or cause), may_be_chance)
+
+    def _diagnose(self, log: str) -> Diagnosis:
+        return diagnose(log, self._plan, self._root, self._toolchain)
 
     def _copy_of(self, disk: Path | None) -> Path:
         target = Path(mkdtemp(prefix="disk", dir=self._folder))

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ..contract.rehearsal import Fault, Look
@@ -31,15 +31,20 @@ def look(
     room: Room,
     also: Sequence[str] = (),
     with_screenshots: bool = False,
+    explain: Callable[[Look], Look] = lambda page: page,
 ) -> Sequence[Look]:
-    """What `/` shows, and then, in order, the first pages that it links to and those in `also`."""
+    """What `/` shows, and then, in order, the first pages that it links to and those in `also`.
+
+    Each is given to `explain` before the next is loaded.
+    """
     site = Site(cell, port, visitor)
     sources = Sources(site, plan, room.app)
     with open_browser(cell, port) as browser:
         first, linked = _look_at("/", site, browser, sources, with_screenshots)
+        first = explain(first)
         former = _pages_among(site, "/", ((path, "") for path in also))
         paths = sorted({*linked[:MOST_LINKS], *former[:MOST_LINKS]})
-        others = [_look_at(path, site, browser, sources, with_screenshots)[0] for path in paths]
+        others = [explain(_look_at(path, site, browser, sources, with_screenshots)[0]) for path in paths]
     return [first, *(page if page.path in linked else _unlinked(page) for page in others)]
 
 

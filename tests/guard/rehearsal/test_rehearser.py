@@ -166,6 +166,17 @@ def test_a_broken_page_is_tried_twice_and_leaves_the_outcome():
     assert names(rehearsed.result).count("pages") == 2
 
 
+def test_a_page_that_ends_the_server_is_broken_at_its_line():
+    [page] = rehearse({}, server(answer='if (asked.headers["x-basemodo-id"]) null.name')).result.pages
+    assert (page.fault.path, page.fault.line, page.unseen) == ("server.js", 3, "")
+
+
+def test_a_page_that_fails_for_want_of_the_network_is_unseen():
+    calls = 'return fetch("http://a.invalid").catch((e) => { console.error(e); given.writeHead(500).end(); })'
+    [page] = rehearse({}, server(answer=calls)).result.pages
+    assert (page.status, page.fault, "network" in page.unseen) == (500, None, True)
+
+
 def test_an_app_that_rejects_the_token_is_seen_without_its_key():
     result = server(answer="if (process.env.BASEMODO_JWT_PUBLIC_KEY) given.statusCode = 401")
     assert [page.status for page in rehearse({}, result).result.pages] == [200]
