@@ -18,6 +18,7 @@ from .visitor import Visitor
 __all__ = ["browser_mounts", "look"]
 
 MOST_LINKS = 8
+_GONE = (404, 410)
 _ANCHOR = re.compile(r"(?i)<a\s([^<>]{0,2000}+)>((?:[^<]|<(?!/?a\b)){0,500}+)")
 _HREF = re.compile(r"""(?i)(?<![\w:-])href\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++))""")
 _FILE = re.compile(r"(?i)\.(?:pdf|zip|gz|csv|xlsx?|docx?|png|jpe?g|gif|svg|webp|ico|mp[34]|css|js)$")
@@ -49,7 +50,7 @@ def look(
 
 
 def _unlinked(page: Look) -> Look:
-    """An App that routes in the browser shows nothing at a page that was taken away on purpose."""
+    """A page that went with its link may have been taken away on purpose."""
     is_gone = page.has_content is False and not (page.fault or page.unseen)
     return replace(page, unseen="it is empty, and the first page does not link to it") if is_gone else page
 
@@ -67,7 +68,7 @@ def _look_at(
         except BrowserError as error:
             seen = replace(seen, unseen=str(error))
     elif browser and not seen.unseen:
-        seen = replace(seen, has_content=bool(answer.body.strip()))
+        seen = replace(seen, has_content=answer.status not in _GONE and bool(answer.body.strip()))
     return seen, _pages_among(site, answer.path, links)
 
 
@@ -98,4 +99,4 @@ def _by_status(path: str, answer: Answer) -> Look:
         return Look(path, unseen="it gave no answer")
     if answer.location:
         return Look(path, status, unseen="it redirects to a page that a rehearsal does not load")
-    return Look(path, status, unseen=f"it answers {status}" if status >= 300 else "")
+    return Look(path, status, unseen=f"it answers {status}" if status >= 300 and status not in _GONE else "")

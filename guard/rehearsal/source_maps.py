@@ -20,7 +20,8 @@ from .site import Site
 _MAP_BYTES = 32 * 2**20
 _MOST_SCRIPTS = 4
 _PACKAGES = "node_modules"
-_MAPS_FOLDER = f"{_PACKAGES}/.guard-maps"
+# A map names its sources from its own folder, so one among the packages would not say which are theirs.
+_MAPS_FOLDER = ".guard-maps"
 _DIGITS = {
     digit: value
     for value, digit in enumerate("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")

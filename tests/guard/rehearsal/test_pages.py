@@ -92,7 +92,7 @@ def test_without_a_browser_statuses_are_checked(tmp_path, no_browser, monkeypatc
         ("/", 200, False, False),
         ("/401", 401, False, True),
         ("/500", 500, True, False),
-        ("/gone", 404, False, True),
+        ("/gone", 404, False, False),
         ("/hangs", 0, False, True),
         ("/to?/502", 502, True, False),
         ("/to?https://shop.invalid/", 302, False, True),
@@ -169,7 +169,7 @@ def test_a_page_has_the_status_of_its_failed_request(seen):
 def test_a_crash_is_put_at_the_apps_own_line(tmp_path):
     source_map = json.dumps({"version": 3, "sources": ["../../src/cart.js"], "mappings": "AAEA"})
     tree = {
-        "index.html": links("plain", "mapped", "rebuilt", "filled"),
+        "index.html": links("plain", "mapped", "rebuilt", "filled", "dropped"),
         **{name: f'<script src="/{name}.js"></script>' for name in ("plain", "mapped", "rebuilt")},
         "plain.js": "\nnull.name;\n",
         "client/src/cart.js": "\n\nnull.name;\n",
@@ -180,11 +180,15 @@ def test_a_crash_is_put_at_the_apps_own_line(tmp_path):
         "mapped.js": "null.a\n//# sourceMappingURL=mapped.js.map",
         "mapped.js.map": source_map,
         "rebuilt.js": "null.b",
+        "dropped": 'Shop<script src="/view.js"></script>',
+        "view.js": "console.error(new TypeError())\n//# sourceMappingURL=view.js.map",
+        "view.js.map": source_map.replace("../src", "node_modules/view"),
         "node_modules/.bin/vite": '#!/bin/sh\nmkdir "$5" && cp mapped.js.map "$5/rebuilt.js.map"\n',
     }
     with running(tmp_path, tree, built, ["vite"]) as looked:
         pages = looked(shots=True)
     assert {path: (page.fault.path, page.fault.line) for path, page in pages.items() if page.fault} == {
+        "/dropped": ("", 0),
         "/filled": ("views/page.html", 3),
         "/mapped": ("client/src/cart.js", 3),
         "/plain": ("plain.js", 2),
@@ -195,8 +199,10 @@ def test_a_crash_is_put_at_the_apps_own_line(tmp_path):
 
 @needs_browser
 def test_an_empty_page_that_nothing_links_to_is_not_broken(tmp_path):
-    with running(tmp_path, {"index.html": "Shop", "old": "<div></div>"}) as looked:
-        assert looked("/old")["/old"].unseen
+    with running(tmp_path, {"index.html": links("/404"), "old": "<div></div>"}) as looked:
+        pages = looked("/old")
+    assert pages["/old"].unseen
+    assert (pages["/404"].has_content, pages["/404"].unseen) == (False, "")
 
 
 @pytest.mark.parametrize(
