@@ -14,6 +14,15 @@ inputs:
   strictness:
     description: How much verify refuses, one of relaxed, ci and strict. The default is ci.
     default: ""
+  rehearse:
+    description: true to verify, and then to install, build and start the App in a sandbox, and load its pages.
+    default: "false"
+  rehearse-seconds:
+    description: The time for a rehearsal. The default is 300.
+    default: ""
+  sandbox:
+    description: bubblewrap, which is the default, or none on a throwaway runner. Never none on pull_request_target.
+    default: ""
   allow-public:
     description: true if the Owner agrees to the paths that it opens. Always so on a push and in a merge queue.
     default: "false"
@@ -45,6 +54,7 @@ runs:
       env:
         ACTION_PATH: ${{ github.action_path }}
         PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_REHEARSE: ${{ inputs.rehearse }}
       run: bash "$ACTION_PATH/action/install.sh"
 
     - id: check
@@ -59,6 +69,9 @@ runs:
         INPUT_EVERY_APP: ${{ inputs.every-app }}
         INPUT_VERIFY: ${{ inputs.verify }}
         INPUT_STRICTNESS: ${{ inputs.strictness }}
+        INPUT_REHEARSE: ${{ inputs.rehearse }}
+        INPUT_REHEARSE_SECONDS: ${{ inputs.rehearse-seconds }}
+        INPUT_SANDBOX: ${{ inputs.sandbox }}
         INPUT_ALLOW_PUBLIC: ${{ inputs.allow-public }}
         INPUT_AS_CHANGE: ${{ inputs.as-change }}
         INPUT_BASE: ${{ inputs.base }}

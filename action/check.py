@@ -30,6 +30,9 @@ CHECK_OUT_HEAD = (
     "Run on `pull_request`, or set `ref` of actions/checkout to the pull request's `head.sha`. "
     "For a fork, that also takes `allow-unsafe-pr-checkout: true`."
 )
+NEEDS_SANDBOX = (
+    "A `pull_request_target` job holds the repository's secrets, so it never takes `sandbox: none`."
+)
 
 
 class CannotJudgeError(Exception):
@@ -61,11 +64,13 @@ def main() -> int:
 def judge(words: list[str]) -> int:
     """Prints the text report and the annotations, and adds the Markdown report to the job's summary."""
     with TemporaryDirectory() as folder:
-        report = Path(folder, "report.md")
-        status = guard([*words, "--format=markdown", f"--output={report}"])
+        report, annotations = Path(folder, "report.md"), Path(folder, "annotations")
+        status = guard([*words, "--format=github", f"--output={annotations}", f"--markdown={report}"])
+        if annotations.exists():
+            sys.stdout.buffer.write(annotations.read_bytes())
         if report.exists():
             summarize(report.read_bytes())
-    return max(status, guard([*words, "--format=github"]))
+    return status
 
 
 def guard(words: list[str]) -> int:
@@ -86,6 +91,12 @@ def remark(ref: str | None, as_change: bool) -> None:
 
 
 def command() -> list[str]:
+    if is_on("rehearse"):
+        if environ["EVENT_NAME"] == "pull_request_target" and given("sandbox").lower() == "none":
+            raise CannotJudgeError(NEEDS_SANDBOX)
+        return ["verify", "--rehearse", *value_flags("strictness", "rehearse-seconds", "sandbox")]
+    if value_flags("rehearse-seconds", "sandbox"):
+        raise CannotJudgeError("The inputs `rehearse-seconds` and `sandbox` need `rehearse: true`.")
     if is_on("verify"):
         return ["verify", *value_flags("strictness")]
     if given("strictness"):
@@ -228,7 +239,12 @@ def fetch_files(ref: str | None) -> None:
     fetch_missing([tree_name(each, above) for each in commits for above in folder.parents], "--filter=tree:1")
     fetch_missing([tree_name(each, folder) for each in commits])
     marks = [f":(top,literal){above / name}" for above in folder.parents for name in WORKSPACE_FILES]
-    if ref and marks and is_on("verify") and any(git("ls-tree", each, "--", *marks) for each in commits):
+    if (
+        ref
+        and marks
+        and command()[0] == "verify"
+        and any(git("ls-tree", each, "--", *marks) for each in commits)
+    ):
         ends = filter(None, (resolve("HEAD"), merge_base(ref)))
         fetch_missing([tree_name(each, PurePosixPath()) for each in ends])
 

@@ -10,12 +10,17 @@ unset PYTHONPATH PYTHONHOME
 # setup-python would say where it is, but only by changing the whole job's environment.
 export LD_LIBRARY_PATH="${PYTHON%/*/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 
+extras=cel
+if [[ "$INPUT_REHEARSE" == *[Tt][Rr][Uu][Ee]* ]]; then
+    extras=cel,rehearse
+fi
+
 # One for each version of the action, so a job that judges several Apps installs once.
-venv="$RUNNER_TEMP/basemodo-guard-$(git hash-object --stdin <<<"$ACTION_PATH")"
+venv="$RUNNER_TEMP/basemodo-guard-$(git hash-object --stdin <<<"$ACTION_PATH $extras")"
 if [[ ! -e "$venv/ready" ]]; then
     "$PYTHON" -I -m venv --clear --without-pip "$venv"
     "$PYTHON" -I -m pip --python "$venv" install --quiet --disable-pip-version-check --no-compile \
-        --constraint "$ACTION_PATH/constraints.txt" "${ACTION_PATH}[cel]"
+        --constraint "$ACTION_PATH/constraints.txt" "${ACTION_PATH}[$extras]"
     touch "$venv/ready"
 fi
 echo "python=$venv/bin/python" >>"$GITHUB_OUTPUT"

@@ -85,4 +85,4 @@ def test_every_option_is_filled_by_a_flag_of_its_name():
         add_command(name, parser := ArgumentParser())
         flags.update(flags_of(parser))
     set_by_commands = {field.name for field in fields(Options) if flag_of(field.name) not in flags}
-    assert set_by_commands == {"checks_policy", "uses_store", "explains_codes"}
+    assert set_by_commands == {"checks_policy", "uses_store", "explains_codes", "new_watch"}

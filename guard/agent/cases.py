@@ -13,7 +13,7 @@ from ..model.errors import InputError
 from ..model.request import Request
 from ..model.verdict import Finding
 from ..session import cases
-from ..session.judging import verdict_on, verification_of
+from ..session.judging import rehearsal_settings, verdict_on, verification_of
 from ..session.ledger import Ledger
 from ..session.parts import case_on, has_inner_manifest, inside, joined, with_changed_manifests
 from ..session.session import Session
@@ -55,11 +55,10 @@ def of_operations(session: Session, operations: object) -> Case:
 def verification(case: Case, session: Session, intent_id: str) -> Verification:
     """Verifies a case. The changed manifests of the Apps in subfolders are judged, not just warned of."""
     whole = case.source
+    settings = {"intent": intent_id, "return_receipt": True, **rehearsal_settings(session)}
     if whole is None or not has_inner_manifest((*whole.changed, *whole.uncarried)):
-        return verification_of(case, session, intent=intent_id, return_receipt=True)
-    answer = verification_of(
-        replace(case, without=rules_about(Topic.NESTED_APP)), session, intent=intent_id, return_receipt=True
-    )
+        return verification_of(case, session, **settings)
+    answer = verification_of(replace(case, without=rules_about(Topic.NESTED_APP)), session, **settings)
     verdict = answer.verdict
     for folder, part in with_changed_manifests(whole):
         inner = replace(case_on(part, case), policy=part.policy or whole.policy)

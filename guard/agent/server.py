@@ -1,14 +1,16 @@
 """An MCP server whose definitions and answers are short, and whose errors say what to do."""
 
 import json
-from asyncio import Lock
+from asyncio import CancelledError, Lock
 from typing import Any
 
+from anyio.from_thread import check_cancelled
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, Tool, ToolAnnotations
 from pydantic import ValidationError
 
+from ..engine.watch import Watch
 from ..keys.mask import mask
 from ..session.failures import explain, hide_own_keys
 from ..session.options import Options
@@ -43,6 +45,22 @@ class Server(MCPServer[None]):
                 return await super().call_tool(name, arguments, context)
         except ToolError as error:
             return CallToolResult(content=[TextContent(type="text", text=_said(error))], is_error=True)
+
+
+def watch_of_call() -> Watch:
+    """Gives a Watch that stops a tool's work once the editor has cancelled its call."""
+    return Watch(_is_cancelled)
+
+
+def _is_cancelled() -> bool:
+    try:
+        check_cancelled()
+    except CancelledError:
+        return True
+    except RuntimeError:
+        # Only the tool's own thread can tell, and it ends the others.
+        return False
+    return False
 
 
 def answer(document: dict[str, Any]) -> CallToolResult:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..contract.answer import Verification
 from ..contract.intent import IntentState
+from ..contract.rehearsal import RehearsalOutcome
 from ..control.boundary import masked
 from ..control.memory.note import Detail, NoteType
 from ..engine.code import Topic
@@ -28,6 +29,7 @@ _SHOWN = 5
 _MAX_FINDINGS = 15
 _MAX_FILES = 40
 _NOT_CHECKED = "No tests, types or build were run."
+_NOT_REHEARSED = "Nothing ran with the network or real Secrets."
 _NAME_ONE = "Name one, as `intent_id` (`--intent`)."
 _NO_GIT = (
     "This folder is in no git repository, so only operations can be verified. Run `git init` and commit."
@@ -77,14 +79,18 @@ class AgentTask:
         case, answer, _ = self.verification(operations, intent_id)
         skipped = [each.reason for each in (*answer.verdict.skipped, *case.skipped) if not each.is_routine]
         findings, more = _problems(answer)
+        rehearsal = answer.deploy.rehearsal
+        has_run = rehearsal is not None and rehearsal.outcome is not RehearsalOutcome.UNKNOWN
         return masked(
             Verified(
                 allowed=answer.verdict.allowed,
                 findings=findings,
                 forecast=forecast_line(answer.deploy, verbose=False),
-                not_checked=" ".join([_NOT_CHECKED, *few(skipped, 2), *case.notes]),
+                not_checked=" ".join(
+                    [_NOT_REHEARSED if has_run else _NOT_CHECKED, *few(skipped, 2), *case.notes]
+                ),
                 next=more,
-                untrusted=UNTRUSTED if findings else "",
+                untrusted=UNTRUSTED if findings or rehearsal else "",
             )
         )
 
@@ -112,11 +118,11 @@ class AgentTask:
             else:
                 mend = "Mend or reword the summary" if answer.verdict.allowed else "Mend that"
                 steps.insert(0, f"{mend}, and finish again.")
-        steps += [forecast_line(answer.deploy)] if answer.deploy.forecast else []
+        deploy = answer.deploy
+        steps += [forecast_line(deploy, verbose=False)] if deploy.forecast or deploy.rehearsal else []
+        untrusted = UNTRUSTED if findings or deploy.rehearsal else ""
         said = " ".join(filter(None, steps))
-        return masked(
-            Finished(is_done, answer.receipt_id, files, findings, wrong, said, UNTRUSTED if findings else "")
-        )
+        return masked(Finished(is_done, answer.receipt_id, files, findings, wrong, said, untrusted))
 
     def remember(self, query: str = "", paths: Sequence[str] = (), add: str = "") -> Remembered:
         """Finds notes by their words or their files, or drafts one."""

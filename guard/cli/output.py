@@ -27,6 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", **one_of(FORMATS), default="text", metavar="NAME", help=f"one of {', '.join(FORMATS)}")
     add("--json", action="store_const", dest="format", const="json", help="the same as --format json")
     add("--output", metavar="FILE", help="write the report there, and print the text one")
+    add("--markdown", metavar="FILE", help="also write the Markdown report there")
     add("--verbose", action="store_true", help="also say what every pre-flight skips and assumes")
 
 
@@ -40,6 +41,7 @@ def asked_in(words: list[str]) -> Namespace:
     parser.add_argument("--format", nargs="?", type=str.lower)
     parser.add_argument("--json", nargs="?", dest="format", const="json", type=lambda _: "json")
     parser.add_argument("--output", nargs="?")
+    parser.add_argument("--markdown", nargs="?")
     asked, _ = parser.parse_known_args(words)
     if asked.format not in FORMATS:
         asked.format = "text"
@@ -57,9 +59,10 @@ def withdraw_earlier_report(words: list[str], arguments: Namespace) -> None:
     if words[0] not in _REPORTING:
         return
     arguments.words = words
-    if _to_file(arguments) and Path(arguments.output).is_file():
-        unfinished = GuardError("The check did not finish.", "Run it again.")
-        save(arguments, "output", _format(arguments).render_error(unfinished))
+    unfinished = GuardError("The check did not finish.", "Run it again.")
+    for name, form in _files(arguments).items():
+        if Path(getattr(arguments, name)).is_file():
+            save(arguments, name, _format(form).render_error(unfinished))
     if getattr(arguments, "receipt", None):
         # Before a verdict is stored that nobody would get to see.
         require_replaceable(arguments.receipt, "--receipt", words)
@@ -68,35 +71,41 @@ def withdraw_earlier_report(words: list[str], arguments: Namespace) -> None:
 def print_report(report: Report, arguments: Namespace) -> int:
     """Prints the report as the arguments ask, and gives the exit status."""
     for_people = replace(report, verbose=arguments.verbose)
-    report = for_people if arguments.format in _FOR_PEOPLE else report
-    if _to_file(arguments):
-        save(arguments, "output", _format(arguments).render(report))
+    for name, form in _files(arguments).items():
+        save(arguments, name, _format(form).render(for_people if form in _FOR_PEOPLE else report))
     if _to_file(arguments) or arguments.format == "text":
         write(sys.stdout, text.render(for_people, style_of(sys.stdout)))
     else:
         if arguments.format == "json":
             # The document is a Verdict, which has no field for notes.
             write(sys.stderr, text.render_notes(report, style_of(sys.stderr)))
-        write(sys.stdout, _format(arguments).render(report))
+        shown = for_people if arguments.format in _FOR_PEOPLE else report
+        write(sys.stdout, _format(arguments.format).render(shown))
     return 0 if report.verdict.allowed else 1
 
 
 def print_error(error: GuardError, asked: Namespace) -> None:
-    if _to_file(asked):
+    for name, form in _files(asked).items():
         # The error may be that this file cannot be written.
         with suppress(InputError):
-            save(asked, "output", _format(asked).render_error(error))
+            save(asked, name, _format(form).render_error(error))
     write(sys.stderr, text.render_error(error, style_of(sys.stderr)))
     if not _to_file(asked) and asked.format != "text":
-        write(sys.stdout, _format(asked).render_error(error))
+        write(sys.stdout, _format(asked.format).render_error(error))
 
 
 def _to_file(asked: Namespace) -> bool:
     return asked.output not in (None, "-")
 
 
-def _format(asked: Namespace) -> ModuleType:
-    return import_module(f"..reports.{asked.format}", __package__)
+def _files(asked: Namespace) -> dict[str, str]:
+    """The flags that name a file for a report, each with its format."""
+    files = {"output": asked.format} if _to_file(asked) else {}
+    return files | ({"markdown": "markdown"} if getattr(asked, "markdown", None) else {})
+
+
+def _format(name: str) -> ModuleType:
+    return import_module(f"..reports.{name}", __package__)
 
 
 def save(arguments: Namespace, name: str, document: str) -> None:

@@ -3,7 +3,9 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from functools import partial
 
+from ..engine.watch import Watch
 from ..session.cases import read_case
 from ..session.judging import judge
 from ..session.session import Session
@@ -78,8 +80,8 @@ def run_verify(arguments: Namespace) -> int:
 def _session_of(arguments: Namespace) -> Session:
     # A verdict in JSON has no field for what its codes mean.
     only_json = arguments.format == "json" and arguments.output is None
-    on_stage = _show_stage if sys.stderr and sys.stderr.isatty() else None
-    return Session(replace(options_of(arguments), explains_codes=not only_json, on_stage=on_stage))
+    new_watch = partial(Watch, on_stage=_show_stage) if sys.stderr and sys.stderr.isatty() else None
+    return Session(replace(options_of(arguments), explains_codes=not only_json, new_watch=new_watch))
 
 
 def _show_stage(text: str) -> None:

@@ -14,7 +14,7 @@ from .flags import options_of
 from .output import write
 
 _TOPICS = {
-    "serving": ("listen", "workers", "readers", "services", "policy"),
+    "serving": ("listen", "workers", "readers", "services", "policy", "rehearse"),
     "TLS and callers": ("tls_cert", "tls_key", "tls_client_ca", "token_file", "insecure"),
     "monitoring": ("decision_log", "metrics_listen"),
     "the store": ("store", "embedding_model"),
@@ -25,6 +25,8 @@ _TOPICS = {
         "max_read_seconds",
         "max_reader_bytes",
         "max_reader_seconds",
+        "max_rehearsals",
+        "max_rehearsal_seconds",
     ),
 }
 

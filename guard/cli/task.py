@@ -64,6 +64,7 @@ def run_finish(arguments: Namespace) -> int:
 def add_mcp(parser: ArgumentParser) -> None:
     parser.epilog = "`guard init` adds this server to an editor's settings."
     parser.add_argument("--advanced", action="store_true", help="add eight tools for the single steps")
+    flags.add_rehearsal_arguments(parser)
     flags.add_agent_arguments(parser)
 
 
@@ -76,9 +77,11 @@ def run_mcp(arguments: Namespace) -> int:
         )
     if not Path(tree := session.tree).is_dir():
         raise InputError(f"There is no folder `{tree}`.", "Name the App's folder with --tree DIR.")
+    from ..agent.server import watch_of_call
     from ..agent.task import AgentTask
     from ..agent.tools import server_for
 
+    session = session.with_options(new_watch=watch_of_call)
     server_for(AgentTask(session), advanced=arguments.advanced).run()
     return 0
 

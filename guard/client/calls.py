@@ -27,6 +27,8 @@ class Call(Generic[T]):
     method: str
     message: Message = field(repr=False)
     read: Callable[[bytes], T]
+    # What the call asks the server to spend, which a default deadline allows for.
+    seconds: float = 0
 
     def answer(self, data: bytes) -> T:
         # Not left to gRPC, whose asyncio half logs a failure to parse and then answers None.

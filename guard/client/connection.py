@@ -15,6 +15,7 @@ from .calls import SAFE_TO_RETRY, Call
 from .status import explain
 
 MAX_RETRIES = 4  # gRPC makes five attempts at most, whatever it is told.
+TIMEOUT_SECONDS = 30
 MAX_TIMEOUT_SECONDS = 86_400
 # A silent connection is pinged after this long, and is left if the answer takes as long again.
 PING_SECONDS = 10
@@ -27,7 +28,7 @@ class Connection:
         self,
         address: str,
         *,
-        timeout: float = 30.0,
+        timeout: float | None = None,
         retries: int = 0,
         tls: bool = False,
         tls_ca: Path | None = None,
@@ -38,6 +39,8 @@ class Connection:
         insecure: bool = False,
     ) -> None:
         """Connects at the first call. `timeout` is a call's deadline in seconds, its `retries` included.
+
+        Without it a call has 30 seconds, and a rehearsal's own on top of those.
 
         `tls` trusts the system's roots. The three PEM files each imply it: `tls_ca` replaces those roots, and
         `tls_cert` with `tls_key` is the client's certificate. `insecure` lets the bearer `token` leave this
@@ -50,7 +53,7 @@ class Connection:
         if token is not None:
             _require_sendable(token, private=tls or insecure or _is_local(address))
         self._address = address
-        self._timeout = _seconds(timeout)
+        self._timeout = None if timeout is None else _seconds(timeout)
         self._token = token
         self._options = [*_options(address), *_retry_options(retries)]
         if tls_name:
@@ -78,7 +81,9 @@ class Connection:
         """The answer's bytes; with grpc.aio, an awaitable of them."""
         return self._open().unary_unary(f"/{call.method}")(
             call.message.SerializeToString(),
-            timeout=self._timeout if timeout is None else _seconds(timeout),
+            timeout=(self._timeout or TIMEOUT_SECONDS + call.seconds)
+            if timeout is None
+            else _seconds(timeout),
             metadata=(("authorization", f"Bearer {self._token}"),) if self._token else None,
         )
 

@@ -5,6 +5,7 @@ from functools import partial, reduce
 from types import SimpleNamespace
 from typing import Any, Self
 
+from ..model.request import MAX_REHEARSE_SECONDS, REHEARSE_SECONDS
 from ..wire.control import RPCS, SERVICE, Rpc
 from .calls import Call
 
@@ -32,4 +33,7 @@ class RemoteControl:
 
 def _call(send: Send, rpc: Rpc, /, *arguments: Any, **keywords: Any) -> Any:
     message = rpc.request_to_proto(*arguments, **keywords)
-    return send(Call(f"{SERVICE.full_name}/{rpc.name}", message, rpc.response_from_proto))
+    asked = keywords.get("rehearse_seconds", REHEARSE_SECONDS) if keywords.get("rehearse") else 0
+    # A time that is out of range is the server's to refuse.
+    seconds = min(asked, MAX_REHEARSE_SECONDS) if asked > 0 else 0
+    return send(Call(f"{SERVICE.full_name}/{rpc.name}", message, rpc.response_from_proto, seconds))

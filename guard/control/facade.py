@@ -103,11 +103,13 @@ class Control(ControlCalls):
         return_receipt: bool = False,
         rehearse: bool = False,
         rehearse_seconds: float = REHEARSE_SECONDS,
+        in_workspace: bool = False,
         watch: Watch | None = None,
     ) -> Verification:
         """`Guard.check`, with the patch contract. With a store, it enforces intents and keeps a receipt.
 
         With `rehearse`, a Change that nothing refuses is installed, built and started, and judged again.
+        That is inconclusive for an App `in_workspace`, which uses packages that its tree lacks.
         """
         require_limit(limit)
         strictness = self._at_least_the_floor(strictness, request.app)
@@ -121,7 +123,7 @@ class Control(ControlCalls):
             return Job(task, ruleset, request, holdings)
 
         job = judging()
-        found = self._rehearse(job, rehearse_seconds, watch or Watch()) if rehearse else None
+        found = self._rehearse(job, rehearse_seconds, in_workspace, watch or Watch()) if rehearse else None
         if isinstance(found, Rehearsed):
             job = judging(found)
         answer = found if isinstance(found, Verification) else self._inspector.run(job, watch)
@@ -200,19 +202,21 @@ class Control(ControlCalls):
         task = partial(checked_claims, receipt, text, claims, require_citations)
         return self._inspector.on_tree(task, {}, _NO_APP, watch)
 
-    def _rehearse(self, job: Job[Verification], seconds: float, watch: Watch) -> Verification | Rehearsed:
+    def _rehearse(
+        self, job: Job[Verification], seconds: float, in_workspace: bool, watch: Watch
+    ) -> Verification | Rehearsed:
         """Gives the job's answer if that is a refusal, and otherwise what a rehearsal of its Change finds."""
         if not 0 < seconds <= MAX_REHEARSE_SECONDS:
             fix = f"Give seconds, above 0 and at most {MAX_REHEARSE_SECONDS:,}."
             raise RequestError(f"A rehearsal's time, {seconds:g}, is out of range.", fix)
         from ..rehearsal.sandbox import Clock
-        from .rehearsing import planned, rehearse
+        from .rehearsing import Plans, planned, rehearse
 
         clock = Clock(seconds, watch.raise_if_cancelled)
         plans = self._inspector.run(
-            Job(partial(planned, job.task), job.ruleset, job.request, job.holdings), watch
+            Job(partial(planned, job.task, in_workspace), job.ruleset, job.request, job.holdings), watch
         )
-        if isinstance(plans, Verification):
+        if not isinstance(plans, Plans):
             return plans
         return rehearse(plans, self._sandbox, self._screenshots, clock, watch)
 

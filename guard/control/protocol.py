@@ -44,6 +44,7 @@ class ControlCalls(Protocol):
         return_receipt: bool = ...,
         rehearse: bool = ...,
         rehearse_seconds: float = ...,
+        in_workspace: bool = ...,
         watch: Watch | None = ...,
     ) -> Verification: ...
 

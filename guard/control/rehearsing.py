@@ -19,6 +19,7 @@ from ..rehearsal.sandbox import Clock
 from .inspector import Task
 
 _UNREAD = Trial(doubt="the App's files take too much work to read")
+_IN_WORKSPACE = Trial(doubt="the App uses a workspace's packages, which lie outside its folder")
 _MAX_NAME = 60
 
 
@@ -27,23 +28,23 @@ class Plans(NamedTuple):
     result: Plan
 
 
-def planned(verify: Task[Verification], ruleset: RuleSet, review: Review) -> Verification | Plans | None:
-    """The answer if it is a refusal, and otherwise what to rehearse. None if the App cannot be read."""
+def planned(
+    verify: Task[Verification], in_workspace: bool, ruleset: RuleSet, review: Review
+) -> Verification | Plans | Rehearsed:
+    """The answer if it is a refusal, and otherwise what to rehearse, or why that would say nothing."""
     answer = verify(ruleset, review)
     if not answer.verdict.allowed:
         return answer
+    if in_workspace:
+        return Rehearsed(_IN_WORKSPACE, _IN_WORKSPACE)
     plans = review.within_budget(
         lambda: [plan_of(code, review.app) for code in (review.before, review.after)]
     )
-    return Plans(*plans) if plans else None
+    return Plans(*plans) if plans else Rehearsed(_UNREAD, _UNREAD)
 
 
-def rehearse(
-    plans: Plans | None, sandbox: str, screenshots: Path | None, clock: Clock, watch: Watch
-) -> Rehearsed:
+def rehearse(plans: Plans, sandbox: str, screenshots: Path | None, clock: Clock, watch: Watch) -> Rehearsed:
     """Runs the App's code. It is for the caller's own thread, so that it holds none of a server's readers."""
-    if plans is None:
-        return Rehearsed(_UNREAD, _UNREAD)
     rehearsed = Rehearser(sandbox).rehearse(*plans, clock, watch, with_screenshots=screenshots is not None)
     watch.raise_if_cancelled()
     if screenshots is not None:

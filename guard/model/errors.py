@@ -62,6 +62,12 @@ class NoStoreError(GuardError):
     code = "store_required"
 
 
+class NoRehearsalError(GuardError):
+    """The call asks for a rehearsal, and the server was not started with `--rehearse`."""
+
+    code = "rehearsal_unavailable"
+
+
 class StoreError(GuardError):
     """The store cannot be reached or used just now. Nothing was allowed; try again."""
 

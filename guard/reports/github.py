@@ -18,7 +18,7 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 def render(report: Report) -> str:
     annotations = "".join(_annotations(kind, report) for kind in _COMMANDS)
-    ending = text.render_skipped(report) + text.render_notes(report)
+    ending = text.render_skipped(report) + text.render_notes(report) + text.render_deploy(report)
     return f"{annotations}{ending}{PLAIN.escape(words.summary(report))}\n"
 
 

@@ -32,7 +32,7 @@ def render(report: Report) -> str:
         _add(case, "system-out", block)
     for entry in verdict.skipped:
         _add(_case(suite, entry.rule, f"skipped: {entry.reason}"), "skipped", message=entry.reason)
-    ending = f"{text.render_notes(report)}{PLAIN.escape(words.summary(report))}\n"
+    ending = f"{text.render_notes(report)}{text.render_deploy(report)}{PLAIN.escape(words.summary(report))}\n"
     if not verdict.refusals:
         # Some readers take a report without a passing case for a broken run.
         _add(_case(suite, "", "verdict"), "system-out" if verdict.allowed else "failure", ending)

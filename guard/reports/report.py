@@ -29,5 +29,9 @@ class Report:
     # Unless `verbose`, a report for people leaves out the `routine` notes, and what every pre-flight skips.
     verbose: bool = True
     routine: Collection[str] = frozenset()
-    # Whether the forecast knows no cause for a failure.
+    # Whether the forecast knows no cause for a failure, and tells of no rehearsal.
     is_forecast_clear: bool = False
+
+    @property
+    def is_forecast_news(self) -> bool:
+        return bool(self.forecast) and not self.is_forecast_clear

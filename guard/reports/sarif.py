@@ -26,6 +26,7 @@ def render(report: Report) -> str:
     remarks = [
         *(f"skipped: {why}" for why in words.skipped(verdict)),
         *(f"note: {note}" for note in report.notes),
+        *([f"deploy: {report.forecast}"] if report.is_forecast_news else ()),
         words.summary(report),
     ]
     notifications = [_waived(finding, report) for finding in verdict.waived]

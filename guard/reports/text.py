@@ -52,6 +52,11 @@ def render_skipped(report: Report, style: Style = PLAIN) -> str:
     return _join(line for why in reasons for line in style.wrap("skipped: ", why, BOLD))
 
 
+def render_deploy(report: Report) -> str:
+    """What is said of the Deploy, if it would fail or was rehearsed."""
+    return _join(PLAIN.wrap("deploy: ", report.forecast, BOLD) if report.is_forecast_news else ())
+
+
 def render_notes(report: Report, style: Style = PLAIN) -> str:
     return _join(line for note in words.shown(report).notes for line in style.wrap("note: ", note, BOLD))
 

@@ -5,7 +5,7 @@ gRPC's own bound counts health checks too, and lets a silent caller keep its pla
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import grpc
@@ -13,21 +13,26 @@ import grpc
 from .control import NAME as CONTROL
 from .health import is_health
 from .slow_callers import SlowCallers
+from .status import BusyError
 
 _HEALTH_SLOTS = 64
 _THREADS_TO_REFUSE = 4
+_TRY_AGAIN = "Try again."
 
 
 class Admission(grpc.ServerInterceptor):
-    """Gives health and change control slots of their own.
+    """Gives health, change control and rehearsals slots of their own.
 
     So a busy server is not taken for a dead one, and calls that wait for the store keep out no Check.
     """
 
-    def __init__(self, max_calls: int, slow_callers: SlowCallers) -> None:
-        self.threads = 2 * max_calls + _HEALTH_SLOTS + _THREADS_TO_REFUSE
+    def __init__(self, max_calls: int, max_rehearsals: int, slow_callers: SlowCallers) -> None:
+        self.threads = 2 * max_calls + max_rehearsals + _HEALTH_SLOTS + _THREADS_TO_REFUSE
         self._slots, self._control_slots = _Slots(max_calls), _Slots(max_calls)
         self._health_slots = _Slots(_HEALTH_SLOTS)
+        self._rehearsal_slots = _Slots(max_rehearsals, "rehearsals")
+        # What gives back the slot of the call that each thread is answering.
+        self._held = threading.local()
         self._slow_callers = slow_callers
         self._handlers: dict[str, Any] = {}
 
@@ -36,6 +41,14 @@ class Admission(grpc.ServerInterceptor):
         if method not in self._handlers and (handler := continuation(details)):
             self._handlers[method] = self._admitting(handler, self._slots_for(method))
         return self._handlers.get(method)
+
+    def move_to_rehearsals(self) -> None:
+        """Changes this thread's slot for a rehearsal's. Only its request shows that a call is one."""
+        slots, held = self._rehearsal_slots, self._held.slot
+        if not slots.free.acquire(blocking=False):
+            raise BusyError(slots.full, _TRY_AGAIN)
+        held.close()
+        held.callback(slots.free.release)
 
     def _slots_for(self, method: str) -> "_Slots":
         if is_health(method):
@@ -48,7 +61,8 @@ class Admission(grpc.ServerInterceptor):
         read = self._each if handler.request_streaming else self._one
 
         def answer(requests: Iterator[Any], context: grpc.ServicerContext, *send: Any) -> Any:
-            with slots.taken(context):
+            with ExitStack() as self._held.slot:
+                self._held.slot.enter_context(slots.taken(context))
                 response = behave(read(requests, context), context, *send)
                 # Only the guard's own services answer in bytes. Health's answers are tiny.
                 if isinstance(response, bytes):
@@ -85,15 +99,15 @@ class Admission(grpc.ServerInterceptor):
 
 
 class _Slots:
-    def __init__(self, count: int) -> None:
-        self._free = threading.Semaphore(count)
-        self._full = f"The server is at its limit of {count} calls in flight. Nothing was judged. Try again."
+    def __init__(self, count: int, kind: str = "calls") -> None:
+        self.free = threading.Semaphore(count)
+        self.full = f"The server is at its limit of {count} {kind} in flight. Nothing was judged."
 
     @contextmanager
     def taken(self, context: grpc.ServicerContext) -> Iterator[None]:
-        if not self._free.acquire(blocking=False):
-            context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, self._full)
+        if not self.free.acquire(blocking=False):
+            context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, f"{self.full} {_TRY_AGAIN}")
         try:
             yield
         finally:
-            self._free.release()
+            self.free.release()

@@ -1,6 +1,7 @@
 """guard.v1.ControlService: each RPC is a method of Control, which is loaded at the first of them."""
 
 import time
+from collections.abc import Callable
 from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ from .observability import Recorder
 from .parsing import parse
 from .readers.messages import Caps
 from .readers.pool import Pool
+from .rehearsals import seconds_for
 from .service import Service, with_change_read
 from .settings import Settings
 from .status import method_handler, watch_of
@@ -29,12 +31,18 @@ class ControlService:
     """Answers change control's RPCs, under whichever policy `checks` has at that moment."""
 
     def __init__(
-        self, checks: Service, recorder: Recorder, settings: Settings, store: "Store | None"
+        self,
+        checks: Service,
+        recorder: Recorder,
+        settings: Settings,
+        store: "Store | None",
+        take_rehearsal_slot: Callable[[], None],
     ) -> None:
         self._checks = checks
         self._recorder = recorder
         self._settings = settings
         self._store = store
+        self._take_rehearsal_slot = take_rehearsal_slot
         self._latest: Control | None = None
         caps = Caps(settings.max_reader_bytes, settings.max_reader_seconds)
         self.readers = Pool(settings.readers, caps, rules_for(checks.guard, None), recorder.reader_died)
@@ -53,6 +61,9 @@ class ControlService:
         arguments = self._arguments(rpc, data, control.guard)
         if "request" in arguments:
             arguments["request"] = with_change_read(arguments["request"])
+        if arguments.get("rehearse"):
+            arguments["rehearse_seconds"] = seconds_for(arguments, self._settings, context)
+            self._take_rehearsal_slot()
         if "watch" in rpc.parameters:
             arguments["watch"] = watch
         method: Any = reduce(getattr, rpc.attributes, control)

@@ -18,6 +18,7 @@ from ..model.errors import GuardError, InputError, StoreError, WrongStoreError
 from .credentials import Credentials
 from .listen import require_safe, reserved
 from .observability import Observability
+from .rehearsals import require_sandbox
 from .settings import Settings
 from .signals import asks_to_stop, catching
 from .worker import Setup, answering, limit_the_exit
@@ -53,6 +54,7 @@ def running(guard: Guard, listen: str, **settings: Any) -> Iterator[str]:
 @contextmanager
 def _set_up(settings: Settings, loads_ahead: bool = False) -> Iterator[Setup]:
     require_safe(settings)
+    require_sandbox(settings)
     credentials = Credentials.load(settings)
     with (
         _opened_store(settings.store) as store,

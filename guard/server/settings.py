@@ -6,6 +6,7 @@ from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self
 
 from ..model.errors import InputError
+from ..model.request import MAX_REHEARSE_SECONDS, REHEARSE_SECONDS
 from ..text.words import closest
 
 _PREFIX = "GUARD_"
@@ -64,6 +65,7 @@ class Settings:
         None, "NAMES", "serve only these, as in check,verify", _services
     )
     policy: str | None = _setting(None, "FILE", "the policy to judge by, read again on SIGHUP")
+    rehearse: bool = _setting(False, None, "run Apps in a sandbox, for the calls that ask", _switch)
     tls_cert: str | None = _setting(None, "FILE", "the server's certificate chain, in PEM")
     tls_key: str | None = _setting(None, "FILE", "its private key, in PEM")
     tls_client_ca: str | None = _setting(None, "FILE", "require a client certificate from one of these CAs")
@@ -81,8 +83,14 @@ class Settings:
     max_read_seconds: int = _setting(30, "N", "a caller's time to send a request, or read an answer", _COUNT)
     max_reader_bytes: int = _setting(768 * 1024 * 1024, "N", "a reader's most memory", _up_to(2**48))
     max_reader_seconds: int = _setting(120, "N", "a reader's processor time for one call", _up_to(86_400))
+    max_rehearsals: int = _setting(2, "N", "a worker's most rehearsals in flight", _up_to(256))
+    max_rehearsal_seconds: int = _setting(
+        REHEARSE_SECONDS, "N", "the most time for one of them", _up_to(MAX_REHEARSE_SECONDS)
+    )
 
     def __post_init__(self) -> None:
+        if self.rehearse and not self.serves("verify"):
+            raise InputError("--rehearse needs the service `verify`.", "Add it to --services.")
         if bool(self.tls_cert) != bool(self.tls_key):
             raise InputError("TLS needs both --tls-cert and --tls-key.", "Give the one that is missing.")
         if self.tls_client_ca and not self.tls_cert:

@@ -25,7 +25,15 @@ class LimitError(RequestError):
     """The request is past one of the server's limits."""
 
 
-_STATUSES: dict[type[GuardError], str] = {LimitError: "RESOURCE_EXHAUSTED", **STATUSES}
+class BusyError(GuardError):
+    """The server has no slot for the call just now."""
+
+
+_STATUSES: dict[type[GuardError], str] = {
+    LimitError: "RESOURCE_EXHAUSTED",
+    BusyError: "RESOURCE_EXHAUSTED",
+    **STATUSES,
+}
 
 
 def refusal(code: grpc.StatusCode, text: str) -> "grpc.RpcMethodHandler[Any, Any]":

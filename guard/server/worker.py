@@ -65,7 +65,7 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
     """Starts answering calls. On the way out, health says NOT_SERVING and calls in flight finish."""
     settings, token = setup.settings, setup.credentials.token
     slow_callers = SlowCallers(settings.max_calls, settings.max_read_seconds)
-    admission = Admission(settings.max_calls, slow_callers)
+    admission = Admission(settings.max_calls, settings.max_rehearsals, slow_callers)
     threads = ThreadPoolExecutor(admission.threads, thread_name_prefix="guard")
     options = [
         ("grpc.max_receive_message_length", settings.max_request_bytes),
@@ -82,7 +82,9 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
         service.add_to(server, with_check=settings.serves("check"))
         # A service named here gets health and reflection.
         services = [NAME]
-        change_control = ControlService(service, recorder, settings, setup.store)
+        change_control = ControlService(
+            service, recorder, settings, setup.store, admission.move_to_rehearsals
+        )
         if settings.serves_change_control:
             change_control.add_to(server)
             services.append(control.NAME)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 
 from ..engine.code import Topic
 from ..engine.declared import rules_about
-from ..engine.watch import Watch
 from ..model.tree import File
 from ..model.verdict import Skipped, Strictness, Verdict
 from ..reports.report import Report
@@ -45,13 +44,18 @@ def verification_of(case: Case, session: Session, **settings: Any) -> "Verificat
     return answer if session.is_local else replace(answer, verdict=as_chosen(answer.verdict, case))
 
 
-def rehearsal_settings(session: Session) -> dict[str, Any]:
+def rehearsal_settings(session: Session, in_workspace: bool = False) -> dict[str, Any]:
     """The arguments of `Control.verify` for the rehearsal that the options ask for, if they do."""
     options = session.options
     if not options.rehearse:
         return {}
-    watch = Watch(on_stage=options.on_stage or bool)
-    return {"rehearse": True, "rehearse_seconds": options.rehearse_seconds, "watch": watch}
+    watch = options.new_watch() if options.new_watch else None
+    return {
+        "rehearse": True,
+        "rehearse_seconds": options.rehearse_seconds,
+        "in_workspace": in_workspace,
+        "watch": watch,
+    }
 
 
 def report_on(case: Case, verdict: Verdict, session: Session, strictness: Strictness | None = None) -> Report:

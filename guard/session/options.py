@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..model.page import LIMIT
 from ..model.request import REHEARSE_SECONDS, Role
 from ..model.verdict import Strictness
+
+if TYPE_CHECKING:
+    from ..engine.watch import Watch
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -41,12 +44,12 @@ class Options:
     checks_policy: bool = False
     strictness: Strictness = Strictness.CI
 
-    # Whether the App is run, and how. `on_stage` hears of each stage as it passes.
+    # Whether the App is run, and how. `new_watch` makes what hears of its stages, and can stop it.
     rehearse: bool = False
     rehearse_seconds: float = REHEARSE_SECONDS
     sandbox: str = "bubblewrap"
     screenshots: str | None = None
-    on_stage: Callable[[str], object] | None = None
+    new_watch: "Callable[[], Watch] | None" = None
 
     # Whose records, and where. Unless `uses_store`, not even the default store is opened.
     actor: str | None = None

@@ -4,8 +4,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..contract.rehearsal import RehearsalOutcome
-from ..contract.rehearsal_record import Rehearsal
 from ..model.request import Actor
 from ..reports.rehearsal import rehearsal_line
 from ..reports.report import Report
@@ -20,10 +18,6 @@ if TYPE_CHECKING:
     from ..control.protocol import ControlCalls
 
 _UNKNOWN_NAMED = 5
-_IN_A_WORKSPACE = Rehearsal(
-    outcome=RehearsalOutcome.UNKNOWN,
-    reason="the App uses a workspace's packages, which lie outside its folder",
-)
 
 
 def verified(case: Case, session: Session) -> Report:
@@ -45,12 +39,10 @@ def verify(case: Case, session: Session) -> tuple[Case, "Verification"]:
         intent=intent,
         idempotency_key=options.idempotency_key,
         return_receipt=options.receipt is not None,
-        **(judging.rehearsal_settings(session) if case.only is None and not view else {}),
+        **(judging.rehearsal_settings(session, in_workspace=bool(view)) if case.only is None else {}),
     )
     if view:
         answer = packages.with_packages(answer, case, view, session)
-        if options.rehearse and answer.verdict.allowed:
-            answer = replace(answer, deploy=replace(answer.deploy, rehearsal=_IN_A_WORKSPACE))
         case = replace(case, notes=[note for note in case.notes if note != cases.NOTHING_DIFFERS])
     return case, answer
 

@@ -24,6 +24,7 @@ STATUSES: dict[type[errors.GuardError], str] = {
     errors.ModelError: "FAILED_PRECONDITION",
     errors.PolicyError: "FAILED_PRECONDITION",
     errors.NoStoreError: "FAILED_PRECONDITION",
+    errors.NoRehearsalError: "FAILED_PRECONDITION",
     errors.StoreError: "UNAVAILABLE",
 }
 CODE_TRAILER, FIX_TRAILER = "guard-error", "guard-fix-bin"

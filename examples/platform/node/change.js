@@ -115,8 +115,15 @@ async function changed(repository, base, { verdict, written }) {
   return entries;
 }
 
-function forecast({ forecast: fails, causes, causes_left_out, unchecked }) {
-  return { fails, causes: causes.map(shown), causes_left_out, unchecked };
+function forecast({ forecast: fails, causes, causes_left_out, unchecked, rehearsal }) {
+  const tried = rehearsal && { rehearsal: rehearsed(rehearsal) };
+  return { fails, causes: causes.map(shown), causes_left_out, unchecked, ...tried };
+}
+
+/** With its enums spelt as in the guard's own JSON. */
+function rehearsed({ outcome, pages, ...rest }) {
+  const spelt = pages.map((page) => ({ ...page, state: page.state.toLowerCase() }));
+  return { outcome: outcome.toLowerCase(), ...rest, pages: spelt };
 }
 
 function shown(finding) {
@@ -134,18 +141,19 @@ const { values: flags, positionals } = parseArgs({
     "tls-ca": { type: "string" },
     "token-file": { type: "string" },
     verify: { type: "boolean" },
+    rehearse: { type: "boolean" },
     intent: { type: "string" },
     "idempotency-key": { type: "string" },
   },
 });
-const { intent, "idempotency-key": idempotency_key } = flags;
-const verifies = Boolean(flags.verify || intent || idempotency_key);
+const { intent, rehearse, "idempotency-key": idempotency_key } = flags;
+const verifies = Boolean(flags.verify || rehearse || intent || idempotency_key);
 const [folder, factsFile] = positionals;
 const facts = JSON.parse(await readFile(factsFile, "utf8"));
 const guard = connect(flags.server ?? "127.0.0.1:50051", {
   ca: flags["tls-ca"] && (await readFile(flags["tls-ca"])),
   token: flags["token-file"] && (await readFile(flags["token-file"], "utf8")).trim(),
-  verify: verifies && { intent, idempotency_key },
+  verify: verifies && { intent, idempotency_key, rehearse },
 });
 const answer = await change(guard, new Repository(folder), facts, decode(await buffer(process.stdin)), verifies);
 guard.close();

@@ -7,6 +7,8 @@ import loader from "@grpc/proto-loader";
 
 const PROTOS = fileURLToPath(new URL("../../../proto", import.meta.url));
 const DEADLINE_MS = 10_000;
+// A rehearsal takes up to 300 seconds, and the server ends it in time for a shorter deadline.
+const REHEARSAL_DEADLINE_MS = 330_000;
 
 // Without keepCase, every snake_case field of a request is dropped in silence.
 const definition = loader.loadSync(["guard/v1/guard.proto", "guard/v1/control.proto"], {
@@ -34,7 +36,8 @@ export function connect(address, { ca, token, verify } = {}) {
       const metadata = new grpc.Metadata();
       if (token) metadata.set("authorization", `Bearer ${token}`);
       const message = verify ? { ...verify, request } : request;
-      const response = await call(message, metadata, { deadline: Date.now() + DEADLINE_MS });
+      const deadline = Date.now() + (verify?.rehearse ? REHEARSAL_DEADLINE_MS : DEADLINE_MS);
+      const response = await call(message, metadata, { deadline });
       const { verdict } = response;
       if (!verdict || verdict.allowed !== (verdict.refusals.length === 0)) {
         throw new Error("The answer is not a verdict.");

@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser
 from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,8 @@ import guard
 
 Json = dict[str, Any]
 
+# In seconds. A rehearsal takes up to 300, and the server ends it in time for a shorter deadline.
+DEADLINE, REHEARSAL_DEADLINE = 10, 330
 SHOWN = ("code", "message", "fix", "docs", "path", "line", "column", "operation", "excerpt", "quotes_app")
 NO_VERDICT = {
     "code": "could_not_judge",
@@ -28,6 +31,7 @@ class Verify(NamedTuple):
 
     intent: str = ""
     idempotency_key: str = ""
+    rehearse: bool = False
 
 
 def change(
@@ -71,13 +75,14 @@ def judge(client: guard.Client, request: guard.Request, verify: Verify | None) -
     """The one call to the guard, and what else the agent is told. A receipt has the verdict's id."""
     if verify is None:
         return client.check(request), {}
-    answer = client.control.verify(request, intent=verify.intent, idempotency_key=verify.idempotency_key)
+    answer = client.control.verify(request, **verify._asdict())
     deploy = answer.deploy
     forecast = {
         "fails": deploy.forecast,
         "causes": [shown(cause) for cause in deploy.causes],
         "causes_left_out": deploy.causes_left_out,
         "unchecked": deploy.unchecked,
+        **({"rehearsal": asdict(deploy.rehearsal)} if deploy.rehearsal else {}),
     }
     return guard.Response(answer.verdict, answer.written), {"forecast": forecast}
 
@@ -186,11 +191,13 @@ def main() -> int:
     parser.add_argument("--verify", action="store_true", help="call Verify in place of Check")
     parser.add_argument("--intent", default="", help="the actor's intent; implies --verify")
     parser.add_argument("--idempotency-key", default="", help="the tool call's id; implies --verify")
+    parser.add_argument("--rehearse", action="store_true", help="also try the Deploy; implies --verify")
     flags = parser.parse_args()
-    verify = Verify(flags.intent, flags.idempotency_key)
+    verify = Verify(flags.intent, flags.idempotency_key, flags.rehearse)
     facts, arguments = json.loads(flags.facts.read_bytes()), sys.stdin.buffer.read().decode()
     token = flags.token_file.read_text().strip() if flags.token_file else None
-    with guard.Client(flags.server, timeout=10, tls_ca=flags.tls_ca, token=token) as client:
+    timeout = REHEARSAL_DEADLINE if flags.rehearse else DEADLINE
+    with guard.Client(flags.server, timeout=timeout, tls_ca=flags.tls_ca, token=token) as client:
         answer = change(
             client,
             Repository(flags.repository),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+from ...model.request import REHEARSE_SECONDS
 from .settings_file import SettingsFile
 
 _SERVER = "guard"
@@ -18,6 +19,8 @@ class Editor:
 
     servers_file: str
     servers_key: str = "mcpServers"
+    # What the server's entry needs beside its command.
+    beside_server: Mapping[str, object] = field(default_factory=dict)
     hooks_file: str
     hooks: Mapping[str, Mapping[str, object]]
     beside_hooks: Mapping[str, object] = field(default_factory=dict)
@@ -50,6 +53,8 @@ EDITORS = {
     "codex": Editor(
         servers_file=".codex/config.toml",
         servers_key="mcp_servers",
+        # Codex waits a minute for a tool, which is too short once the server is given --rehearse.
+        beside_server={"tool_timeout_sec": REHEARSE_SECONDS + 60},
         hooks_file=".codex/hooks.json",
         hooks={
             "PreToolUse": {"matcher": "^(apply_patch|mcp__.+__change)$", "hooks": [_HOOK]},
@@ -77,7 +82,7 @@ def _add_server(file: SettingsFile, editor: Editor) -> bool:
     servers = file.part(file.values, editor.servers_key, {})
     if _SERVER in servers or any(_runs(entry, "mcp") for entry in servers.values()):
         return False
-    file.add_table(editor.servers_key, _SERVER, {"command": "guard", "args": ["mcp"]})
+    file.add_table(editor.servers_key, _SERVER, {"command": "guard", "args": ["mcp"], **editor.beside_server})
     return True
 
 

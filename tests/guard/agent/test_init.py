@@ -53,7 +53,10 @@ def test_each_editors_form(tmp_path):
     made = {name: data for editor in SERVERS for name, data in init(editor, tmp_path).items()}
     for editor in ("claude", "cursor"):
         assert json.loads(made[SERVERS[editor]]) == {"mcpServers": {"guard": SERVER}}
-    assert made[SERVERS["codex"]] == b'[mcp_servers.guard]\ncommand = "guard"\nargs = ["mcp"]\n'
+    assert (
+        made[SERVERS["codex"]]
+        == b'[mcp_servers.guard]\ncommand = "guard"\nargs = ["mcp"]\ntool_timeout_sec = 360\n'
+    )
     for editor in ("claude", "codex"):
         assert json.loads(made[HOOKS[editor]])["hooks"]["Stop"] == [{"hooks": [HOOK]}]
     cursor = json.loads(made[HOOKS["cursor"]])
@@ -86,7 +89,7 @@ def test_toml_keeps_its_values_and_comments(text, tmp_path):
     lay(tmp_path, {SERVERS["codex"]: text})
     after = init("codex", tmp_path)[SERVERS["codex"]].decode()
     expected = tomllib.loads(text.lstrip("\ufeff"))
-    expected.setdefault("mcp_servers", {})["guard"] = SERVER
+    expected.setdefault("mcp_servers", {})["guard"] = {**SERVER, "tool_timeout_sec": 360}
     assert tomllib.loads(after.lstrip("\ufeff")) == expected
     assert re.findall("\ufeff|#.*", after) == re.findall("\ufeff|#.*", text)
     assert after.count("\r\n") == (after.count("\n") if "\r" in text else 0)
