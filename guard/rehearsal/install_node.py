@@ -4,6 +4,7 @@ The first cell has the gateway and the manifests, and what it fetches is kept. T
 a copy of that, and runs the install's scripts.
 """
 
+import hashlib
 import re
 import shutil
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ from .sandbox import Cell, Clock, Exit, Room, Sandbox
 
 # Stands for the gateway in a lock file that goes from one fetch to another.
 _ANY_GATEWAY = b"http://gateway.invalid/"
+# A package from a repository is built as it is fetched, even one from a repository on the disk.
+_NO_GIT = {"GIT_ALLOW_PROTOCOL": "none"}
 _ADDRESS = rb"(?:https?|git[+\w]*|github|gitlab|bitbucket|ssh)[:@][^\s\"',}]*"
 
 
@@ -89,7 +92,8 @@ class _Install:
         key = self._key()
         if not self._resolves:
             return cache.folder(key, self._fetch)
-        if like and like.resolved and like.digest != key and like.digest.split()[0] == key.split()[0]:
+        is_alike = like and like.digest.startswith(f"{self.plan.recipe.manager} ")
+        if like and like.resolved and is_alike and not like.digest.startswith(key):
             try:
                 return cache.folder(f"{key} {like.resolved!r}", partial(self._fetch, seed=like.resolved), DAY)
             except _UnfetchedError as error:
@@ -104,7 +108,7 @@ class _Install:
         given = {name: value for name, value in self.room.environment.items() if name not in secrets}
         with self.registries.serving() as gateway:
             room = replace(self.room, app=folder, data=None, writable=(), gateway=gateway.path)
-            room = replace(room, environment={**given, **self.fetching.environment})
+            room = replace(room, environment={**given, **self.fetching.environment, **_NO_GIT})
             with self.sandbox.open(room, self.clock) as cell:
                 registry = f"http://{cell.gateway}/"
                 self._aim_lock(cell, folder, registry)
@@ -137,7 +141,7 @@ class _Install:
         if UNSURE.search(ended.log):
             return "the install needs more than the registries, or another version of its package manager"
         withheld = self.manifests.withheld
-        return withheld and f"packages are fetched without some of the settings in {withheld}"
+        return withheld and f"packages are fetched without some of what {withheld} says"
 
     def _keep(self, folder: Path, kept: Path) -> None:
         """Moves what was fetched out of the fetch's folder, and removes the rest."""
@@ -156,15 +160,16 @@ class _Install:
         files.copy(entry / "kept", app)
         self.clock.check()
         if fetching.finish:
-            command = fetching.finish(lock, text_table(self.manifests.package, "scripts"))
+            command = fetching.finish(text_table(self.manifests.package, "scripts"), partial(read, app))
         else:
             files.lay({self._lock_file: File(lock)} if lock else {}, app)
             command = f"{self.plan.recipe.install} {fetching.offline_flags}"
+        versions = lock.replace(registry.encode(), _ANY_GATEWAY)
         installed = Installed(
             programs=(app / MODULES / ".bin",),
             environment=fetching.environment,
-            resolved=lock.replace(registry.encode(), _ANY_GATEWAY) if self._resolves else b"",
-            digest=self._key(),
+            resolved=versions if self._resolves else b"",
+            digest=f"{self._key()} {hashlib.sha256(versions).hexdigest()}",
         )
         if not command:
             return installed

@@ -30,11 +30,8 @@ class Manifests(NamedTuple):
     elsewhere: str
 
     def digest(self, *more: object) -> str:
-        """Identifies them, less the App's scripts, which a fetch does not read."""
-        root = json.dumps(self.package | {"scripts": None}) if self.package else None
         parts = [
-            (path, root if root and path == PACKAGE_JSON else hashlib.sha256(file.data or b"").hexdigest())
-            for path, file in sorted(self.files.items())
+            (path, hashlib.sha256(file.data or b"").digest()) for path, file in sorted(self.files.items())
         ]
         return hashlib.sha256(ascii((parts, more)).encode()).hexdigest()
 
@@ -64,12 +61,18 @@ def manifests_of(plan: Plan, app: Path, fetching: Fetching) -> Manifests:
     paths = {path for path in paths if path.rpartition("/")[2] not in (*SETTINGS, *fetching.withheld)}
     found = {path: File(read(app, path), plan.files[path].executable) for path in paths.union(lists)}
     withheld = [path for path, word in fetching.withheld.items() if word in read(app, path) != b""]
+    # Some managers run a local package's `prepare` whatever they are told, so they get no scripts at all.
+    for path in [path for path in found if Path(path).name == PACKAGE_JSON]:
+        if (package := load_json(found.pop(path).data or b"")) is None:
+            withheld.append(path)
+        else:
+            found[path] = File(json.dumps(package | {"scripts": {}}).encode())
     for path in SETTINGS:
         if path in plan.files:
             kept, is_whole = harmless_settings(path, read(app, path))
             found[path] = File(kept)
             withheld += [] if is_whole else [path]
-    return Manifests(found, root, next(iter(withheld), ""), elsewhere)
+    return Manifests(found, root, min(withheld, default=""), elsewhere)
 
 
 def _specs(package: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -55,7 +55,7 @@ class Registries:
     def named(self) -> dict[str, str]:
         """The address of each of Node's registries that the operator set, by its scope if it has one."""
         return {
-            name.rpartition(":")[0]: registries.node_source({}, address).address
+            name.rpartition(":")[0]: re.sub(r"//[^/]*@", "//", address)
             for name, address in sorted(self._settings.items())
             if re.fullmatch(r"(@.+:)?registry", name)
         }
@@ -66,7 +66,11 @@ class Registries:
 
     def source_of(self, package: str) -> Source:
         scoped = self._settings.get(f"{package.rpartition('/')[0]}:registry")
-        return registries.node_source(self._settings, scoped or self._settings.get("registry") or self.public)
+        address = scoped or self._settings.get("registry") or self.public
+        try:
+            return registries.node_source(self._settings, address)
+        except ValueError:
+            raise UpstreamError("a registry's password in this machine's settings is not base64") from None
 
     @contextmanager
     def serving(self) -> Iterator["Gateway"]:
@@ -95,7 +99,7 @@ class Gateway(socketserver.ThreadingUnixStreamServer):
         super().__init__(str(path), _Handler)
         # The folder keeps other users out. A cell may run as a user of its own.
         path.chmod(0o666)
-        self.path, self.upstream = path, Upstream()
+        self.path, self.upstream = path, Upstream(path.parent)
         # How a registry failed, as a clause. After that, an install is neither sure nor to be kept.
         self.doubt = ""
         self._registries = registries

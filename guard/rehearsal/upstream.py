@@ -1,6 +1,7 @@
 """The gateway's requests to a registry. The operator's credentials are added here, and go nowhere else."""
 
 import io
+import os
 import tempfile
 import threading
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 import requests
 from requests.adapters import HTTPAdapter, Retry
+from requests.utils import DEFAULT_CA_BUNDLE_PATH
 
 from ..tools.registries import Source
 
@@ -33,7 +35,8 @@ class Download(NamedTuple):
 
 
 class Upstream:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._bundling = folder, threading.Lock()
         self._session = requests.Session()
         again = Retry(
             2,
@@ -58,8 +61,6 @@ class Upstream:
                 return _local(Path(unquote(urlsplit(address).path)))
             with self._slots:
                 return self._remote(source, address, accept)
-        except FileNotFoundError:
-            raise AbsentError from None
         except (OSError, ValueError) as error:
             raise UpstreamError(f"a registry could not be reached ({type(error).__name__})") from None
 
@@ -75,7 +76,7 @@ class Upstream:
             address,
             headers={"Accept": accept},
             auth=sign if is_own and source.authorization else None,
-            verify=source.trusts,
+            verify=self._trusted(source),
             cert=source.certificate,
             proxies={"http": source.proxy, "https": source.proxy} if source.proxy else None,
             timeout=_SECONDS,
@@ -96,6 +97,17 @@ class Upstream:
             unless_whole.pop_all()
         return Download(response.url, body)
 
+    def _trusted(self, source: Source) -> str | bool:
+        """`requests` takes the certificates to trust as one file."""
+        if source.trusts is not True or not source.also_trusts:
+            return source.trusts
+        bundle = self._folder / f"{hash(source.also_trusts)}.pem"
+        with self._bundling:
+            if not bundle.exists():
+                usual = Path(os.getenv("REQUESTS_CA_BUNDLE") or DEFAULT_CA_BUNDLE_PATH).read_bytes()
+                bundle.write_bytes(b"\n".join([usual, source.also_trusts.encode()]))
+        return str(bundle)
+
     def _raise_if_closed(self) -> None:
         if self._is_closed:
             raise UpstreamError("the fetch was ended")
@@ -103,6 +115,8 @@ class Upstream:
 
 def _local(path: Path) -> Download:
     """A file, or for a folder its index.html or else a page of links to its files."""
+    if not path.exists():
+        raise AbsentError
     if not path.is_dir():
         return Download(path.as_uri(), path.open("rb"))
     if (path / "index.html").exists():

@@ -9,16 +9,19 @@ from ..project.values import load_yaml, text_of
 from ..project.workspace import PNPM_WORKSPACE
 from .registries import npmrc_settings
 
+# Gives the bytes of one of the App's files, which are empty if it is missing.
+Read = Callable[[str], bytes]
+
 MODULES = "node_modules"
 # Where a manager keeps its downloads, in the App's folder. Tools pass over any folder with this last name.
 STORE = f".rehearsal/{MODULES}"
 # node-gyp takes Node's headers from the installation that this names, and otherwise downloads them.
 HEADERS_VARIABLE = "npm_config_nodedir"
-# A log that shows a request to somewhere else, or a manager of another version than the App's.
+# A log that shows a request to somewhere else, another version of the manager, or a failed native build.
 UNSURE = re.compile(
     r"ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNRE|ETIMEDOUT|Connection(?:Refused|Closed)|FailedToOpenSocket"
     r"|DNSResolve|ls-remote|git clone|NO_OFFLINE|in offline mode|LOCKFILE_BREAKING_CHANGE|BAD_PM_VERSION"
-    r"|Unknown lockfile version|Unsupported option name|EBADDEVENGINES"
+    r"|Unknown lockfile version|Unsupported option name|EBADDEVENGINES|gyp ERR!|transport '\w+' not allowed"
 )
 # A package that is asked for by an address, or by a repository's short name such as `user/name`.
 ELSEWHERE = re.compile(r"(?!(?:npm|workspace|catalog|file|link):|[$.~/])[^:/]*+[:/]")
@@ -52,15 +55,15 @@ class Fetching:
     own_registry: str = ""
     # With these, the install runs again from the store alone, and with its scripts.
     offline_flags: str = ""
-    # A manager without such flags keeps node_modules. Given the lock file and the names of the App's own
-    # scripts, this is the command that finishes the install. It is empty if there is nothing to do.
-    finish: Callable[[bytes, Mapping[str, str]], str] | None = None
+    # A manager without such flags keeps node_modules. Given the App's own scripts, this is the
+    # command that finishes the install. It is empty if there is nothing to do.
+    finish: Callable[[Mapping[str, str], Read], str] | None = None
     # What the manager needs whenever it runs without a network.
     environment: Mapping[str, str] = field(default_factory=dict)
     # The files that a fetch never gets, each with what it must hold to matter to one.
     withheld: Mapping[str, bytes] = field(default_factory=dict)
-    # Given a way to read the App's files, why it cannot be installed so, as a clause.
-    unsupported: Callable[[Callable[[str], bytes]], str] = lambda read: ""
+    # Why the App cannot be installed so, as a clause.
+    unsupported: Callable[[Read], str] = lambda read: ""
 
 
 def harmless_settings(path: str, data: bytes) -> tuple[bytes, bool]:

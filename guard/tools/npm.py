@@ -14,14 +14,14 @@ from ..project.ranges import mentioned, misses
 from ..project.values import at, load_json, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import give_up
-from .fetching import Fetching
+from .fetching import Fetching, Read
 from .manager import Drift, Manager
+from .registries import npmrc_settings
 
 _MODULES = "node_modules/"
 _MAX_FOLDER = 1000
 _FREE_STEPS = 100_000
-# The first format does not say which packages have scripts.
-_NEEDS_REBUILD = re.compile(rb'"(?:hasInstallScript|link)":\s*true|"lockfileVersion":\s*1')
+_NEEDS_REBUILD = re.compile(rb'"(?:hasInstallScript|link)":\s*true')
 _LEAVES_PEERS = re.compile(rb"legacy-peer-deps|force|omit")
 
 
@@ -141,9 +141,12 @@ def _needs(entry: Any) -> tuple[str, ...]:
     )
 
 
-def _finish(lock: bytes, scripts: Mapping[str, str]) -> str:
+def _finish(scripts: Mapping[str, str], read: Read) -> str:
     """The scripts that an install runs: https://docs.npmjs.com/cli/using-npm/scripts#npm-ci."""
-    commands = ["npm rebuild --foreground-scripts"] if _NEEDS_REBUILD.search(lock) else []
+    installed = read(f"{_MODULES}.package-lock.json")
+    commands = ["npm rebuild"] if _NEEDS_REBUILD.search(installed) else []
+    if ("ignore-scripts", "true") in npmrc_settings(text_of(read(".npmrc"))):
+        scripts = {}
     # A rebuild runs the App's own `install` too, and `npm run` runs the scripts before and after one.
     for event in ("prepublish", "prepare") if commands else ("install", "prepublish", "prepare"):
         names = [event] if event in scripts else [f"pre{event}", f"post{event}"]
@@ -159,7 +162,7 @@ NPM: Manager = Manager(
     settings_files=(".npmrc",),
     install=lambda project: "npm ci" if NPM.lock_file(project) else "npm install",
     fetching=Fetching(
-        flags='--ignore-scripts --git=false --registry "$REGISTRY" --cache "$STORE" --fetch-retries 0',
+        flags='--ignore-scripts --registry "$REGISTRY" --cache "$STORE" --fetch-retries 0',
         resolve="npm install --package-lock",
         lock_file="package-lock.json",
         before_address=r'"(?:resolved|version)":\s*"',

@@ -36,6 +36,8 @@ class Source:
     proxy: str = field(default="", repr=False)
     # It lists the files of every package on one page.
     is_flat: bool = False
+    # More certificates to trust beside the usual ones, as PEM.
+    also_trusts: str = ""
 
 
 def npmrc_settings(text: str) -> list[tuple[str, str]]:
@@ -76,6 +78,8 @@ def node_source(settings: Mapping[str, str], address: str) -> Source:
         settings.get("strict-ssl") != "false" and (settings.get("cafile") or True),
         (own["certfile"], own["keyfile"]) if {"certfile", "keyfile"} <= own.keys() else None,
         settings.get("https-proxy") or settings.get("proxy", ""),
+        also_trusts=settings.get("ca", "").replace("\\n", "\n")
+        or _text(os.getenv("NODE_EXTRA_CA_CERTS", "")),
     )
 
 
@@ -124,10 +128,13 @@ def _python_source(settings: Mapping[str, str], address: str, is_flat: bool) -> 
 
 
 def _npmrc(path: str) -> dict[str, str]:
+    return dict(npmrc_settings(_VARIABLE.sub(lambda found: os.getenv(found[1], ""), _text(path))))
+
+
+def _text(path: str) -> str:
     with suppress(OSError):
-        text = Path(path).expanduser().read_text("utf-8-sig", "replace")
-        return dict(npmrc_settings(_VARIABLE.sub(lambda found: os.environ.get(found[1], ""), text)))
-    return {}
+        return Path(path).expanduser().read_text("utf-8-sig", "replace")
+    return ""
 
 
 def _without_credentials(address: str) -> tuple[str, str]:

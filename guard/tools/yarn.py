@@ -5,7 +5,7 @@ See https://classic.yarnpkg.com/en/docs/cli/install and https://yarnpkg.com/cli/
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
@@ -14,7 +14,7 @@ from ..project.ranges import is_range, mentioned
 from ..project.values import at, load_yaml, table, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import PARSE, RESOLUTION, spend
-from .fetching import Fetching
+from .fetching import Fetching, Read
 from .manager import Drift, Manager
 
 _BERRY_SETTINGS = ".yarnrc.yml"
@@ -44,7 +44,7 @@ def _is_berry(project: Project) -> bool:
     return _BERRY_SETTINGS in project.files or bool(re.match(r"yarn@[2-9]", named))
 
 
-def _unsupported(read: Callable[[str], bytes]) -> str:
+def _unsupported(read: Read) -> str:
     is_named = re.search(rb'"packageManager":\s*"yarn@[2-9]', read(PACKAGE_JSON))
     is_berry = is_named or read(_BERRY_SETTINGS) or b"\n__metadata:" in read("yarn.lock")
     return "yarn 2 and later cannot be rehearsed" if is_berry else ""

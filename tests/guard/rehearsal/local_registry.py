@@ -29,9 +29,12 @@ class Handler(BaseHTTPRequestHandler):
 class LocalRegistry(ThreadingHTTPServer):
     """`pages` has a body, a status or an address to redirect to, by path."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address, self.pages, self.calls = f"http://127.0.0.1:{self.server_port}", {}, []
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+            self.address = self.address.replace("http", "https")
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *_):
@@ -48,6 +51,7 @@ class LocalRegistry(ThreadingHTTPServer):
         self.pages[path] = packed.getvalue()
         integrity = "sha512-" + base64.b64encode(hashlib.sha512(self.pages[path]).digest()).decode()
         package["dist"] = {"tarball": self.address + path, "integrity": integrity}
+        package["dist"]["shasum"] = hashlib.sha1(self.pages[path]).hexdigest()
         package["hasInstallScript"] = "scripts" in more
         versions = json.loads(self.pages.get(f"/{name}", "{}")).get("versions", {}) | {version: package}
         document = {"name": name, "dist-tags": {"latest": version}, "versions": versions}

@@ -172,3 +172,13 @@ def test_a_script_of_the_apps_that_fails_is_a_failure(install):
     installed, _ = install("npm", package({}, scripts={"postinstall": "echo no luck; exit 3"}))
     assert "no luck" in installed.failure.log
     assert not installed.doubt
+
+
+def test_a_local_package_runs_no_script_in_the_cell_with_the_gateway(install, tmp_path):
+    lib = {"name": "lib", "version": "1.0.0", "scripts": {"prepare": "touch ran"}}
+    texts = package({"lib": "file:lib"}) | {
+        "lib/package.json": json.dumps(lib),
+        ".npmrc": "install-links=true",
+    }
+    install("npm", texts)
+    assert [each.name for each in tmp_path.glob("cache/**/node_modules/lib/*")] == ["package.json"]
