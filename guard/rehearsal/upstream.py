@@ -10,8 +10,9 @@ from typing import IO, NamedTuple
 from urllib.parse import quote, unquote, urlsplit
 
 import requests
-from requests.adapters import HTTPAdapter, Retry
+from requests.adapters import HTTPAdapter
 from requests.utils import DEFAULT_CA_BUNDLE_PATH
+from urllib3 import Retry
 
 from ..tools.registries import Source
 

@@ -131,10 +131,8 @@ def test_the_operators_npmrc_is_read_as_npm_reads_it(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
 def test_a_registrys_certificate_is_trusted_only_if_the_operator_says_so(tmp_path):
-    made = (
-        "req -x509 -newkey ed25519 -nodes -keyout key -out ca -subj /CN=a"
+    made = "req -x509 -newkey ed25519 -nodes -keyout key -out ca -subj /CN=a"
     made += " -addext subjectAltName=IP:127.0.0.1"
-    )
     subprocess.run(["openssl", *made.split()], cwd=tmp_path, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(tmp_path / "ca", tmp_path / "key")
