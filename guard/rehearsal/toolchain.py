@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..tools.homes import PYTHON_INSTALLER, SHIM_PROGRAMS, SHIMS, VERSION_FOLDERS, program_of
+from ..tools.homes import NODE_VARIABLES, PYTHON_INSTALLER, SHIM_PROGRAMS, SHIMS, VERSION_FOLDERS, program_of
 from ..tools.managers import MANAGERS
 from ..tools.recipe import Recipe
 from .model import Toolchain
@@ -53,6 +53,7 @@ def toolchain_for(recipe: Recipe) -> Toolchain:
         is_exact,
         programs=tuple(dict.fromkeys([runtime.program.parent, program.parent])),
         read_only=_least([runtime.program, *runtime.needs, *_needs_of(program)]),
+        environment={} if manager.is_python else NODE_VARIABLES,
         interpreter=runtime.program,
     )
 

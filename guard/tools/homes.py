@@ -24,6 +24,8 @@ VERSION_FOLDERS = (
 # A program with one of these in its real path chooses, or downloads, another by the App's own files.
 SHIMS = frozenset(["shims", "corepack", "volta-shim", "snap"])
 SHIM_PROGRAMS = frozenset(["mise", "proto-shim"])
+# Node keeps ten frames of a stack, and a framework's own can fill them before the App's line comes.
+NODE_VARIABLES = {"NODE_OPTIONS": "--stack-trace-limit=30"}
 
 
 def program_of(manager: Manager) -> str:
