@@ -47,6 +47,8 @@ class Look:
     # Why nothing can be said of it, such as a 401 or the missing network. It is empty otherwise.
     unseen: str = ""
     screenshot: bytes = b""
+    # It is unseen for a cause that may pass, such as a busy machine.
+    may_be_chance: bool = False
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ def judge(look: Look, visit: Visit, sources: Sources) -> Look:
                 look, status=status, fault=Fault(f"Its request for {path} is answered with {status}.")
             )
     if not visit.is_settled:
-        return replace(look, unseen="it was still loading when its time ran out")
+        return replace(look, unseen="it was still loading when its time ran out", may_be_chance=True)
     if any(_DEVICE.search(error.text.partition("\n")[0]) for error in visit.errors):
         return replace(look, unseen="it needs a device that the rehearsal's browser lacks")
     is_dead = not visit.has_content or any(screen in visit.text for screen in CRASH_SCREENS)

@@ -23,7 +23,7 @@ from .logs import diagnose
 from .model import Diagnosis, Installed, Plan, Toolchain
 from .pages import browser_mounts, look
 from .readiness import Unready, wait_for_answer
-from .sandbox import CapError, Cell, Clock, Process, Room, Sandbox
+from .sandbox import CapError, Caps, Cell, Clock, Process, Room, Sandbox
 from .server_errors import ServerErrors
 from .types import type_errors
 from .visitor import Visitor
@@ -100,6 +100,8 @@ class Attempt:
             trial, self.may_be_chance = end.trial, end.may_be_chance
         except CapError as cap:
             trial = Trial(doubt=str(cap))
+        except OSError as error:
+            trial = Trial(doubt=f"its files could not be written or copied ({error.strerror or error})")
         return replace(trial, stages=tuple(self._stages), runtime=self._toolchain.name)
 
     def _install(self) -> None:
@@ -236,6 +238,9 @@ class Attempt:
     def _copy_of(self, disk: Path | None) -> Path:
         target = Path(mkdtemp(prefix="disk", dir=self._folder))
         if disk:
+            # A file that is mostly holes takes no room until it is copied.
+            if sum(path.lstat().st_size for path in files.walk(disk)) > Caps().disk_bytes:
+                raise CapError("the App's disk is too large to copy")
             files.copy(disk, target)
         return target
 

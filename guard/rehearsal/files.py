@@ -48,6 +48,17 @@ def read(folder: Path, path: str, limit: int) -> bytes | None:
         os.close(descriptor)
 
 
+def walk(folder: Path) -> Iterator[Path]:
+    """Yields all that is in a folder, at any depth. No cell may be writing to it."""
+    waiting = [folder]
+    while waiting:
+        with os.scandir(waiting.pop()) as entries:
+            for entry in entries:
+                yield Path(entry)
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(Path(entry))
+
+
 def copy(source: Path, target: Path, limit: int = Caps.disk_bytes) -> None:
     """Copies what is in a folder into another, which it makes if need be. No cell may be writing to either.
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -91,11 +90,11 @@ def _is_clean(data: bytes | None) -> bool:
 
 
 def _bodies(disk: Path | None) -> Iterator[bytes | None]:
-    """Yields the body of each file on the disk, or None for one that is not searched, such as a link."""
+    """Yields the body of each file on the disk, or None for one that cannot be searched."""
     if disk is None:
         return
     left = _MOST_DISK_BYTES
-    paths = (Path(parent, name) for parent, _, names in os.walk(disk) for name in names)
+    paths = (path for path in files.walk(disk) if path.is_symlink() or path.is_file())
     for count, path in enumerate(paths):
         left -= path.lstat().st_size
         is_within = left >= 0 and count < _MOST_DISK_FILES

@@ -66,7 +66,7 @@ def _look_at(
             visited = visit(browser, site, answer.path, with_screenshot)
             seen, links = judge(seen, visited, sources), [*links, *visited.links]
         except BrowserError as error:
-            seen = replace(seen, unseen=str(error))
+            seen = replace(seen, unseen=str(error), may_be_chance=True)
     elif browser and not seen.unseen:
         seen = replace(seen, has_content=answer.status not in _GONE and bool(answer.body.strip()))
     return seen, _pages_among(site, answer.path, links)
@@ -96,7 +96,7 @@ def _by_status(path: str, answer: Answer) -> Look:
     if status >= 500:
         return Look(path, status, fault=Fault(f"It answers {status}."))
     if not status:
-        return Look(path, unseen="it gave no answer")
+        return Look(path, unseen="it gave no answer", may_be_chance=True)
     if answer.location:
         return Look(path, status, unseen="it redirects to a page that a rehearsal does not load")
     return Look(path, status, unseen=f"it answers {status}" if status >= 300 and status not in _GONE else "")

@@ -10,13 +10,15 @@ from typing import NamedTuple
 from ..contract.rehearsal import Fault, Look, Rehearsed, Stage, Trial
 from ..engine.watch import Watch
 from ..forecast.deploy.load import DeployError
+from ..tools.managers import MANAGERS
 from .bubblewrap import choose_sandbox
 from .cache import Cache
 from .deploy import Attempt, Legacy, Setting
+from .devtools import find_browser
 from .kept import KeptBase
 from .model import Plan
-from .pages import browser_mounts
 from .plan import doubt_of
+from .registry import Registries
 from .sandbox import Clock
 from .toolchain import toolchain_for
 
@@ -54,7 +56,8 @@ class Rehearser:
 
     def _base(self, plan: Plan, setting: Setting, folder: Path, watch: Watch) -> tuple[Trial, Legacy]:
         """Screenshots may show anything, so none is kept, and a call that wants them tries the base again."""
-        kept = KeptBase(setting.cache, plan, self._name, toolchain_for(plan.recipe), browser_mounts())
+        means = self._name, toolchain_for(plan.recipe), find_browser(), _registries(plan)
+        kept = KeptBase(setting.cache, plan, *means)
         if not setting.with_screenshots and (found := kept.find()):
             watch.report_stage("base: kept from an earlier rehearsal")
             return found
@@ -62,6 +65,14 @@ class Rehearser:
         if trial.is_live and is_settled:
             kept.keep(trial, legacy)
         return trial, legacy
+
+
+def _registries(plan: Plan) -> object:
+    """The addresses from which the plan's packages would come."""
+    if not (manager := MANAGERS.get(plan.recipe.manager)):
+        return None
+    registries = Registries.of_operator()
+    return [source.address for source in registries.python] if manager.is_python else registries.named
 
 
 def _report(watch: Watch, side: str, stage: Stage) -> None:
@@ -90,7 +101,8 @@ def _try(plan: Plan, setting: Setting, folder: Path, legacy: Legacy | None, befo
     if broken := _newly_broken(pages, before):
         again = {page.path: page for page in attempt()[1].pages}
         pages = [_second_look(page, again) if page.path in broken else page for page in pages]
-    is_settled = not made.is_cut_short and _newly_broken(pages, before) == broken
+    is_whole = not (made.is_cut_short or any(page.may_be_chance for page in pages))
+    is_settled = is_whole and _newly_broken(pages, before) == broken
     left = Legacy(made.disk, made.installed, [page.path for page in pages])
     return _Tried(replace(trial, pages=pages, stages=tuple(stages)), left, is_settled)
 

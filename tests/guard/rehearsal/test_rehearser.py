@@ -111,6 +111,15 @@ def test_a_base_is_kept_by_all_that_decides_it(facts):
     assert names(rehearse(SITE, {}, **facts).base)
 
 
+def test_a_disk_that_is_too_large_to_copy_is_a_doubt():
+    base = server('fs.writeFileSync(disk + "/big", ""); fs.truncateSync(disk + "/big", 5 * 2 ** 30)')
+    assert rehearse(base, {}).base.doubt == "the App's disk is too large to copy"
+
+
+def test_files_that_cannot_be_written_are_a_doubt():
+    assert "could not be written" in rehearse({}, {**SITE, "a" * 300: "x"}).reason
+
+
 def test_a_disk_that_holds_a_key_is_not_kept(tmp_path):
     key = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8bC0eF1hJ3"
     base = server(f'fs.writeFileSync(disk + "/saved", {json.dumps(list(key))}.join(""))')
@@ -152,6 +161,22 @@ def test_a_worker_must_stay(command, outcome):
     rehearsed = rehearse(SITE, server(manifest=f'[[worker]]\nname = "mail"\ncommand = "{command}"\n'))
     assert rehearsed.outcome == outcome
     assert "workers" in names(rehearsed.result)
+
+
+@pytest.mark.parametrize(
+    ("name", "outcome"),
+    [pytest.param("MAIL_KEY", "unknown", id="private"), pytest.param("VITE_KEY", "live", id="for browsers")],
+)
+def test_a_build_that_needs_a_secret(name, outcome):
+    made = plan(SITE, secrets=[name])
+    built = replace(made, recipe=made.recipe._replace(build=f'test -n "${name}"'))
+    assert Rehearser().rehearse(plan({}), built, Clock(60), Watch()).outcome == outcome
+
+
+def test_an_error_from_deep_in_a_package_is_at_the_apps_line():
+    deep = 'require("vm").runInThisContext("const f = (n) => (n ? f(n - 1) : null.x); f(15)")'
+    fault = rehearse({}, server(deep)).result.fault
+    assert (fault.path, fault.line) == ("server.js", 2)
 
 
 def test_a_secret_gets_a_value():
