@@ -10,6 +10,7 @@ from tests.ci.repositories import MANIFEST, OPENED, Repository, example
 from tests.ci.runner import ACTION, check, pull_request, push, run_step
 from tests.support.command import ROOT
 from tests.support.keys import STRIPE
+from tests.support.rehearsals import APP, CRASH, needs_sandbox
 
 
 def test_consent_is_asked_on_the_pull_request_alone(origin, tmp_path):
@@ -38,6 +39,24 @@ def test_verify_refuses_a_broken_import_as_strictly_as_it_is_asked(origin):
     step = check(work, context, verify="true")
     assert (step.status, step.files()) == (1, ["server.js"])
     assert check(work, context, verify="true", strictness="relaxed").status == 0
+
+
+@needs_sandbox
+def test_a_rehearsal_refuses_what_reading_cannot(origin):
+    origin.commit(APP)
+    context = pull_request(origin, {"step.js": CRASH, "old.js": ""})
+    step = check(origin.checkout(origin.head), context, rehearse="true")
+    assert (step.status, "title=deploy_fails" in step.log, "deploy_fails" in step.summary) == (
+        1,
+        True,
+        True,
+    ), step.log
+
+
+def test_a_job_with_secrets_never_rehearses_without_a_sandbox(origin):
+    context = pull_request(origin, APP, "pull_request_target")
+    step = check(origin.checkout(origin.head), context, rehearse="true", sandbox=" None")
+    assert (step.status, "never takes `sandbox: none`" in step.summary) == (2, True)
 
 
 def test_every_app_judges_each_by_its_own_manifest(origin):

@@ -1,5 +1,6 @@
 """The manifest's container and probes, run without a cluster: on loopback, with a folder for each volume."""
 
+import os
 import re
 import signal
 import subprocess
@@ -12,31 +13,47 @@ from guard import Client, ServerError
 from guard.server.listen import require_safe
 from guard.server.settings import Settings
 from guard.server.worker import DRAIN_SECONDS
-from guard.testing import request, write
+from guard.testing import write
 from tests.support.command import ROOT
+from tests.support.rehearsals import change, needs_sandbox
 from tests.support.server import free_address, start
 from tests.support.tls import certificates
 
-OBJECTS = {each["kind"]: each for each in yaml.safe_load_all((ROOT / "deploy/kubernetes.yaml").read_bytes())}
-TEMPLATE = OBJECTS["Deployment"]["spec"]["template"]
-POD = TEMPLATE["spec"]
-[CONTAINER] = POD["containers"]
-PORTS = {port["name"]: port["containerPort"] for port in CONTAINER["ports"]}
-PROBES = [CONTAINER[f"{kind}Probe"] for kind in ("startup", "readiness", "liveness")]
-NAME = f"{OBJECTS['Service']['metadata']['name']}.default.svc"
 TOKEN = "a-token-for-the-tests-of-the-manifest"
 
 
-def mount(root, tls):
+class Manifest:
+    """The objects of the first manifest, with those of another in place of their like."""
+
+    def __init__(self, name):
+        files = (ROOT / "deploy" / each for each in ("kubernetes.yaml", name))
+        self.objects = {
+            each["kind"]: each for file in files for each in yaml.safe_load_all(file.read_bytes())
+        }
+        self.template = self.objects["Deployment"]["spec"]["template"]
+        self.pod = self.template["spec"]
+        [self.container] = self.pod["containers"]
+        self.ports = {port["name"]: port["containerPort"] for port in self.container["ports"]}
+        self.probes = [self.container[f"{kind}Probe"] for kind in ("startup", "readiness", "liveness")]
+        self.service = self.objects["Service"]["metadata"]["name"]
+        self.name = f"{self.service}.default.svc"
+
+
+@pytest.fixture(params=["kubernetes.yaml", pytest.param("rehearsing.kubernetes.yaml", marks=needs_sandbox)])
+def manifest(request):
+    return Manifest(request.param)
+
+
+def mount(manifest, root, tls):
     """Fills each mount as the kubelet would, from the Secrets that the manual has one make."""
     files = {"tls.crt": tls.server_cert, "tls.key": tls.server_key, "ca.crt": tls.ca}
     sources = {
-        OBJECTS["ConfigMap"]["metadata"]["name"]: OBJECTS["ConfigMap"]["data"],
-        "guard-tls": {name: file.read_text() for name, file in files.items()},
-        "guard-token": {"token": f"{TOKEN}\n"},
+        manifest.objects["ConfigMap"]["metadata"]["name"]: manifest.objects["ConfigMap"]["data"],
+        f"{manifest.service}-tls": {name: file.read_text() for name, file in files.items()},
+        f"{manifest.service}-token": {"token": f"{TOKEN}\n"},
     }
-    volumes = {volume["name"]: volume for volume in POD["volumes"]}
-    for each in CONTAINER["volumeMounts"]:
+    volumes = {volume["name"]: volume for volume in manifest.pod["volumes"]}
+    for each in manifest.container["volumeMounts"]:
         folder, volume = root / each["mountPath"][1:], volumes[each["name"]]
         folder.mkdir(parents=True)
         if "emptyDir" not in volume:
@@ -45,34 +62,36 @@ def mount(root, tls):
                 (folder / name).write_text(text)
 
 
-def test_the_probes_pass_only_while_the_container_serves(tmp_path):
-    root, tls = tmp_path / "root", certificates(tmp_path, names=f"DNS:{NAME}")
-    mount(root, tls)
+def test_the_probes_pass_only_while_the_container_serves(manifest, tmp_path):
+    root, tls = tmp_path / "root", certificates(tmp_path, names=f"DNS:{manifest.name}")
+    mount(manifest, root, tls)
 
     def moved(word):
         return re.sub(r"0\.0\.0\.0:\d+", lambda _: free_address(), re.sub(r"(^|=)/", rf"\1{root}/", word))
 
-    env = {each["name"]: moved(each["value"]) for each in CONTAINER["env"]}
-    env["PATH"] = sysconfig.get_path("scripts")
+    env = {each["name"]: moved(each["value"]) for each in manifest.container["env"]}
+    env["PATH"] = f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"
 
     def probe():
-        inside = f"127.0.0.1:{PORTS['grpc']}"
+        inside = f"127.0.0.1:{manifest.ports['grpc']}"
         statuses = set()
-        for command in {tuple(each["exec"]["command"]) for each in PROBES}:
+        for command in {tuple(each["exec"]["command"]) for each in manifest.probes}:
             assert f"--server={inside}" in command
             words = [moved(word).replace(inside, server.address) for word in command]
             statuses.add(subprocess.run(words, env=env).returncode)
         return statuses
 
-    with start(["guard", *map(moved, CONTAINER["args"])], env) as server:
+    with start(["guard", *map(moved, manifest.container["args"])], env) as server:
         assert probe() == {0}
 
-        change = request(write("pay.ts", "pay();"))
-        with Client(server.address, tls_ca=tls.ca, tls_name=NAME, token=TOKEN) as client:
-            assert client.check(change).verdict.allowed
-        stranger = Client(server.address, tls_ca=tls.ca, tls_name=NAME)
+        asked = change(write("pay.ts", "pay();"))
+        rehearses = "--rehearse" in manifest.container["args"]
+        with Client(server.address, tls_ca=tls.ca, tls_name=manifest.name, token=TOKEN) as client:
+            answer = client.control.verify(asked, rehearse=True) if rehearses else client.check(asked)
+            assert answer.verdict.allowed
+        stranger = Client(server.address, tls_ca=tls.ca, tls_name=manifest.name)
         with stranger, pytest.raises(ServerError, match="UNAUTHENTICATED"):
-            stranger.check(change)
+            stranger.list_rules()
 
         # Hung: the port still takes connections.
         server.process.send_signal(signal.SIGSTOP)
@@ -84,25 +103,33 @@ def test_the_probes_pass_only_while_the_container_serves(tmp_path):
     assert probe() == {2}
 
 
-def test_the_server_would_agree_to_listen_beyond_loopback():
-    flags = (word.removeprefix("--").split("=") for word in CONTAINER["args"][1:])
-    settings = Settings.read({name.replace("-", "_"): value for name, value in flags}, {})
+def test_the_server_would_agree_to_listen_beyond_loopback(manifest):
+    flags = (word.removeprefix("--").partition("=") for word in manifest.container["args"][1:])
+    settings = Settings.read({name.replace("-", "_"): value or "true" for name, _, value in flags}, {})
     assert not settings.insecure
     require_safe(settings)
 
 
-def test_the_service_leads_to_the_port_that_the_server_listens_on():
-    service = OBJECTS["Service"]["spec"]
+def test_the_service_leads_to_the_port_that_the_server_listens_on(manifest):
+    service = manifest.objects["Service"]["spec"]
     [port] = service["ports"]
-    assert f"--listen=0.0.0.0:{PORTS[port['targetPort']]}" in CONTAINER["args"]
-    assert f"--metrics-listen=0.0.0.0:{PORTS['metrics']}" in CONTAINER["args"]
-    assert service["selector"].items() <= TEMPLATE["metadata"]["labels"].items()
-    assert POD["enableServiceLinks"] is False
+    assert f"--listen=0.0.0.0:{manifest.ports[port['targetPort']]}" in manifest.container["args"]
+    assert f"--metrics-listen=0.0.0.0:{manifest.ports['metrics']}" in manifest.container["args"]
+    assert service["selector"].items() <= manifest.template["metadata"]["labels"].items()
+    assert manifest.pod["enableServiceLinks"] is False
 
 
-def test_kubernetes_waits_for_draining_and_for_each_probes_own_deadline():
-    _, pause = CONTAINER["lifecycle"]["preStop"]["exec"]["command"]
-    assert POD["terminationGracePeriodSeconds"] > int(pause) + DRAIN_SECONDS
-    for probe in PROBES:
+def test_kubernetes_waits_for_draining_and_for_each_probes_own_deadline(manifest):
+    _, pause = manifest.container["lifecycle"]["preStop"]["exec"]["command"]
+    assert manifest.pod["terminationGracePeriodSeconds"] > int(pause) + DRAIN_SECONDS
+    for probe in manifest.probes:
         [deadline] = re.findall(r"--timeout=(\d+)", " ".join(probe["exec"]["command"]))
         assert probe["timeoutSeconds"] > int(deadline)
+
+
+def test_no_pod_both_checks_and_rehearses():
+    checking, rehearsing = Manifest("kubernetes.yaml"), Manifest("rehearsing.kubernetes.yaml")
+    assert "--rehearse" not in checking.container["args"]
+    assert {"--rehearse", "--services=verify"} <= set(rehearsing.container["args"])
+    assert checking.template["metadata"]["labels"] != rehearsing.template["metadata"]["labels"]
+    assert rehearsing.pod["runtimeClassName"]

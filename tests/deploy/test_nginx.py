@@ -1,6 +1,7 @@
 """deploy/nginx.conf, with other addresses and paths, in front of two real replicas."""
 
 import os
+import re
 import shutil
 import subprocess
 import threading
@@ -13,6 +14,8 @@ from pathlib import Path
 import pytest
 
 from guard import Client, File, RequestError, ServerError
+from guard.client.connection import TIMEOUT_SECONDS
+from guard.model.request import REHEARSE_SECONDS
 from guard.testing import codes, request, write
 from tests.support.command import ROOT
 from tests.support.keys import STRIPE
@@ -159,3 +162,8 @@ def test_nginx_steps_round_a_dead_replica_and_says_when_none_is_left(doomed):
         second.wait()
         with pytest.raises(ServerError, match="UNAVAILABLE: No replica answered"):
             judge(client, 0)
+
+
+def test_nginx_outwaits_a_client_that_asks_for_a_rehearsal():
+    [seconds] = re.findall(r"grpc_read_timeout (\d+)s;", (ROOT / "deploy/nginx.conf").read_text("utf-8"))
+    assert int(seconds) > TIMEOUT_SECONDS + REHEARSE_SECONDS

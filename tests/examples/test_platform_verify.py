@@ -9,6 +9,7 @@ from guard.server.serve import running
 from guard.testing import delete, edit, write
 from tests.support.git import commit
 from tests.support.platform import Platform
+from tests.support.rehearsals import APP, needs_sandbox
 
 OWNER, OTHER = Actor("person-1", Role.OWNER), Actor("person-2", Role.EDITOR)
 EDIT = edit("src/main.js", "3000", "8080")
@@ -56,3 +57,13 @@ def test_the_forecast_is_passed_on(platform):
     assert refused["error"]["code"] == "broken_import"
     for forecast in (refused["forecast"], allowed["forecast"]):
         assert (forecast["fails"], forecast["causes"][0]["path"]) == ("web_exited", "app.js")
+
+
+@needs_sandbox
+def test_it_passes_on_what_a_rehearsal_found(handler, tmp_path):
+    with running(Guard(), "127.0.0.1:0", rehearse=True) as address:
+        platform = Platform(handler, address, tmp_path / "app")
+        answer = platform.change(*(write(*each) for each in APP.items()), flags=["--rehearse"])
+    rehearsal = answer["forecast"]["rehearsal"]
+    assert (rehearsal["outcome"], answer["deploy"]) == ("live", platform.head())
+    assert rehearsal["pages"] == [{"path": "/", "status": 200, "state": "ok", "reason": ""}]
