@@ -46,6 +46,7 @@ def place(finding: Finding) -> str:
 def advice(kind: str, finding: Finding, report: Report) -> Iterator[tuple[str, str | Mapping[str, object]]]:
     """What follows a finding's message, by label: a sentence, or an operation to copy."""
     if kind != "waived":
+        yield from (("log", line) for line in log_of(finding).splitlines() if line.strip())
         yield "fix", finding.fix
         if finding.suggestion:
             yield "suggestion", _if_short(finding.suggestion.to_dict())
@@ -55,6 +56,12 @@ def advice(kind: str, finding: Finding, report: Report) -> Iterator[tuple[str, s
             yield "fingerprint", finding.fingerprint
     if more := _more(finding):
         yield "note", f"{more} more with this code {'is' if more == 1 else 'are'} not listed."
+
+
+def log_of(finding: Finding) -> str:
+    """What the App wrote when it was run, if the finding has that."""
+    log = finding.details.get("log")
+    return log if isinstance(log, str) else ""
 
 
 def account(kind: str, finding: Finding, report: Report) -> Iterator[str]:

@@ -36,5 +36,6 @@ def test_a_cancelled_call_ends_its_rehearsal_and_the_next_is_answered(tmp_path):
     answer = asyncio.run(talk())
     assert not is_sleeping(SECONDS)
     assert [(each["code"], each["refuses"]) for each in answer["findings"]] == [("deploy_fails", True)]
+    assert "SyntaxError" in answer["findings"][0]["log"]
     assert "The rehearsal on Node" in answer["forecast"]
     assert "No tests" not in answer["not_checked"]

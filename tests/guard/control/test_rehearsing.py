@@ -11,6 +11,7 @@ from guard.contract.rehearsal import Fault, Look, Rehearsed, Stage, Trial
 from guard.control import rehearsing
 from guard.control.receipts.document import from_json, to_json
 from guard.reports import FORMATS
+from guard.store.schema import receipts
 from guard.testing import codes, write
 from guard.wire.control import RPCS
 from tests.support.command import guard
@@ -47,7 +48,7 @@ def test_a_crash_is_refused_with_one_receipt_that_records_it(tmp_path):
         answer = control.verify(request, rehearse=True, watch=Watch(on_stage=stages.append))
         receipt = control.receipts.get(request.app.id, request.actor, answer.receipt_id)
         with control._access.reading(request.app.id, request.actor) as connection:
-            assert connection.exec_driver_sql("select count(*) from receipts").scalar() == 1
+            assert len(connection.execute(receipts.select()).all()) == 1
     assert (codes(answer.verdict.refusals), answer.deploy.forecast) == (["deploy_fails"], "web_exited")
     assert answer.deploy.rehearsal.outcome is RehearsalOutcome.FAILED
     assert (receipt.allowed, receipt.deploy.rehearsal) == (False, answer.deploy.rehearsal)
