@@ -38,7 +38,7 @@ _HARMLESS = re.compile(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Fetching:
     """Flags go after the install's command. In them, `$REGISTRY` and `$STORE` are set."""
 
