@@ -158,12 +158,12 @@ class _Tab:
         event = message.get("params", {})
         match message.get("method"):
             case "Network.requestWillBeSent" if event.get("type") in _NEEDED:
-                self._note_request(event)
-            case "Network.webSocketCreated" if f"//{self._site.host}/" not in event["url"]:
-                self._visit.asked_outside = True
+                self._note_request(event["requestId"], event["request"]["url"])
+            case "Network.webSocketCreated":
+                self._note_request(event["requestId"], event["url"].replace("ws", "http", 1))
             case "Network.responseReceived" if event["requestId"] in self._pending:
                 self._note_response(event["response"])
-            case "Network.loadingFinished" | "Network.loadingFailed":
+            case "Network.loadingFinished" | "Network.loadingFailed" | "Network.webSocketClosed":
                 self._pending.discard(event["requestId"])
             case "Runtime.exceptionThrown":
                 details = event["exceptionDetails"]
@@ -177,12 +177,11 @@ class _Tab:
             case "Page.javascriptDialogOpening":
                 self._tools.send("Page.handleJavaScriptDialog", self._session, accept=False)
 
-    def _note_request(self, event: Message) -> None:
-        address = event["request"]["url"]
+    def _note_request(self, request_id: str, address: str) -> None:
         if address.startswith(self._site.address("/")):
             self._changed_at = time.monotonic()
-            if event["type"] != "EventSource" and len(self._pending) < _MOST_REQUESTS:
-                self._pending.add(event["requestId"][:100])
+            if len(self._pending) < _MOST_REQUESTS:
+                self._pending.add(request_id[:100])
         elif address.startswith("http"):
             self._visit.asked_outside = True
 

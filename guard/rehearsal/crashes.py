@@ -6,6 +6,8 @@ from dataclasses import replace
 from ..contract.rehearsal import Fault, Look
 from ..tools.table import CRASH_SCREENS, RECOVERED_ERRORS
 from .browser import PageError, Visit
+from .logs import diagnose
+from .model import Toolchain
 from .source_maps import Sources
 
 _NO_NETWORK = "it calls another host, and a rehearsal has no network"
@@ -40,7 +42,10 @@ def judge(look: Look, visit: Visit, sources: Sources) -> Look:
     if crash := next(crashes, None):
         if crash.follows_outside:
             return replace(look, unseen=_NO_NETWORK)
-        return replace(look, fault=_fault(_likeliest(crash, visit), sources))
+        fault = _fault(_likeliest(crash, visit), sources)
+        # A Secret that is made up or missing fails in a page's script as it does on a server.
+        doubt = diagnose(fault.log, sources.plan, "/", Toolchain()).doubt
+        return replace(look, unseen=doubt) if doubt else replace(look, fault=fault)
     return replace(look, unseen=_NO_NETWORK) if is_dead and visit.asked_outside else look
 
 

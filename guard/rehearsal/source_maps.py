@@ -84,7 +84,7 @@ class Sources:
     """The sources of the scripts that one running App serves."""
 
     def __init__(self, site: Site, plan: Plan, folder: Path) -> None:
-        self._site, self._plan, self._folder = site, plan, folder
+        self._site, self.plan, self._folder = site, plan, folder
 
     def places(self, frames: Sequence[Frame]) -> dict[Frame, Place]:
         """Where each of the frames comes from, as far as that can be told."""
@@ -97,9 +97,9 @@ class Sources:
     def own_file(self, place: Place) -> str:
         """The App's file that a map means, whatever folder or prefix it counts from. It is empty if none."""
         tails = [] if place.is_in_package else _tails(place.source)
-        if exact := [tail for tail in tails if tail in self._plan.files]:
+        if exact := [tail for tail in tails if tail in self.plan.files]:
             return exact[0]
-        deeper = [path for tail in tails[:1] for path in self._plan.files if path.endswith(f"/{tail}")]
+        deeper = [path for tail in tails[:1] for path in self.plan.files if path.endswith(f"/{tail}")]
         return deeper[0] if len(deeper) == 1 else ""
 
     def _in_script(self, path: str, frames: Sequence[Frame]) -> dict[Frame, Place]:
@@ -123,7 +123,7 @@ class Sources:
 
     def _as_written(self, script: bytes, frames: Sequence[Frame]) -> dict[Frame, Place]:
         """Finds a script that is served as it is, or else a template's line that only one file has."""
-        bodies = {path: file.data for path, file in self._plan.files.items() if file.data}
+        bodies = {path: file.data for path, file in self.plan.files.items() if file.data}
         if same := [path for path, body in bodies.items() if body == script]:
             return {frame: Place(same[0], frame.line + 1) for frame in frames}
         lines, places = script.split(b"\n"), {}
@@ -148,7 +148,7 @@ class Sources:
     def _has_built_maps(self) -> bool:
         cell = self._site.cell
         for framework in FRAMEWORKS:
-            if framework.builds_maps and framework.is_among(self._plan.recipe.packages):
+            if framework.builds_maps and framework.is_among(self.plan.recipe.packages):
                 folder = shlex.quote(f"{cell.inside(self._folder)}/{_MAPS_FOLDER}")
                 return cell.run(f"{_PACKAGES}/.bin/{framework.builds_maps} {folder}").status == 0
         return False

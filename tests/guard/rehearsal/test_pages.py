@@ -136,6 +136,11 @@ PAGES = {
         "unseen",
         '<script src="https://cdn.invalid/a.js"></script>' + script("$()"),
     ),
+    "a Secret is missing": (
+        "unseen",
+        script('throw new Error("Missing VITE_SHOP_KEY environment variable")'),
+    ),
+    "a client lacks its Secret": ("unseen", script('throw new Error("supabaseUrl is required.")')),
     "it leaves for another host": ("unseen", script('location = "https://shop.invalid/"')),
 }
 
