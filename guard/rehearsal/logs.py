@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from ..contract.rehearsal import Fault
@@ -12,7 +13,7 @@ from .places import Place, Places
 
 # So many lines around an error's own are searched for its place, and so many are quoted.
 _BEFORE, _AFTER = 8, 40
-_QUOTED = 12
+_QUOTED, _FRAMES = 12, 3
 _QUOTED_CHARACTERS = 3000
 _QUOTE = re.compile(r"[\"'`]([^\"'`\s]+)[\"'`]")
 _PLATFORM_VARIABLE = re.compile(r"PORT|HOST|NODE_ENV|BASEMODO_\w+")
@@ -24,9 +25,9 @@ class _Error(NamedTuple):
     message: str
     # The lines that may name its place, the likeliest first.
     frames: Sequence[str]
-    # The lines to quote, and all that belong to it.
     quoted: Sequence[str]
-    whole: Sequence[str]
+    # What the tool said of it, without the code that it quoted.
+    said: Sequence[str]
 
 
 def diagnose(log: str, plan: Plan, root: str, toolchain: Toolchain) -> Diagnosis:
@@ -36,22 +37,32 @@ def diagnose(log: str, plan: Plan, root: str, toolchain: Toolchain) -> Diagnosis
         return Diagnosis(Fault("It wrote nothing that says why."), may_be_chance=True)
     places = Places(plan.files)
     error = _python_error(lines, places) or _stated_error(_last_crash(lines))
-    place = _place(error, places)
+    place = _listing(error.message, places) or _place(error, places)
     fault = Fault(error.message, place.path, place.line, _few(error.quoted))
-    is_in_the_code = bool(failures.IN_THE_CODE.search(error.message))
-    if not toolchain.is_exact and _says(
-        failures.RUNTIME_VERSION, [error.message] if is_in_the_code else error.whole
-    ):
-        return Diagnosis(
-            fault, f"the error points at the version, and Basemodo would not use {toolchain.name}"
-        )
+    is_in_the_code = failures.IN_THE_CODE.search(error.message)
+    is_unresolved = failures.UNRESOLVED.search(error.message)
+    # A tool may warn of the version before it meets a fault that any version would.
+    evidence = [error.message] if is_in_the_code or is_unresolved else error.said
+    if not toolchain.is_exact and _says(failures.RUNTIME_VERSION, evidence):
+        return Diagnosis(fault, f"the error points at the version, and Basemodo's is not {toolchain.name}")
     if is_in_the_code:
         return Diagnosis(fault)
     # An App may report a failed request, go on without its answer, and fail later for that.
-    if _says(failures.NETWORK, lines):
+    if _says(failures.NETWORK, _prose(lines)):
         return Diagnosis(fault, "the App needs the network, which a rehearsal does not have")
-    doubt = _doubt_of_secrets(error, _variables_at(place, places), plan.secrets)
+    if is_unresolved:
+        return Diagnosis(fault)
+    doubt = _doubt_of_secrets(error.said, _variables_at(place, places), plan.secrets)
     return Diagnosis(fault, doubt, may_be_chance=not doubt)
+
+
+def _prose(lines: Sequence[str]) -> list[str]:
+    """The lines in which a tool speaks, without those in which it quotes code."""
+    return [
+        line
+        for line, following in pairwise([*lines, ""])
+        if not (failures.QUOTED_CODE.match(line) or failures.CARET.match(following))
+    ]
 
 
 def _says(pattern: re.Pattern[str], lines: Sequence[str]) -> bool:
@@ -63,28 +74,28 @@ def _python_error(lines: Sequence[str], places: Places) -> _Error | None:
     tracebacks = [each for each in _tracebacks(lines) if not failures.AFTERMATH.search(lines[each.stop])]
     if not tracebacks:
         return None
-    # A library may wrap the App's exception in one of its own, whose traceback has none of the App's frames.
-    for each in reversed(tracebacks[-_BEFORE:]):
-        frames = [at for at in each[-_AFTER * 10 :] if failures.PYTHON_FRAME.match(lines[at])]
-        if own := [at for at in frames if any(places.named_in(lines[at]))]:
-            break
-    else:
-        each = tracebacks[-1]
-    quoted = [
-        line
-        for at in own[-3:]
-        for line in (lines[at], lines[at + 1])
-        if line is lines[at] or _is_source(line)
-    ]
-    ending = lines[each.stop : each.stop + 4]
+    # A library may wrap the App's exception in one of its own, which has none of the App's frames.
+    chain = [tracebacks.pop()]
+    while tracebacks and _says(failures.CHAINED, lines[tracebacks[-1].stop : chain[-1].start]):
+        chain.append(tracebacks.pop())
+    frames = (at for each in chain for at in reversed(each) if failures.PYTHON_FRAME.match(lines[at]))
+    own = list(islice((at for at in frames if any(places.named_in(lines[at]))), _FRAMES))
+    quoted = []
+    for at in sorted(own):
+        quoted += [lines[at], *filter(_is_source, lines[at + 1 : at + 2])]
+    endings = [_exception(lines, each.stop) for each in chain]
     return _Error(
-        _message(lines, each.stop).removeprefix("| "),
-        [lines[at] for at in reversed(own)],
-        [*quoted, *ending[:1], *(line for line in ending[1:] if not failures.TRACEBACK.search(line))][
-            :_QUOTED
-        ],
-        lines[own[-1] if own else each.start : tracebacks[-1].stop + 4],
+        _message(lines, chain[0].stop).removeprefix("| "),
+        [lines[at] for at in own],
+        [*quoted, *endings[0]],
+        [line for ending in endings for line in ending],
     )
+
+
+def _exception(lines: Sequence[str], at: int) -> list[str]:
+    """An exception's first few lines."""
+    more = takewhile(lambda line: not failures.AFTER_EXCEPTION.match(line), lines[at + 1 : at + _FRAMES * 2])
+    return [lines[at], *more]
 
 
 def _is_source(line: str) -> bool:
@@ -107,13 +118,13 @@ def _tracebacks(lines: Sequence[str]) -> Iterator[range]:
 
 def _last_crash(lines: Sequence[str]) -> Sequence[str]:
     """The report of the uncaught error that ended the log, if one did. Any earlier error was survived."""
-    if failures.CRASH_END.match(lines[-1]):
-        for number in reversed(range(len(lines) - 1)):
-            has_caret = any(set(line.strip()) == {"^"} for line in lines[number + 1 : number + 3])
-            if has_caret and failures.CRASH_START.match(lines[number]):
-                # A script that ran a tool and passed its failure on has nothing to add to the tool's words.
-                return lines if "Command failed" in "".join(lines[number : number + 5]) else lines[number:-1]
-    return lines
+    if not failures.CRASH_END.match(lines[-1]):
+        return lines
+    carets = [at for at, line in enumerate(lines) if failures.CARET.match(line)]
+    crash = lines[max(carets[-1] - 2, 0) if carets else 0 : -1]
+    # The two lines above the caret are its place and its code, unless one is the end of an earlier stack.
+    crash = list(dropwhile(lambda line: line.lstrip().startswith("at "), crash))
+    return lines if not crash or _says(failures.PASSED_ON, crash) else crash
 
 
 def _stated_error(lines: Sequence[str]) -> _Error:
@@ -125,7 +136,7 @@ def _stated_error(lines: Sequence[str]) -> _Error:
     lead = before[-3:]
     heading = [line for line in lead if " " not in line]
     frames = [after[0], *reversed(heading), *after[1:], *reversed(before)]
-    return _Error(_message(lines, at), frames, [*lead, *after][:_QUOTED], [*lead, *after])
+    return _Error(_message(lines, at), frames, [*lead, *after][:_QUOTED], _prose([*lead, *after]))
 
 
 def _states(pattern: re.Pattern[str], line: str) -> bool:
@@ -137,6 +148,17 @@ def _message(lines: Sequence[str], at: int) -> str:
     return " ".join(line.strip() for line in lines[at : at + count])
 
 
+def _listing(message: str, places: Places) -> Place | None:
+    """Where the App lists the package that could not be installed."""
+    if package := failures.UNINSTALLABLE.search(message):
+        name = re.compile(rf"(?i)(?:^|[\"']){re.escape(package[1])}(?![\w./-])")
+        for path in failures.PACKAGE_LISTS:
+            for number, line in enumerate(places.lines(path), 1):
+                if name.search(line):
+                    return Place(path, number)
+    return None
+
+
 def _place(error: _Error, places: Places) -> Place:
     """The first of the App's files that is named with a line, or else the one that the error is about."""
     named = [list(places.named_in(line)) for line in error.frames]
@@ -145,7 +167,7 @@ def _place(error: _Error, places: Places) -> Place:
     # A message names what was not found first, and the file that asked for it last.
     if not (path := next((found[-1].path for found in named if found), "")):
         return Place()
-    if marked := next(filter(None, map(failures.MARKED_LINE.match, error.whole)), None):
+    if marked := next(filter(None, map(failures.MARKED_LINE.match, error.quoted)), None):
         return Place(path, int(marked[1]))
     source = places.lines(path)
     names = [name.rpartition("/")[2] for name in _QUOTE.findall(error.message)[:3] if name != path]
@@ -177,9 +199,8 @@ def _variables_at(place: Place, places: Places) -> set[str]:
     return {name for name in read if not _PLATFORM_VARIABLE.fullmatch(name)}
 
 
-def _doubt_of_secrets(error: _Error, variables: set[str], secrets: Sequence[str] | None) -> str:
+def _doubt_of_secrets(said: Sequence[str], variables: set[str], secrets: Sequence[str] | None) -> str:
     """Why the real Secrets might mend the error, as a clause. It is empty if they would not."""
-    said = [line for line in error.whole if not failures.QUOTED_CODE.match(line)]
     if secrets is None:
         if variables or _says(failures.WANTS_VARIABLE, said) or _says(failures.REJECTS_VALUE, said):
             return "the App may want a variable, and the call does not say which Secrets it has"

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -12,6 +13,7 @@ from ..tools.failures import LINE_AFTER_PATH
 _PATH_END = re.compile(rf"(\.[A-Za-z]\w*+)(?![/-]|\.\w)(?:{LINE_AFTER_PATH})?")
 _PATH_START = re.compile(r"(?:^|(?<=[\s\"'`(\[:]))(?:\./|\[project\]/)?")
 _LONGEST_PATH = 300
+_MOST_NAMES = 20
 
 
 class Place(NamedTuple):
@@ -35,7 +37,7 @@ class Places:
 
     def named_in(self, line: str) -> Iterator[Place]:
         """The App's files that a line of a log names, from left to right."""
-        for end in _PATH_END.finditer(line):
+        for end in islice(_PATH_END.finditer(line), _MOST_NAMES):
             starts = _PATH_START.finditer(line, max(end.start() - _LONGEST_PATH, 0), end.start())
             paths = (self._own(line[start.end() : end.end(1)]) for start in starts)
             if path := next(filter(None, paths), ""):

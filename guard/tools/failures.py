@@ -10,8 +10,8 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 
 
-# What a manager puts before each line, its own or a script's.
-PREFIX = re.compile(r"^npm (?:error|ERR!) ?")
+# What npm puts before each line, and Astro before an error.
+PREFIX = re.compile(r"^npm (?:error|ERR!) ?|^(?:\d\d:\d\d:\d\d +\S+ /\S*?)?\d\d:\d\d:\d\d (?=\[ERROR)")
 
 # Lines that say nothing of the cause.
 NOISE = _any(
@@ -21,65 +21,76 @@ NOISE = _any(
     r"^command (?:failed$|sh -c )|^\W*ELIFECYCLE|^error Command failed|^info Visit",
     r"^error: script \".*\" exited",
     # Frames inside Node, its packages and Python's importer.
-    r"^\s+at (?:.*[( ])?(?:node:|native:|<anonymous>\)|\S*node_modules/)|^\s+File \"<frozen importlib",
-    r"^\(node:\d+\) |^\(Use `node --trace|^Bun v\d",
+    r"^\s++at .*(?:\bnode:|\bnative:|\(<anonymous>\)|node_modules/|\(index \d)|^\s++File \"<frozen importlib",
+    r"^\(node:\d+\) |^\(Use `node --trace|^\s++errors: \[Getter",
+    # The bundlers' progress, and the lines that only count or announce the errors that follow.
+    r"^vite v\d|^transforming|^rendering chunks|^\u2713 |^error during build:$|^> Build error occurred",
+    r"Build failed (?:in \d|because of)|(?:[Bb]uild|Transform) failed with \d+ errors?:$",
+    r"^Failed to compile\.$",
     # pip.
-    r"^\s*(?:Collecting|Downloading|Using cached|Requirement already|Looking in indexes|\[notice\]) ",
-    r"^ERROR: Ignored the following",
+    r"^\s*(?:Collecting|Downloading|Using cached|Requirement already) ",
+    r"^(?:Looking in|Using Python|\[notice\]) ",
+    r"^ERROR: Ignored the following|^WARNING: Location ",
     # gunicorn's master, after a worker's own traceback.
     r"\] \[INFO\] |\[ERROR\] (?:Worker \(pid|Shutting down|Reason: )",
 )
 
 # https://docs.python.org/3/library/traceback.html
-TRACEBACK = re.compile(r"Traceback \(most recent call last\):$")
-PYTHON_FRAME = re.compile(r'^[\s|]*File "[^"]+", line \d+')
+PYTHON_FRAME = re.compile(r'^[\s|]*+File "[^"]+", line \d+')
+CHAINED = re.compile(r"^(?:During handling of the above|The above exception was the direct cause)")
+AFTER_EXCEPTION = re.compile(rf"{CHAINED.pattern}|Traceback \(most|\[\d{{4}}-|\d+\.\d+\.\d+\.\d+ - |INFO: ")
 # The exceptions with which gunicorn's master ends, once a worker has said why.
 AFTERMATH = re.compile(r"^gunicorn\.errors\.HaltServer")
-# Node shows an uncaught error under its file and line, and ends with its own version.
-CRASH_START = re.compile(r"^\S.*:\d+$")
-CRASH_END = re.compile(r"^Node\.js v\d")
+# Node and Bun show an uncaught error below its code and a caret, and end with their own version.
+CARET = re.compile(r"\s*+\^+$")
+CRASH_END = re.compile(r"(?:Node\.js|Bun) v\d")
+# A script ran a tool and passed its failure on, with nothing to add to the tool's own words.
+PASSED_ON = re.compile(r"^(?i:error): Command failed")
 
 # The line that states the error is the first one that the earliest of these matches.
 HEADLINES = (
     _any(
         # tsc, esbuild, Rolldown (Vite 8), Rollup (Vite 5 to 7) and Vite's plugins.
-        r"\berror TS\d+: |\[ERROR\] (?!\[)|: ERROR: |^(?:Error: )?\[[A-Z]+(?:_[A-Z]+)+\] ",
-        r"^\S.* \(\d+:\d+\): \S",
-        r"^\[(?:vite|postcss|plugin )[^\]]*\]:? (?!Transform failed|Build failed)\S",
+        r"\berror TS\d+: |\[ERROR\] (?!\[)|: ERROR: |^\s*+(?:Error: )?\[(?:[A-Z]+_[A-Z_]+|builtin:\S+)\] ",
+        r"^\S+ \(\d+:\d+\): \S|^Could not (?:resolve|load) |^\[(?:vite|postcss)[^\]]*\]:? \S",
         # Next.js, with SWC and with Turbopack.
-        r"^Type error: |^Module not found: |^(?:Error:)?\s+[x\u00d7] (?!Build failed)\S|^Syntax error: ",
+        r"^Type error: |^Module not found: |^(?:Error:)?\s++[x\u00d7] \S|^Syntax error: ",
         r"^You're importing a |^Export \S+ doesn't exist",
         # pip and npm.
         r"^ERROR: (?:No matching distribution|Cannot install|Package .* requires)|^notarget No matching",
     ),
-    # An exception. Those that are left out only count or announce the errors that follow.
-    re.compile(
-        r"^\W*(?!.*(?:(?:[Bb]uild|Transform) failed (?:with|because)|Command failed))"
-        r"(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error):\s+\S"
-    ),
-    re.compile(
-        r"^(?!.*(?:[Bb]uild failed|during build|Failed to compile|Build error)).*(?:(?i:\berror\b)|ERR_)"
-    ),
+    # An exception, as JavaScript prints one.
+    re.compile(r"^\W*+(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|error):\s++(?!Command failed)"),
+    re.compile(r"(?i:\berror\b)|ERR_"),
     re.compile(r"(?i)\b(?:failed|fatal|cannot|could not|not found|missing|invalid|unable)\b"),
 )
 # After these the next line goes on with the message, as uv's reason does.
 CONTINUED = re.compile(r"(?::|No solution found.*)$")
 
 # A line of a code frame or of a stack, whose words are the App's code and not the tool's.
-QUOTED_CODE = re.compile(r"\s*>? ?\d+ ?[|\u2502]|\d+: |\s+at |\s*(?:throw|raise) ")
+QUOTED_CODE = re.compile(r"\s*+(?:>? ?\d+ *[|\u2502]|\d+: |at |throw |raise )")
 
 # What follows a file's name to give its line: `:3`, `(3,1)`, ` (3:1)` or `", line 3`.
 LINE_AFTER_PATH = r"(?:\?[\w=&.-]*)?(?::| ?\((?=\d+[,:])|\", line )(\d{1,7})"
+# A package that npm, pnpm, Bun, pip or uv cannot install, and the files that may list it.
+UNINSTALLABLE = re.compile(
+    r"(?:No matching \w+ found for|for specifier|Because(?: there \w+ no versions? of)?) \"?(@?[\w./-]+)"
+)
+PACKAGE_LISTS = ("package.json", "requirements.txt", "pyproject.toml")
 # The line that a code frame points at.
 MARKED_LINE = re.compile(r"^\s*> ?(\d{1,7}) \|")
 
-# Errors in the text of the code or of its lists, which no network, variable or second try would mend.
+# Errors in the text of the code, which no network, variable or second try would mend.
 IN_THE_CODE = _any(
-    r"\b(?:Syntax|Indentation|Tab|Reference|Name|Import|ModuleNotFound|CssSyntax)Error\b(?!.*JSON)",
-    r"\berror TS\d+: |^Type error: |: ERROR: |^Syntax error: |^You're importing a ",
-    r"Cannot find (?:module|package)|Module not found",
+    r"\b(?:Syntax|Indentation|Tab|Reference|Name|Import|CssSyntax)Error\b(?!.*JSON)",
+    r"\berror TS\d+: |^Type error: |: ERROR: |^Syntax error: |You're importing a |\[postcss\] \S+:\d",
+    r"is not exported by|No matching export",
+    r"^\[(?:PARSE_ERROR|builtin:vite-transform)\]|\[ERROR\] (?:Une|E)xpected",
+)
+# Only the network might mend these: Next.js says so of a font that it could not fetch.
+UNRESOLVED = _any(
+    r"Cannot find (?:module|package)|Module not found|ModuleNotFoundError",
     r"(?i:(?:not|failed to) resolve) (?:import |entry )?[\"']",
-    r"is not exported by|No matching export|\[(?:PARSE_ERROR|MISSING_EXPORT|UNRESOLVED_\w+)\]",
 )
 
 NETWORK = _any(
@@ -108,21 +119,22 @@ RUNTIME_VERSION = _any(
 
 # Code that reads a variable. The group has its name, where the code spells it.
 READS_VARIABLE = re.compile(r"(?:\b(?:process|Bun|meta)\.env|\benviron|\bgetenv)\b(?:\.get\b)?\W{0,3}(\w*)")
+# A variable's name, which is not the code of one of Node's errors or of SQLite's.
+_NAME = r"\b(?!ERR_|SQLITE_)[A-Z][A-Z0-9]*+_[A-Z0-9_]++"
 # A library's or an App's complaint that it lacks a setting.
 WANTS_VARIABLE = _any(
     r"(?i:environment variable|\benv(?:ironment)? var|\bapi[ _-]?key|credentials|\bsecret)",
-    r"File \"<frozen os>\"",
     r"(?i:(?:key|url|uri|token|dsn)\b.{0,30}\b(?:required|missing|must be|not (?:set|provided)))",
-    r"(?i:missing|set|provide|define)\b.{0,40}\b[A-Z]+_[A-Z_]+\b",
-    r"\b[A-Z]+_[A-Z_]+\b.{0,30}(?i:required|missing|not |must)",
-    r"validation errors? for \w*(?:Settings|Config)|UndefinedValueError|SQLALCHEMY_DATABASE_URI",
-    # Without its address, a database's client tries this machine.
-    r"ECONNREFUSED|Connection refused",
+    rf"(?i:missing|set|provide|define)\b.{{0,40}}{_NAME}",
+    rf"{_NAME}.{{0,30}}(?i:required|missing|not |must|unset)",
+    r"validation errors? for \w*(?:Settings|Config)|UndefinedValueError|^KeyError: '[A-Z0-9_]+'",
 )
 # A library's complaint about the form of a setting.
 REJECTS_VALUE = _any(
-    r"(?i:(?:invalid|malformed|incorrect|not a valid|(?:not|failed to|unable to) (?:parse|deserialize))"
+    r"(?i:(?:invalid(?! or unexpected)|malformed|incorrect|not a valid|(?:not|to) (?:parse|deserialize))"
     r".{0,40}(?:key|url|uri|token|secret|dsn|scheme|credential|connection string|padding|base64))",
-    r"(?i:(?:key|token|secret|sid|url)\b.{0,30}\b(?:must|invalid|not valid))|ERR_OSSL|\bPEM\b",
+    r"(?i:(?:key|token|secret|sid|url)\b.{0,30}\b(?:must(?! be (?:set|provided))|invalid|not valid))",
+    r"ERR_OSSL|\bPEM\b|Invalid environment variables",
+    # Without a sound address, a database's client tries this machine.
     r"ECONNREFUSED|Connection refused",
 )
