@@ -24,9 +24,11 @@ NOISE = _any(
     r"^\s++at .*(?:\bnode:|\bnative:|\(<anonymous>\)|node_modules/|\(index \d)|^\s++File \"<frozen importlib",
     r"^\(node:\d+\) |^\(Use `node --trace|^\s++errors: \[Getter",
     # The bundlers' progress, and the lines that only count or announce the errors that follow.
-    r"^vite v\d|^transforming|^rendering chunks|^\u2713 |^error during build:$|^> Build error occurred",
+    r"^vite v\d|^transforming|^rendering chunks|^error during build:$|^> Build error occurred",
     r"Build failed (?:in \d|because of)|(?:[Bb]uild|Transform) failed with \d+ errors?:$",
     r"^Failed to compile\.$",
+    # The titles of tests that passed, which often speak of errors.
+    r"^\s*+(?:[\u2713\u2714]|ok \d+ -|\(pass\)|# Subtest:) ",
     # pip.
     r"^\s*(?:Collecting|Downloading|Using cached|Requirement already) ",
     r"^(?:Looking in|Using Python|\[notice\]) ",
@@ -77,8 +79,8 @@ UNINSTALLABLE = re.compile(
     r"(?:No matching \w+ found for|for specifier|Because(?: there \w+ no versions? of)?) \"?(@?[\w./-]+)"
 )
 PACKAGE_LISTS = ("package.json", "requirements.txt", "pyproject.toml")
-# The line that a code frame points at.
-MARKED_LINE = re.compile(r"^\s*> ?(\d{1,7}) \|")
+# The line that a code frame points at, or that ESLint names in a build of Next.js.
+MARKED_LINE = re.compile(r"\s*+(?:> ?|(?=\d+:\d+ +Error))(\d{1,7})(?: \||:)")
 
 # Errors in the text of the code, which no network, variable or second try would mend.
 IN_THE_CODE = _any(

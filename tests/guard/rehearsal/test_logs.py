@@ -88,6 +88,11 @@ def test_a_file_is_known_however_it_is_named(frame, path):
     assert (fault.path, fault.line) == (path, 3)
 
 
+def test_a_file_named_without_a_line_gets_the_line_that_is_shown_or_the_first():
+    logs = "./a.js\n4:7  Error: no", "./a.js\nError: no\n  3 |\n> 4 | b", "./a.js\nError: no"
+    assert [read(log, {"a.js": ""}).fault.line for log in logs] == [4, 4, 1]
+
+
 def test_the_last_request_of_a_server_is_read_at_its_deepest_own_frame():
     frames = '  File "/app/app.py", line {}, in f\n    g()\n  File "/app/db.py", line {}, in g\n    h()\n'
     trace = f'Traceback (most recent call last):\n{frames}  File "/lib/db.py", line 9, in h\nKeyError: {{}}\n'
@@ -105,6 +110,7 @@ DOUBTS = {
     "a later error may follow from a fetch": (f"fetch failed\n{UNSET}", {}, "network"),
     "an error of syntax does not": ("fetch failed\nSyntaxError: Unexpected token", {}, ""),
     "quoted code only speaks of it": ('Error: no\n  2 | if (code == "ENOTFOUND")', {}, ""),
+    "nor does a passed test's title": ("Error: no\n\u2714 wants an API key", {"secrets": None}, ""),
     "Python lacks a variable": (real("python-variable"), {"secrets": None}, "which Secrets"),
     "no Secret would give it": (real("python-variable"), {}, ""),
     "a library wants one": (WANTS, {"secrets": None}, "which Secrets"),
