@@ -17,6 +17,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _cache_of_the_run(tmp_path_factory):
+    """Rehearsals neither fill the user's own cache, nor find anything there."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GUARD_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_makereport():
     return _fail_if_skipped((yield))

@@ -26,7 +26,8 @@ class Rule(ABC):
     network or clock. To take settings from the policy, set `settings` to a `Settings` model's defaults.
 
     A rule that `binds_push` also judges a git push. One that `needs_store` runs only in a `verify` with a
-    store. `judges_code` is false for a rule about who asks, when or at what price.
+    store. `judges_code` is false for a rule about who asks, when or at what price. One that
+    `needs_rehearsal` finds nothing without one, so a receipt then does not say that it passed.
     A `ContractRule` is `in_contract`, and a built-in one says its `reach` in a workspace.
     """
 
@@ -35,6 +36,7 @@ class Rule(ABC):
     binds_push: ClassVar[bool] = True
     needs_store: ClassVar[bool] = False
     in_contract: ClassVar[bool] = False
+    needs_rehearsal: ClassVar[bool] = False
     judges_code: ClassVar[bool] = True
     reach: ClassVar[Reach] = Reach.APP
     settings: Settings = Settings.model_construct()

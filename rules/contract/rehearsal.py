@@ -94,6 +94,7 @@ class Rehearsal(ContractRule):
     codes = (DEPLOY_FAILS, PAGE_BROKEN, TYPE_ERROR, REHEARSAL_INCONCLUSIVE)
     # It reads no code, so what a rehearsal saw stands even if the budget for reading ran out.
     judges_code = False
+    needs_rehearsal = True
 
     def inspect(self, review: Review) -> Iterator[Finding]:
         if (rehearsed := review.rehearsed) is None:

@@ -23,7 +23,7 @@ def no_regressions(evidence: Evidence) -> Fact:
     # A pre-flight skips most rules on who asks, when and at what price, and no less is known of the code.
     ran = {rule.id for rule in evidence.receipt.rules} - evidence.not_of_the_code
     codes = {code for code, rule in evidence.rule_of.items() if rule in ran} | evidence.contract_codes
-    fact = "The Change introduces no finding. The guard ran no tests and no build."
+    fact = f"The Change introduces no finding. {_what_ran(evidence)}."
     # What the search for keys skips is in files that the Change leaves alone.
     searching = [evidence.rule_of[code] for code in evidence.codes_about(Topic.OLD_KEY)]
     gap = evidence.gap(codes - harmless, in_part=searching)
@@ -95,8 +95,15 @@ def becomes(evidence: Evidence, name: str, status: Status, one_will_do: bool = F
     return Fact(any(agree) if one_will_do or len(agree) == 1 else None, f"In the Change, {shown}.")
 
 
-def tested(_: Evidence) -> Fact:
-    return Fact(None, "The guard ran no tests and no build, so a receipt cannot tell.")
+def tested(evidence: Evidence) -> Fact:
+    return Fact(None, f"{_what_ran(evidence)}, so a receipt cannot tell.")
+
+
+def _what_ran(evidence: Evidence) -> str:
+    deploy = evidence.receipt.deploy
+    if deploy and deploy.rehearsal:
+        return "The guard ran no tests but those that a rehearsal's build runs"
+    return "The guard ran no tests and no build"
 
 
 def no_blockers(evidence: Evidence) -> Fact:

@@ -27,7 +27,9 @@ class Evidence:
         # These codes only extend another one, and an older receipt does not know them.
         self.followers = {name for name, code in ruleset.codes.items() if code.follows}
         self.not_of_the_code = {rule.id for rule in ruleset.rules if not rule.judges_code}
-        contract = [rule for rule in contract_rules(ruleset.rules) if not rule.needs_store]
+        contract = [
+            rule for rule in contract_rules(ruleset.rules) if not (rule.needs_store or rule.needs_rehearsal)
+        ]
         self.contract_codes = {code.name for rule in contract for code in rule.codes}
         self.rule_of = {code.name: rule.id for rule in ruleset.rules for code in rule.codes}
         self.rule_of |= {finding.code: finding.rule for finding in receipt.findings}

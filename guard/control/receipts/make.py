@@ -50,7 +50,8 @@ def make_receipt(judgement: Judgement, review: Review, answer: Verification, cre
     applied = not judgement.halt
     texts, digests, change = _Texts(review), digests_of(review, applied), review.change
     findings, left_out = _findings(judgement, review, verdict, texts)
-    rules = [_rule(rule, ruleset, verdict) for rule in ruleset.rules if not _is_on_trial(rule, ruleset)]
+    asked = (rule for rule in ruleset.rules if review.rehearsed or not rule.needs_rehearsal)
+    rules = [_rule(rule, ruleset, verdict) for rule in asked if not _is_on_trial(rule, ruleset)]
     waivers = dict.fromkeys(each.waiver.reason for each in judgement.tally.waivers_used)
     return Receipt(
         id=verdict.id,

@@ -99,3 +99,12 @@ def test_only_the_format_asked_for_is_imported():
     words = [sys.executable, "-c", program, *REFUSED, "--format", "junit"]
     modules = subprocess.run(words, cwd=ROOT, capture_output=True, text=True).stdout.splitlines()[-1].split()
     assert [name for name in FORMATS if f"guard.reports.{name}" in modules] == ["text", "junit"]
+
+
+def test_the_markdown_report_is_written_beside_another_and_an_error_replaces_it(tmp_path):
+    beside = tmp_path / "report.md"
+    words = ("check", "examples/changes/allowed.json", "--json", "--markdown", beside, "--tree")
+    assert guard(*words, "examples/app").json["allowed"]
+    assert beside.read_text("utf-8").startswith("## Basemodo guard: allowed")
+    assert guard(*words, "no-such-folder").status == 2
+    assert "no-such-folder" in beside.read_text("utf-8")

@@ -53,11 +53,14 @@ def test_a_crash_is_refused_with_one_receipt_that_records_it(tmp_path):
     assert answer.deploy.rehearsal.outcome is RehearsalOutcome.FAILED
     assert (receipt.allowed, receipt.deploy.rehearsal) == (False, answer.deploy.rehearsal)
     assert "Nothing was built, type-checked or started." not in receipt.not_known
+    assert ("rehearsal", "found") in [(rule.id, rule.outcome) for rule in receipt.rules]
     assert any("start" in stage for stage in stages)
 
 
 def test_nothing_runs_unless_it_is_asked_for_and_nothing_else_refuses(found):
-    assert Control().verify(change(NOTE)).deploy.rehearsal is None
+    plain = Control().verify(change(NOTE), return_receipt=True)
+    assert plain.deploy.rehearsal is None
+    assert "rehearsal" not in [rule.id for rule in plain.receipt.rules]
     refused = Control().verify(change(write("pay.js", STRIPE)), rehearse=True)
     assert (refused.verdict.allowed, refused.deploy.rehearsal, found) == (False, None, [])
 
