@@ -40,19 +40,19 @@ def _label(app: App, changes: list[dict]) -> None:
         return
     with tempfile.TemporaryDirectory() as disks:
         (live := Path(disks, "live")).mkdir()
-        outcome, log = _deploy(app, [], live)
+        outcome, log = deploy(app, [], live)
         if outcome != LIVE:
             sys.exit(f"{app.name} itself: {outcome}\n{log}")
         for index, change in enumerate(changes):
             disk = shutil.copytree(live, Path(disks, str(index)))
-            change["outcome"], log = _deploy(app, change["operations"], disk)
+            change["outcome"], log = deploy(app, change["operations"], disk)
             app.save()
             print(f"{app.name}: {change['name']}: {change['outcome']}", flush=True)
             if change["outcome"] != LIVE:
                 print(textwrap.indent("\n".join(log.strip().splitlines()[-25:]), "    | "), flush=True)
 
 
-def _deploy(app: App, operations: list[dict], disk: Path) -> tuple[str, str]:
+def deploy(app: App, operations: list[dict], disk: Path) -> tuple[str, str]:
     """The outcome and the log."""
     with tempfile.TemporaryDirectory() as home:
         folder = Path(home, "app")

@@ -1,0 +1,61 @@
+"""A warm rehearsal, beside installing, building and starting the same Change from nothing.
+
+It needs what the labeller does, and what a rehearsal does.
+"""
+
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from statistics import median
+from unittest.mock import patch
+
+from guard import Control, File, Operation, Secrets
+from guard.testing import APP, request
+from tests.benchmarks.deploys import label, runtimes
+from tests.benchmarks.deploys.sets import LIVE, App, apps
+from tests.benchmarks.table import print_table
+
+
+def run() -> None:
+    print("One working Change to each App: deployed from nothing, and rehearsed after another.\n", flush=True)
+    times = {app.name: _seconds(app) for app in apps("tuned")}
+    print_table(
+        [
+            {
+                "App": name,
+                "from nothing s": f"{cold:.1f}",
+                "warm s": f"{warm:.1f}",
+                "times as fast": f"{cold / warm:.1f}",
+            }
+            for name, (cold, warm) in times.items()
+        ]
+    )
+    print(f"The median is {median(cold / warm for cold, warm in times.values()):.1f} times as fast.\n")
+
+
+def _seconds(app: App) -> tuple[float, float]:
+    """The first Change that is rehearsed fills the cache, and the second is timed."""
+    working = (change["operations"] for change in app.changes if change["outcome"] == LIVE)
+    rehearsed = ((operations, seconds) for operations in working if (seconds := _rehearse(app, operations)))
+    next(rehearsed)
+    operations, warm = next(rehearsed)
+    with tempfile.TemporaryDirectory() as folder, patch.object(runtimes, "CACHE", Path(folder, "installs")):
+        (disk := Path(folder, "disk")).mkdir()
+        start = time.perf_counter()
+        outcome, log = label.deploy(app, operations, disk)
+        cold = time.perf_counter() - start
+    assert outcome == LIVE, log
+    return cold, warm
+
+
+def _rehearse(app: App, operations: list[dict]) -> float | None:
+    """None if reading the code refuses the Change, so that there is no rehearsal."""
+    tree = {path: File(text.encode()) for path, text in app.files.items()}
+    facts = replace(APP, id=app.name, secrets=Secrets(tuple(app.secrets)))
+    sent = request(*(Operation(**each) for each in operations), base_tree=tree, app=facts)
+    start = time.perf_counter()
+    rehearsal = Control().verify(sent, rehearse=True).deploy.rehearsal
+    seconds = time.perf_counter() - start
+    assert rehearsal is None or rehearsal.outcome == "live", rehearsal
+    return seconds if rehearsal else None
