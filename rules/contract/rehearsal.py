@@ -28,6 +28,7 @@ _READS_USER = 'JSON.parse("null").id;\n'
 DEPLOY_FAILS = Code(
     "deploy_fails",
     "In a rehearsal, the base goes live and the result does not.",
+    relaxed=Level.WARN,
     forecasts=True,
     details={"log": _LOG, "runtime": _RUNTIME},
     example=_example("app.js", _READS_USER, {}, {"error": "web_exited", "fault": _NO_USER}),
@@ -36,6 +37,7 @@ PAGE_BROKEN = Code(
     "page_broken",
     "In a rehearsal, a page of the result answers with a 5xx, crashes, or has lost all its content. It only "
     "warns if the base's page was broken too or could not be seen, or if the page may be removed on purpose.",
+    relaxed=Level.WARN,
     details={
         "page": "The path of the page's address.",
         "status": "The status of its answer.",

@@ -25,7 +25,8 @@ COMMANDS = {
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_program_runs(tmp_path, name):
-    if not (found := shutil.which(name)):
+    # uv comes with the extra `rehearse`, and so lies beside the tests' own Python.
+    if not (found := shutil.which(name) or shutil.which(name, path=Path(sys.executable).parent)):
         pytest.skip(f"{name} is not installed")
     program, folder = Path(found).resolve(), Path(found).parent
     read_only = [program, Path(sys.base_prefix).resolve(), *([folder.parent] if name == "npm" else [])]

@@ -304,7 +304,7 @@ def test_a_supervisor_that_talks_nonsense_ends_the_cell(room, answer):
     with ours, theirs:
         theirs.sendall(answer)
         with pytest.raises(CapError, match="stopped answering"):
-            SupervisedCell(room, Clock(30), Caps(), Layout([], {}, room.app), ours).free_port()
+            SupervisedCell(room, Clock(30), Caps(), Layout([sys.executable], {}, room.app), ours).free_port()
 
 
 @pytest.mark.parametrize(

@@ -60,12 +60,16 @@ def test_it_says_where_it_listens_and_drains(stop, workers):
     with serve("--workers", workers) as server, ExitStack() as stack:
         channels = [stack.enter_context(channel(server.address)) for _ in range(8)]
         calls = [stack.enter_context(held(each, ALLOWED)) for each in channels]
+        # A connection closes with its last call, which would race with what that call's client still sends.
+        last_calls = [stack.enter_context(held(each))[0] for each in channels]
         server.process.send_signal(stop)
         eventually(lambda: not any(map(serving, channels)))
         assert server.process.poll() is None
         for call, send in calls:
             send()
             assert call.result(30).verdict.allowed
+        for call in last_calls:
+            call.cancel()
         assert server.process.wait(30) == 0
         assert server.log.read_text() == f"guard: listening on {server.address}\n"
 
