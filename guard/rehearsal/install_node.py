@@ -125,7 +125,8 @@ class _Install:
         """Points the addresses in the lock file at the gateway."""
         is_other = self.plan.recipe.lock_file not in ("", self._lock_file)
         if is_other and (cell.run(self.fetching.convert).status or not read(folder, self._lock_file)):
-            raise _UnfetchedError(doubt=f"{self.plan.recipe.lock_file} could not be read")
+            doubt = f"{self.plan.recipe.lock_file} could not be read, or lacks a package that the App lists"
+            raise _UnfetchedError(doubt=doubt)
         lock = read(folder, self._lock_file)
         pattern = re.compile(b"(%s)(%s)" % (self.fetching.before_address.encode(), _ADDRESS))
         if not pattern.search(lock):
