@@ -4,7 +4,6 @@ A process costs more than a file does, so a question about one file also answers
 App. If ruff dies or stalls on a batch, the batch is halved until the file that caused it stands alone.
 """
 
-import hashlib
 import os
 import re
 import subprocess
@@ -19,6 +18,7 @@ from typing import NamedTuple
 
 from ruff import find_ruff_bin
 
+from ...engine.containment import digest_of
 from ..names import MAX_FAULTS
 from ..reading import TooHardError
 from ..work import Work, active
@@ -114,7 +114,7 @@ def report_on(data: bytes, minor: int = LATEST) -> Report:
 
 
 def _entry(data: bytes, minor: int) -> _Entry:
-    return _kept_entry(hashlib.blake2b(data).digest(), minor)
+    return _kept_entry(digest_of(data), minor)
 
 
 @lru_cache(maxsize=4096)
