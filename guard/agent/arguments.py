@@ -1,17 +1,17 @@
 """Turns away an argument that a tool would otherwise drop in silence."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..model.errors import InputError
+from ..model.frozen import frozen
 from ..text.words import nearest
 
 Schema = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
+@frozen()
 class Uses:
     """The arguments of each action or mode of a tool, with spaces between. `selector` names the choice."""
 

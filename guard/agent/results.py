@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields, is_dataclass, replace
+from dataclasses import MISSING, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
+from ..model.frozen import frozen
 from ..model.verdict import Finding
 from ..reports.words import log_of
 
@@ -13,7 +14,7 @@ _LONGEST_OPERATIONS = 20_000
 _TOO_LONG = "The `operations` are too long to show."
 
 
-@dataclass(frozen=True)
+@frozen()
 class Problem:
     code: str
     path: str
@@ -42,7 +43,7 @@ class Problem:
         )
 
 
-@dataclass(frozen=True)
+@frozen()
 class Started:
     intent_id: str
     edit_allowed: bool
@@ -55,7 +56,7 @@ class Started:
     untrusted: str = ""
 
 
-@dataclass(frozen=True)
+@frozen()
 class Verified:
     allowed: bool
     findings: Sequence[Problem]
@@ -65,7 +66,7 @@ class Verified:
     untrusted: str = ""
 
 
-@dataclass(frozen=True)
+@frozen()
 class Finished:
     finished: bool
     receipt_id: str
@@ -77,7 +78,7 @@ class Finished:
     untrusted: str = ""
 
 
-@dataclass(frozen=True)
+@frozen()
 class Remembered:
     notes: Sequence[str]
     next: str = ""

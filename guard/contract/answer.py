@@ -1,8 +1,9 @@
 """What `verify` answers. proto/guard/v1/contract.proto says what each field promises."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ..model.frozen import frozen
 from ..model.page import Page, PathNote
 from ..model.tree import File
 from ..model.verdict import Finding, Strictness, Verdict
@@ -12,7 +13,7 @@ from .rehearsal_record import Rehearsal
 from .status import ContractStatus
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Contract:
     """How a Change stands with the patch contract, and the findings before and after it."""
 
@@ -27,7 +28,7 @@ class Contract:
     unknown: Page[PathNote]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Forecast:
     """How Basemodo would deploy the result, and how that would end, as far as can be foreseen."""
 
@@ -42,7 +43,7 @@ class Forecast:
     rehearsal: Rehearsal | None = None
 
 
-@dataclass(frozen=True)
+@frozen()
 class Verification:
     """The verdict, with the contract and the forecast beside it. `written` is as in a Response."""
 

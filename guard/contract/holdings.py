@@ -1,8 +1,8 @@
 """Tells who holds which of an App's paths just now, as one actor sees it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..model.verdict import Finding
 from .intent import CONFLICT, OUTSIDE_SCOPE, Intent
@@ -12,7 +12,7 @@ from .scope import Scope, ScopeCheck
 LOOKED_AT = "looked at:"
 
 
-@dataclass(frozen=True)
+@frozen()
 class Holdings:
     """An App's active intents, and the one that an actor named.
 

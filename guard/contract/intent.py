@@ -1,10 +1,11 @@
 """An intent as the store keeps it, and what time does to it. Times are seconds since 1970."""
 
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from typing import Self
 
+from ..model.frozen import frozen
 from .scope import Scope
 
 
@@ -36,7 +37,7 @@ _NEXT = {
 _MAX_COMMAND = 300
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Intent:
     """An actor's declaration of which paths they are about to change, and why."""
 

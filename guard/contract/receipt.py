@@ -5,10 +5,10 @@ Its lists are whole, not cut as an answer's are: a claim about all of the Change
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from ..model.frozen import frozen
 from ..model.verdict import ChangedFile, Strictness
 from ..project.roles import Profile
 from .rehearsal_record import Rehearsal
@@ -46,7 +46,7 @@ class Standing(StrEnum):
     EXTERNAL = "external"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RuleRecord:
     """How one rule ended. `codes_off` are its codes that were turned off, and so could not be found."""
 
@@ -56,7 +56,7 @@ class RuleRecord:
     codes_off: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class FindingRecord:
     """A finding as a receipt keeps it, without its message or any of the file's text."""
 
@@ -69,7 +69,7 @@ class FindingRecord:
     standing: Standing
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ContractRecord:
     """How the patch contract ended, how strict it was, and what it could not verify."""
 
@@ -80,7 +80,7 @@ class ContractRecord:
     unknown: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ForecastRecord:
     """How the Deploy of the result was foreseen to go. Its `causes` are among the receipt's findings."""
 
@@ -94,7 +94,7 @@ class ForecastRecord:
     rehearsal: Rehearsal | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class IntentRecord:
     """The intent that the Change was verified under. `scope` is `clean`, `expanded` or `violated`."""
 
@@ -106,7 +106,7 @@ class IntentRecord:
     forbidden: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class BlastRecord:
     """The Change's blast radius: its level, how many files depend on it, and the processes it reaches."""
 
@@ -117,7 +117,7 @@ class BlastRecord:
     processes: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Decisions:
     """What a person decided. `waivers` are the reasons of those that set a finding aside."""
 
@@ -126,7 +126,7 @@ class Decisions:
     waivers: Sequence[str] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Receipt:
     """The record of one verdict: what was asked, what each rule found, and what was not known.
 

@@ -1,8 +1,9 @@
 """What a rehearsal found, as plain data. The text in it is the App's own, and is not yet masked."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
+
+from ..model.frozen import frozen
 
 
 class RehearsalOutcome(StrEnum):
@@ -13,7 +14,7 @@ class RehearsalOutcome(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True)
+@frozen()
 class Stage:
     """One step of a rehearsal, such as `install`, `build`, `start` or `pages`."""
 
@@ -21,7 +22,7 @@ class Stage:
     seconds: float
 
 
-@dataclass(frozen=True)
+@frozen()
 class Tally:
     """How the tests that a build ran ended, by the summaries in its log."""
 
@@ -29,7 +30,7 @@ class Tally:
     failed: int
 
 
-@dataclass(frozen=True)
+@frozen()
 class Fault:
     """Something that went wrong, at the App's own file and line if a tool named one."""
 
@@ -40,7 +41,7 @@ class Fault:
     log: str = ""
 
 
-@dataclass(frozen=True)
+@frozen()
 class Look:
     """What one page showed."""
 
@@ -61,7 +62,7 @@ class Look:
     is_inherited: bool = False
 
 
-@dataclass(frozen=True)
+@frozen()
 class Trial:
     """How the Deploy of one tree went. It went live if it has neither an `error` nor a `doubt`."""
 
@@ -86,7 +87,7 @@ class Trial:
         return not (self.error or self.doubt)
 
 
-@dataclass(frozen=True)
+@frozen()
 class Rehearsed:
     """The trials of the base and of the result."""
 

@@ -1,9 +1,9 @@
 """A rehearsal as an answer and a receipt tell it. proto/guard/v1/rehearsal.proto says what each field is."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
+from ..model.frozen import frozen
 from .rehearsal import Look, RehearsalOutcome, Rehearsed, Stage, Tally, Trial
 
 _NO_BROWSER = "No browser looked at the pages, so only their statuses were checked."
@@ -18,7 +18,7 @@ class PageState(StrEnum):
     UNSEEN = "unseen"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RehearsedPage:
     """One page of the result. `reason` says why it is broken or unseen."""
 
@@ -28,7 +28,7 @@ class RehearsedPage:
     reason: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Rehearsal:
     """How the result's Deploy went when it was tried. Its texts are masked."""
 

@@ -1,10 +1,12 @@
 """What came of asking an App's package manager to renew its lock file, as plain data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from ..model.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen()
 class Relocked:
     """At most one of these is set. The text in it is the App's or a tool's, and is not yet masked."""
 

@@ -1,10 +1,10 @@
 """Which paths an intent takes in."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from posixpath import basename, split
 
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..text.patterns import matches
 
@@ -17,7 +17,7 @@ class ScopeStatus(StrEnum):
     VIOLATED = "violated"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ScopeCheck:
     """Each list is whole and sorted. A path is in one at most; `untouched` has entries of `allow`."""
 
@@ -28,7 +28,7 @@ class ScopeCheck:
     untouched: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@frozen()
 class Scope:
     """A name stands for the file or the folder, whichever it is: no tree can have both."""
 

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from posixpath import basename
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..model.frozen import frozen
 from ..model.tree import File
 from .relock import Relocked
 
@@ -21,7 +22,7 @@ class Wish(NamedTuple):
     add: tuple[str, ...]
 
 
-@dataclass(frozen=True)
+@frozen()
 class Wishes:
     """The relockings of one call. All its reviews share this, those of mended Changes too."""
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from ..contract.review import Review
 from ..contract.rule import contract_rules, survey_base
@@ -10,12 +10,13 @@ from ..contract.scope import Scope
 from ..engine import runner
 from ..engine.code import Topic
 from ..engine.ruleset import RuleSet
+from ..model.frozen import frozen
 from ..model.headroom import Headroom
 from ..model.page import LIMIT, Page, PathNote, notes
 from ..model.verdict import Level, Strictness, Verdict
 
 
-@dataclass(frozen=True)
+@frozen()
 class FileRoom:
     """How much of a rule's limit one file has left."""
 
@@ -24,7 +25,7 @@ class FileRoom:
     room: Headroom
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Budget:
     """What the next Change may do. proto/guard/v1/control.proto says what each field promises."""
 

@@ -1,7 +1,7 @@
 """Separates the part of a call that reads an App's code, so that a server can run it in another process."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Generic, Protocol, TypeVar
 
 from ..contract.holdings import Holdings
@@ -13,6 +13,7 @@ from ..keys.mask import keys_in_force, masking_own_keys
 from ..keys.search import OwnKeys
 from ..keys.triggers import Triggers
 from ..model.change import Change
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..model.request import App, Request
 from ..model.tree import File
@@ -25,7 +26,7 @@ T = TypeVar("T")
 Task = Callable[[RuleSet, Review], T]
 
 
-@dataclass(frozen=True)
+@frozen()
 class Job(Generic[T]):
     """A task, with all that it needs."""
 
@@ -47,7 +48,7 @@ class Runner(Protocol):
     def __call__(self, job: Job[T], watch: Watch, /) -> T: ...
 
 
-@dataclass(frozen=True)
+@frozen()
 class Inspector:
     """Chooses the rules for an App, and runs tasks on its code. `store_app` is as `Control` has it."""
 

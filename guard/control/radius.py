@@ -1,9 +1,9 @@
 """What `blast` is asked and answers. proto/guard/v1/blast.proto says what each field promises."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
+from ..model.frozen import frozen
 from ..model.page import Page, PathNote
 
 
@@ -41,7 +41,7 @@ class BlastLevel(StrEnum):
     UNKNOWN = "unknown"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Cycle:
     """Files that import each other in a ring."""
 
@@ -49,7 +49,7 @@ class Cycle:
     length: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Import:
     """One file's import of another."""
 
@@ -57,7 +57,7 @@ class Import:
     imported: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class BlastRadius:
     """What a change to some files could affect. A section that was not asked for is None."""
 

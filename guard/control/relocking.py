@@ -1,7 +1,6 @@
 """Runs the package manager for the rules that wish it. This module is imported only for `relock`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -10,6 +9,7 @@ from ..contract.review import Review
 from ..contract.wishes import Wish, Wishes
 from ..engine.ruleset import RuleSet
 from ..engine.watch import Watch
+from ..model.frozen import frozen
 from ..rehearsal.bubblewrap import choose_sandbox
 from ..rehearsal.model import Plan
 from ..rehearsal.relock import relock
@@ -23,7 +23,7 @@ _MAX_RUNS = 3
 _IN_WORKSPACE = Relocked(doubt="the App's packages are installed by a workspace outside its folder")
 
 
-@dataclass(frozen=True)
+@frozen()
 class Relocker:
     """The manager runs in the caller's own thread, so that it holds none of a server's readers."""
 

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, field
 from enum import StrEnum, auto
 from typing import Any
 
 from ..model.change import Operation
+from ..model.frozen import frozen
 from ..model.verdict import Finding, Level, Source, Strictness
 
 PLATFORM_DOCS = "https://basemodo.com/docs/errors"
@@ -62,7 +63,7 @@ class Reach(StrEnum):
     IMPORTS = auto()
 
 
-@dataclass(frozen=True)
+@frozen()
 class Code:
     """A kind of finding, with its entry in the rule reference.
 

@@ -1,12 +1,12 @@
 """What a rule proposes in order to mend its findings, and how that becomes the `change` tool's edits."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple, Self
 
 from ..apply.find import first_two
 from ..model.change import Operation
+from ..model.frozen import frozen
 from ..model.verdict import Finding
 from ..text.encoding import without_bom
 
@@ -53,7 +53,7 @@ class Splice(NamedTuple):
         return self._replace(start=self.start + shift, end=self.end + shift)
 
 
-@dataclass(frozen=True)
+@frozen()
 class Mend:
     """Steps that make some of a rule's findings go away. `fix` replaces those findings' own, if it is given.
 

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -12,6 +12,7 @@ from ..apply.latest import Rebase, rebase
 from ..keys.search import KeySearch
 from ..manifest.read import MANIFEST, ManifestFile, manifest_of, read_manifest
 from ..model.change import Operation
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..model.request import Request
 from ..model.tree import File, Tree
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Failure:
     """An operation that does not apply. `files` are as it met them, until the next failure is asked for."""
 

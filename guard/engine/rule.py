@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
+from ..model.frozen import frozen
 from ..model.headroom import Headroom
 from ..model.verdict import Finding, Skipped
 from ..text.table import Table
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..text.settings import Settings
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Halt:
     """Yielded after a finding that leaves nothing to judge. If that finding refuses, no later rule runs."""
 

@@ -2,11 +2,12 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..keys.own import own_triggers
 from ..keys.search import OwnKeys
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..model.verdict import Level, Skipped, Strictness, strictest
 from ..text.toml_positions import Location
@@ -46,7 +47,7 @@ class Purpose(NamedTuple):
     choice: Choice
 
 
-@dataclass(frozen=True)
+@frozen()
 class RuleSet:
     """The rules in order, with the level of each code. A catalogue makes it."""
 

@@ -1,10 +1,11 @@
 """The part of a policy that decides what a finding does to a verdict."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..model.frozen import frozen
 from ..model.verdict import Finding, Level
 from .code import Code
 
@@ -29,7 +30,7 @@ class LayerWaiver(NamedTuple):
         return former is not None
 
 
-@dataclass(frozen=True)
+@frozen()
 class Terms:
     """The levels, codes, waivers and plugins in force. A proposal has these, and not the rules themselves."""
 

@@ -1,10 +1,10 @@
 """Reads basemodo.toml: strictly for its mistakes, leniently for what it opens and costs."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..model.tree import File
 from ..text.table import surely_fits
@@ -19,7 +19,7 @@ OPENING_KEYS = (("public_paths",), ("callers", "paths"))
 _RESERVED_NAMES = ("web", "basemodo")
 
 
-@dataclass(frozen=True)
+@frozen()
 class ManifestFile:
     """A basemodo.toml. One that cannot be read has a mistake and says nothing."""
 

@@ -1,10 +1,12 @@
 """What a person or an agent asks for. All of it is untrusted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
+
+from .frozen import frozen
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Operation:
     """A write, an edit or a delete, flat as `basemodo change` takes it. None means absent."""
 
@@ -36,14 +38,14 @@ class Operation:
 _FIELDS = [field.name for field in fields(Operation)]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class MalformedOperation(Operation):
     """JSON that is no operation. It holds its place in the list, so that the others are still judged."""
 
     mistake: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Change:
     """The arguments of `basemodo change`."""
 

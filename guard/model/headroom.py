@@ -1,10 +1,11 @@
 """How much of a limit is left."""
 
-from dataclasses import dataclass
 from typing import Self
 
+from .frozen import frozen
 
-@dataclass(frozen=True, slots=True)
+
+@frozen(slots=True)
 class Headroom:
     """A limit, with how much of it is used and how much is left."""
 

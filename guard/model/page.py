@@ -1,10 +1,10 @@
 """Cuts a list that can be long to a page, which says how much was left out."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from .errors import RequestError
+from .frozen import frozen
 
 T = TypeVar("T")
 
@@ -12,7 +12,7 @@ LIMIT = 20
 MAX_LIMIT = 1000
 
 
-@dataclass(frozen=True)
+@frozen()
 class Page(Generic[T]):
     """The first `shown` of `total` items."""
 
@@ -22,7 +22,7 @@ class Page(Generic[T]):
     truncated: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class PathNote:
     """A file, and why it is listed."""
 

@@ -1,11 +1,12 @@
 """A Change with the platform's facts. proto/guard/v1/guard.proto says what each field promises."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from enum import StrEnum
 
 from .change import Change
+from .frozen import frozen
 from .tree import File
 
 
@@ -45,7 +46,7 @@ class ApprovalState(StrEnum):
     USED = "USED"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Actor:
     """The person, or the person's agent, who asks. `agent` is None if unknown."""
 
@@ -54,7 +55,7 @@ class Actor:
     agent: bool | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Deploy:
     """One version of the App."""
 
@@ -62,7 +63,7 @@ class Deploy:
     state: DeployState
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class ChargeApproval:
     """An Admin's answer to a charge."""
 
@@ -73,7 +74,7 @@ class ChargeApproval:
     url: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Billing:
     """The Owner's Plan, and how much of it is in use."""
 
@@ -83,14 +84,14 @@ class Billing:
     approval: ChargeApproval | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Secrets:
     """The names of all of the App's Secrets. Their values are never sent."""
 
     names: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class App:
     """What the platform knows of the App.
 
@@ -112,7 +113,7 @@ class App:
         return self.name or self.id or "this App"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class LatestChanges:
     """How the App's latest code differs from the base: its new and changed `files`, and those `deleted`."""
 
@@ -120,7 +121,7 @@ class LatestChanges:
     deleted: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen(slots=True, kw_only=True)
 class History:
     """What a branch's commits hold beside its result. Files go by `COMMIT:PATH`, the oldest first."""
 
@@ -130,7 +131,7 @@ class History:
     merged: Sequence[str] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen(slots=True, kw_only=True)
 class Request:
     """A Change, and the facts that it is judged by. As a string, `change` is the tool's JSON arguments."""
 

@@ -1,11 +1,12 @@
 """What the guard answers. proto/guard/v1/guard.proto says what each field promises."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import StrEnum
 from typing import Any, Self
 
 from .change import Operation
+from .frozen import frozen
 from .tree import File
 
 # This ends the fix of a refusal that operations mend.
@@ -47,7 +48,7 @@ class Status(StrEnum):
     DELETED = "DELETED"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Source:
     """The bytes that a finding is about, and where in them. The engine makes the line, column and excerpt."""
 
@@ -56,7 +57,7 @@ class Source:
     encoding: str = "utf-8"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen(slots=True, kw_only=True)
 class Finding:
     """One thing that a rule found. In a verdict it is masked, and has no `source` or `formerly`.
 
@@ -87,7 +88,7 @@ def operations_of(findings: Iterable[Finding]) -> list[Operation]:
     return [operation for finding in findings for operation in finding.operations]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Skipped:
     """A rule that did not run, or did not see everything.
 
@@ -120,7 +121,7 @@ class Skipped:
         return self.reason.startswith(routine) or bool(self.missing_fact)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class ChangedFile:
     """A file as the Change leaves it."""
 
@@ -130,7 +131,7 @@ class ChangedFile:
     executable: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen(slots=True, kw_only=True)
 class Verdict:
     """What the guard decided, and why. It never holds a key."""
 
@@ -149,7 +150,7 @@ class Verdict:
         return self.allowed
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Response:
     """The verdict and, with `return_content` when it allows the Change, the files to commit, unmasked."""
 
@@ -160,7 +161,7 @@ class Response:
         return self.verdict.allowed
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class RuleInfo:
     """A rule in force, with the level that the policy gives each of its codes."""
 

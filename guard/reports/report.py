@@ -1,12 +1,13 @@
 """What every format is made from."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ..model.frozen import frozen
 from ..model.verdict import Finding, Verdict
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Report:
     """A verdict, what was judged, and what was assumed on the way. All of it is masked already.
 

@@ -1,8 +1,9 @@
 """An App before and after, wherever it was read from, and the case that is made of it to be judged."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from ..model.request import History, Request
 from ..model.tree import File
@@ -13,7 +14,7 @@ MANIFEST = "basemodo.toml"
 SEARCH = "secret_in_code"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class OwnPolicy:
     """The App's own policy file, and what to call it. `data` is None if it is no ordinary file."""
 
@@ -21,7 +22,7 @@ class OwnPolicy:
     data: bytes | None = field(repr=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Difference:
     """A base, and each file that differs from it. In `changed`, None stands for a deleted file."""
 
@@ -52,7 +53,7 @@ class Difference:
         return self.policy_in("")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Case:
     """A request, with what to call it, what was assumed to make it, and what it leaves out.
 

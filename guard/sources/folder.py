@@ -3,11 +3,11 @@
 import os
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
 
 from ..model.errors import InputError, unreadable
+from ..model.frozen import frozen
 from ..model.tree import File
 from ..model.verdict import Skipped
 from ..text.ignore import INHERITED, KINDS, Ignores
@@ -22,7 +22,7 @@ NO_FILES = Skipped(SEARCH, "The folder has no file that a deploy would upload: i
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Folder:
     """Files by their path from the App's root, and what was not opened."""
 

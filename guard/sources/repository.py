@@ -4,11 +4,12 @@ import os
 import shlex
 import subprocess
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 from ..model.errors import InputError
+from ..model.frozen import frozen
 
 _GIT = ("git", "--literal-pathspecs", "--no-replace-objects", "-c", "core.fsmonitor=false")
 _SETTINGS = {
@@ -23,7 +24,7 @@ FETCH_OBJECTS = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Repository:
     """The folder in which git runs, and the environment that it gets."""
 

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from ..model.errors import InputError
+from ..model.frozen import frozen
 from .encoding import without_bom
 from .globs import Dialect, GlobError, Globs, Target
 
@@ -18,7 +19,7 @@ KINDS = (*INHERITED, NOT_UPLOADED, ".dockerignore")
 _Layer = tuple[int, Globs]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Ignores:
     """The patterns in force in one folder: for each kind of ignore file, the deepest first."""
 

@@ -1,9 +1,9 @@
 """Reads TOML, and says on which line each mistake is."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
+from ..model.frozen import frozen
 from ..model.lazy import lazy
 from .encoding import decoded, without_bom
 from .toml_positions import MAX_DOTS, Location, Positions
@@ -14,7 +14,7 @@ _KEY_PART = rb"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DOTTED_KEY = rb"[\n{,\[](%b(?:\.%b)++)" % (_KEY_PART, _KEY_PART)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen(slots=True)
 class Mistake:
     """Something wrong in a TOML file. `offset` counts bytes; `key` is dotted, without indexes."""
 

@@ -1,9 +1,9 @@
 """What the guard knows of a package manager. Each has a file beside this one, and a line in managers.py."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..model.frozen import frozen
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.project import Project
 from ..project.requirements import Line
@@ -36,7 +36,7 @@ class Rejected(NamedTuple):
     fix: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Manager:
     """A package manager. A hook that takes a text after the project is given the lock file's path."""
 

@@ -12,9 +12,11 @@ import sys
 from base64 import b64decode, b64encode
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+
+from ..model.frozen import frozen
 
 # Asks a registry for only what an install needs to know of each version.
 BRIEF_VERSIONS = "application/vnd.npm.install-v1+json; q=1.0, application/json; q=0.8"
@@ -23,7 +25,7 @@ _SETTING = re.compile(r"^[ \t]*+([^\s#;=][^=\n]*+)=[ \t]*+(\"[^\n]*\"|'[^\n]*'|[
 _VARIABLE = re.compile(r"\$\{(\w+)\??\}")
 
 
-@dataclass(frozen=True)
+@frozen()
 class Source:
     """One registry, index or page of links."""
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from ..model.frozen import frozen
 
 UNREAD = "the lock file cannot be read, so its versions would be lost"
 # A log that shows a package or a version that does not exist, or peers that conflict.
@@ -28,7 +30,7 @@ REDIRECTS = re.compile(
 _FORMAT = re.compile(rb"(?:lockfileVersion\"?|__metadata:\s+version): ['\"]?([\d.]+)|yarn lockfile (v1)")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Relocking:
     """Each command is followed by a fetch's flags, unless it has `flags` of its own."""
 

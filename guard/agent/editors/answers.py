@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
+from ...model.frozen import frozen
 from .events import Event
 
 _SHOWN = 10
@@ -30,7 +30,7 @@ class Refusal(Protocol):
     def fix(self) -> str: ...
 
 
-@dataclass(frozen=True)
+@frozen()
 class Answer:
     """`objection` stops the agent and tells it why. `notice` is for the person, and stops nothing."""
 

@@ -1,11 +1,12 @@
 """Reads what an editor sends to a hook. Claude Code and Codex share one form, and Cursor has its own."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any
 
 from ...model.errors import InputError
+from ...model.frozen import frozen
 from ...text import json_text
 from .whereabouts import folder_of
 
@@ -13,7 +14,7 @@ _CHANGE_TOOL = re.compile(r"(mcp__.+__|MCP:(.+:)?)change")
 _CURSORS_OWN = ("preToolUse", "stop")
 
 
-@dataclass(frozen=True)
+@frozen()
 class Event:
     """One event of an editor. Any of its `fields` may be missing, or of the wrong type."""
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from ...model.frozen import frozen
 from ...model.request import MAX_REHEARSE_SECONDS
 from .settings_file import SettingsFile
 
@@ -16,7 +17,7 @@ _HOOK = {"type": "command", "command": "guard hook"}
 _TOOL_SECONDS = MAX_REHEARSE_SECONDS + 60
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Editor:
     """Where an editor keeps a project's servers and hooks, and the entry that each of its events gets."""
 

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
+
+from ...model.frozen import frozen
 
 CORRECT_IT = "Correct what is contradicted, or mend the Change and verify it again."
 
@@ -16,7 +18,7 @@ class Support(StrEnum):
     UNSUPPORTED = "unsupported"
 
 
-@dataclass(frozen=True)
+@frozen()
 class Claim:
     """One statement of a summary, with the receipt's fact that decides it."""
 
@@ -27,7 +29,7 @@ class Claim:
     fact: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Claims:
     """The answer of `claims`: each claim with its status, and whether the summary passed."""
 
@@ -44,7 +46,7 @@ class Claims:
         return self.passed
 
 
-@dataclass(frozen=True)
+@frozen()
 class Fact:
     """What a receipt shows of one statement. `true` is None when it does not tell."""
 

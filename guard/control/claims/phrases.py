@@ -5,8 +5,8 @@ in another.
 """
 
 import re
-from dataclasses import dataclass
 
+from ...model.frozen import frozen
 from .citations import END, FILE, FINDING
 from .statement import any_of
 
@@ -59,7 +59,7 @@ _THINGS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen()
 class Phrase:
     """One way to word a kind of claim.
 

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ...keys.mask import shorten
+from ...model.frozen import frozen
 from . import change, phrases
 from .answer import Claim, Fact, Support
 from .citations import FILE, FINDING, Marked
@@ -36,7 +37,7 @@ _TWO = re.compile(r"\b(?:two|both)\b")
 _UNREAD = Fact(None, "This is not a phrasing that the guard reads.")
 
 
-@dataclass(frozen=True)
+@frozen()
 class _Meaning:
     """The claim that a clause was understood to make.
 
@@ -49,7 +50,7 @@ class _Meaning:
     whole: bool
 
 
-@dataclass(frozen=True)
+@frozen()
 class _Clause:
     """A part of a sentence, with the word or punctuation that joins it to the part before."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...model.frozen import frozen
 from ...text.encoding import without_bom
 
 _FENCE = re.compile(r"```[^`]*$|~~~")
@@ -19,7 +20,7 @@ _POINTS_ON = re.compile(r"\b(?:these|following|below|some|few)\b", re.IGNORECASE
 _NAME_FIRST = re.compile(r"`|[^\s./]*(?:/|\.\w)")
 
 
-@dataclass(frozen=True)
+@frozen()
 class Sentence:
     """One sentence of a summary.
 

@@ -1,12 +1,13 @@
 """What the calls on intents answer. proto/guard/v1/intent.proto says what each field promises."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import UTC, datetime
 from math import ceil
 
 from ...contract.intent import CONFLICT, NOT_ACTIVE, OPEN, OUTSIDE_SCOPE, Intent, IntentState
 from ...contract.scope import ScopeStatus
+from ...model.frozen import frozen
 from ...model.page import LIMIT, Page, page
 from ..radius import BlastRadius
 
@@ -14,7 +15,7 @@ _OUTSIDE = "Undo the changes to the unexpected and forbidden files, or widen the
 _HELD = "Another actor holds the files under `conflicts`. Leave them alone until that intent ends."
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Conflict:
     """Another intent that is in the way, and the paths on which it is."""
 
@@ -26,7 +27,7 @@ class Conflict:
     seconds_left: int
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class IntentStatus:
     """An intent as one actor sees it: whether they may edit, what is in the way, and what to do next."""
 
@@ -49,7 +50,7 @@ class IntentStatus:
     next: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class IntentCheck:
     """How some changed files fit an intent's scope, and which of them other actors hold."""
 
@@ -65,7 +66,7 @@ class IntentCheck:
     next: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Dropped:
     """How many expired and closed intents `gc` deleted."""
 

@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from sqlalchemy import Connection, and_, func, select
 
 from ...model.errors import NotFoundError
+from ...model.frozen import frozen
 from ...model.page import LIMIT, Page
 from ...model.request import Actor
 from ...model.tree import File
@@ -40,7 +40,7 @@ _WITH_PATHS = notes.join(
 _OLDEST_FIRST = notes.c.created_at, notes.c.id
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class MemoryStatus:
     """How many notes an App has, by status and by freshness."""
 

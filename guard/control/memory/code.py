@@ -1,7 +1,6 @@
 """The calls of memory that read the App's code."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -12,6 +11,7 @@ from ...engine.ruleset import RuleSet
 from ...engine.watch import Watch
 from ...forecast.codebase import Codebase
 from ...model.errors import RequestError
+from ...model.frozen import frozen
 from ...model.page import LIMIT, Page, PathNote, notes, page, require_limit
 from ...model.request import Actor, App
 from ...model.tree import File
@@ -44,7 +44,7 @@ _GAPS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Relevant:
     """The notes, trajectories and experiences that bear on some paths."""
 
@@ -55,7 +55,7 @@ class Relevant:
     next: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SymbolNotes:
     """The files that define a name, and the notes on them."""
 
@@ -65,7 +65,7 @@ class SymbolNotes:
     next: str
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Coverage:
     """The source files that have a fresh, approved note, and why each of the others has none."""
 

@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from ...model.frozen import frozen
 from ...model.lazy import lazy
 from ...model.tree import File, blob_id
 
@@ -72,7 +72,7 @@ class Detail(StrEnum):
     FULL = "full"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Note:
     """Something worth knowing about some of an App's files or folders, as an answer shows it."""
 

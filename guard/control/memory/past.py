@@ -13,6 +13,7 @@ from sqlalchemy import URL, ColumnElement, Connection, Row, select
 from ...contract.receipt import Effect
 from ...contract.scope import WHOLE_APP, ScopeStatus
 from ...model.errors import StoreError
+from ...model.frozen import frozen
 from ...model.lazy import lazy
 from ...store.schema import receipts
 from .terms import of_note
@@ -29,7 +30,7 @@ class Refusal(NamedTuple):
     path: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@frozen(slots=True, kw_only=True)
 class Attempt:
     """One try at a Change under an intent, as its receipt records it."""
 

@@ -2,11 +2,11 @@
 
 import heapq
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from sqlalchemy import Connection
 
+from ...model.frozen import frozen
 from ...model.page import Page, page
 from .note import Blobs, Detail, Freshness, Note
 from .rows import load, notes_on
@@ -15,7 +15,7 @@ from .surroundings import Near
 _ORDER = {Freshness.FRESH: 0, Freshness.UNKNOWN: 1, Freshness.STALE: 2, Freshness.HISTORICAL: 3}
 
 
-@dataclass(frozen=True)
+@frozen()
 class ListedNote:
     """A note, and the reason why it is listed."""
 
@@ -23,7 +23,7 @@ class ListedNote:
     reason: str
 
 
-@dataclass(frozen=True)
+@frozen()
 class LeftOut:
     """Counts the notes that were not shown. A stale draft that needs both flags counts under both."""
 
@@ -37,7 +37,7 @@ class LeftOut:
         return [text for text, count in ((drafts, self.drafts), (stale, self.stale)) if count]
 
 
-@dataclass(frozen=True)
+@frozen()
 class Wanted:
     """Which notes the caller wants to see, how many, and in how much detail."""
 

@@ -5,7 +5,6 @@ No such note has a figure that an everyday edit would change.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from posixpath import splitext
 
 from sqlalchemy import Connection, select
@@ -14,6 +13,7 @@ from ...forecast.codebase import Codebase
 from ...forecast.processes import processes
 from ...keys.mask import mask
 from ...manifest.read import MANIFEST
+from ...model.frozen import frozen
 from ...model.page import Page
 from ...project.package_json import PACKAGE_JSON
 from ...project.roles import is_test
@@ -31,7 +31,7 @@ _OPENINGS = {("public_paths",): "Anyone may call", ("callers", "paths"): "Other 
 _Fact = tuple[NoteType, str, Sequence[str]]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Refreshed:
     """The notes that `refresh` added, archived or found outdated, and how many facts already had one."""
 

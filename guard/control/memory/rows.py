@@ -5,13 +5,13 @@ import json
 import secrets
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Text, and_, cast, func, select
 from sqlalchemy.dialects.postgresql import JSON
 
+from ...model.frozen import frozen
 from ...model.page import Page, page
 from ...store import full_text
 from ...store.schema import note_paths, notes
@@ -22,7 +22,7 @@ from .note import IN_USE, Blobs, Confidence, Detail, Note, NoteStatus, NoteType,
 COMPACT_CHARACTERS = 200
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NewNote:
     """A note whose text and paths are checked and ready to store. `paths` gives each path's blob id."""
 

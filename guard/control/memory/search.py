@@ -1,13 +1,13 @@
 """Finds notes by their words, and by their meaning."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement
 
 from ...apply.arguments import is_unicode
 from ...model.errors import RequestError
+from ...model.frozen import frozen
 from ...model.page import LIMIT, Page, page, require_limit
 from ...model.request import Actor
 from ...model.tree import File
@@ -26,7 +26,7 @@ _NEAR = 0.25
 _WORDS_WORTH = 0.3
 
 
-@dataclass(frozen=True)
+@frozen()
 class Found:
     """The notes that a search found and, if there are none, what to try next."""
 

@@ -1,10 +1,10 @@
 """What past verdicts show. proto/guard/v1/trajectory.proto says what each field promises."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
+from ...model.frozen import frozen
 from ...model.page import Page
 
 
@@ -24,7 +24,7 @@ class Anomaly(StrEnum):
     ABANDONED = "abandoned"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Trajectory:
     """A summary of the verdicts under one intent."""
 
@@ -42,7 +42,7 @@ class Trajectory:
     last_at: datetime
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class TrajectoryStep:
     """One verdict of a trajectory."""
 
@@ -56,7 +56,7 @@ class TrajectoryStep:
     refused_paths: Page[str]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Experience:
     """A refusal that has recurred with one code in one folder, under several intents."""
 
@@ -70,7 +70,7 @@ class Experience:
     last_at: datetime
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ActorSummary:
     """The counts of one actor's trajectories, verdicts and refusals."""
 
@@ -84,7 +84,7 @@ class ActorSummary:
     last_at: datetime
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Trajectories:
     """A page of trajectories, and how many routine ones were hidden."""
 
@@ -94,7 +94,7 @@ class Trajectories:
     next: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Anomalies:
     """A page of the trajectories that have an anomaly."""
 
@@ -103,7 +103,7 @@ class Anomalies:
     next: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class TrajectorySteps:
     """One trajectory, with a page of its verdicts."""
 
@@ -112,7 +112,7 @@ class TrajectorySteps:
     older_left_out: bool
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ActorSummaries:
     """A page of summaries, one for each actor."""
 
@@ -121,7 +121,7 @@ class ActorSummaries:
     next: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Experiences:
     """A page of the refusals that recur."""
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import wraps
 from typing import ParamSpec
 
@@ -13,6 +12,7 @@ from ...apply.paths import MAX_PATH_BYTES, path_mistake
 from ...keys.mask import Masker
 from ...keys.search import KeySearch
 from ...model.errors import RequestError
+from ...model.frozen import frozen
 from ...text.encoding import without_bom
 from ..intents.validation import AS_FOLDER, storable
 from ..origins import origins_of, path_in_app
@@ -27,7 +27,7 @@ MAX_PATHS = 100
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Noted:
     """The answer to writing a note or deciding on one.
 

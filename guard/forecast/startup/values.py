@@ -4,6 +4,7 @@ from collections import ChainMap
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ...model.frozen import frozen
 from ...syntax.program import Term
 from ...tools.table import ENVIRONMENTS
 
@@ -15,7 +16,7 @@ class Known(NamedTuple):
     unset: frozenset[str] = frozenset()
 
 
-@dataclass(frozen=True)
+@frozen()
 class Variable:
     """The value of a variable that is set, such as `PORT`."""
 

@@ -2,9 +2,10 @@
 
 from collections import ChainMap
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
+from ...model.frozen import frozen
 from ...syntax.program import NOTHING, UNKNOWN, Term
 from ...syntax.work import WALK, spend
 from ...tools import cpython
@@ -28,7 +29,7 @@ from .values import (
 Pairs = tuple[tuple[str | None, Term], ...]
 
 
-@dataclass(frozen=True)
+@frozen()
 class Mode:
     """How the code at hand is reached. It is not `sure` in a branch whose condition is unknown.
 
