@@ -45,6 +45,11 @@ def read_change(text: str) -> tuple[Change, list[str]]:
         return Change(), [f"the arguments are not JSON: {error}"]
     except (RecursionError, ValueError):
         return Change(), ["the arguments are nested too deeply, or hold a number that is too long"]
+    return change_of(arguments)
+
+
+def change_of(arguments: object) -> tuple[Change, list[str]]:
+    """What `read_change` gives, for arguments that are parsed already."""
     if not isinstance(arguments, JsonObject):
         return Change(), [f"the arguments are {_describe(type(arguments))}, not an object"]
     if mistakes := list(islice(_mistakes(arguments, _ARGUMENTS), _MOST_MISTAKES)):

@@ -42,19 +42,6 @@ def is_filtered(secret: bytes) -> bool:
     return any(each(secret.decode("latin-1")) for each in filters)
 
 
-def is_uuid(secret: bytes) -> bool:
-    from detect_secrets.filters.heuristic import is_potential_uuid
-
-    return is_potential_uuid(secret.decode("latin-1"))
-
-
-def entropy(text: bytes) -> float:
-    """Shannon's entropy, in bits a character."""
-    from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
-
-    return Base64HighEntropyString().calculate_shannon_entropy(text.decode("latin-1"))
-
-
 @cache
 def load_plugin(name: str) -> "BasePlugin":
     """An instance of the class that `package.module.Class` or `package.module:Class` names."""

@@ -6,12 +6,11 @@ import re
 from contextlib import suppress
 
 from ..model.lazy import lazy_regex
-from .detectors import is_uuid
 from .guesses import URL, is_remote_password
 from .invented import is_invented
 from .kind import KeyMatch, Kind, Rank, Shape
 from .placed import PUBLIC_NAME, words_of
-from .values import PUBLIC_VALUE, long_run, looks_chosen, looks_random
+from .values import PUBLIC_VALUE, is_uuid, long_run, looks_chosen, looks_random
 
 _ENV_FILE = lazy_regex(
     r"(?:^|/)(?:\.env(?:[._-][^/]*)?|[^/]+\.env|\.envrc|\.flaskenv|\.dev\.vars(?:\.[^/]*)?)\Z"

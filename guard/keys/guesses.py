@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from ..model.lazy import lazy_regex
-from .detectors import is_filtered, is_uuid
+from .detectors import is_filtered
 from .invented import is_invented, reads_as_words
 from .kind import KeyMatch, Kind, Rank, Shape
 from .placed import words_of
-from .values import DEFAULT_LOGIN, PUBLIC_VALUE, STAND_IN, looks_chosen, looks_random
+from .values import DEFAULT_LOGIN, PUBLIC_VALUE, STAND_IN, is_uuid, looks_chosen, looks_random
 
 # The names under which a person picks the value, and those under which it is always random.
 _CHOSEN_NAMES = r"(?i:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:[_-]?key(?:[_-]?base)?)?)"

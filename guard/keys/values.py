@@ -1,9 +1,10 @@
 """Judges a value that has no known format: is it random, chosen by a person, public, or a stand-in?"""
 
 import re
+from collections import Counter
+from math import log2
 
 from ..model.lazy import lazy_regex
-from .detectors import entropy
 from .invented import reads_as_words
 
 # Keys for browsers, the hashes of passwords, and the ciphertext of SOPS and dotenvx.
@@ -37,6 +38,7 @@ _DESCRIBES = lazy_regex(
     rb"(?i)pass(?:word|wd|phrase)?|pwd|secret|token|key|my|the|db|database|user(?:name)?|new|old|current|"
     rb"hash(?:ed)?|jwt|session|client|api|app|value|string|postgres|default|[^a-z]"
 )
+_UUID = lazy_regex(rb"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _MESSAGE = lazy_regex(
     rb"(?i)required|invalid|missing|wrong|incorrect|undefined|\b(?:must|should|enter|not|no)\b"
 )
@@ -55,6 +57,16 @@ def long_run(value: bytes) -> bytes:
     run = max(re.split(rb"[^A-Za-z0-9]", value), key=len)
     is_long = len(run) >= _LONG and not (run.isalpha() and reads_as_words(run))
     return run if is_long and entropy(run) >= _BITS else b""
+
+
+def entropy(text: bytes) -> float:
+    """Shannon's entropy, in bits a character."""
+    shares = (count / len(text) for count in Counter(text).values())
+    return -sum(share * log2(share) for share in shares)
+
+
+def is_uuid(value: bytes) -> bool:
+    return bool(_UUID.search(value))
 
 
 def _alternates(value: bytes) -> bool:

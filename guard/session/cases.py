@@ -60,12 +60,12 @@ def _from_request(options: Options, file: str) -> Case:
 
 
 def _from_operations(session: Session) -> Case:
-    from ..sources.operations import change_json
+    from ..sources.operations import change_or_json
 
     if session.options.as_change:
         raise InputError(f"--as-change needs {_DIFFERENCES}.", "Add one, or leave it out.")
     file = STANDARD_INPUT if session.options.file is None else session.options.file
-    change = change_json(_read_change(file), name_of(file), session.options.given(_OF_CHANGE))
+    change = change_or_json(_read_change(file), name_of(file), session.options.given(_OF_CHANGE))
     request = replace(facts_of(session.options), change=change)
     folder = session.read_tree()
     return case_of(session, request, replace(folder, subject=f"{name_of(file)} on {folder.subject}"))

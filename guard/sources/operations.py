@@ -2,7 +2,10 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 
+from ..apply.arguments import change_of
+from ..model.change import Change, MalformedOperation
 from ..model.errors import InputError
 from ..model.request import Request
 from ..text.json_text import JsonObject, UnwieldyError, dump, load
@@ -18,13 +21,26 @@ def change_json(data: bytes, name: str, flags: Mapping[str, object]) -> str:
     Only text that is not JSON is an error. Every other mistake is passed on, for the engine to refuse.
     """
     try:
-        given = load(data, name)
-        if isinstance(given, list):
-            given = JsonObject([("operations", given)])
-        return dump(given.overridden(flags) if isinstance(given, JsonObject) else given)
+        return dump(_arguments(data, name, flags))
     except (UnwieldyError, RecursionError):
         # Nested too deeply, or a number too long. No valid Change is, so the flags cannot matter.
         return data.decode(json.detect_encoding(data), "replace")
+
+
+def change_or_json(data: bytes, name: str, flags: Mapping[str, object]) -> Change | str:
+    """Like `change_json`, but sound arguments become their Change, and are not written and parsed again."""
+    with suppress(UnwieldyError):
+        change, mistakes = change_of(_arguments(data, name, flags))
+        if not mistakes and not any(isinstance(each, MalformedOperation) for each in change.operations):
+            return change
+    return change_json(data, name, flags)
+
+
+def _arguments(data: bytes, name: str, flags: Mapping[str, object]) -> object:
+    given = load(data, name)
+    if isinstance(given, list):
+        given = JsonObject([("operations", given)])
+    return given.overridden(flags) if isinstance(given, JsonObject) else given
 
 
 def read_facts(path: str) -> Request:

@@ -48,7 +48,9 @@ class Document:
         self.values = self._parse() if data else {}
 
     def _parse(self) -> dict[str, Any]:
-        import tomlkit  # Slow to import, and the hook seldom reads TOML.
+        if (values := load_toml(self.data)) is not None:
+            return values
+        import tomlkit  # It is slow to import and to run, but its errors say more.
         from tomlkit.exceptions import TOMLKitError
 
         try:
@@ -112,7 +114,7 @@ def load_toml(data: bytes | None) -> dict[str, Any] | None:
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
-    """The values alone, many times as fast as a Document gives them. Ask `has_long_key` first."""
+    """The values alone. Ask `has_long_key` first."""
     import tomli  # The standard library reads TOML 1.1 only from Python 3.15.
 
     return tomli.loads(decoded(data))

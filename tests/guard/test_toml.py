@@ -115,3 +115,7 @@ def test_every_key_and_entry_of_a_random_value_is_placed():
         assert {location: document.offset(location) for location in expected} == expected, document.data
         placed += len(expected)
     assert placed > 400
+
+
+def test_a_string_of_several_lines_is_the_same_with_crlf():
+    assert Document(b'a = """\r\nb\r\nc"""\r\n').values == {"a": "b\nc"}

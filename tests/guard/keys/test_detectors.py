@@ -8,13 +8,16 @@ import pytest
 from detect_secrets.filters import heuristic
 from detect_secrets.plugins.base import RegexBasedDetector
 from detect_secrets.plugins.github_token import GitHubTokenDetector
+from detect_secrets.plugins.high_entropy_strings import Base64HighEntropyString
 
 from guard import Guard, Policy, PolicyError
 from guard.keys.samples import expand
+from guard.keys.values import entropy
 from guard.testing import check, codes, write
 from tests.support.keys import GITHUB
 
 POLICY = f'detect_secrets_plugins = ["{__name__}:AcmeDetector"]\n'
+UUID = expand("{hex:8}-{hex:4}-{hex:4}-{hex:4}-{hex:12}")
 ACME = expand("acme_{alnum:30}")
 
 
@@ -40,8 +43,17 @@ def test_its_filters_quiet_a_guess(monkeypatch):
 
 
 def test_a_clean_check_does_not_import_it():
-    code = "import sys; from guard.testing import *; assert check(write('a', 'let a = 1')).allowed; "
+    text = f"cacheKey = '{UUID}'; token = '{UUID}'"
+    code = f"import sys; from guard.testing import *; assert check(write('a', {text!r})).allowed; "
     subprocess.run([sys.executable, "-c", code + "assert 'detect_secrets' not in sys.modules"], check=True)
+
+
+@pytest.mark.parametrize("template", ["{alnum:20}", "{hex:64}", "{digits:21}", "abcdefgh{times:3}"])
+def test_our_entropy_is_the_same_as_its(template):
+    for text in (expand(template, seed) for seed in range(20)):
+        assert entropy(text.encode()) == pytest.approx(
+            Base64HighEntropyString().calculate_shannon_entropy(text)
+        )
 
 
 def test_a_teams_plugin_finds_masks_and_is_waived_whatever_the_file_says():

@@ -3,7 +3,8 @@ import json
 import pytest
 
 from guard import InputError
-from guard.sources.operations import change_json
+from guard.apply.arguments import read_change
+from guard.sources.operations import change_json, change_or_json
 
 OPERATIONS = [{"op": "write", "path": "año.txt", "content": "mañana 😀\r\n"}]
 
@@ -25,3 +26,19 @@ def test_flags_override_fields_and_repeated_keys_stay():
 def test_text_that_is_not_json_names_its_line(data, line):
     with pytest.raises(InputError, match=rf"c\.json, line {line}\b"):
         change_json(data, "c.json", {})
+
+
+@pytest.mark.parametrize(
+    ("data", "is_sound"),
+    [
+        pytest.param(json.dumps(OPERATIONS).encode(), True, id="a list"),
+        pytest.param(b'{"app": "shop", "base": "d1", "operations": [{"path": "a"}]}', True, id="an object"),
+        pytest.param(b'{"base": "a", "base": "b"}', False, id="a repeated key"),
+        pytest.param(b'[{"op": "delete", "path": "a", "path": "b"}]', False, id="a malformed operation"),
+        pytest.param(b'{"description": "\\ud83d"}', False, id="half a surrogate pair"),
+        pytest.param(b"[" * 100_000, False, id="deep"),
+    ],
+)
+def test_only_sound_arguments_become_the_change_that_their_text_would_give(data, is_sound):
+    text = change_json(data, "c.json", {"base": "d2"})
+    assert change_or_json(data, "c.json", {"base": "d2"}) == (read_change(text)[0] if is_sound else text)
