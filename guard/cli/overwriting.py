@@ -11,6 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from ..model.errors import InputError
+from ..model.lazy import lazy_regex
 from ..sources.layout import place_of, top_of
 from .flags import named_in
 
@@ -18,7 +19,7 @@ _DATABASE = b"SQLite format 3\0"
 _ENDINGS_OF_REPORTS = ("", ".json", ".sarif", ".xml", ".md", ".txt", ".log")
 _ENOUGH = 8192
 # How JSON, a receipt, SARIF, JUnit, Markdown, and an error as text or for GitHub begin.
-_OUR_START = re.compile(
+_OUR_START = lazy_regex(
     rb'\{\n  "allowed": (true|false),\n  "refusals": \['
     rb'|\{\s+"format_version": \d+,.*"change_digest": '
     rb'|\{\n  "\$schema": .*"driver": \{\s+"name": "basemodo-guard"'
@@ -27,7 +28,7 @@ _OUR_START = re.compile(
     re.DOTALL,
 )
 # How a report as text or for GitHub ends.
-_OUR_LAST_LINE = re.compile(
+_OUR_LAST_LINE = lazy_regex(
     rb"^(allowed|refused): .*"
     rb"(\d (files? (changed|checked)|errors?|warnings?|waived|rules? skipped)|nothing skipped)\n\Z",
     re.MULTILINE,

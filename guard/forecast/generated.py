@@ -4,6 +4,7 @@ import re
 from posixpath import basename
 
 from ..imports.graph import Graph
+from ..model.lazy import lazy_regex
 from ..project.package_json import PACKAGE_JSON
 from ..project.project import once
 from ..project.roles import is_test
@@ -12,9 +13,9 @@ from ..syntax.work import LOAD, spend
 from ..tools.commands import program_named
 from .deploy.loading import loading_of
 
-_INSTALL_HOOK = re.compile(rb'"(?:(?:pre|post)?install|prepare)"\s*+:')
-_SETTINGS = re.compile(r"\.config\.|(?:package|config[^/]*)\.json$|\.(?:toml|ya?ml|prisma)$")
-_WRITES = re.compile(
+_INSTALL_HOOK = lazy_regex(rb'"(?:(?:pre|post)?install|prepare)"\s*+:')
+_SETTINGS = lazy_regex(r"\.config\.|(?:package|config[^/]*)\.json$|\.(?:toml|ya?ml|prisma)$")
+_WRITES = lazy_regex(
     rb"\b(?:(?:write|output|copy)File|createWriteStream|[A-Z]\w*+\.write|write_(?:text|bytes)|shutil\.copy"
     rb"""|(?:cp|exec|spawn)Sync|subprocess)|\bopen\([^\n]{0,200}?["'][wx]b?["']"""
 )

@@ -6,13 +6,13 @@ from pathlib import Path
 from posixpath import splitext
 
 from ..model.errors import InputError
-from ..model.lazy import lazy
+from ..model.lazy import lazy, lazy_regex
 from ..project.layout import Layout, join, parent, upwards
 from ..text.ignore import NOT_UPLOADED, Ignores
 from .target import IN_SUBMODULE, MISSING, OUTSIDE, Target, unknown
 
 _MAX_PATH = 1024
-_BUILT = re.compile(
+_BUILT = lazy_regex(
     r"""(?:^|/)(?:
         dist(?:-[^/]*)? | _?build | out | target | pkg | node_modules | bower_components | \.[^/]+
         | gen | codegen | paraglide | styled-system | [+$]types | _version | __version__ | next-env
@@ -20,7 +20,7 @@ _BUILT = re.compile(
     | (?<![a-z])generated(?![a-z]) | \.gen(?:\.|$) | _pb2?(?:_grpc)?(?:\.|$) | \.(?:node|wasm)$""",
     re.VERBOSE,
 )
-_SUBMODULE_PATH = re.compile(r'(?im)^[ \t]*+path[ \t]*+=[ \t"]*+([^"\r\n]++)')
+_SUBMODULE_PATH = lazy_regex(r'(?im)^[ \t]*+path[ \t]*+=[ \t"]*+([^"\r\n]++)')
 BUILT = unknown("may be made by the build")
 _IGNORED = unknown("names a file that is ignored, which the build may make")
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..project.layout import Layout, join, parent, upwards
 from ..project.pyproject import PYPROJECT
 from ..syntax.python.language import PYTHON
@@ -17,9 +18,9 @@ from .required import Required
 from .target import EXTERNAL, OUTSIDE, SHADOWED, Kind, Target, own, unknown
 
 _COMPILED = (".so", ".pyd", ".pyx", ".pyc", ".c", ".cpp", ".in")
-_MOVES_MODULES = re.compile(rb"__path__|sys\.modules|meta_path|declare_namespace")
-_MAKES_NAMES = re.compile(rb"import\s*\*|__getattr__|\b(?:globals|locals|vars|setattr|exec)\(")
-_BINDS = re.compile(rb"\b(?:as|def|class|type|for)[ \t]+(\w+)|^([\w \t,()*]++)[:=]", re.MULTILINE)
+_MOVES_MODULES = lazy_regex(rb"__path__|sys\.modules|meta_path|declare_namespace")
+_MAKES_NAMES = lazy_regex(rb"import\s*\*|__getattr__|\b(?:globals|locals|vars|setattr|exec)\(")
+_BINDS = lazy_regex(rb"\b(?:as|def|class|type|for)[ \t]+(\w+)|^([\w \t,()*]++)[:=]", re.MULTILINE)
 _SCRIPTS = (each.script for each in PYTHON_FRAMEWORKS if each.script)
 _MARKS_ROOT = frozenset((PYPROJECT, "requirements.txt", "main.py", "app.py", *_SCRIPTS))
 _AT_RUN_TIME = unknown("may be made at run time")

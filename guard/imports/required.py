@@ -4,19 +4,19 @@ import re
 import sys
 from collections.abc import Iterator
 
-from ..model.lazy import lazy
+from ..model.lazy import lazy, lazy_regex
 from ..project.layout import Layout, parent
 from ..project.pyproject import pyproject
 from ..project.requirements import ANY_LIST, list_text
 from ..tools.managers import PYTHON_MANAGERS
 from ..tools.table import PYTHON_FRAMEWORKS
 
-_LISTS = re.compile(rf"(?:^|/)(?:{ANY_LIST.pattern}|pyproject\.toml|Pipfile|Dockerfile)$")
-_NAME = re.compile(r"""(?:[^#\n]*+#egg=|[\s"']*+)([a-z0-9][\w.-]*+)(?![/:+])""")
+_LISTS = lazy_regex(rf"(?:^|/)(?:{ANY_LIST.pattern}|pyproject\.toml|Pipfile|Dockerfile)$")
+_NAME = lazy_regex(r"""(?:[^#\n]*+#egg=|[\s"']*+)([a-z0-9][\w.-]*+)(?![/:+])""")
 _ADDS = "|".join(each.adds_in_shell for each in PYTHON_MANAGERS if each.adds_in_shell)
-_INSTALLS = re.compile(rf"(?:{_ADDS}) ([^\n&;]*+)")
+_INSTALLS = lazy_regex(rf"(?:{_ADDS}) ([^\n&;]*+)")
 _PLUGIN_PREFIXES = "|".join(each.plugin_prefix for each in PYTHON_FRAMEWORKS if each.plugin_prefix)
-_DECORATION = re.compile(rf"^(?:python_|py_?|{_PLUGIN_PREFIXES})|_(?:python|py|binary)$")
+_DECORATION = lazy_regex(rf"^(?:python_|py_?|{_PLUGIN_PREFIXES})|_(?:python|py|binary)$")
 # Alembic's folder of migrations has the package's name, and other packages bring the package in.
 _ALWAYS_INSTALLED = {"alembic"}
 _OTHER_NAMES = {"pillow": "pil", "beautifulsoup4": "bs4", "scikit_learn": "sklearn", "opencv_python": "cv2"}

@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import unquote
 
+from ..model.lazy import lazy_regex
 from ..text.table import Checked, Table, setting
 
 _LABEL = r"[a-zA-Z0-9](?:[a-zA-Z0-9-]{0,61}[a-zA-Z0-9])?"
 _NAME = r"[a-z0-9-]{1,40}"
 _NUMBERS = r"[0-9]+(?:\.[0-9]+){0,2}"
 _LABELS = rf"(?:\*\.)?{_LABEL}(?:\.{_LABEL})*"
-_DURATION = re.compile(r"(?:([0-9]{1,9})h)?(?:([0-9]{1,9})m)?(?:([0-9]{1,9})s)?")
-_NEVER_MATCHES = re.compile(r"/\.\.?(?:/|$)|//|%2[fF]|[\\?#\s\x00-\x1f\x7f]")
+_DURATION = lazy_regex(r"(?:([0-9]{1,9})h)?(?:([0-9]{1,9})m)?(?:([0-9]{1,9})s)?")
+_NEVER_MATCHES = lazy_regex(r"/\.\.?(?:/|$)|//|%2[fF]|[\\?#\s\x00-\x1f\x7f]")
 # What may not be left once a path is decoded: a dot segment, also one that a server ends at `;` or a space;
 # a backslash; a control character; or ASCII spelled as `%u002e` or in overlong UTF-8.
-_WAY_OUT = re.compile(
+_WAY_OUT = lazy_regex(
     r"/\.\.?(?:[/;?#\s]|$)|[\\\x00-\x1f\x7f]|%[uU]00|[\udcc0\udcc1]|[\udce0\udcf0][\udc80\udc81]"
 )
 _MAX_DECODINGS = 4

@@ -10,6 +10,7 @@ from ..imports.graph import Graph
 from ..imports.javascript import RELATIVE, JavaScriptResolver
 from ..imports.resolver import Edge
 from ..imports.table import resolver_of
+from ..model.lazy import lazy_regex
 from ..project.layout import join, parent, relative_to, upwards
 from ..project.package_json import PACKAGE_JSON
 from ..syntax.javascript.language import COMPILED_SUFFIXES, NODE_SUFFIXES, TYPED_SUFFIXES
@@ -25,15 +26,15 @@ _ALIKE = (
     (".css", ".scss", ".sass", ".less"),
     (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg"),
 )
-_PATH_AND_QUERY = re.compile(r"(.[^?#]*)(.*)", re.DOTALL)
-_STEPS = re.compile(r"(?:\.\.?/)+")
+_PATH_AND_QUERY = lazy_regex(r"(.[^?#]*)(.*)", re.DOTALL)
+_STEPS = lazy_regex(r"(?:\.\.?/)+")
 # What needs no escape in a string, an attribute or a URL.
-_PLAIN = re.compile(r"[\w./@~$+\[\]-]+")
-_PLAIN_IN_A_SCRIPT = re.compile(r"[\w./@~$+\[\]() -]+")
+_PLAIN = lazy_regex(r"[\w./@~$+\[\]-]+")
+_PLAIN_IN_A_SCRIPT = lazy_regex(r"[\w./@~$+\[\]() -]+")
 # An import's offset may be that of its quote, or of `url(`.
 _MAX_LEAD = 16
 # What names a file as an import does, and is none: a reference, an augmentation, a test's mock or a URL.
-_MENTION = re.compile(
+_MENTION = lazy_regex(
     rb"""(?: ///[ \t]*+<reference[ \t]++path= | declare[ \t]++module[ \t]++ | require\.resolve\(
         | (?:jest|vi)\.(?:mock|doMock|unmock|requireActual|importActual)\(
         | new[ ]URL\((?=[^,\n]{1,500}+,\s{0,99}+import\.meta\.url) ) ["']([^"'\\\n]{1,500}+)["']""",

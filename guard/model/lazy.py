@@ -26,10 +26,10 @@ class lazy(Generic[T]):  # noqa: N801 - a decorator
 
 class _LazyPattern:
     def __init__(self, pattern: Any, flags: int) -> None:
-        self._arguments = pattern, flags
+        self.pattern, self._flags = pattern, flags
 
     def __getattr__(self, name: str) -> Any:
-        value = self.__dict__[name] = getattr(re.compile(*self._arguments), name)
+        value = self.__dict__[name] = getattr(re.compile(self.pattern, self._flags), name)
         return value
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..syntax.work import LOAD, PARSE, WALK, spend
 from .layout import join, parent
 from .project import Project
@@ -12,12 +13,12 @@ from .values import MAX_NAME
 
 REQUIREMENTS = "requirements.txt"
 # The names that people give to a list of requirements, such as `requirements/dev.txt`.
-ANY_LIST = re.compile(r"[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)")
+ANY_LIST = lazy_regex(r"[^/]*requirements[^/]*(?:/[^/]*)?\.(?:txt|in)")
 
-_REQUIREMENT = re.compile(r"\s*+([A-Za-z0-9][\w.-]*+)\s*+(?:\[([^]]*+)\]|$|(?=[<>=!~;@(#\\]|--))([^;]*+)(;?)")
-_INCLUDE = re.compile(r"""(?:-([rc])\s*+|--(requirement|constraint)[=\s]\s*+)("[^"]++"|'[^']++'|\S++)""")
-_COMMENT = re.compile(r"(?<!\S)#.*")
-_CODING = re.compile(rb"(?:.*+\n)??#.{0,200}?coding[:=]\s*+([-\w.]++)")
+_REQUIREMENT = lazy_regex(r"\s*+([A-Za-z0-9][\w.-]*+)\s*+(?:\[([^]]*+)\]|$|(?=[<>=!~;@(#\\]|--))([^;]*+)(;?)")
+_INCLUDE = lazy_regex(r"""(?:-([rc])\s*+|--(requirement|constraint)[=\s]\s*+)("[^"]++"|'[^']++'|\S++)""")
+_COMMENT = lazy_regex(r"(?<!\S)#.*")
+_CODING = lazy_regex(rb"(?:.*+\n)??#.{0,200}?coding[:=]\s*+([-\w.]++)")
 # The mark of UTF-32 starts with that of UTF-16, so it comes first.
 _MARKS = {
     "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
@@ -26,7 +27,7 @@ _MARKS = {
 }
 _MAX_INCLUDES = 50
 # A line that installs nothing: it is blank, a comment, an option, or the rest of the line before it.
-_INERT = re.compile(r"\s*+(?:$|[#;<>=!~,]|-(?!e|-editable))")
+_INERT = lazy_regex(r"\s*+(?:$|[#;<>=!~,]|-(?!e|-editable))")
 
 
 class Requirement(NamedTuple):

@@ -3,36 +3,37 @@
 import re
 from collections.abc import Iterator
 
+from ..model.lazy import lazy_regex
 from ..text.encoding import OPTIONAL_BOM
 from .reading import Cause, SyntaxFault
 
-FIXTURE = re.compile(
+FIXTURE = lazy_regex(
     r"(?:^|/)(?:_*fixtures?_*|test[-_]?data|_*(?:tests?|specs?)_*/.*\.(?:jsonc?|toml))(?:/|$)|\{\{",
     re.IGNORECASE,
 )
-_DOCUMENT = re.compile(r"\.(?:[qr]?md[xc]?|markdown|svx|txt|rst|adoc)(?:\.|$)|(?:^|/)readme$", re.IGNORECASE)
+_DOCUMENT = lazy_regex(r"\.(?:[qr]?md[xc]?|markdown|svx|txt|rst|adoc)(?:\.|$)|(?:^|/)readme$", re.IGNORECASE)
 # What is written for a model, or records what a tool printed, may hold anything.
-_RECORD = re.compile(
+_RECORD = lazy_regex(
     r"prompt|rules$|\.(?:log|out|snap|patch|diff|[ct]sv|jsonl|txt|rst|adoc)$|(?:^|/)(?:\.aider|_*tests?_*/)",
     re.IGNORECASE,
 )
-_MARKER = re.compile(
+_MARKER = lazy_regex(
     rb"^" + OPTIONAL_BOM + rb"((?:<{7}|-{7}) (?:SEARCH|ORIGINAL)|(?:>{7}|\+{7}) (?:REPLACE|UPDATED)"
     rb"|\*\*\* (?:Begin|End) Patch)[ \t]*+\r?$",
     re.MULTILINE,
 )
 # Text that a file only holds: an example in a page, a comment, a string of several lines, a here-document.
-_HELD = re.compile(
+_HELD = lazy_regex(
     rb"<(pre|code|textarea|script)\b.*?(?:</\1|\Z)|<!--.*?(?:-->|\Z)|(?<!\S)/\*.*?(?:\*/|\Z)"
     rb"""|("{3}|'{3}|`).*?(?:(?<!\\)\2|\Z)|(?<!<)<<[-~]?["']?(\w++).*?(?:\n\t*+\3\b|\Z)""",
     re.DOTALL | re.IGNORECASE,
 )
-_STRING = re.compile(rb""""(?:[^"\\\n]|\\.)*+"?|(?<!\w)'(?:[^'\\\n]|\\.)*+'?""")
-_FIRST_FENCE = re.compile(OPTIONAL_BOM + rb"\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
-_FENCE = re.compile(rb"^ {0,3}(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
-_ESCAPED_BREAK = re.compile(rb"\\n(?:\\n|[ <}#.-]|\Z)")
-_ESCAPED_INDENT = re.compile(rb"(?<=[;{}>])\\n(?:\\n|  )")
-_OTHER_ESCAPE = re.compile(rb"\\[^\Wnrtu]")
+_STRING = lazy_regex(rb""""(?:[^"\\\n]|\\.)*+"?|(?<!\w)'(?:[^'\\\n]|\\.)*+'?""")
+_FIRST_FENCE = lazy_regex(OPTIONAL_BOM + rb"\s*+(```)[\w+#.-]*+[ \t]*+\r?\n")
+_FENCE = lazy_regex(rb"^ {0,3}(`{3,}+|~{3,}+)([^`\n]*+)$", re.MULTILINE)
+_ESCAPED_BREAK = lazy_regex(rb"\\n(?:\\n|[ <}#.-]|\Z)")
+_ESCAPED_INDENT = lazy_regex(rb"(?<=[;{}>])\\n(?:\\n|  )")
+_OTHER_ESCAPE = lazy_regex(rb"\\[^\Wnrtu]")
 _LEAST_BREAKS = 2
 _MARKUP = (".html", ".htm", ".css", ".scss", ".less")
 # What a tool that shows a file writes where it cuts it. A bare `[truncated]` could be code.

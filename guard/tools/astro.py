@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..project.project import Project
 from ..syntax.web.components import front_matter
 from ..syntax.web.markup import VOID, Token, tokens
@@ -16,8 +17,8 @@ TEMPLATE_SUFFIX = ".astro"
 GLOBALS = ("Astro", "Fragment")
 
 # A page with `[id]` in its path may never be rendered: https://docs.astro.build/en/guides/routing/
-_STATIC_PAGE = re.compile(r"(?:.*/)?src/pages/(?:[^_/\[][^/\[]*+/)*+[^_/\[][^/\[]*\.astro")
-_MARKS = re.compile(rb"<!--.*?(?:-->|\Z)|/\*.*?(?:\*/|\Z)|\}|\{(?:([A-Za-z]\w*+)(?=[.(}]))?", re.DOTALL)
+_STATIC_PAGE = lazy_regex(r"(?:.*/)?src/pages/(?:[^_/\[][^/\[]*+/)*+[^_/\[][^/\[]*\.astro")
+_MARKS = lazy_regex(rb"<!--.*?(?:-->|\Z)|/\*.*?(?:\*/|\Z)|\}|\{(?:([A-Za-z]\w*+)(?=[.(}]))?", re.DOTALL)
 _KEYWORDS = frozenset(
     ("true", "false", "null", "this", "import", "function", "async", "typeof", "void", "new")
 )

@@ -8,6 +8,7 @@ import re
 import shlex
 from typing import NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..project.project import Project, once
 from ..project.shell import simple_commands
 from ..text.encoding import OPTIONAL_BOM, decoded
@@ -18,28 +19,28 @@ from .runners import MOVES_FILES
 # A backslash joins a line to the next one that is no comment.
 _JOINT = r"\\[ \t]*+\r?\n(?:[ \t]*+#.*+\n)*+"
 _WORDS = "FROM|RUN|COPY|ADD|CMD|ENTRYPOINT|WORKDIR|HEALTHCHECK|ENV|ARG|LABEL|ONBUILD|SHELL"
-_INSTRUCTION = re.compile(
+_INSTRUCTION = lazy_regex(
     rf"(?im)^{OPTIONAL_BOM.decode()}[ \t]*+({_WORDS})(?=[\s\\])((?:{_JOINT}|.)*+)".encode()
 )
-_FLAGS = re.compile(r"\A(?:--\S++\s++)*+")
+_FLAGS = lazy_regex(r"\A(?:--\S++\s++)*+")
 # These images bring no package that an App could import.
-_BARE_IMAGE = re.compile(
+_BARE_IMAGE = lazy_regex(
     r"(?:docker\.io/)?(?:library/)?(?:node|python|oven/bun|nginx|caddy|alpine)(?:[:@].*)?"
 )
 # Each matches a command, less its flags, that installs from the list at the root.
-_FROM_LIST = re.compile(
+_FROM_LIST = lazy_regex(
     r"(npm|pnpm|yarn|bun) (?:ci|i|install)|(yarn)|(uv) sync"
     r"|(?:python3? )?(pip)3? install (?:\./)?requirements\.txt"
 )
 # These install only tools, which an App does not import.
-_ONLY_TOOLS = re.compile(
+_ONLY_TOOLS = lazy_regex(
     r"(?:python3? )?pip3? install(?: (?:pip|setuptools|wheel|uv|gunicorn))++"
     r"|npm (?:i|install)(?: (?:npm|pnpm|yarn|bun|serve|pm2)(?:@\S++)?)++"
     r"|(?:apt|apt-get|apk) (?!.*\b(?:python3?|py3|node)-).*|(?:corepack|npx playwright) .*"
 )
-_MAY_INSTALL = re.compile(r"\b(?:install|add|i|link|sync|make|ln|mv|cp|tar|unzip|clone)\b|\.sh\b")
-_LOOKS_ELSEWHERE = re.compile(r"PYTHONPATH|NODE_PATH|<<|^ADD |^(?:CMD|ENTRYPOINT).*install")
-_RUNS_BUILD = re.compile(r"\b(?:npm|pnpm|yarn|bun)(?: run)? build(?![\w:-])")
+_MAY_INSTALL = lazy_regex(r"\b(?:install|add|i|link|sync|make|ln|mv|cp|tar|unzip|clone)\b|\.sh\b")
+_LOOKS_ELSEWHERE = lazy_regex(r"PYTHONPATH|NODE_PATH|<<|^ADD |^(?:CMD|ENTRYPOINT).*install")
+_RUNS_BUILD = lazy_regex(r"\b(?:npm|pnpm|yarn|bun)(?: run)? build(?![\w:-])")
 
 
 class Instruction(NamedTuple):

@@ -1,9 +1,9 @@
 """esbuild, as a step of a build: https://esbuild.github.io/api/."""
 
 import posixpath
-import re
 from dataclasses import replace
 
+from ..model.lazy import lazy_regex
 from ..project.layout import join, parent
 from ..project.shell import flag_value
 from ..syntax.javascript.language import TYPED_SUFFIXES
@@ -11,11 +11,11 @@ from .framework import SCRIPT, Build, Program
 from .loader import RUN_FORMS, Loader, MissingExport
 
 # None of these flags changes how one of the App's own files is found or read.
-_PLAIN_FLAG = re.compile(
+_PLAIN_FLAG = lazy_regex(
     r"--(?:bundle|minify[\w-]*|keep-names|splitting|sourcemap(?:=.*)?|external:[\w@][\w@/.-]*"
     r"|(?:platform|format|target|packages|outdir|outfile|log-level)=.*)"
 )
-_ENTRY = re.compile(rf"[\w./-]+{SCRIPT}")
+_ENTRY = lazy_regex(rf"[\w./-]+{SCRIPT}")
 
 _BUNDLER = Loader("esbuild", RUN_FORMS, missing_export=MissingExport.FAILS_IF_USED, bundles=True)
 _BUNDLER_OF_OWN_FILES = replace(_BUNDLER, leaves_packages=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from ..model.lazy import lazy_regex
 from ..project.values import load_yaml, text_of
 from ..project.workspace import PNPM_WORKSPACE
 from .registries import npmrc_settings
@@ -18,7 +19,7 @@ STORE = f".rehearsal/{MODULES}"
 # node-gyp takes Node's headers from the installation that this names, and otherwise downloads them.
 HEADERS_VARIABLE = "npm_config_nodedir"
 # A log that shows a request to somewhere else, another version of the manager, or a failed native build.
-UNSURE = re.compile(
+UNSURE = lazy_regex(
     r"ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNRE|ETIMEDOUT|Connection(?:Refused|Closed)|FailedToOpenSocket"
     r"|DNSResolve|ls-remote|git clone|NO_OFFLINE|in offline mode|LOCKFILE_BREAKING_CHANGE|BAD_PM_VERSION"
     r"|Unknown lockfile version|Unsupported option name|EBADDEVENGINES|gyp ERR!|transport '\w+' not allowed"
@@ -26,15 +27,15 @@ UNSURE = re.compile(
     r"|Unrecognized or legacy configuration|variable not found \("
 )
 # A package that is asked for by an address, or by a repository's short name such as `user/name`.
-ELSEWHERE = re.compile(r"(?!(?:npm|workspace|catalog|file|link):|[$.~/])[^:/]*+[:/]")
+ELSEWHERE = lazy_regex(r"(?!(?:npm|workspace|catalog|file|link):|[$.~/])[^:/]*+[:/]")
 # The scripts that an install runs of a package, and of the App itself with any manager.
 PACKAGE_EVENTS = ("preinstall", "install", "postinstall")
-APP_EVENT = re.compile(r"(?:pre|post)?(?:install|prepare|publish|dependencies)|pnpm:devPreinstall")
+APP_EVENT = lazy_regex(r"(?:pre|post)?(?:install|prepare|publish|dependencies)|pnpm:devPreinstall")
 # With this file, a package is compiled even if it has no script.
 NATIVE_BUILD_FILE = "binding.gyp"
 # Packages whose scripts only make or check their own binary, or print a notice. Those of others, such as
 # Prisma's, may read or write the App's files.
-SELF_CONTAINED = re.compile(
+SELF_CONTAINED = lazy_regex(
     r"esbuild|@swc/core|@tailwindcss/oxide|@parcel/watcher|unrs-resolver|sharp|core-js(?:-pure)?|es5-ext"
     r"|protobufjs|better-sqlite3|sqlite3|bcrypt|argon2|bufferutil|utf-8-validate|msgpackr-extract|vue-demi"
 )
@@ -43,7 +44,7 @@ BERRY_SETTINGS = ".yarnrc.yml"
 # The files of which a fetch gets the harmless settings.
 SETTINGS = (".npmrc", PNPM_WORKSPACE, BERRY_SETTINGS)
 # The settings that name no address, program or path, in lower case and without dashes.
-_HARMLESS = re.compile(
+_HARMLESS = lazy_regex(
     r"legacypeerdeps|strictpeerdep\w+|force|omit|include|optional|enginestrict|installlinks|installstrategy"
     r"|save\w*|fund|audit|loglevel|progress|updatenotifier|ignorescripts|enableprepostscripts|preferdedupe"
     r"|autoinstallpeers|nodelinker|shamefullyhoist|(?:public)?hoist\w*|dedupe\w+|resolutionmode"

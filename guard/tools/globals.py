@@ -5,25 +5,26 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..project.layout import parent
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, package_json
 from ..project.project import Project, once
 from . import astro, bun, node
 
 # Importing a package for its effect alone may define globals. The packages named here define none.
-MAY_DEFINE_GLOBALS = re.compile(
+MAY_DEFINE_GLOBALS = lazy_regex(
     rb"""^(?:import[ \t]*+|require\()["'](?!\.|dotenv|express-async|[^"'\n]{0,200}\.css)""", re.MULTILINE
 )
 # https://nuxt.com/docs/guide/concepts/auto-imports and https://github.com/unjs/unimport
-_AUTO_IMPORTERS = re.compile(r"nuxt.*|nitro.*|.*auto-?import.*|unimport|wxt|vinxi")
-BUNDLER_SETTINGS = re.compile(r"\.config\.[\w.]+$|(?:^|/)webpack[^/]*$")
+_AUTO_IMPORTERS = lazy_regex(r"nuxt.*|nitro.*|.*auto-?import.*|unimport|wxt|vinxi")
+BUNDLER_SETTINGS = lazy_regex(r"\.config\.[\w.]+$|(?:^|/)webpack[^/]*$")
 # With one of these, a bundler supplies names: https://vite.dev/config/shared-options#define and
 # https://webpack.js.org/plugins/provide-plugin/
-DEFINES_NAMES = re.compile(rb"\bdefine\b|DefinePlugin|ProvidePlugin|[iI]nject|[gG]lobals|\breplace\(\{")
+DEFINES_NAMES = lazy_regex(rb"\bdefine\b|DefinePlugin|ProvidePlugin|[iI]nject|[gG]lobals|\breplace\(\{")
 # App builders put these scripts in every page, for their own editors.
-SCRIPTS_WITHOUT_GLOBALS = re.compile(rb"replit\.com/public/js/replit-|cdn\.gpteng\.co/")
+SCRIPTS_WITHOUT_GLOBALS = lazy_regex(rb"replit\.com/public/js/replit-|cdn\.gpteng\.co/")
 # Browsers have names with a vendor's prefix, and plugins define names between underscores.
-_AMBIENT = re.compile(r"(?:webkit|WebKit|moz|Moz|ms|MS)[A-Z].*|__.*")
+_AMBIENT = lazy_regex(r"(?:webkit|WebKit|moz|Moz|ms|MS)[A-Z].*|__.*")
 # These packages set a global however they are imported.
 _LEAKED = {"L": "leaflet", "_": "lodash"}
 

@@ -7,29 +7,31 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from ..model.lazy import lazy_regex
+
 # Among what a package brings, this stands for further packages, none of which the table knows.
 OTHERS = "..."
 # The files in which a name can be made an alias, left out of a bundle or declared as a module.
-ALIAS_FILES = re.compile(
+ALIAS_FILES = lazy_regex(
     r"(?:\.config\.\w+|config[^/]*\.json|\.babelrc|\.html|\.d\.ts|deno\.jsonc?|bunfig\.toml)$"
 )
 # The keys of package.json under which a bundler or a hook finds aliases.
 ALIAS_KEYS = ("alias", "browser", "_moduleAliases")
-_PLUGIN = re.compile(r"plugin|preset|vite.|/vite|unocss")
+_PLUGIN = lazy_regex(r"plugin|preset|vite.|/vite|unocss")
 # These serve modules whose names are not like their own.
-_INVENTS_ANY = re.compile(
+_INVENTS_ANY = lazy_regex(
     r"nuxt|docusaurus|qwik|gatsby|\bember\b|payload|federation|import-?map|cdn|external"
 )
 # Plugins name their modules so: https://vite.dev/guide/api-plugin#virtual-modules-convention
-_VIRTUAL = re.compile(r"virtual|generated")
+_VIRTUAL = lazy_regex(r"virtual|generated")
 _COMMON_WORDS = frozenset(["vite", "vitejs", "plugin", "preset", "react", "vue", "svelte", "babel"])
 # With one of these, any of the App's folders may be searched for a bare name.
-SETS_MODULE_PATH = re.compile(
+SETS_MODULE_PATH = lazy_regex(
     rb"NODE_PATH|module-(?:alias|path|resolver)|modulePaths|\bmodules ?:|resolve\.modules"
 )
 # FastAPI 0.111 alone installs, unasked, what later became its `standard` extra.
 # See https://fastapi.tiangolo.com/release-notes/#01120.
-_STANDARD_UNASKED = re.compile(r"(?i)\s*+fastapi\b[^#]{0,40}0\.11[12]\b")
+_STANDARD_UNASKED = lazy_regex(r"(?i)\s*+fastapi\b[^#]{0,40}0\.11[12]\b")
 
 
 class Libraries:
@@ -115,19 +117,19 @@ FEATURES = {
             "EmailStr",
             ("pydantic", "pydantic.networks"),
             "email-validator",
-            re.compile(rb"(?m)^(?: {2}| {4}|\t)\w++: ?(?:\w++\[)?EmailStr\b(?!,)"),
+            lazy_regex(rb"(?m)^(?: {2}| {4}|\t)\w++: ?(?:\w++\[)?EmailStr\b(?!,)"),
         ),
         Feature(
             "Jinja2Templates",
             ("fastapi.templating", "starlette.templating"),
             "jinja2",
-            re.compile(rb"(?m)^\w++ ?= ?Jinja2Templates\("),
+            lazy_regex(rb"(?m)^\w++ ?= ?Jinja2Templates\("),
         ),
         Feature(
             "SessionMiddleware",
             ("starlette.middleware.sessions",),
             "itsdangerous",
-            re.compile(rb"SessionMiddleware"),
+            lazy_regex(rb"SessionMiddleware"),
         ),
     )
 }

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from ..model.lazy import lazy_regex
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ..project.project import Project
 from ..project.ranges import allows_major
@@ -29,7 +30,7 @@ COMMONJS_NAMES = ("require", "module", "exports", "__dirname", "__filename")
 # `localStorage` has its methods only with this flag: https://nodejs.org/api/globals.html#localstorage
 STORAGE_FLAG = b"localstorage-file"
 # https://nodejs.org/api/modules.html#built-in-modules
-_BUILT_IN = re.compile(
+_BUILT_IN = lazy_regex(
     r"""(?:assert(?:/strict)?|(?:dns|fs|inspector|readline|timers)(?:/promises)?|path(?:/posix|/win32)?
     |stream(?:/consumers|/promises|/web)?|util(?:/types)?|async_hooks|buffer|child_process|cluster|console
     |constants|crypto|dgram|diagnostics_channel|domain|events|http[2s]?|module|net|os|perf_hooks|process
@@ -38,10 +39,10 @@ _BUILT_IN = re.compile(
 )
 # These packages, and code with this text, can teach Node other ways to find a file:
 # https://nodejs.org/api/module.html#customization-hooks
-HOOK_PACKAGE = re.compile(
+HOOK_PACKAGE = lazy_regex(
     r"(?:node:)?module$|esm$|app-module-path|ts-node|tsx|jiti|pirates|.*(?:regist|alias|require|paths)"
 )
-HOOK_CODE = re.compile(rb"require\.extensions|NODE_PATH|module\.(?:paths|constructor)")
+HOOK_CODE = lazy_regex(rb"require\.extensions|NODE_PATH|module\.(?:paths|constructor)")
 
 LOADER = Loader(
     "node",

@@ -3,9 +3,9 @@
 See https://pip.pypa.io/en/stable/user_guide/#requirements-files.
 """
 
-import re
 from collections.abc import Iterator
 
+from ..model.lazy import lazy_regex
 from ..project.layout import upwards
 from ..project.project import Project
 from ..project.requirements import REQUIREMENTS, Line, all_lines, included, list_text, listings, main_lines
@@ -14,18 +14,18 @@ from .manager import Manager, Rejected
 from .wanted import NotFromIndexError, Wanted, plain
 
 _MAX_LINE = 500
-_OPTIONS = re.compile(r"(?:^| )-")
+_OPTIONS = lazy_regex(r"(?:^| )-")
 # These belong on the command line, or are no options at all. A later pip may come to take any other.
-_BAD_OPTION = re.compile(
+_BAD_OPTION = lazy_regex(
     r"(?:^| )(?:---|-[Uqy]\b|--(?:upgrade|user|no-deps|no-cache-dir|force-reinstall|no-build-isolation)\b)"
 )
 # A path, an address, an archive, or a text with a variable. `// ` starts a comment in JavaScript.
-_ELSEWHERE = re.compile(r"(?!// )(?:\.(?!\.\.)|file:|.*(?:/|\$\{|\.(?:whl|zip|tar|t[bgx]z)))")
-_UNKNOWN_PATH = re.compile(r"://|file:|\$\{|\\|(?:^|[\s=])(?:-[rc])?['\"]?/")
+_ELSEWHERE = lazy_regex(r"(?!// )(?:\.(?!\.\.)|file:|.*(?:/|\$\{|\.(?:whl|zip|tar|t[bgx]z)))")
+_UNKNOWN_PATH = lazy_regex(r"://|file:|\$\{|\\|(?:^|[\s=])(?:-[rc])?['\"]?/")
 # Before 24.1, pip took a bound such as `>=1.*`.
-_OLD_BOUND = re.compile(r"([<>]=?\s*+[\d.]+)\.\*")
+_OLD_BOUND = lazy_regex(r"([<>]=?\s*+[\d.]+)\.\*")
 # These choose among a release's files, and leave the packages and their index as they are.
-_OF_FILES = re.compile(
+_OF_FILES = lazy_regex(
     r"(?:^|\s)--(?:(?:hash|only-binary|trusted-host)[=\s]\s*+\S++|prefer-binary|require-hashes)"
 )
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.project import Project
 from ..project.ranges import mentioned
@@ -21,27 +22,27 @@ from .relocking import Relocking, format_of
 # Where a package is listed twice, pnpm takes the later of these.
 _SECTIONS = ("devDependencies", "dependencies", "optionalDependencies")
 # These two sections are nearly all of the file, so they are searched and not parsed.
-_BULK = re.compile(r"^(packages|snapshots): *+\n((?:[ #][^\n]*+\n?|\n)*+)", re.MULTILINE)
+_BULK = lazy_regex(r"^(packages|snapshots): *+\n((?:[ #][^\n]*+\n?|\n)*+)", re.MULTILINE)
 # An entry's key, and the lines under it. YAML puts `? ` before a very long key.
-_ENTRY = re.compile(
+_ENTRY = lazy_regex(
     r"^  (?:\? )?['\"]?/?([^\s'\"]+?)['\"]?(?::(?: .*)?)?$((?:\n(?:   |  : ).*+|\n$)*+)", re.MULTILINE
 )
 # A line among the entries that is not a key as pnpm writes one.
-_ODD_LINE = re.compile(r"^  (?![\s#?:]|\S++(?<=:)(?: \{\})? *+$)", re.MULTILINE)
-_NEEDS = re.compile(r"^    dependencies:\n((?:      .*+\n?)*+)", re.MULTILINE)
-_NEED = re.compile(r"^ ++['\"]?([^\s'\":]++)['\"]?: ['\"]?([^\s'\"]++)", re.MULTILINE)
-_RELEASE = re.compile(r"\d++\.\d++\.\d")
-_PACKAGE = re.compile(r"^  ['\"]?/?((?:@[\w.-]++/)?[\w.-]++)[@/]\d", re.MULTILINE)
-_HOISTS = re.compile(rb"(?i)shamefully-?hoist|public-?hoist|node-?linker")
+_ODD_LINE = lazy_regex(r"^  (?![\s#?:]|\S++(?<=:)(?: \{\})? *+$)", re.MULTILINE)
+_NEEDS = lazy_regex(r"^    dependencies:\n((?:      .*+\n?)*+)", re.MULTILINE)
+_NEED = lazy_regex(r"^ ++['\"]?([^\s'\":]++)['\"]?: ['\"]?([^\s'\"]++)", re.MULTILINE)
+_RELEASE = lazy_regex(r"\d++\.\d++\.\d")
+_PACKAGE = lazy_regex(r"^  ['\"]?/?((?:@[\w.-]++/)?[\w.-]++)[@/]\d", re.MULTILINE)
+_HOISTS = lazy_regex(rb"(?i)shamefully-?hoist|public-?hoist|node-?linker")
 # Up to pnpm 9, packages with these words in their names are hoisted unasked.
-_HOISTED = re.compile("eslint|prettier")
+_HOISTED = lazy_regex("eslint|prettier")
 _PLACES = '--registry "$REGISTRY" --store-dir "$STORE"'
 # The last release that writes each earlier format of the lock file.
 _RELEASE_OF_FORMAT = {"5.4": "7.33.7", "6.0": "8.15.9", "6.1": "8.15.9"}
-_LATEST = re.compile(rb"^ +'?([\w@/.-]+)'?:\n +specifier: latest\n +version: (\d[\w.+-]*)", re.MULTILINE)
-_HELD = re.compile(rb"specifier: (\S+) \|\| \1$", re.MULTILINE)
-_RESOLUTION = re.compile(rb"resolution: \{integrity: ([^\s,}]++)[^\n]*+")
-_PINNED = re.compile(r"pnpm@(\d{1,3})\.")
+_LATEST = lazy_regex(rb"^ +'?([\w@/.-]+)'?:\n +specifier: latest\n +version: (\d[\w.+-]*)", re.MULTILINE)
+_HELD = lazy_regex(rb"specifier: (\S+) \|\| \1$", re.MULTILINE)
+_RESOLUTION = lazy_regex(rb"resolution: \{integrity: ([^\s,}]++)[^\n]*+")
+_PINNED = lazy_regex(r"pnpm@(\d{1,3})\.")
 
 
 class _Lock(NamedTuple):

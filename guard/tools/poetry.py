@@ -6,11 +6,11 @@ See https://python-poetry.org/docs/basic-usage/#installing-with-poetrylock.
 
 import hashlib
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from ..model.lazy import lazy_regex
 from ..project.project import Project
 from ..project.pyproject import NO_PYPROJECT, PYPROJECT, pyproject, standard_lines
 from ..project.requirements import normalised, requirements_in
@@ -19,13 +19,13 @@ from .manager import Drift, Manager
 from .wanted import NotFromIndexError, Wanted, plain
 
 # The names and hashes of files are nearly all of a lock file.
-_FILES = re.compile(rb'(?m)^    \{file = "[^\n]*+\n')
-_WRITER = re.compile(rb"[^\n]{0,100}Poetry (\d{1,3})\.(\d{1,3})")
+_FILES = lazy_regex(rb'(?m)^    \{file = "[^\n]*+\n')
+_WRITER = lazy_regex(rb"[^\n]{0,100}Poetry (\d{1,3})\.(\d{1,3})")
 _PROJECT_KEYS = ("requires-python", "dependencies", "optional-dependencies")
 _FIRST_KEYS = ("dependencies", "source", "extras", "dev-dependencies")
 _ELSEWHERE = {"git", "url", "path", "file", "source"}
-_CLAUSE = re.compile(r"([<>=!~^]*+)\s*+([^\s,<>=!~^]++)")
-_RELEASE = re.compile(r"\d{1,9}(?:\.\d{1,9})*+")
+_CLAUSE = lazy_regex(r"([<>=!~^]*+)\s*+([^\s,<>=!~^]++)")
+_RELEASE = lazy_regex(r"\d{1,9}(?:\.\d{1,9})*+")
 
 
 def poetry_settings(project: Project) -> dict[str, Any]:

@@ -5,29 +5,30 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import field
 
 from ..model.frozen import frozen
+from ..model.lazy import lazy_regex
 
 UNREAD = "the lock file cannot be read, so its versions would be lost"
 # A log that shows a package or a version that does not exist, or peers that conflict.
-UNRESOLVED = re.compile(
+UNRESOLVED = lazy_regex(
     r"\b(?:ETARGET|E404|ERESOLVE|EOVERRIDE|YN0082|YN0035)\b"
     r"|ERR_PNPM_(?:NO_MATCHING_VERSION|FETCH_404|PEER_DEP|INVALID_DEPENDENCY_NAME)"
     r"|No version matching|, but package exists| - 404$|Couldn't find (?:any versions|package)|: Not found",
     re.MULTILINE,
 )
 # The lines of such a log that say it, without what they start with.
-TELLING = re.compile(
+TELLING = lazy_regex(
     r"\W*+(?:notarget |404 +|error:? |ERR_PNPM_\w+\s+|YN\d+: [│ ]*)?+"
     r"(?!code |.*(?i:\bwarn))(.*(?:[Nn]o matching|No version|[Nn]ot [Ff]ound|404|Couldn't|No candidates"
     r"|Found: |peer\w* \S+@|Override for|an invalid name).*)"
 )
 # A log that shows that the manager has started afresh, without the lock file.
-IGNORED = re.compile(r"Ignoring (?:broken |not compatible )?lockfile", re.IGNORECASE)
+IGNORED = lazy_regex(r"Ignoring (?:broken |not compatible )?lockfile", re.IGNORECASE)
 # In a file of settings, what takes packages from another registry, or lets code choose them.
-REDIRECTS = re.compile(
+REDIRECTS = lazy_regex(
     rb"^[^#;\n]*?(?:://|\$\{?\w*registry|\b(?:hooks|require|import|pnpmfile|plugins|configDependencies)\b)",
     re.MULTILINE | re.IGNORECASE,
 )
-_FORMAT = re.compile(rb"(?:lockfileVersion\"?|__metadata:\s+version): ['\"]?([\d.]+)|yarn lockfile (v1)")
+_FORMAT = lazy_regex(rb"(?:lockfileVersion\"?|__metadata:\s+version): ['\"]?([\d.]+)|yarn lockfile (v1)")
 
 
 @frozen(kw_only=True)

@@ -1,27 +1,28 @@
 """How an App's code comes to open an SQLite database, through each of the usual drivers."""
 
-import re
 from collections.abc import Iterable
+
+from ..model.lazy import lazy_regex
 
 # Every file that opens a database has one of these words.
 MENTIONS = (b"sqlite", b"libsql")
-DRIVERS = re.compile(r"(?:bun|node):sqlite|better-sqlite3|sqlite3?|aiosqlite")
+DRIVERS = lazy_regex(r"(?:bun|node):sqlite|better-sqlite3|sqlite3?|aiosqlite")
 # An App that depends on one of these may keep its data in another kind of database.
-OTHER_DRIVERS = re.compile(
+OTHER_DRIVERS = lazy_regex(
     r"pg|postgres|mysql2?|pymysql|mysqlclient|psycopg.*|asyncpg|@neondatabase/.*|duckdb|mssql"
 )
 # Foreign keys are off until a pragma turns them on, which these drivers do by themselves.
 # https://www.sqlite.org/foreignkeys.html#fk_enable and https://nodejs.org/api/sqlite.html
-KEYS_ON = re.compile(rb"(?i)foreign_keys|better-sqlite3|node:sqlite|libsql")
-KEYS_OFF = re.compile(rb"(?i)foreign_?keys?\w*+\W{1,5}(?:off|0|false|no)\b")
+KEYS_ON = lazy_regex(rb"(?i)foreign_keys|better-sqlite3|node:sqlite|libsql")
+KEYS_OFF = lazy_regex(rb"(?i)foreign_?keys?\w*+\W{1,5}(?:off|0|false|no)\b")
 
 # These packages take a database of any kind by its address, so a file can stand in for a server.
 # https://docs.sqlalchemy.org/en/20/core/engines.html#database-urls
 _TAKES_ANY = {"sqlalchemy", "flask-sqlalchemy", "sqlmodel", "dj-database-url", "django-environ"}
-_ADDRESS_NAME = re.compile(r"(?:\w+_)?(?:DATABASE|DB|POSTGRES|POSTGRESQL|MYSQL|SQLALCHEMY)_(?:\w+_)?UR[LI]")
+_ADDRESS_NAME = lazy_regex(r"(?:\w+_)?(?:DATABASE|DB|POSTGRES|POSTGRESQL|MYSQL|SQLALCHEMY)_(?:\w+_)?UR[LI]")
 STAND_IN = "sqlite:///made-up.db"
 # A log with one of these may tell of a failure that the App's real database would not have.
-OF_DATABASE = re.compile(r"(?i)sqlite|\bsqlalchemy[./]|\bdjango[./]db\b")
+OF_DATABASE = lazy_regex(r"(?i)sqlite|\bsqlalchemy[./]|\bdjango[./]db\b")
 
 # This is a call that opens a database, up to where the path begins.
 OPENS = (

@@ -1,7 +1,6 @@
 """The libraries through which an App reads its variables, and what may set those besides its Secrets."""
 
-import re
-
+from ..model.lazy import lazy_regex
 from .calls import Effect, KnownCall
 
 CALLS = (
@@ -17,7 +16,7 @@ CALLS = (
     KnownCall(r"sqlalchemy\.create_engine", Effect.NEEDS_ARGUMENT),
 )
 # This is the origin of a schema's field that must be given. https://zod.dev/api#strings
-REQUIRED_FIELD = re.compile(
+REQUIRED_FIELD = lazy_regex(
     r"zod(?:\.z)?\.(?:string|url|email)\(\)(?:\.(?:min|max|url|email|length|startsWith|trim)\(\))*"
 )
 # A class with this base takes its fields from variables.
@@ -25,11 +24,11 @@ REQUIRED_FIELD = re.compile(
 SETTINGS_BASE = "pydantic_settings.BaseSettings"
 
 # The platform, the container, a runtime or a package manager may set these.
-PROVIDED = re.compile(
+PROVIDED = lazy_regex(
     r"(?i)BASEMODO_.*|(?:NODE|BUN|NPM|YARN|PNPM|PYTHON|UV|VIRTUAL|LC)_?\w*"
     r"|PATH|HOME|HOSTNAME|USER|PWD|LANG|TZ|CI|TERM|SHELL|TMPDIR|SERVER_SOFTWARE"
 )
 # A library may load variables from one of these files.
-ENV_FILE = re.compile(
+ENV_FILE = lazy_regex(
     r"(?<![^/])(?:\.(?:flask)?env(?:\.(?!example|sample|template|dist)[^/]*)?|[^/]+\.env|settings\.ini)\Z"
 )

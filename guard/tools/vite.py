@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from ..model.lazy import lazy_regex
 from ..project.layout import join
 from ..project.project import Project
 from ..project.shell import Step
@@ -12,20 +13,20 @@ from .framework import CODE, Build, Convention, Framework, Listens, Program, Res
 from .loader import BUNDLED_FORMS, Loader, MissingExport, Rejects
 from .recipe import Recipe
 
-_OWN_TRANSFORM = re.compile(
+_OWN_TRANSFORM = lazy_regex(
     rb"(?i)loader|babel|flow|jsx|swc|preact|solid|esbuild|oxc|include|transform|moduleTypes"
 )
-_OTHER_PLUGIN = re.compile(
+_OTHER_PLUGIN = lazy_regex(
     rb"""\b(?:from|require\()\s*+["'](?!vite["'/]|vitest|node:|(?:path|url|fs)["']|@vitejs/|@tailwindcss/)"""
     rb"""[^"'\n]*+["']"""
 )
 # A configuration that imports only these, and has none of these settings, resolves imports as Vite does:
 # https://vite.dev/guide/api-plugin#universal-hooks
-_PLAIN_IMPORT = re.compile(
+_PLAIN_IMPORT = lazy_regex(
     r"(?:vite|vitest/config|node:.*|path|url|fs|@vitejs/plugin-(?:react|vue)(?:-swc|-jsx)?|@tailwindcss/vite"
     r"|tailwindcss|autoprefixer|vite-plugin-vue-devtools)"
 )
-_OWN_RESOLUTION = re.compile(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
+_OWN_RESOLUTION = lazy_regex(rb"tsconfigPaths|resolveId|external|onwarn|onLog")
 
 
 def _may_transform(config: bytes) -> bool:

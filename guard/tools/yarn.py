@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ..model.lazy import lazy_regex
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, PackageJson, package_json
 from ..project.project import Project
 from ..project.ranges import is_range, mentioned, misses
@@ -18,8 +19,8 @@ from .fetching import BERRY_SETTINGS, STORE, Fetching, Read
 from .manager import Drift, Manager
 from .relocking import Relocking
 
-_BERRY_RELEASE = re.compile(r"yarn[@-]([2-9]\.\d{1,4}\.\d{1,4}(?:-rc\.\d{1,4})?)")
-_BERRY_FORMAT = re.compile(r"^__metadata:\s++version: (\d++)", re.MULTILINE)
+_BERRY_RELEASE = lazy_regex(r"yarn[@-]([2-9]\.\d{1,4}\.\d{1,4}(?:-rc\.\d{1,4})?)")
+_BERRY_FORMAT = lazy_regex(r"^__metadata:\s++version: (\d++)", re.MULTILINE)
 # Berry runs an `exec:` package's generator even when scripts are off, so a fetch takes away its way to start
 # a program. The lock file may change there, as a local package without its scripts has another hash.
 _BERRY = (
@@ -37,10 +38,10 @@ _RESOLVING = (
 _BERRY_OF_FORMAT = {"5": "3.1.1", "6": "3.8.7", "8": "4.13.0", "9": "4.14.1", "10": "4.19.0"}
 _PLACES = '--non-interactive --registry "$REGISTRY" --cache-folder "$STORE"'
 # An entry is a line of `name@range` patterns and the indented lines below it. YAML marks a long key with `?`.
-_ENTRY = re.compile(r"^(?:\? )?([^\s#:][^\n]*+)\n((?:[ :][^\n]*+\n?)*+)", re.MULTILINE)
-_VERSION = re.compile(r'^[ :] version:? "?([^\s"]++)', re.MULTILINE)
+_ENTRY = lazy_regex(r"^(?:\? )?([^\s#:][^\n]*+)\n((?:[ :][^\n]*+\n?)*+)", re.MULTILINE)
+_VERSION = lazy_regex(r'^[ :] version:? "?([^\s"]++)', re.MULTILINE)
 _VERSION_OF = r'^"?NAME@.*\n  version:? "?([^\s"]+)'
-_MEMBER = re.compile(r'^[ :] resolution: "[^\s"][^\s"@]*+@workspace:([^"\n]*+)', re.MULTILINE)
+_MEMBER = lazy_regex(r'^[ :] resolution: "[^\s"][^\s"@]*+@workspace:([^"\n]*+)', re.MULTILINE)
 
 
 class _Lock(NamedTuple):

@@ -11,7 +11,7 @@ from guard.syntax.work import LOAD, spend
 
 _PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt")
 # One that stands for code is short, which also bounds the work of the patterns below.
-_COMMENT = re.compile(
+_COMMENT = lazy_regex(
     rb"(?:^|(?<=[\s{(\[,;>\xbf]))(?://|/\*|#|<!--|--(?= )|(?=\.\.\. ))([^\r\n]{0,160}+)(?![^\r\n])[\r\n]?"
 )
 _CODE = (
@@ -22,7 +22,7 @@ _CODE = (
 _OLD = r"(?:rest|remainder|remaining|existing|previous|original|other|everything\ else)"
 _SAME = r"(?:unchanged|unmodified|untouched|omitted|the\ same|as\ before|as[ -]is|as\ it\ was)"
 # Each pattern below takes one of these, and looking for them costs a small part of what the patterns do.
-_CUE = re.compile(rf"{_OLD}|{_SAME}|same|no changes|brevity")
+_CUE = lazy_regex(rf"{_OLD}|{_SAME}|same|no changes|brevity")
 _ELISION = lazy_regex(
     rf"""
     \b(?:{_OLD}\b.{{0,60}} | {_CODE}\ (?:(?:is|are|remains?|stays?)\ )?)\b{_SAME}
@@ -40,7 +40,7 @@ _ELISION = lazy_regex(
 )
 # Without one of these, a comment may be the heading of the code under it.
 _STANDS_IN = lazy_regex(rf"\.\.\.|{_SAME}|\b(?:same|keep|here|continues|no changes|brevity)\b")
-_NEXT_CODE = re.compile(rb"\n?[ \t]*+((?:[\w@.$]|<\w)[^\r\n]*+)")
+_NEXT_CODE = lazy_regex(rb"\n?[ \t]*+((?:[\w@.$]|<\w)[^\r\n]*+)")
 
 ELIDED_CODE = Code(
     "elided_code",

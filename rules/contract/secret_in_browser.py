@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from guard import Code, Codebase, Finding, Source, is_test
 from guard.contract.file_rule import FileRule, FileScope
+from guard.model.lazy import lazy_regex
 from guard.tools.table import FRAMEWORKS
 
 SECRET_IN_BROWSER = Code(
@@ -23,19 +24,19 @@ SECRET_IN_BROWSER = Code(
 )
 
 _PREFIXES = sorted({each.public_prefix.encode() for each in FRAMEWORKS if each.public_prefix})
-_VARIABLE = re.compile(rb"\b(?:%b)([A-Z0-9_]{1,100})\b" % b"|".join(_PREFIXES))
-_COMMENT = re.compile(rb"(?m)(?:^|[ \t])//.*|^[ \t]*+/?\*.*")
+_VARIABLE = lazy_regex(rb"\b(?:%b)([A-Z0-9_]{1,100})\b" % b"|".join(_PREFIXES))
+_COMMENT = lazy_regex(rb"(?m)(?:^|[ \t])//.*|^[ \t]*+/?\*.*")
 # These providers issue no key that is meant for browsers.
 _PROVIDERS = (
     "OPEN_?AI|ANTHROPIC|CLAUDE|GEMINI|GROQ|MISTRAL|OPEN_?ROUTER|DEEPSEEK|XAI|REPLICATE|ELEVEN_?LABS|PERPLEXITY|COHERE"
     "|HUGGING_?FACE|RESEND|SENDGRID|MAILGUN|TWILIO|GITHUB|NOTION|AIRTABLE|SLACK"
 )
-_SURELY_SECRET = re.compile(
+_SURELY_SECRET = lazy_regex(
     rf"(?:\w*_)?(?:(?:{_PROVIDERS})(?:_(?:API|SECRET|AUTH|ACCESS|BOT))*_(?:KEY|TOKEN|SECRET|APIKEY)"
     r"|SERVICE_ROLE(?:_KEY|_SECRET)?|SUPABASE_SERVICE_KEY|SECRET_ACCESS_KEY|(?:TELEGRAM|DISCORD)_BOT_TOKEN"
     r"|(?:STRIPE|CLERK|SUPABASE|AWS|PAYSTACK|RAZORPAY|CLOUDINARY)(?:_API|_KEY|_WEBHOOK)?_SECRET(?:_KEY)?)"
 )
-_MAYBE_SECRET = re.compile(
+_MAYBE_SECRET = lazy_regex(
     r"(?:\w*_)?(?:(?:SECRET|PRIVATE|SERVICE|SIGNING)(?:_\w+)?_KEY|SECRET|PASSWORD"
     rf"|(?:{_PROVIDERS}|ADMIN|BOT)(?:_[A-Z]+)?_(?:KEY|TOKEN))|DATABASE_URL"
 )

@@ -2,6 +2,7 @@
 
 import re
 
+from ...model.lazy import lazy_regex
 from .sql import COMMENT_OR_CODE, blanked
 
 STRING = (
@@ -9,10 +10,10 @@ STRING = (
     rb"'''(?s:.*?)(?:'''|\Z)|"
     rb""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?|`[^`]*+`?"""
 )
-_WITH_HASHES = re.compile(rb"(?P<comment>#[^\n]*+)|%b" % STRING)
-_WITH_SLASHES = re.compile(rb"(?P<comment>//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))|%b" % STRING)
+_WITH_HASHES = lazy_regex(rb"(?P<comment>#[^\n]*+)|%b" % STRING)
+_WITH_SLASHES = lazy_regex(rb"(?P<comment>//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z))|%b" % STRING)
 # The reason has a word in it, and is not the blank of our own advice.
-_AGREED = re.compile(rb"(?i:data loss agreed):[^\w\r\n\x80-\xff]*+(?!REASON\b)[\w\x80-\xff]")
+_AGREED = lazy_regex(rb"(?i:data loss agreed):[^\w\r\n\x80-\xff]*+(?!REASON\b)[\w\x80-\xff]")
 
 
 def _tokens(path: str) -> re.Pattern[bytes]:

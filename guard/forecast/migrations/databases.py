@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...project.project import holding
 from ...project.roles import is_test
 from ...syntax.work import LOAD, spend
@@ -16,27 +17,27 @@ from .comments import STRING, agreements, lines_beside, without_comments
 from .files import has_other_database
 
 # The last alternative passes over any other string.
-_OPENS = re.compile(rb"(?P<call>%b)|(?P<setting>%b)|%b" % (sqlite.OPENS, sqlite.NAMES_FILE, STRING))
+_OPENS = lazy_regex(rb"(?P<call>%b)|(?P<setting>%b)|%b" % (sqlite.OPENS, sqlite.NAMES_FILE, STRING))
 _BESIDE_CODE = (
     rb"(?:__dirname|import\.meta\.dir(?:name)?|process\.cwd\(\)|os\.getcwd\(\)|BASE_DIR"
     rb"|os\.path\.dirname\(__file__\)|Path\(__file__\)(?:\.resolve\(\)|\.parent)++)"
 )
-_PATH = re.compile(
+_PATH = lazy_regex(
     rb"""(?P<fallback>process\.env\.\w++\s*+(?:\|\||\?\?)\s*+|os\.(?:getenv|environ\.get)\(["']\w++["'],\s*+)?"""
     rb"(?:(?:(?:os\.)?path\.)?(?:join|resolve)\(|Path\((?!_))?(?:(?P<folder>%b)\s*+[,/]\s*+)?"
     rb"""["'`](?:sqlite(?:\+\w++)?:///|file:)?(?P<name>[\w./-]++)["'`](?![ \t]*+(?:[+%%/.]|if\b|\)\s*+/))"""
     rb"""(?P<more>(?:,\s*+["'][\w./-]++["'](?=\s*+[,)]))*+)""" % _BESIDE_CODE
 )
-_VARIABLE = re.compile(rb"(?:str\()?(\w++)\s*+[,)]")
-_READ_ONLY = re.compile(rb"(?i)[^\n]{0,200}?readonly:\s*+true")
+_VARIABLE = lazy_regex(rb"(?:str\()?(\w++)\s*+[,)]")
+_READ_ONLY = lazy_regex(rb"(?i)[^\n]{0,200}?readonly:\s*+true")
 # With any of these, the Deploy may open another file than the one that is written out.
-_MAY_DIFFER = re.compile(
+_MAY_DIFFER = lazy_regex(
     rb"""BASEMODO_D|\bchdir\(|NODE_ENV|dj_database_url|\benv(?:iron)?(?:\.get|\.db)?[.(\[]["']?\w*?(?:DATABASE|DB)"""
     rb"""|\bgetenv\(["']\w*?(?:DATABASE|DB)"""
 )
 # Any other name may be a folder, or no file at all, and one that climbs may lead to the disk.
-_PLAIN_FILE = re.compile(r"(?!.*\.\./data/).*\.(?:db3?|sqlite3?)")
-_MAIN = re.compile(rb"(?m)^if __name__ ==")
+_PLAIN_FILE = lazy_regex(r"(?!.*\.\./data/).*\.(?:db3?|sqlite3?)")
+_MAIN = lazy_regex(rb"(?m)^if __name__ ==")
 
 
 class Database(NamedTuple):

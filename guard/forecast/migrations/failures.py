@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...tools import sqlite
 from ...tools.migrators import MAKES_TABLES
 from ..deploy.loading import loading_of
@@ -28,7 +29,7 @@ _MAX_STATEMENTS = 2000
 # The first is processor time. The second is by the clock, for a child that never comes to run.
 _SECONDS, _LONGEST_WAIT = 0.6, 20
 # Any other error, such as a missing function or a limit that is reached, may be this sandbox's own.
-_SURE = re.compile(
+_SURE = lazy_regex(
     r"near .*syntax error|incomplete input|unrecognized token|no such (?:table|column|index|view|trigger)"
     r"|duplicate column name|(?:table|index|view|trigger) .* already exists|there is already|Cannot add a"
     r"|table .* has (?:no column|more than one|\d+ columns)|\d+ values for|AUTOINCREMENT is only"
@@ -38,17 +39,17 @@ _SURE = re.compile(
     re.DOTALL,
 )
 # The App's SQLite may be newer than the guard's, and know these.
-_NEWER = re.compile(
+_NEWER = lazy_regex(
     r"(?is)\bALTER\s++TABLE\s++\S++\s++(?:ALTER\b(?!.*\b(?:TYPE|DEFAULT)\b)|(?:ADD|DROP)\s++(?:CONSTRAINT|CHECK)\b"
     r"(?!.*\b(?:FOREIGN|UNIQUE|PRIMARY)\b))|\b\d++_\d|\b(?:group_concat|string_agg|json\w++)\s*+\("
 )
 _TRANSACTION_WORDS = ("BEGIN", "COMMIT", "END", "ROLLBACK", "SAVEPOINT", "RELEASE")
 # The standard App's runner has this pattern for its files' names, and throws on any other.
-_STANDARD_NAMES = re.compile(rb"/\^\(?\\d\{4\}\)?_\(?\[\\w-\]\+\)?\\\.sql\$/")
-_STANDARD_NAME = re.compile(r"\d{4}_[\w-]+\.sql", re.ASCII)
-_TRANSACTION = re.compile(rf"(?i)({'|'.join(_TRANSACTION_WORDS)})\b")
-_HARMLESS = re.compile(r"(?i)VACUUM\s*+;?\s*+\Z|ANALYZE\b")
-_NO_TRANSACTION = re.compile(r"(?i)VACUUM\b|PRAGMA\s++synchronous\s*+[=(]")
+_STANDARD_NAMES = lazy_regex(rb"/\^\(?\\d\{4\}\)?_\(?\[\\w-\]\+\)?\\\.sql\$/")
+_STANDARD_NAME = lazy_regex(r"\d{4}_[\w-]+\.sql", re.ASCII)
+_TRANSACTION = lazy_regex(rf"(?i)({'|'.join(_TRANSACTION_WORDS)})\b")
+_HARMLESS = lazy_regex(r"(?i)VACUUM\s*+;?\s*+\Z|ANALYZE\b")
+_NO_TRANSACTION = lazy_regex(r"(?i)VACUUM\b|PRAGMA\s++synchronous\s*+[=(]")
 _MAX_PROBINGS = 5
 
 

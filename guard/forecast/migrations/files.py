@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...project.roles import is_test
 from ...syntax.work import LOAD, spend
 from ...tools import migrators, sqlite
@@ -14,20 +15,20 @@ from ..deploy.recipe import recipe_of
 from .comments import without_comments
 
 _FOLDER = "|".join(("migrations?", "migrate", *migrators.FOLDERS))
-_MIGRATION = re.compile(
+_MIGRATION = lazy_regex(
     rf"(?i)(?:[^/]+/)*?(?:{_FOLDER})/(?:versions/\w[^/]*\.py|V?\d[^/]*(?:\.(?:sql|py|[cm]?[jt]s|rb)|/[^/]+\.sql))"
     rf"|(?:[^/]+/)*{migrators.ALEMBIC}/versions/[^/]+\.py"
 )
-_UP_TO_FOLDER = re.compile(rf"(?i).*(?<![^/])(?:{_FOLDER}|{migrators.ALEMBIC})(?=/)")
-_MAY_BE_MIGRATION = re.compile("|".join(("migrat", migrators.ALEMBIC, *migrators.FOLDERS)))
+_UP_TO_FOLDER = lazy_regex(rf"(?i).*(?<![^/])(?:{_FOLDER}|{migrators.ALEMBIC})(?=/)")
+_MAY_BE_MIGRATION = lazy_regex("|".join(("migrat", migrators.ALEMBIC, *migrators.FOLDERS)))
 _FIXTURES = frozenset(("test", "tests", "fixtures", "node_modules"))
-_NUMBERED = re.compile(r"(\d{1,18})[^/]*\.sql")
-_DOWN = re.compile(r"(?i)[._/-](?:down|undo|rollback|revert)\.sql\Z")
-_DOWN_PART = re.compile(
+_NUMBERED = lazy_regex(r"(\d{1,18})[^/]*\.sql")
+_DOWN = lazy_regex(r"(?i)[._/-](?:down|undo|rollback|revert)\.sql\Z")
+_DOWN_PART = lazy_regex(
     rb"(?im)^[ \t]*+--[ \t]*+(?:\+\w++[ \t]++|migrate:)?down(?: transaction:\w++)?[ \t\r]*+$"
 )
-_WRAPS = re.compile(rb"""\.transaction\(|["'`]BEGIN\b""")
-_CREATED = re.compile(rb"""(?i)create\s++table\s++(?:if\s++not\s++exists\s++)?["'`]?+(\w++)""")
+_WRAPS = lazy_regex(rb"""\.transaction\(|["'`]BEGIN\b""")
+_CREATED = lazy_regex(rb"""(?i)create\s++table\s++(?:if\s++not\s++exists\s++)?["'`]?+(\w++)""")
 
 
 class Runner(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from functools import cache, partial
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...project.roles import is_test
 from ...syntax.work import LOAD, PARSE, spend
 from ...tools import migrators, sqlite
@@ -13,16 +14,16 @@ from .failures import MAX_BYTES
 from .files import has_other_database, in_order, is_made_outside, place_of, runners, up_part
 from .schema import Loss, Removal, Schema
 
-_REMOVES = re.compile(rb"(?i)drop|(?<!on )delete(?!d)|truncate|remove_?(?:field|column)")
-_KEYS_OFF = re.compile(rb"(?i)foreign_keys\s*+[=(]\s*+['\"]?(?:off|0|false|no)\b")
-_BEGINS = re.compile(rb"(?im)^[ \t]*+begin(?: \w++){0,2};")
+_REMOVES = lazy_regex(rb"(?i)drop|(?<!on )delete(?!d)|truncate|remove_?(?:field|column)")
+_KEYS_OFF = lazy_regex(rb"(?i)foreign_keys\s*+[=(]\s*+['\"]?(?:off|0|false|no)\b")
+_BEGINS = lazy_regex(rb"(?im)^[ \t]*+begin(?: \w++){0,2};")
 
-_UNDO = re.compile(
+_UNDO = lazy_regex(
     rb"(?s)(?:\bdef down(?:grade)?\b|\bfunction down\b|\bdown\s*+[=(:]).*?"
     rb"(?=\bdef up(?:grade)?\b|\bfunction up\b|\bup\s*+[=(:]|\Z)"
 )
 _NAME = rb"""\\?["`]?+(?:\w++["`]?\.["`]?)?(\w++)"""
-_IN_CODE = re.compile(
+_IN_CODE = lazy_regex(
     rb"(?i)\b(?:%b|(?P<column>%b))"
     rb"""\((?:[^)"']{0,80}+["']\w++["']\s*+,(?=[^)"'=]{0,80}+(?:name=)?["']))?[^)"']{0,80}+["'](\w++)["']"""
     rb"""|\b(?:%b)\(\s*+(?:text\(|sql=?)?["'`]{1,3}\s*+(?:drop\s++table\s++(?:if\s++exists\s++)?%b"""
@@ -30,7 +31,7 @@ _IN_CODE = re.compile(
     rb"""|(?P<rows>delete\s++from|truncate(?:\s++table)?)\s++%b(?=["'`;\s]++\)))|%b"""
     % (migrators.DROPS_TABLE, migrators.DROPS_COLUMN, migrators.RUNS_SQL, _NAME, _NAME, _NAME, STRING)
 )
-_MAY_COPY = re.compile(rb"(?i)%b|insert\s++into|\bupdate\b[^;]{0,200}?\bset\b|rename" % migrators.RUNS_CODE)
+_MAY_COPY = lazy_regex(rb"(?i)%b|insert\s++into|\bupdate\b[^;]{0,200}?\bset\b|rename" % migrators.RUNS_CODE)
 
 
 def losses(

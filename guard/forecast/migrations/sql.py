@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from ...model.lazy import lazy_regex
 from ...text.encoding import blank_bom
 
 NAME = r"""["']?+[\w.]++"""
@@ -18,17 +19,17 @@ _QUOTED = (
     rb"""|(?P<quoted>"[^"]*+"?|`[^`]*+`?|\[[\w -]++\])"""
 )
 # Each of these two takes in a long stretch at once. The bound on it keeps the matcher's memory small.
-COMMENT_OR_CODE = re.compile(
+COMMENT_OR_CODE = lazy_regex(
     rb"""(?s)(?P<comment>--[^\n]*+|/\*.*?(?:\*/|\Z))"""
     rb"""|(?:[^-/$'"`\[]++|%b|-(?!-)|/(?!\*)|[$\[]){1,100}""" % _QUOTED
 )
-_SEMICOLON = re.compile(rb"""(?s)(?:[^;$'"`\[]++|%b|[$\[]){0,100}(?P<end>;)?""" % _QUOTED)
-_TOKEN = re.compile(rb"(?s)(?:[Ee](?='))?(?:%b)|[\w\x80-\xff]++|[^\s;]" % _QUOTED)
-_ROUTINE = re.compile(
+_SEMICOLON = lazy_regex(rb"""(?s)(?:[^;$'"`\[]++|%b|[$\[]){0,100}(?P<end>;)?""" % _QUOTED)
+_TOKEN = lazy_regex(rb"(?s)(?:[Ee](?='))?(?:%b)|[\w\x80-\xff]++|[^\s;]" % _QUOTED)
+_ROUTINE = lazy_regex(
     rb"(?i)create\s++(?:(?!(?:table|view|index)\b)\w++\s++){0,2}(?:trigger|function|procedure)\b"
 )
-_DEFAULT_SCHEMA = re.compile(r'(?i)(?<= )"?(?:main|public|temp)\.')
-_IN_BLOCK = re.compile(r"(?i)(?<![^ ])(?:(?:alter|drop) table|delete from|truncate) .*")
+_DEFAULT_SCHEMA = lazy_regex(r'(?i)(?<= )"?(?:main|public|temp)\.')
+_IN_BLOCK = lazy_regex(r"(?i)(?<![^ ])(?:(?:alter|drop) table|delete from|truncate) .*")
 
 
 class Statement(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...imports.graph import Graph
-from ...model.lazy import lazy
+from ...model.lazy import lazy, lazy_regex
 from ...project.roles import is_test
 from ...syntax.names import NameFault
 from ...syntax.work import LOAD, spend
@@ -20,12 +20,12 @@ from .clues import HOOK
 
 _MODULES = (".js", ".jsx", ".mjs", ".ts", ".tsx", ".mts")
 _PAGES = (".html", ".htm")
-_SCRIPT_TAG = re.compile(rb"<script\b([^<>]{0,2000}+)", re.IGNORECASE)
-_OWN_MODULE = re.compile(rb"(?s)(?!.*//).*\btype\W{1,4}module")
-_ADDS_SCRIPT = re.compile(rb"""createElement\(\W?script|importScripts\(|\b(?:load|use|get)Script\(""")
-_ADDRESS = re.compile(rb"""//[\w-]++\.[^\s"'`]++""")
-_IS_MODULE = re.compile(rb"^(?:import|export)\b", re.MULTILINE)
-_PACKAGE_WORD = re.compile(r"""['"]@?(\w++)""")
+_SCRIPT_TAG = lazy_regex(rb"<script\b([^<>]{0,2000}+)", re.IGNORECASE)
+_OWN_MODULE = lazy_regex(rb"(?s)(?!.*//).*\btype\W{1,4}module")
+_ADDS_SCRIPT = lazy_regex(rb"""createElement\(\W?script|importScripts\(|\b(?:load|use|get)Script\(""")
+_ADDRESS = lazy_regex(rb"""//[\w-]++\.[^\s"'`]++""")
+_IS_MODULE = lazy_regex(rb"^(?:import|export)\b", re.MULTILINE)
+_PACKAGE_WORD = lazy_regex(r"""['"]@?(\w++)""")
 
 
 class Browser:

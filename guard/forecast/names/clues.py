@@ -4,17 +4,18 @@ import posixpath
 import re
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...syntax.names import NameFault
 from ...syntax.work import LOAD, spend
 from ..deploy.loading import loading_of
 
-_IMPORT = re.compile(
+_IMPORT = lazy_regex(
     rb"^from [\w.]++ import (?:\([^()]*+\)|[^\n#]*+)|^import [^;'\"]{1,500}? from ['\"][^'\"\n]*+['\"]"
     rb"|^import [\w., ]++\r?$|^(?:const|let|var) [^=;]{1,500}+= require\([^()\n]*+\)",
     re.MULTILINE,
 )
-_SPECIFIER = re.compile(r"""^from \S+|['"].*""")
-HOOK = re.compile("use[A-Z]")
+_SPECIFIER = lazy_regex(r"""^from \S+|['"].*""")
+HOOK = lazy_regex("use[A-Z]")
 
 
 def with_clue(code: Graph, base: Graph, fault: NameFault) -> NameFault:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...syntax.javascript.uses import WORD
 from ...syntax.names import MAX_FAULTS, NameFault
 from ...syntax.python.binder import BUILTINS, makes_names
@@ -20,16 +21,16 @@ _GETTEXT = ("_", "gettext", "ngettext", "pgettext", "npgettext")
 _GLOBAL = rb"\b(?:global|globalThis|window|self)\b(?: as \w++\))?"
 # Each of these gives a name to every script: a global's member, a declaration, a linter's comment, and an
 # assignment outside strict mode.
-_SUPPLIES = re.compile(
+_SUPPLIES = lazy_regex(
     _GLOBAL + rb"""(?:\.|\[["']|, ?["'])([\w$]++)(?:["']\]?)?\s*+(?:(?:\?\?|\|\|)?=(?!=)|,)"""
     rb"|\bdeclare\s++(?:var|let|const|function|class)\s++([\w$]++)"
     rb"|/\*\s*+globals?\s([^*]*+)|^([\w$]++) ?=(?![=>])",
     re.MULTILINE,
 )
-_SUPPLIES_ANY = re.compile(
+_SUPPLIES_ANY = lazy_regex(
     rb"""Object\.assign\(global|\bglobal(?:This)?\[[^"'\]]{1,80}\] ?=[^=]|GlobalRegistrator"""
 )
-_CONFIG = re.compile(r".*(?:\.config\.\w+|bunfig\.toml|package\.json)")
+_CONFIG = lazy_regex(r".*(?:\.config\.\w+|bunfig\.toml|package\.json)")
 
 
 def name_faults(code: Graph, base: Graph, touched: Collection[str], with_loaded: bool) -> list[NameFault]:

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...model.lazy import lazy_regex
 from ...syntax.javascript import terms as from_javascript
 from ...syntax.language import Language
 from ...syntax.program import UNKNOWN, Term
@@ -21,11 +22,11 @@ from .walker import Mode, Walker
 
 _DEFAULT_EXPORT = ServesByOptions("hostname")
 # Only a file with one of these words can need a variable or start a server by itself.
-_MATTERS = re.compile(rb"(?i)env|settings|config|listen|serve|\.run\(")
-_SETS = re.compile(
+_MATTERS = lazy_regex(rb"(?i)env|settings|config|listen|serve|\.run\(")
+_SETS = lazy_regex(
     rb"""(?:\benv\.|\benv(?:iron)?\[["'])(\w++)(?:["']\])?\s*+(?:\|\||\?\?)?=(?!=)|\b(?:setdefault|putenv)\(\s*+["'](\w++)"""
 )
-_SETS_ANY = re.compile(
+_SETS_ANY = lazy_regex(
     rb"environ\.(?:update|setdefault)\(\s*+[^\"'\s]|assign\(\s*+process\.env|\benv(?:iron)?\[\w++\]\s*+[|?]*+=(?!=)"
 )
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ...model.lazy import lazy_regex
 from ..grammar import text
 from ..names import Exports, Usage
 from .uses import mentions
@@ -15,11 +16,11 @@ _MAX_DEPTH = 30
 _FUNCTIONS = ("function_expression", "arrow_function", "function_declaration")
 _OF_OBJECTS = ("constructor", "hasOwnProperty", "toString", "valueOf")
 _OF_FUNCTIONS = ("name", "length", "call", "apply", "bind", "prototype")
-_PASSES_ON = re.compile(
+_PASSES_ON = lazy_regex(
     rb"(?:exports\s*+=|\.\.\.)\s*+require\b|__export|Object\.keys\(|defineProperty|exports\["
 )
-_MEMBER = re.compile(rb"exports\s*+\.\s*+([\w$\x80-\xff]++)")
-_ROUTE = re.compile(rb"(?:app|\w*[rR]outer)\.(?:use\(|(?:get|post|put|patch|delete|all)\(\s*+['\"]/)")
+_MEMBER = lazy_regex(rb"exports\s*+\.\s*+([\w$\x80-\xff]++)")
+_ROUTE = lazy_regex(rb"(?:app|\w*[rR]outer)\.(?:use\(|(?:get|post|put|patch|delete|all)\(\s*+['\"]/)")
 _ALWAYS_RUN = (
     *("expression_statement", "lexical_declaration", "variable_declaration", "variable_declarator"),
     *("call_expression", "new_expression", "member_expression", "arguments", "await_expression"),

@@ -6,31 +6,32 @@ It knows no grammar, so it does not lag the language as the parser does.
 import re
 from contextlib import suppress
 
+from ...model.lazy import lazy_regex
 from ..brackets import Brackets, BrokenError
 from ..reading import SyntaxFault
 from ..work import LOAD, PARSE, spend
 from .slips import slip_at, slip_in_tag
 
 _COMMENT = rb"(?://|<!--)[^\r\n]*+|/\*.*?\*/"
-_TOKEN = re.compile(
+_TOKEN = lazy_regex(
     rb"(?:\s|\xc2\xa0|\xef\xbb\xbf|\A(?:\xef\xbb\xbf)?#![^\r\n]*+|" + _COMMENT + rb")*+"
     rb"(?:(?P<word>[\w$#\x80-\xff]++(?:(?<=\d)\.(?![.a-zA-Z_$]))?)"
     rb"""|(?P<string>"(?:[^"\\\r\n]|\\\r\n|\\.)*+"|'(?:[^'\\\r\n]|\\\r\n|\\.)*+')"""
     rb"|(?P<mark>/\*|\+\+|--|<<|=>|\.\.\.|.))?",
     re.DOTALL,
 )
-_SHORT_STRING = re.compile(rb"""(["'])[^"'\r\n]*+\1""")
-_REGEX = re.compile(rb"/(?:[^/\\\[\r\n]|\\.|\[(?:[^\]\\\r\n]|\\.)*+\])++/")
-_TEMPLATE = re.compile(rb"(?:[^`\\$]|\\.|\$(?!\{))*+(`|\$\{)", re.DOTALL)
-_IN_TAG = re.compile(
+_SHORT_STRING = lazy_regex(rb"""(["'])[^"'\r\n]*+\1""")
+_REGEX = lazy_regex(rb"/(?:[^/\\\[\r\n]|\\.|\[(?:[^\]\\\r\n]|\\.)*+\])++/")
+_TEMPLATE = lazy_regex(rb"(?:[^`\\$]|\\.|\$(?!\{))*+(`|\$\{)", re.DOTALL)
+_IN_TAG = lazy_regex(
     rb'(?:"[^"]*+"|\'[^\']*+\'|' + _COMMENT + rb"|=>|/(?![>*])|[^\"'{}<>/])*+(/>|[{}<>])", re.DOTALL
 )
-_IN_ELEMENT = re.compile(rb"[^{<]*+(\{|<\s*/(?![/*])[^<>]*+>|<)")
-_TAG = re.compile(rb"<\s*(?:>|/[/*]|([\w$.\x80-\xff-]++)\s*+(,|=|:\s|extends\s+[^\s=>/]|>\s*\()?)")
-_CLOSING_TAG = re.compile(rb"</\s*([\w$.-]++)")
-_TAG_NAME = re.compile(rb"<\s*+/?\s*+([\w$.:\x80-\xff-]*+)(\s++[\w-]++=[\"'{])?")
-_STRAY_TAG = re.compile(rb"</[\w$.-]*+>")
-_NEXT_TAG = re.compile(rb"\s*+(<)[A-Za-z>]")
+_IN_ELEMENT = lazy_regex(rb"[^{<]*+(\{|<\s*/(?![/*])[^<>]*+>|<)")
+_TAG = lazy_regex(rb"<\s*(?:>|/[/*]|([\w$.\x80-\xff-]++)\s*+(,|=|:\s|extends\s+[^\s=>/]|>\s*\()?)")
+_CLOSING_TAG = lazy_regex(rb"</\s*([\w$.-]++)")
+_TAG_NAME = lazy_regex(rb"<\s*+/?\s*+([\w$.:\x80-\xff-]*+)(\s++[\w-]++=[\"'{])?")
+_STRAY_TAG = lazy_regex(rb"</[\w$.-]*+>")
+_NEXT_TAG = lazy_regex(rb"\s*+(<)[A-Za-z>]")
 # These are the names of no type. The empty one is a fragment's.
 _USUAL_TAGS = frozenset([b"", *b"br div hr img input li p span".split()])
 

@@ -7,31 +7,32 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ...model.lazy import lazy_regex
 from ..language import Language
 from ..names import PlainNames, Taken
 
 _NAME = rb"[\w$\x80-\xff]++"
-_COMMENT = re.compile(rb"/\*.*?(?:\*/|\Z)|//[^\n]*+", re.DOTALL)
-_STATEMENT = re.compile(
+_COMMENT = lazy_regex(rb"/\*.*?(?:\*/|\Z)|//[^\n]*+", re.DOTALL)
+_STATEMENT = lazy_regex(
     rb"(?:import|export)\b\s*+(?P<type>type\b\s*+(?!,|from\s*+['\"]))?(?:(?P<default>%b)\s*+,?\s*+)?"
     rb"(?:\{(?P<list>[^{}]*+)\}|(?P<whole>\*)\s*+(?:as\s++%b)?)?\s*+from\s*+(?=['\"])" % (_NAME, _NAME)
 )
-_REQUIRE = re.compile(
+_REQUIRE = lazy_regex(
     rb"(?:const|let|var)\b\s*+(?:\{(?P<list>[^{}]*+)\}|(?P<whole>%b))\s*+=\s*+require\(\s*+"
     rb"(?=['\"][^'\"\n]{1,500}+['\"]\s*+\)(?!\s*+[.(\[?|&]))" % _NAME
 )
-_ITEM = re.compile(
+_ITEM = lazy_regex(
     rb"(?:\A|,)\s*+(type\s++)?(%b)(?:(?:\s++as\s|\s*+:)\s*+(%b))?\s*+(?=,|\Z)" % (_NAME, _NAME)
 )
-_METHOD_CALL = re.compile(rb"(?<![\w$.\x80-\xff])(%b)\.(%b)\(" % (_NAME, _NAME))
+_METHOD_CALL = lazy_regex(rb"(?<![\w$.\x80-\xff])(%b)\.(%b)\(" % (_NAME, _NAME))
 # A comment is matched so that what is in it is passed over.
-_EXPORT = re.compile(
+_EXPORT = lazy_regex(
     rb"\n(?:export[ ]++(?:(?P<default>default)\b|(?:type|interface)[ ]++(?P<type>%b)|\{(?P<list>[^{}]*+)\}"
     rb"|(?:async[ ]++)?(?:const[ ]++enum|const|let|var|function|class|enum)[ *]++(?P<value>%b))"
     rb"|[ \t]*+/\*.*?(?:\*/|\Z))" % (_NAME, _NAME),
     re.DOTALL,
 )
-_DEFINITION = re.compile(rb"\n(?:(?:async def|def|class) ++(\w++)|(\w++) *+[:=])")
+_DEFINITION = lazy_regex(rb"\n(?:(?:async def|def|class) ++(\w++)|(\w++) *+[:=])")
 
 
 def plain_names(data: bytes, language: Language) -> PlainNames:

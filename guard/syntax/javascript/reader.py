@@ -1,10 +1,10 @@
 """Reads JavaScript and TypeScript, with or without JSX."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ...model.lazy import lazy_regex
 from ..grammar import parse, text
 from ..outline import Outline
 from ..reading import Erased, Form, Import, Reading
@@ -48,10 +48,10 @@ _NAME_FIELDS = {
     "new_expression": "constructor",
     "field_definition": "property",
 }
-_DOTTED = re.compile(r"[\w$#.]+")
-_TYPES_ONLY = re.compile(rb"(?:import|export)\s+type(?:of)?\b(?!\s*(?:,|=|from\s*['\"]))")
-_BEFORE_SPECIFIER = re.compile(rb"(?<![\w$.])(?:from|import|(?:import|require)\s*\()\s*\Z")
-_WORKER = re.compile(
+_DOTTED = lazy_regex(r"[\w$#.]+")
+_TYPES_ONLY = lazy_regex(rb"(?:import|export)\s+type(?:of)?\b(?!\s*(?:,|=|from\s*['\"]))")
+_BEFORE_SPECIFIER = lazy_regex(rb"(?<![\w$.])(?:from|import|(?:import|require)\s*\()\s*\Z")
+_WORKER = lazy_regex(
     rb"""new\s+(?:Shared)?Worker\s*\(\s*new\s+URL\s*\(\s*(["'`])(\.\.?/[^"'`$\\\n]{1,500})\1"""
     rb"\s*,\s*import\.meta\.url\b"
 )

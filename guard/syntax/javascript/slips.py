@@ -3,8 +3,7 @@
 The lexer asks, because only it knows what is code.
 """
 
-import re
-
+from ...model.lazy import lazy_regex
 from ..damage import ESCAPES
 from ..reading import Cause, SyntaxFault
 
@@ -35,10 +34,10 @@ _SLIPS = {
     r"&amp;&amp;|=&gt;": "it has an HTML entity in place of an operator",
     r"\xe2\x80[\x98\x99\x9c\x9d]": "a curly quote stands in place of a straight one",
 }
-_SLIP = re.compile("|".join(f"({pattern})" for pattern in _SLIPS).encode())
+_SLIP = lazy_regex("|".join(f"({pattern})" for pattern in _SLIPS).encode())
 _WORDINGS = list(_SLIPS.values())
 # No `=` comes between the end of an attribute's value and the next quote.
-_IN_ATTRIBUTE = re.compile(
+_IN_ATTRIBUTE = lazy_regex(
     rb"""(?:[^"'/]|"[^"]*+"|'[^']*+')*?\w=(?:"[^"]*+"[^"'=/|]*+"|'[^']*+'[^"'=/|]*+')"""
 )
 

@@ -1,9 +1,9 @@
 """Translates a JavaScript or TypeScript module into terms. What it exports is put on `module.exports`."""
 
-import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ...model.lazy import lazy_regex
 from ..grammar import text
 from ..language import Language
 from ..program import MAX_DEPTH, MAY_LEAVE, NOTHING, UNKNOWN, Term, constant, do
@@ -12,7 +12,7 @@ from .trees import script_tree
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-STARTS_SERVER = re.compile(rb"\.listen\s*+\(|\bserve\s*+[(<]")
+STARTS_SERVER = lazy_regex(rb"\.listen\s*+\(|\bserve\s*+[(<]")
 
 _EXPORTS: Term = ("get", ("name", "module"), constant("exports"), 0, "optional")
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}
@@ -33,10 +33,10 @@ _IN_ORDER = {
     "template_substitution",
 }
 _FUNCTIONS = {"arrow_function", "function_expression", "function_declaration", "method_definition"}
-_SKIPPED = re.compile(r"comment|regex|type_.*|interface_.*|ambient_.*|jsx_.*|class|class_body|generator_.*")
+_SKIPPED = lazy_regex(r"comment|regex|type_.*|interface_.*|ambient_.*|jsx_.*|class|class_body|generator_.*")
 _OPERATORS = {"||": "or", "&&": "and", "??": "otherwise"}
-_NAME = re.compile(r"[A-Za-z_$][\w$]*+")
-_ASSIGNED = re.compile(rb"(?<![\w$.])(?:(let|var|const)\s++)?([\w$]++)\s*+(?:[-+*|&?]{0,2}=(?![=>])|\+\+|--)")
+_NAME = lazy_regex(r"[A-Za-z_$][\w$]*+")
+_ASSIGNED = lazy_regex(rb"(?<![\w$.])(?:(let|var|const)\s++)?([\w$]++)\s*+(?:[-+*|&?]{0,2}=(?![=>])|\+\+|--)")
 
 
 def translate(data: bytes, language: Language) -> Term:

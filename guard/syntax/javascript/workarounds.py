@@ -7,10 +7,12 @@ that a tree of the result fits the file itself.
 import re
 from collections.abc import Iterator
 
+from ...model.lazy import lazy_regex
+
 _RESERVED = rb"null|void|enum|function|catch|instanceof|delete|new|class|true|false"
 # Each has a pattern, and the byte that takes the place of each one in its first group.
 _REWRITES = [
-    (re.compile(pattern), filler)
+    (lazy_regex(pattern), filler)
     for pattern, filler in (
         (rb"\bexport\s++(type)\s*+\*", b" "),
         (rb"\bimport\s++(defer|source)\s++(?=\*|\w++\s++from\b)", b" "),
@@ -32,17 +34,17 @@ _REWRITES = [
 ]
 # The grammars know a type that is taken from `import(…)` only in some places.
 _IMPORTED_TYPES = [
-    re.compile(rb"""\btypeof (import\(["'][^"'\n]*+["']\))"""),
-    re.compile(rb"""\b(import\(["'][^"'\n]*+["']\))\.(?!then\b|catch\b|finally\b)"""),
+    lazy_regex(rb"""\btypeof (import\(["'][^"'\n]*+["']\))"""),
+    lazy_regex(rb"""\b(import\(["'][^"'\n]*+["']\))\.(?!then\b|catch\b|finally\b)"""),
 ]
 # The grammars take the type arguments of a tagged template for two comparisons.
-_TAG_TYPES = re.compile(rb"(?<=[\w)])(<(?:=>|[^<>`$/]|<(?:[^<>`$/]|<[^<>`$/]*+>)*+>)++>)`")
+_TAG_TYPES = lazy_regex(rb"(?<=[\w)])(<(?:=>|[^<>`$/]|<(?:[^<>`$/]|<[^<>`$/]*+>)*+>)++>)`")
 
 _MAX_OPEN = 1000
 # A closing bracket ends so many comparisons at most, since after an error the parser may keep them open.
 _MAX_ENDED = 16
 _PASSED_OVER = rb""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)|=>|<[<=]"""
-_MARK = re.compile(_PASSED_OVER + rb"|([<>(){}\[\]])")
+_MARK = lazy_regex(_PASSED_OVER + rb"|([<>(){}\[\]])")
 
 
 def in_known_words(data: bytes) -> Iterator[bytes]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ...model.lazy import lazy_regex
 from ..language import Language
 from ..names import OPEN, Exports
 from .tree import python_tree
@@ -22,14 +23,14 @@ _BLOCKS = ("body", "orelse", "handlers", "finalbody", "cases")
 
 # With any of these, a module may gain names that no statement shows. A search is quickest when each starts
 # with a letter, so the start of a word is checked afterwards.
-_MAKES_NAMES = re.compile(
+_MAKES_NAMES = lazy_regex(
     rb"globals(?<!\wglobals)\s*\(|locals(?<!\wlocals)\s*\(\s*\)"
     rb"|exec(?<!\wexec)\s*\(|vars(?<!\wvars)\s*\(\s*\)"
     rb"|sys\.modules|f_globals|f_locals|global_enum|_convert_\(|split_settings|ynaconf\(\s*__name__"
     rb"|\.load_settings\("
 )
 # With any of these, its importers may find names that the module itself does not see.
-_SHOWS_OTHER_NAMES = re.compile(rb"__path__|import_module\(\s*__name__|modules(?<!\wmodules)\[")
+_SHOWS_OTHER_NAMES = lazy_regex(rb"__path__|import_module\(\s*__name__|modules(?<!\wmodules)\[")
 
 
 class ImportedName(NamedTuple):

@@ -1,18 +1,18 @@
 """Translates a Python module into terms."""
 
 import ast
-import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from ...model.lazy import lazy_regex
 from ..program import MAX_DEPTH, MAY_LEAVE, NOTHING, UNKNOWN, Term, constant, do
 from .binder import declared, imports_of
 from .tree import python_tree
 
-_CACHES = re.compile(r"(?:functools\.)?(?:lru_)?cache\b.*")
+_CACHES = lazy_regex(r"(?:functools\.)?(?:lru_)?cache\b.*")
 # With one of these, a class of settings may take its fields from elsewhere than variables of their names.
-_OTHER_SOURCES = re.compile(r"prefix|alias|secrets_dir|sources|validator|__init__|(?:toml|json|yaml)_file")
-_PLAIN_TYPE = re.compile(r"str|int|float|bool|Path|\w+(?:Str|Dsn|Url)")
+_OTHER_SOURCES = lazy_regex(r"prefix|alias|secrets_dir|sources|validator|__init__|(?:toml|json|yaml)_file")
+_PLAIN_TYPE = lazy_regex(r"str|int|float|bool|Path|\w+(?:Str|Dsn|Url)")
 
 
 def translate(data: bytes) -> Term:

@@ -6,11 +6,12 @@ import re
 import tokenize
 from contextlib import suppress
 
+from ...model.lazy import lazy_regex
 from ..reading import TooHardError
 from ..work import LOAD, PARSE, spend
 
 # A comment or a string. One that is never closed runs to the end of its line, or of the file.
-_COMMENT_OR_STRING = re.compile(
+_COMMENT_OR_STRING = lazy_regex(
     rb"""\#[^\r\n]*+ | (?P<string>
         (?P<long>'''|\"\"\") (?:\\.|(?!(?P=long)).)*+ (?P=long)?
       | (?P<short>['"]) (?:\\\r\n|\\.|(?!(?P=short))[^\r\n])*+ (?P=short)? )""",
@@ -20,7 +21,7 @@ _COMMENT_OR_STRING = re.compile(
 _SLOW_CODECS = ("idna", "punycode")
 
 # The white space that the grammar's scanner measures as a line's indentation.
-_INDENT = re.compile(rb"[\n\0]((?:[ \t\r\f]|\\\r?\n)*+)")
+_INDENT = lazy_regex(rb"[\n\0]((?:[ \t\r\f]|\\\r?\n)*+)")
 # The scanner saves its state in 1,024 bytes: two, one for each of up to 255 open strings, and two for each
 # open indentation. With an odd number of strings and no room left, it writes past the end.
 _SCANNER_INDENTS = (1024 - 2 - 255) // 2

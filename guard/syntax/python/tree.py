@@ -9,6 +9,7 @@ import threading
 import warnings
 from typing import TYPE_CHECKING
 
+from ...model.lazy import lazy_regex
 from ..grammar import Grammar, captures, parse_tree
 from ..reading import TooHardError
 from ..work import paid_for
@@ -23,19 +24,19 @@ _INTERPRETER = threading.Lock()
 # `ast.parse` goes through a string once for each field in it, and copies a dotted name once for each dot.
 # This bounds the bytes that either comes to.
 _MAX_REPEATED = 50_000_000
-_DOTTED = re.compile(rb"(?:\.[\s\\]*+[\w\x80-\xff]++[\s\\]*+){4,}+")
+_DOTTED = lazy_regex(rb"(?:\.[\s\\]*+[\w\x80-\xff]++[\s\\]*+){4,}+")
 
 _STRINGS = Grammar("tree_sitter_python", "language", "[(string) (concatenated_string)] @string")
-_TEMPLATE = re.compile(rb"[rR]?[tT]")
+_TEMPLATE = lazy_regex(rb"[rR]?[tT]")
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 _PARAMETERS = rb"[ \t]*+\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])++\]"
-_GENERIC = re.compile(rb"\b((?:def|class)[ \t]++\w++)(%b)" % _PARAMETERS)
+_GENERIC = lazy_regex(rb"\b((?:def|class)[ \t]++\w++)(%b)" % _PARAMETERS)
 _REWRITES = (
     (_GENERIC, rb"\1"),
     # The value of an alias is not evaluated until it is needed, and neither is a lazy import.
-    (re.compile(rb"(?m)^([ \t]*+)type[ \t]++(\w++)(?:%b)?[ \t]*+=" % _PARAMETERS), rb"\1\2 = lambda:"),
-    (re.compile(rb"(?m)^([ \t]*+)lazy[ \t](?=[ \t]*+(?:import|from)\b)"), rb"\1if 1:"),
-    (re.compile(rb"(?m)^([ \t]*+except\b\*?)([\w. \t]++,[\w., \t]*+):"), rb"\1(\2):"),
+    (lazy_regex(rb"(?m)^([ \t]*+)type[ \t]++(\w++)(?:%b)?[ \t]*+=" % _PARAMETERS), rb"\1\2 = lambda:"),
+    (lazy_regex(rb"(?m)^([ \t]*+)lazy[ \t](?=[ \t]*+(?:import|from)\b)"), rb"\1if 1:"),
+    (lazy_regex(rb"(?m)^([ \t]*+except\b\*?)([\w. \t]++,[\w., \t]*+):"), rb"\1(\2):"),
 )
 
 

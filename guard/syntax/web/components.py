@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from ...model.lazy import lazy_regex
 from ...text.encoding import OPTIONAL_BOM
 from ..javascript.reader import read_script
 from ..javascript.trees import JAVASCRIPT, TSX, TYPESCRIPT, Script
@@ -18,13 +19,13 @@ _GRAMMARS = {
     b"tsx": TSX,
 }
 _BLANKS = bytes(byte if byte in b"\r\n" else ord(" ") for byte in range(256))
-_FRONT_MATTER = re.compile(OPTIONAL_BOM + rb"(?:\s|<!--.*?-->)*+---", re.DOTALL)
-_FENCE = re.compile(rb"^[ \t]*+---", re.MULTILINE)
-_MARKUP_LINE = re.compile(rb"^<[A-Za-z!]", re.MULTILINE)
-_ASTRO_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)|\{\s*+/\*.*?(?:\*/|\Z)", re.DOTALL)
+_FRONT_MATTER = lazy_regex(OPTIONAL_BOM + rb"(?:\s|<!--.*?-->)*+---", re.DOTALL)
+_FENCE = lazy_regex(rb"^[ \t]*+---", re.MULTILINE)
+_MARKUP_LINE = lazy_regex(rb"^<[A-Za-z!]", re.MULTILINE)
+_ASTRO_COMMENT = lazy_regex(rb"<!--.*?(?:-->|\Z)|\{\s*+/\*.*?(?:\*/|\Z)", re.DOTALL)
 # In an Astro template, these may be code: a tag's name, and all from a `{` to the next `}` or tag.
-_ASTRO_CODE = re.compile(rb"<[A-Z][\w$]*+|[{}][^{}<]*+|=`[^`]*+|>\s*+[):][^{}<]*+")
-_STORE = re.compile(rb"\$(\w++)")
+_ASTRO_CODE = lazy_regex(rb"<[A-Z][\w$]*+|[{}][^{}<]*+|=`[^`]*+|>\s*+[):][^{}<]*+")
+_STORE = lazy_regex(rb"\$(\w++)")
 
 
 def read_vue(data: bytes) -> Reading:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from ...model.lazy import lazy_regex
 from ..work import PARSE, RESOLUTION, WALK, spend
 
 Dialect = Literal["html", "vue", "svelte", "astro"]
@@ -12,28 +13,28 @@ VOID = frozenset(b"area base br col embed hr img input link meta param source tr
 _RAW = (b"script", b"style", b"textarea", b"title")
 _TAG = rb"<!--|<(/?)([A-Za-z][^\s/>]*+)"
 _NEXT = {
-    "html": re.compile(_TAG + rb"|\{#|<%"),
-    "vue": re.compile(_TAG + rb"|\{\{|<!\[CDATA\["),
-    "svelte": re.compile(_TAG + rb"|\{"),
-    "astro": re.compile(_TAG + rb"|\{\s*+/\*"),
+    "html": lazy_regex(_TAG + rb"|\{#|<%"),
+    "vue": lazy_regex(_TAG + rb"|\{\{|<!\[CDATA\["),
+    "svelte": lazy_regex(_TAG + rb"|\{"),
+    "astro": lazy_regex(_TAG + rb"|\{\s*+/\*"),
 }
 _ENDS = {b"<!--": b"-->", b"{{": b"}}", b"<![CDATA[": b"]]>", b"{#": b"#}", b"<%": b"%>"}
 _NAME_OR_END = rb"(?:(/?>)|(?=\{)|([^\s/>][^\s/>=]*+)(\s*+=\s*+)?)"
-_ATTRIBUTE = re.compile(rb"(?:\s|/(?!>))*+" + _NAME_OR_END)
+_ATTRIBUTE = lazy_regex(rb"(?:\s|/(?!>))*+" + _NAME_OR_END)
 # Svelte allows JavaScript's comments between attributes.
-_SVELTE_ATTRIBUTE = re.compile(rb"(?s)(?:\s|//[^\n]*+|/\*.*?(?:\*/|\Z)|/(?!>))*+" + _NAME_OR_END)
+_SVELTE_ATTRIBUTE = lazy_regex(rb"(?s)(?:\s|//[^\n]*+|/\*.*?(?:\*/|\Z)|/(?!>))*+" + _NAME_OR_END)
 _VALUE_END = {b'"': rb'"', b"'": rb"'", b"": rb"[\s>]"}
-_PLAIN_VALUE = {quote: re.compile(end) for quote, end in _VALUE_END.items()}
+_PLAIN_VALUE = {quote: lazy_regex(end) for quote, end in _VALUE_END.items()}
 _BRACED_VALUE = {
-    quote: re.compile(end + rb"|\{" + (b"" if quote else b"|(?<!=)/>")) for quote, end in _VALUE_END.items()
+    quote: lazy_regex(end + rb"|\{" + (b"" if quote else b"|(?<!=)/>")) for quote, end in _VALUE_END.items()
 }
-_IN_CODE = re.compile(
+_IN_CODE = lazy_regex(
     rb"""[{}`]|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|//[^\n]*+|/\*.*?(?:\*/|\Z)"""
     rb"|(?:[(,=:?&|\[;]|(?<![\w)\]])!|=>|\breturn|#if)\s*+/(?![/*])(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*+\]?)*+/?",
     re.DOTALL,
 )
-_IN_TEMPLATE_STRING = re.compile(rb"\\.|`|\$\{", re.DOTALL)
-_BLOCK_END = re.compile(rb"\{\s*+/\w++\s*+\}")
+_IN_TEMPLATE_STRING = lazy_regex(rb"\\.|`|\$\{", re.DOTALL)
+_BLOCK_END = lazy_regex(rb"\{\s*+/\w++\s*+\}")
 
 
 class Value(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...model.lazy import lazy_regex
 from ..reading import Form, Import, Reading
 from ..work import PARSE, spend
 
@@ -15,10 +16,10 @@ _PARTS = (
     rb"/\*.*?(?:\*/|\Z)|@(?P<rule>import|use|forward)\s*+(?P<sheet>%b|%b)|(?P<url>%b)|%b|(?P<brace>[{}])|\\."
     % (_STRING, _URL, _URL, _STRING)
 )
-_PLAIN = re.compile(_PARTS + rb"|@(?P<other>(?!charset|layer|import)\w)", re.DOTALL | re.IGNORECASE)
-_COMPILED = re.compile(_PARTS + rb"|//[^\n]*+", re.DOTALL)
+_PLAIN = lazy_regex(_PARTS + rb"|@(?P<other>(?!charset|layer|import)\w)", re.DOTALL | re.IGNORECASE)
+_COMPILED = lazy_regex(_PARTS + rb"|//[^\n]*+", re.DOTALL)
 # An address elsewhere, a place in the page, or something that a template or a preprocessor fills in.
-_NO_FILE = re.compile(
+_NO_FILE = lazy_regex(
     rb"\A(?:[a-zA-Z][\w+.-]*+:|//|[#?]|\Z)|[{}<>\\\n*]|(?<!\A)\$|\A\$(?!lib/)|%[A-Z_]{3}|%\w++\.\w++%"
 )
 
