@@ -42,8 +42,8 @@ class Wishes:
         """The answer that gave no files, to the wish that adds this package or else to one that adds none."""
         for wish, answer in self.answers.items():
             is_meant = package in wish.add if package else not wish.add
-            if is_meant and (answer.error or answer.doubt):
-                return answer
+            if is_meant and not answer.files:
+                return answer if answer.error or answer.doubt else Relocked(doubt="no file would change")
         return None
 
 

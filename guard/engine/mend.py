@@ -63,6 +63,8 @@ class Mend:
     findings: Sequence[Finding]
     steps: Sequence[Splice | Operation]
     fix: str = ""
+    # Whether its refusals say why, if it is withheld. That is for what an agent cannot do by itself.
+    is_awaited: bool = False
 
 
 def passage_for(splice: Splice, data: bytes) -> tuple[int, int] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..apply.draft import Draft, Fault
 from ..model.change import Operation
-from ..model.verdict import DONE_BY_OPERATIONS, Finding, Verdict
+from ..model.verdict import DONE_BY_OPERATIONS, NO_OPERATIONS, Finding, Verdict
 from . import runner
 from .judgement import Judgement
 from .mend import Mend, Splice, passage_for
@@ -18,6 +18,12 @@ _ROUNDS = 3
 # The second try leaves out the mends that spoiled the first.
 _TRIES = 2
 _MOST_STEPS = 2000
+_REPEATS_KEY = "they might repeat part of a key"
+_UNWRITABLE = "they cannot be written as edits that apply"
+
+
+class _WithheldError(Exception):
+    """A mend cannot be offered. The text says why, as a clause."""
 
 
 class _Taken(NamedTuple):
@@ -38,24 +44,45 @@ def with_operations(verdict: Verdict, judgement: Judgement) -> Verdict:
     if verdict.allowed or judgement.halt or proposal.argument_mistakes or any(proposal.failures(*Fault)):
         return verdict
     barred: set[str] = set()
+    withheld: dict[str, str] = {}
+    refusals = verdict.refusals
     for _ in range(_TRIES):
-        taken, outcome = _try(judgement, barred)
+        taken, outcome = _try(judgement, barred, withheld)
         if not taken:
             break
         spoilers = _spoilers(taken, judgement, outcome)
         if not spoilers:
-            return replace(verdict, refusals=_carrying(verdict.refusals, taken, judgement.publisher))
+            refusals = _carrying(refusals, taken, judgement.publisher)
+            break
+        for each in taken:
+            withheld |= _awaited(each.mend, _spoiled(judgement, outcome))
         barred = barred.union(*(each.fingerprints for each in spoilers))
-    return verdict
+    return replace(verdict, refusals=[_explained(each, withheld) for each in refusals])
 
 
-def _try(first: Judgement, barred: set[str]) -> tuple[list[_Taken], Judgement]:
+def _awaited(mend: Mend, why: str) -> dict[str, str]:
+    return {finding.fingerprint: why for finding in mend.findings if mend.is_awaited}
+
+
+def _spoiled(first: Judgement, outcome: Judgement) -> str:
+    if new := _new(outcome.tally.refusals.every, first.tally.refusals.every):
+        return f"with them the Change would be refused as `{new[0].code}`"
+    return "a fault would remain with them"
+
+
+def _explained(refusal: Finding, withheld: dict[str, str]) -> Finding:
+    if refusal.fingerprint not in withheld or refusal.fix.endswith(DONE_BY_OPERATIONS):
+        return refusal
+    return replace(refusal, fix=f"{refusal.fix} {NO_OPERATIONS.format(withheld[refusal.fingerprint])}")
+
+
+def _try(first: Judgement, barred: set[str], withheld: dict[str, str]) -> tuple[list[_Taken], Judgement]:
     """Takes the mends of all findings but the barred ones, and judges the Change with them."""
     taken: list[_Taken] = []
     latest = first
     for _ in range(_ROUNDS):
         tried = barred.union(*(each.fingerprints for each in taken))
-        more = _Editor(latest).take(_proposed(latest, tried))
+        more = _Editor(latest).take(_proposed(latest, tried), withheld)
         if not more:
             break
         taken += more
@@ -142,17 +169,21 @@ class _Editor:
         self._files = Draft(self._result)
         self._done: dict[str, list[Splice | Operation]] = defaultdict(list)
 
-    def take(self, mends: Sequence[Mend]) -> list[_Taken]:
+    def take(self, mends: Sequence[Mend], withheld: dict[str, str]) -> list[_Taken]:
         """Those of the mends that can be written. Of two that clash, the second waits for another round."""
         taken, steps = [], 0
         for mend in mends:
             steps += len(mend.steps)
-            if steps <= _MOST_STEPS and mend.steps and (operations := self._written(mend)) is not None:
-                taken.append(_Taken(mend, operations))
+            try:
+                if not mend.steps or steps > _MOST_STEPS:
+                    raise _WithheldError("there would be too many" if mend.steps else "no file would change")
+                taken.append(_Taken(mend, self._written(mend)))
+            except _WithheldError as why:
+                withheld |= _awaited(mend, str(why))
         return taken
 
-    def _written(self, mend: Mend) -> list[Operation] | None:
-        """The operations of a mend, which then count as done. None if one of its steps cannot be written."""
+    def _written(self, mend: Mend) -> list[Operation]:
+        """The operations of a mend, which then count as done."""
         files, operations = Draft(self._files), []
         done = {step.path: [*self._done[step.path]] for step in mend.steps}
         for step in mend.steps:
@@ -160,8 +191,10 @@ class _Editor:
             if step in done[step.path]:
                 continue
             operation = self._operation(step, files, done[step.path])
-            if operation is None or not files.applies(operation) or self._publisher.repeats_key(operation):
-                return None
+            if operation is None or not files.applies(operation):
+                raise _WithheldError(_UNWRITABLE)
+            if self._publisher.repeats_key(operation):
+                raise _WithheldError(_REPEATS_KEY)
             files.take(files.plan(operation))
             done[step.path].append(step)
             operations.append(operation)
@@ -188,7 +221,7 @@ class _Editor:
         before, after = data[place[0] : splice.start], data[splice.end : place[1]]
         quoted = max(proposed.start - len(before), 0), proposed.end + len(after)
         if self._publisher.overlaps_key(self._result[splice.path].data or b"", *quoted):
-            return None
+            raise _WithheldError(_REPEATS_KEY)
         try:
             passage, replacement = data[place[0] : place[1]].decode(), (before + splice.text + after).decode()
         except UnicodeDecodeError:

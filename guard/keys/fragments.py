@@ -14,6 +14,8 @@ Span = tuple[int, int]
 _PIECE = 8
 _MAX_PIECES = 64 * 1024
 _MAX_CHARACTERS_COMPARED = 512 * 1024
+# What is offered whole or not at all has an allowance of its own, with room for any lock file.
+_MAX_CHARACTERS_OFFERED = 16 * 1024 * 1024
 _WORD = lazy_regex(rf"[A-Za-z0-9+/_.=:~-]{{{_PIECE},}}")
 _PLAIN_WORD = lazy_regex(r"(?!.*[^aeiouy]{4})[a-z]+")
 _REST_OF_WORD = lazy_regex(rb"[\w.-]{0,2048}")
@@ -31,6 +33,7 @@ class Fragments:
         self._pieces: set[str] = set()
         self._knows_all = True
         self._characters_left = _MAX_CHARACTERS_COMPARED
+        self._offered_left = _MAX_CHARACTERS_OFFERED
 
     def learn(self, data: bytes, scan: Scan) -> None:
         self._knows_all &= scan.complete
@@ -54,6 +57,13 @@ class Fragments:
         if self._pieces or not self._knows_all:
             self._characters_left -= len(text)
             yield from self._find(text, suspicious=not self._knows_all or self._characters_left < 0)
+
+    def any_in(self, text: str) -> bool:
+        """Whether a text that cannot be masked has a fragment. It fails closed as `in_code` does."""
+        if not self._pieces and self._knows_all:
+            return False
+        self._offered_left -= len(text)
+        return any(self._find(text, suspicious=not self._knows_all or self._offered_left < 0))
 
     def _find(self, text: str, suspicious: bool) -> Iterator[Span]:
         # In UTF-16 that is read as bytes, every other character is the text.

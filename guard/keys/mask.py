@@ -144,7 +144,7 @@ class Masker:
 
     def holds_key(self, text: str) -> bool:
         """Whether an App's text holds a key or a fragment of one. A placeholder is neither."""
-        return any(self._whole_keys(text, placeholders=False)) or any(self._fragments.in_code(text))
+        return any(self._whole_keys(text, placeholders=False)) or self._fragments.any_in(text)
 
     def overlaps_key(self, data: bytes, start: int, end: int) -> bool:
         return any(_within(self._file_spans(data, start, end)[False], start, end))

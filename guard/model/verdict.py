@@ -11,6 +11,7 @@ from .tree import File
 
 # This ends the fix of a refusal that operations mend.
 DONE_BY_OPERATIONS = "The refusals' `operations` do this: add them all, in order, to the end of the Change."
+NO_OPERATIONS = "There are no operations, because {}."
 
 
 class Level(StrEnum):

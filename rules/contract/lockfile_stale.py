@@ -24,8 +24,9 @@ from guard.mends.relocked import steps_to
 from guard.text.words import first_few
 from guard.tools.lock_advice import RELOCK, without_lock
 from guard.tools.managers import LOCK_FILES, MANAGERS
+from guard.tools.relocking import UNREAD
 
-from .relocking import with_failure
+from .relocking import unmended, with_failure
 
 _NAMED = 3
 
@@ -100,7 +101,20 @@ def _advised(finding: Finding, review: Review) -> Finding:
     if is_picked and (spare := spare_locks(review.after, ())):
         instead = f"Or delete only {' and '.join(spare.paths)}: {spare.fresh} agrees, and keeps the versions."
         finding = replace(finding, fix=f"{finding.fix.partition(' Otherwise, ')[0]} {instead}")
-    return with_failure(finding, review)
+    finding = with_failure(finding, review)
+    if is_picked and review.wishes and _is_damaged(review):
+        return unmended(finding, UNREAD)
+    return finding
+
+
+def _is_damaged(review: Review) -> bool:
+    """To start from a lock file that the Change has damaged would lose every version in it."""
+    code, lock_file = review.after, review.after.recipe.lock_file
+    if lock_file not in review.written or MANAGERS[code.recipe.manager].is_binary(
+        code.data(lock_file) or b""
+    ):
+        return False
+    return locked_names(code) is None
 
 
 def _deletion(review: Review, findings: Sequence[Finding]) -> list[Mend]:
@@ -117,11 +131,9 @@ def _renewed(review: Review, findings: Sequence[Finding]) -> Iterator[Mend]:
     """The edit with which the package manager brings the App's own lock file up to date."""
     code, lock_file = review.after, review.after.recipe.lock_file
     own = [each for each in findings if each.details["lock_file"] == lock_file and "fails" in each.details]
-    # To start from a lock file that the Change has damaged would lose every version in it.
-    is_binary = bool(own) and MANAGERS[code.recipe.manager].is_binary(code.data(lock_file) or b"")
-    is_damaged = lock_file in review.written and not is_binary and locked_names(code) is None
-    if own and review.wishes and not is_damaged and (files := review.wishes.relocked(code)):
-        yield Mend(own, list(steps_to(code, files)), f"Renew {lock_file} as {code.recipe.manager} does.")
+    if own and review.wishes and not _is_damaged(review) and (files := review.wishes.relocked(code)):
+        fix = f"Renew {lock_file} as {code.recipe.manager} does."
+        yield Mend(own, list(steps_to(code, files)), fix, is_awaited=True)
 
 
 def _brought_back(review: Review, findings: Sequence[Finding]) -> Iterator[Mend]:
@@ -132,7 +144,8 @@ def _brought_back(review: Review, findings: Sequence[Finding]) -> Iterator[Mend]
     if not (own and review.wishes) or code.recipe.lock_file or set(LOCK_FILES) & set(review.written):
         return
     if files := review.wishes.relocked(code.after({lock_file: review.base[lock_file]})):
-        yield Mend(own, list(steps_to(code, files)), f"Keep {lock_file}: the install stops without it.")
+        fix = f"Keep {lock_file}: the install stops without it."
+        yield Mend(own, list(steps_to(code, files)), fix, is_awaited=True)
 
 
 def _finding(stale: StaleLock) -> Finding:

@@ -80,7 +80,8 @@ def _added(review: Review, findings: Sequence[Finding]) -> Iterator[Mend]:
     add &= {each.details["package"] for each in findings}
     if add and (files := review.wishes.relocked(code, sorted(add))):
         mended = [each for each in findings if each.details["package"] in add]
-        yield Mend(mended, list(steps_to(code, files)), f"Add the package as {code.recipe.manager} does.")
+        fix = f"Add the package as {code.recipe.manager} does."
+        yield Mend(mended, list(steps_to(code, files)), fix, is_awaited=True)
 
 
 def _as_relocked(review: Review, need: UnmetNeed) -> Finding:

@@ -148,6 +148,41 @@ def test_a_lock_file_that_is_all_new_is_one_write(shop, manager):
     assert [each.op for each in mends(refusals(tree, listing("cup")))] == ["write"]
 
 
+def renewing(shop, manager, **more):
+    lock = json.loads(shop[LOCK])
+    lock["packages"]["node_modules/cup"] = {"version": "1.0.0", **more}
+    manager.answer = Relocked({LOCK: json.dumps(lock, indent=2).encode()})
+
+
+@pytest.mark.parametrize("piece", ["", STRIPE[-12:]], ids=["nothing of the key", "the key's end"])
+def test_a_long_lock_file_is_compared_with_the_apps_key_to_its_end(shop, manager, piece):
+    renewing(shop, manager, description="a-long-word " * 50_000 + piece)
+    refusal, _ = sorted(
+        refusals(shop, listing("cup"), write("pay.js", f"// {STRIPE}\n")), key=lambda each: each.code
+    )
+    assert bool(refusal.operations) == (not piece)
+    assert refusal.fix.endswith("because they might repeat part of a key.") == bool(piece)
+    assert STRIPE[-12:] not in repr(refusal)
+
+
+WITHHELD = {
+    "the lock file stays stale": ({"version": "9.0.0"}, [], "a fault would remain"),
+    "it is past a limit": ({"description": "tea " * 3_000_000}, [], "would be refused as"),
+    "the Change damages it": ({}, [write(LOCK, "{\n")], "cannot be read"),
+    "an edit fails": ({}, [edit("package.json", "absent", "")], "own operations fails"),
+}
+
+
+@pytest.mark.parametrize("name", WITHHELD)
+def test_a_refusal_says_why_its_lock_file_is_withheld(shop, manager, name):
+    entry, more, why = WITHHELD[name]
+    renewing(shop, manager, **entry)
+    [refusal] = (each for each in refusals(shop, listing("cup"), *more) if each.code == "lockfile_stale")
+    assert why in refusal.fix.partition("There are no operations, because ")[2]
+    assert not refusal.operations
+    assert "--relock" not in refusal.fix
+
+
 def test_a_binary_lock_file_that_the_change_writes_is_not_taken_for_damaged(shop, manager):
     refusals(shop, write("bun.lockb", b"#!/usr/bin/env bun\nbun-lockfile-format-v0\n\0"))
     assert manager.asked == [()]
