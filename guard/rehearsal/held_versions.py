@@ -26,6 +26,12 @@ def held_versions(relocking: Relocking, lock: bytes, package: dict[str, Any]) ->
     }
 
 
+def still_held(relocking: Relocking, lock: bytes, held: Mapping[str, str]) -> dict[str, str]:
+    """Those of the held versions that no peer's range in the renewed lock file rules out."""
+    ruled_out = {name for name, spec in relocking.peers(lock) if name in held and misses(held[name], spec)}
+    return {name: version for name, version in held.items() if name not in ruled_out}
+
+
 def pinned(package: dict[str, Any], versions: Mapping[str, str]) -> bytes:
     """A package.json that asks for exactly these versions."""
     sections = {

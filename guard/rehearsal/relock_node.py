@@ -17,10 +17,19 @@ from ..project.values import load_json, table, text, text_table
 from ..text.encoding import saved_like, without_bom
 from ..tools.fetching import MODULES, PACKAGE_EVENTS, SETTINGS, harmless_settings
 from ..tools.managers import VIEW_RELEASE
-from ..tools.relocking import IGNORED, REDIRECTS, TELLING, UNREAD, UNRESOLVED, Relocking, format_of
+from ..tools.relocking import (
+    FROZEN_FAILS,
+    IGNORED,
+    REDIRECTS,
+    TELLING,
+    UNREAD,
+    UNRESOLVED,
+    Relocking,
+    format_of,
+)
 from . import files
 from .cache import Cache
-from .held_versions import RELEASE, held_versions, pinned
+from .held_versions import RELEASE, held_versions, pinned, still_held
 from .install_node import Install, UninstalledError, places_in
 from .listing import SECTION, with_package
 from .log_lines import lines_of
@@ -32,7 +41,6 @@ _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 # The part of a tarball's address that every registry has in common.
 _TARBALL = re.compile(rb"/((?:@[^/]++/)?[^/]++/-/.++)")
 _TOLD_LINES = 4
-_FROZEN_FAILS = "the package manager's frozen install fails on its own lock file"
 _PRINTED = "printed.txt"
 
 
@@ -81,6 +89,8 @@ class _Renewal:
     cell: Cell
     # The cell's working folder.
     folder: Path
+    # Whether the manager runs a second time. One run can leave out what the next one adds.
+    repeats: bool = False
 
     @property
     def _registry(self) -> str:
@@ -103,6 +113,9 @@ class _Renewal:
         ended = self._renew(add, lock_file)
         if ended.status:
             return self._failure(ended)
+        # The App's own choice of a package may need a later peer. A package that is chosen here must fit.
+        if not add:
+            held = still_held(self.relocking, read(self.folder, lock_file), held)
         self._renew_pinned(add, start, held)
         new = self.relocking.restore(old, self._restored(_plain(read(self.folder, lock_file)), addresses))
         if not format_of(new) or format_of(old) not in ("", format_of(new)):
@@ -116,7 +129,8 @@ class _Renewal:
         if had or not (add and install.fetching.resolve):
             changed |= {had: None} if had else {}
             changed[lock_file] = saved_like(saved, new)
-            self._check(changed)
+            if not self._passes(changed):
+                return Relocked(doubt=FROZEN_FAILS) if self.repeats else replace(self, repeats=True).run(add)
         return Relocked(changed)
 
     def _lay(self, own: Mapping[str, bytes | None], holds: bool = True) -> None:
@@ -173,15 +187,13 @@ class _Renewal:
         peers = text_table(load_json(self._printed(f"{VIEW_RELEASE} {release}")), "peerDependencies")
         return any(misses(versions.get(peer, ""), spec) for peer, spec in peers.items())
 
-    def _check(self, changed: Mapping[str, bytes | None]) -> None:
+    def _passes(self, changed: Mapping[str, bytes | None]) -> bool:
         """Runs the frozen check on the files that the App will have, with nothing aimed or held."""
         lock_file, check = self.install.lock_file, self.relocking.check
         self._lay(changed, holds=False)
-        ended = self._run(check or self.relocking.renew)
-        if ended.status or (
-            not check and _plain(read(self.folder, lock_file)) != _plain(changed[lock_file] or b"")
-        ):
-            raise UninstalledError(doubt=_FROZEN_FAILS)
+        if self._run(check or self.relocking.renew).status:
+            return False
+        return bool(check) or _plain(read(self.folder, lock_file)) == _plain(changed[lock_file] or b"")
 
     def _run(self, command: str) -> Exit:
         flags = self.relocking.flags or self.install.fetching.flags
@@ -191,16 +203,12 @@ class _Renewal:
         return ended
 
     def _renew(self, add: Sequence[str], lock_file: str) -> Exit:
-        """Runs the manager until its frozen check passes. One run can leave out what the next one adds."""
         if add and not read(self.folder, lock_file) and self.install.plan.recipe.lock_file:
             # Only a lock file that is text tells which versions it has.
             self._run(self.relocking.renew)
         newest = self._list_locked(add, read(self.folder, lock_file).decode(errors="replace"))
-        for command in f"{self.relocking.add} {join(newest)}" if newest else "", "":
-            ended = self._run(command or self.relocking.renew)
-            if ended.status or not self.relocking.check or not self._run(self.relocking.check).status:
-                return ended
-        raise UninstalledError(doubt=_FROZEN_FAILS)
+        ended = self._run(f"{self.relocking.add} {join(newest)}" if newest else self.relocking.renew)
+        return self._run(self.relocking.renew) if self.repeats and not ended.status else ended
 
     def _list_locked(self, add: Sequence[str], lock: str) -> list[str]:
         """Lists each package that is locked already, at that version, and gives the names of the others."""

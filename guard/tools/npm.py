@@ -83,14 +83,24 @@ def _has_unmet_peers(project: Project, lock_file: str) -> bool:
     if _LEAVES_PEERS.search(project.data(".npmrc") or b""):
         return False
     packages = table(load_json(text_of(project.data(lock_file) or b"")), "packages")
+    return any(
+        misses(str(at(packages, found, "version") or ""), spec)
+        if found
+        else not at(entry, "peerDependenciesMeta", name, "optional")
+        for entry, name, spec, found in _peers(packages)
+    )
+
+
+def _peers(packages: dict[str, Any]) -> Iterator[tuple[Any, str, str, str]]:
+    """For each peer that a package asks for: that package, the name, the range, and where it is found."""
     for folder, entry in packages.items():
         for name, spec in text_table(entry, "peerDependencies").items() if len(folder) < _MAX_FOLDER else ():
-            found = _find(packages, folder, name)
-            if found and misses(str(at(packages, found, "version") or ""), spec):
-                return True
-            if not found and not at(entry, "peerDependenciesMeta", name, "optional"):
-                return True
-    return False
+            yield entry, name, spec, _find(packages, folder, name)
+
+
+def _peers_at_root(lock: bytes) -> list[tuple[str, str]]:
+    peers = _peers(table(load_json(lock), "packages"))
+    return [(name, spec) for _, name, spec, found in peers if found == _MODULES + name]
 
 
 def _direct(
@@ -194,6 +204,7 @@ def _relock(lock: bytes, read: Read) -> Relocking | str:
         check="npm ci --dry-run",
         version=r'(?:"node_modules/NAME"|^(?: {4}|\t\t)"NAME"): \{\s*"version": "([^"]+)',
         direct=_versions,
+        peers=_peers_at_root,
         restore=partial(_restore, is_named="name" in (load_json(read(PACKAGE_JSON)) or {})),
     )
 

@@ -1,12 +1,13 @@
 """How one of Node's managers renews a lock file, and what its log then means."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
 
 from ..model.frozen import frozen
 from ..model.lazy import lazy_regex
 
+FROZEN_FAILS = "the package manager's frozen install fails on its own lock file"
 UNREAD = "the lock file cannot be read, so its versions would be lost"
 # A log that shows a package or a version that does not exist, or peers that conflict.
 UNRESOLVED = lazy_regex(
@@ -45,6 +46,8 @@ class Relocking:
     version: str
     # Given a lock file and the App's ranges by name, the version that it has for each of those packages.
     direct: Callable[[bytes, Mapping[str, str]], Mapping[str, str]]
+    # Given a lock file, each name and range that a package demands of the App's own packages as its peers.
+    peers: Callable[[bytes], Iterable[tuple[str, str]]] = lambda lock: ()
     # Its own tables of overrides, beside `overrides` and `resolutions` in package.json.
     overrides: Sequence[Mapping[str, object]] = ()
     # A command that prints a binary lock file as a text that `direct` reads.

@@ -185,12 +185,18 @@ def test_a_version_stays_locked_while_its_range_allows_it(server, locked_shop, t
         assert json.loads((app / "node_modules" / each / "package.json").read_text())["version"] == "1.0.0"
 
 
-def test_nothing_is_offered_if_a_locked_version_must_move(server, locked_shop):
+def test_a_locked_version_moves_for_the_peer_of_a_listed_package_alone(server, locked_shop):
     texts = locked_shop("npm")
     server.publish("tea", "1.1.0")
-    server.publish("pot", "1.0.0", peerDependencies={"tea": "^1.1.0"})
-    result = relocked("npm", texts | shop({"pot": "1.0.0"}))
-    assert (result.files, result.doubt) == ({}, "tea would not stay at its locked version")
+    server.publish("jug", "1.1.0")
+    server.publish("pot", "1.0.0", peerDependencies={"tea": "^1.1.0"}, dependencies={"jug": "^1.1.0"})
+    lock = json.loads(relocked("npm", texts | shop({"pot": "1.0.0"})).files["package-lock.json"])
+    assert [lock["packages"][f"node_modules/{name}"]["version"] for name in ("tea", "jug")] == [
+        "1.1.0",
+        "1.0.0",
+    ]
+    added = relocked("npm", texts, ["pot"])
+    assert (added.files, bool(added.doubt or added.error)) == ({}, True)
 
 
 def test_the_frozen_check_reads_the_lock_file_as_the_app_gets_it(server, pnpm_workspace, monkeypatch):
