@@ -138,6 +138,11 @@ class Gateway(socketserver.ThreadingUnixStreamServer):
         given = self._given.get(unquote(urlsplit(link).path))
         return given[1] if given else ""
 
+    def has_wheel(self, name: str, version: str) -> bool:
+        """Whether a page that it has served lists a wheel of this release."""
+        files = (path.rpartition("/")[2].split("-") for path in list(self._given) if path.endswith(".whl"))
+        return any((canonicalize_name(each[0]), each[1:2]) == (name, [version]) for each in files)
+
     def answer(self, path: str, host: str, is_brief: bool) -> _Answer:
         if path in self._given:
             if not (self.gives_sources or path.endswith((".whl", ".metadata"))):

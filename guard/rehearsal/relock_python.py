@@ -24,6 +24,8 @@ from ..tools.locking import Lock
 from ..tools.manager import Manager
 from ..tools.managers import MANAGERS, requirements_of
 from ..tools.python_lists import LOCKERS, with_packages
+from ..tools.python_moves import left_releases, needless
+from ..tools.relocking import FROZEN_FAILS
 from ..tools.wanted import NotFromIndexError, plain
 from .cache import Cache
 from .files import lay, read
@@ -100,7 +102,7 @@ class _Job:
         """The lock file and the list. A new package is locked first, since its line may name its version."""
         path = self.plan.recipe.lock_file
         data = self.plan.files[path].data or b""
-        lock = _lock(path, data)
+        old = lock = _lock(path, data)
         locker, tools = LOCKERS[self.manager.name](lock), toolchain_for(self.plan.recipe)
         if locker.settings_file in self.plan.files:
             raise NotFromIndexError(f"the settings in {locker.settings_file} are not followed here")
@@ -121,9 +123,13 @@ class _Job:
                     answer = bench.run(command, {PYPROJECT: manifest, path: given}, path, locker.doubt_of)
                     lock = _lock(path, answer)
                     given = lock.text
-            renewed = locker.restored(lock, _root(project), bench.index, bench.gateway.address_of)
+            root = _root(project)
+            _require_kept(old, lock, locker.asked(root), bench.gateway)
+            renewed = locker.restored(lock, root, bench.index, bench.gateway.address_of)
             if bench.cell.gateway in renewed:
                 raise NotFromIndexError(f"{path} was written in a way that is not known here")
+            values, check = locker.check(root, str(tools.interpreter), program)
+            bench.run(check, {PYPROJECT: tomlkit.dumps(values), path: renewed}, path, lambda _: FROZEN_FAILS)
         return {
             PYPROJECT: project.data(PYPROJECT) or b"",
             path: saved_like(without_bom(data), renewed.encode()),
@@ -157,6 +163,16 @@ class _Job:
             room = replace(self.room, app=work, read_only=read_only, gateway=gateway.path)
             with self.sandbox.open(room, self.clock) as cell:
                 yield _Bench(cell, work, gateway)
+
+
+def _require_kept(old: Lock, new: Lock, asked: Sequence[str], gateway: Gateway) -> None:
+    """A manager passes over a locked release that it cannot get here, where the author's would keep it."""
+    left = left_releases(old, new, asked)
+    for name, versions in left.items():
+        if not all(gateway.has_wheel(name, version) for version in versions):
+            raise NotFromIndexError(f"{name} is locked at a release that has no wheel here")
+    if moved := needless(old, new, left):
+        raise NotFromIndexError(f"{min(moved)} would not stay at its locked version")
 
 
 def _unknown(_: str) -> list[str]:

@@ -54,6 +54,20 @@ class Locker(Protocol):
     def restored(self, new: Lock, root: PyProject, index: str, address_of: Callable[[str], str]) -> str:
         """The App's lock file. `address_of` gives the index's own address for a file of the gateway's."""
 
+    def asked(self, root: PyProject) -> list[str]:
+        """Every requirement and bound of the App's, as the standard's lines."""
+
+    def check(self, root: PyProject, python: str, program: str) -> tuple[dict[str, Any], str]:
+        """A manifest, and the command that tries a frozen install of the App's lock file with no download."""
+
+
+def standard_lines(root: PyProject) -> list[str]:
+    return [
+        line
+        for each in (root.dependencies, *root.extras.values(), *root.groups.values())
+        for line in texts(each)
+    ]
+
 
 def standard_tables(root: PyProject) -> dict[str, Any]:
     """`[project]` and `[dependency-groups]`, with nothing that could name a file, an address or a program."""

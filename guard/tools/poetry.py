@@ -127,7 +127,7 @@ def _wanted(project: Project, _: object) -> Wanted:
     if settings.get("source") or any(_ELSEWHERE & table(choice).keys() for _, choice in listed):
         raise NotFromIndexError(f"{PYPROJECT} takes a package from elsewhere than the usual index")
     # Beside `[project] dependencies`, Poetry's own table only says more of the same packages.
-    lines = root.dependencies or [_line(name, choice, bool(lock)) for name, choice in listed]
+    lines = root.dependencies or [line_of(name, choice, bool(lock)) for name, choice in listed]
     return Wanted(plain(PYPROJECT, lines), plain(lock_file, _pins(items(lock, "package"))))
 
 
@@ -142,7 +142,7 @@ def _pins(packages: list[Any]) -> Iterator[str]:
             yield f"{pin}; {marker}"
 
 
-def _line(name: str, choice: Any, is_locked: bool) -> str:
+def line_of(name: str, choice: Any, is_locked: bool) -> str:
     """See https://python-poetry.org/docs/dependency-specification."""
     version = text(choice) or text(choice, "version")
     bounds = [] if is_locked and "|" in version else _bounds(version)

@@ -12,8 +12,8 @@ from typing import Any
 from ..project.pyproject import PYPROJECT, PyProject
 from ..project.values import at, items, load_toml_lock, table, text, texts
 from . import wheels
-from .locking import Lock, by_release, filled, release_in, sections, standard_tables
-from .poetry import POETRY, content_hash
+from .locking import Lock, by_release, filled, release_in, sections, standard_lines, standard_tables
+from .poetry import POETRY, content_hash, line_of
 from .wanted import NotFromIndexError
 
 _GATEWAY = "index"
@@ -27,6 +27,8 @@ _CATEGORY = re.compile(r'(?m)^category = ".*"\n')
 _HASH = re.compile(r'(?m)^content-hash = ".*"$')
 _FORMAT = re.compile(r'(?m)^lock-version = ".*"$')
 _FORMATS = ("2.0", "2.1")
+_HASHED = ("dependencies", "dev-dependencies", "group", "source", "extras")
+_ABOUT = ("name", "requires-python", "dependencies", "optional-dependencies")
 _PLAIN_KEYS = {"version", "extras", "optional", "python", "platform", "markers", "allow-prereleases"}
 # Poetry wants an environment whose Python suits the App.
 _ALONE = "VIRTUAL_ENV=$PWD/env POETRY_HOME=$PWD/home POETRY_CACHE_DIR=$PWD/cache POETRY_KEYRING_ENABLED=false"
@@ -73,10 +75,24 @@ class PoetryLocker:
         return "".join(each + source if release_in(each) else each for each in sections(self._old.text))
 
     def command(self, root: PyProject, python: str, program: str) -> str:
-        return (
-            f"uv venv --allow-existing --no-project {wheels.ALONE} --python {quote(python)} env && "
-            f"{_ALONE} {program} lock --no-plugins --no-interaction --no-ansi"
-        )
+        return _command(python, f"{program} lock")
+
+    def asked(self, root: PyProject) -> list[str]:
+        settings = table(root.tools, "poetry")
+        tables = [table(each, "dependencies") for each in (settings, *table(settings, "group").values())]
+        listed = (pair for each in (*tables, table(settings, "dev-dependencies")) for pair in each.items())
+        choices = [(name, choice) for name, wanted in listed for choice in items(wanted) or [wanted]]
+        # Only the versions count here, and Poetry alone reads a choice of ranges.
+        versions = ((name, text(choice) or text(choice, "version")) for name, choice in choices)
+        return [*standard_lines(root), *(line_of(name, each, is_locked=True) for name, each in versions)]
+
+    def check(self, root: PyProject, python: str, program: str) -> tuple[dict[str, Any], str]:
+        """The tables that Poetry hashes are the App's own. `manifest` has found nothing in them to fetch."""
+        own = {key: value for key, value in table(root.tools, "poetry").items() if key in _HASHED}
+        about = {key: value for key, value in table(root.values, "project").items() if key in _ABOUT}
+        values = filled({"project": about, "dependency-groups": root.values.get("dependency-groups")})
+        manifest = {**values, "tool": {"poetry": {**own, "package-mode": False}}}
+        return manifest, _command(python, f"{program} install --only main --no-root --dry-run")
 
     def doubt_of(self, log: str) -> str:
         if "version solving failed" in log:
@@ -109,6 +125,13 @@ class PoetryLocker:
             optional = f'category = "{category}"\n{optional}'
         section = _OPTIONAL.sub(optional, _CATEGORY.sub("", _USE.sub("", section)))
         return section if self._format == "2.0" else _FILES.sub(lambda files: use + files[0], section)
+
+
+def _command(python: str, poetry: str) -> str:
+    return (
+        f"uv venv --allow-existing --no-project {wheels.ALONE} --python {quote(python)} env && "
+        f"{_ALONE} {poetry} --no-plugins --no-interaction --no-ansi"
+    )
 
 
 def _needed(section: str) -> set[str]:

@@ -14,7 +14,16 @@ from ..project.pyproject import PYPROJECT, PyProject
 from ..project.requirements import normalised, requirements_in
 from ..project.values import at, items, load_toml_lock, table, text, texts
 from . import registries, wheels
-from .locking import Lock, by_release, plain_lines, release_in, sections, standard_tables, with_keys
+from .locking import (
+    Lock,
+    by_release,
+    plain_lines,
+    release_in,
+    sections,
+    standard_lines,
+    standard_tables,
+    with_keys,
+)
 from .wanted import NotFromIndexError
 
 _FILES = re.compile(r"(?m)^(?:sdist = \{.*\n|wheels = \[\n(?:    \{.*\n)*+\]\n)")
@@ -83,16 +92,19 @@ class UvLocker:
         flags = [f"--{key}={value}" for key in _FLAGS if (value := text(root.tools, "uv", key))]
         return f"uv lock --no-build {wheels.ALONE} {join([*flags, '--python', python])}"
 
+    def asked(self, root: PyProject) -> list[str]:
+        return _asked(root)
+
+    def check(self, root: PyProject, python: str, program: str) -> tuple[dict[str, Any], str]:
+        # An empty cache and no network leave uv only the lock file to go by.
+        frozen = join(["--check", "--offline", "--no-cache", "--default-index", self._registry])
+        return self.manifest(root, ""), f"{self.command(root, python, program)} {frozen}"
+
     def doubt_of(self, log: str) -> str:
         return wheels.doubt_of(log, is_exact=True)
 
     def restored(self, new: Lock, root: PyProject, index: str, address_of: Callable[[str], str]) -> str:
         old, (start, *packages) = by_release(self._old.text), sections(new.text)
-        for (name, version), section in old.items():
-            # Without building, uv passes over a release that has only its source.
-            is_source_only = "\nsdist = " in section and "\nwheels = " not in section
-            if is_source_only and new.versions(name) and version not in new.versions(name):
-                raise NotFromIndexError(f"{name} is locked at a release that has no wheel")
         parts = [*_FORMAT.findall(sections(self._old.text)[0]), _FORMAT.sub("", start)]
         for section in packages:
             files = self._files(old.get(release_in(section) or ("", ""), ""), section, address_of)
@@ -126,10 +138,13 @@ def _unfollowed(root: PyProject) -> Iterator[str]:
     yield from (key for key in _UNFOLLOWED if settings.get(key))
     if not all(at(index, "explicit") is True for index in items(settings, "index")):
         yield "index"
-    lists = [root.dependencies, *root.extras.values(), *root.groups.values(), *map(settings.get, _LISTS)]
-    listed = {each.name for lines in lists for each in requirements_in(texts(lines))}
+    listed = {each.name for each in requirements_in(_asked(root))}
     if listed.intersection(map(normalised, table(settings, "sources"))):
         yield "sources"
+
+
+def _asked(root: PyProject) -> list[str]:
+    return [*standard_lines(root), *(line for key in _LISTS for line in texts(root.tools, "uv", key))]
 
 
 def _source(index: str) -> str:

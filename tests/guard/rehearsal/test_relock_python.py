@@ -21,6 +21,8 @@ from guard.rehearsal.registry import Registries
 from guard.rehearsal.relock import relock
 from guard.rehearsal.sandbox import Clock
 from guard.tools.registries import Source
+from guard.tools.relocking import FROZEN_FAILS
+from guard.tools.uv_locking import UvLocker
 from tests.support.rehearsals import bubblewrap
 
 from .local_registry import LocalRegistry
@@ -139,6 +141,33 @@ def test_uv_lock_keeps_its_revision_its_newlines_and_its_files(bench):
     lost = {f"{line}\r" for line in old.splitlines()} - set(files["uv.lock"].split("\n"))
     assert [line[:13] for line in lost] == ["requires-dist"]
     bench.tool(files, UV, "lock", "--check")
+
+
+@pytest.mark.parametrize(
+    "lines", ['"tea>=1.5"', '"tea>=1.0", "pot"'], ids=["for its own range", "for a new package's"]
+)
+def test_a_locked_version_moves_where_it_must(bench, lines):
+    files = bench.renewed({"pyproject.toml": TEA.replace('"tea>=1.0"', lines), "uv.lock": bench.uv_lock(TEA)})
+    assert versions(files["uv.lock"])["tea"] == "1.5"
+
+
+def test_a_locked_release_that_the_mirror_lacks_is_not_replaced(bench):
+    old = bench.uv_lock(TEA)
+    del bench.mirror.pages["/simple/leaf/"]
+    answer = bench.relock({"pyproject.toml": TEA, "uv.lock": old}, ["cup"])
+    assert (answer.files, answer.doubt) == ({}, "leaf is locked at a release that has no wheel here")
+
+
+def test_versions_that_move_for_no_reason_are_not_offered(bench, monkeypatch):
+    monkeypatch.setattr(UvLocker, "given", lambda *_: 'version = 1\nrequires-python = ">=3.9"\n')
+    answer = bench.relock({"pyproject.toml": TEA, "uv.lock": bench.uv_lock(TEA)}, ["cup"])
+    assert (answer.files, answer.doubt) == ({}, "tea would not stay at its locked version")
+
+
+def test_uvs_frozen_check_reads_the_lock_file_as_the_app_gets_it(bench, monkeypatch):
+    old = bench.uv_lock(TEA)
+    monkeypatch.setattr(UvLocker, "restored", lambda *_: old)
+    assert bench.relock({"pyproject.toml": TEA, "uv.lock": old}, ["cup"]).doubt == FROZEN_FAILS
 
 
 def test_a_lock_file_that_is_fresh_stays(bench):
@@ -278,6 +307,12 @@ def test_what_poetry_cannot_lock(bench, line, error, doubt):
     assert doubt in answer.doubt
     assert not answer.files
     assert not any(path.endswith(".zip") for path, _ in bench.mirror.calls)
+
+
+@needs_poetry
+def test_poetrys_frozen_check_reads_the_lock_file_as_the_app_gets_it(bench, monkeypatch):
+    monkeypatch.setattr("guard.tools.poetry_locking.content_hash", lambda _: "other")
+    assert bench.relock({"pyproject.toml": POETRY, "poetry.lock": poetry_lock("2.1")}).doubt == FROZEN_FAILS
 
 
 def test_without_poetry_nothing_is_said(bench, monkeypatch):
