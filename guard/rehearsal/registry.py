@@ -26,6 +26,7 @@ from packaging.utils import canonicalize_name
 from ..project.values import load_json, table, text
 from ..tools import registries
 from ..tools.registries import Source
+from ..tools.stand_ins import StandIn
 from .files import temporary
 from .upstream import AbsentError, Upstream, UpstreamError
 
@@ -118,6 +119,8 @@ class Gateway(socketserver.ThreadingUnixStreamServer):
         self.doubt = ""
         # Without this, Python's packages come only as wheels, so that no manager can build one.
         self.gives_sources = True
+        # The wheels that it serves beside an index's own files, by their paths here.
+        self._stand_ins: dict[str, StandIn] = {}
         self._registries = registries
         self._slots = threading.BoundedSemaphore(_CONNECTIONS)
         self._looking_up = threading.Lock()
@@ -138,12 +141,18 @@ class Gateway(socketserver.ThreadingUnixStreamServer):
         given = self._given.get(unquote(urlsplit(link).path))
         return given[1] if given else ""
 
+    def stand_in(self, each: StandIn) -> None:
+        self._stand_ins[f"/-/stand-ins/{each.file}"] = each
+
     def has_wheel(self, name: str, version: str) -> bool:
         """Whether a page that it has served lists a wheel of this release."""
-        files = (path.rpartition("/")[2].split("-") for path in list(self._given) if path.endswith(".whl"))
+        paths = [*self._given, *self._stand_ins]
+        files = (path.rpartition("/")[2].split("-") for path in paths if path.endswith(".whl"))
         return any((canonicalize_name(each[0]), each[1:2]) == (name, [version]) for each in files)
 
     def answer(self, path: str, host: str, is_brief: bool) -> _Answer:
+        if path in self._stand_ins:
+            return _Answer("application/octet-stream", io.BytesIO(self._stand_ins[path].wheel()))
         if path in self._given:
             if not (self.gives_sources or path.endswith((".whl", ".metadata"))):
                 raise AbsentError
@@ -192,6 +201,11 @@ class Gateway(socketserver.ThreadingUnixStreamServer):
                 links = dict(self._links(source, name)) | links
         if not links:
             raise AbsentError
+        for path, each in self._stand_ins.items():
+            if each.name == name:
+                digest = hashlib.sha256(each.wheel()).hexdigest()
+                link = f'<a href="{html.escape(path)}#sha256={digest}">{html.escape(each.file)}</a>\n'
+                links.setdefault(each.file, link)
         page = f"<!DOCTYPE html><html><body>\n{''.join(links.values())}</body></html>"
         return _Answer("text/html; charset=utf-8", io.BytesIO(page.encode()))
 

@@ -113,6 +113,8 @@ class _Job:
         sources = Registries.of_operator(self.plan.is_tenant).python
         chosen = [sources[locker.choose([each.address for each in sources])]] if sources else []
         with self._bench(Registries({}, chosen, self.plan.is_tenant), needs) as bench:
+            for each in locker.stand_ins():
+                bench.gateway.stand_in(each)
             given, root = locker.given(bench.index), None
             for is_resolved in False, True:
                 project = self._project(lock.versions if is_resolved else _unknown)

@@ -5,12 +5,13 @@ packages come from the gateway. What it writes is then put back into the App's t
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from ..project.pyproject import PYPROJECT, PyProject
 from ..project.requirements import normalised
 from ..project.values import items, table, text, texts
+from .stand_ins import StandIn
 from .wanted import NotFromIndexError, plain
 
 _SECTION = re.compile(r"(?m)^(?=\[\[package\]\]$|\[extras\]$|\[metadata\]$)")
@@ -45,6 +46,9 @@ class Locker(Protocol):
 
     def given(self, index: str) -> str:
         """The lock file that the manager starts from."""
+
+    def stand_ins(self) -> Iterator[StandIn]:
+        """One for each locked release that has only its source."""
 
     def command(self, root: PyProject, python: str, program: str) -> str: ...
 

@@ -5,15 +5,26 @@ See https://python-poetry.org/docs/repositories/#primary-package-sources.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from shlex import quote
 from typing import Any
 
 from ..project.pyproject import PYPROJECT, PyProject
+from ..project.requirements import normalised
 from ..project.values import at, items, load_toml_lock, table, text, texts
 from . import wheels
-from .locking import Lock, by_release, filled, release_in, sections, standard_lines, standard_tables
+from .locking import (
+    Lock,
+    by_release,
+    filled,
+    plain_lines,
+    release_in,
+    sections,
+    standard_lines,
+    standard_tables,
+)
 from .poetry import POETRY, content_hash, line_of
+from .stand_ins import StandIn
 from .wanted import NotFromIndexError
 
 _GATEWAY = "index"
@@ -74,6 +85,17 @@ class PoetryLocker:
         )
         return "".join(each + source if release_in(each) else each for each in sections(self._old.text))
 
+    def stand_ins(self) -> Iterator[StandIn]:
+        for package in items(self._old.values, "package"):
+            files = [text(file, "file") for file in items(package, "files")]
+            if files and not any(file.endswith(".whl") for file in files):
+                name, version, extras = (
+                    normalised(at(package, "name")),
+                    text(package, "version"),
+                    table(package, "extras"),
+                )
+                yield StandIn(name, version, plain_lines(list(_lines(package))), list(extras))
+
     def command(self, root: PyProject, python: str, program: str) -> str:
         return _command(python, f"{program} lock")
 
@@ -125,6 +147,16 @@ class PoetryLocker:
             optional = f'category = "{category}"\n{optional}'
         section = _OPTIONAL.sub(optional, _CATEGORY.sub("", _USE.sub("", section)))
         return section if self._format == "2.0" else _FILES.sub(lambda files: use + files[0], section)
+
+
+def _lines(package: object) -> Iterator[str]:
+    """What a locked package needs, and then what each of its extras does."""
+    for name, wanted in _plain(table(package, "dependencies")).items():
+        choices = items(wanted) or [wanted]
+        yield from (line_of(name, each, is_locked=False) for each in choices if not at(each, "optional"))
+    for extra, lines in table(package, "extras").items():
+        for need, _, marker in (line.partition(";") for line in texts(lines)):
+            yield f'{need}; extra == "{extra}"' + (f" and ({marker})" if marker else "")
 
 
 def _command(python: str, poetry: str) -> str:

@@ -24,6 +24,7 @@ from .locking import (
     standard_tables,
     with_keys,
 )
+from .stand_ins import StandIn
 from .wanted import NotFromIndexError
 
 _FILES = re.compile(r"(?m)^(?:sdist = \{.*\n|wheels = \[\n(?:    \{.*\n)*+\]\n)")
@@ -88,6 +89,19 @@ class UvLocker:
                 raise NotFromIndexError("uv.lock is not laid out as uv writes it")
         return lock
 
+    def stand_ins(self) -> Iterator[StandIn]:
+        """uv records no ranges for a package, so what it needs is held to the locked versions."""
+        for package in items(self._old.values, "package"):
+            if at(package, "sdist") and not (at(package, "wheels") or at(package, "optional-dependencies")):
+                needs = [self._pin(each) for each in items(package, "dependencies")]
+                yield StandIn(text(package, "name"), text(package, "version"), plain_lines(needs))
+
+    def _pin(self, need: object) -> str:
+        name, marker = text(need, "name"), text(need, "marker")
+        version = text(need, "version") or "".join(self._old.versions(name)[:1])
+        pin = f"{name}[{','.join(texts(need, 'extra'))}]=={version}"
+        return f"{pin}; {marker}" if marker else pin
+
     def command(self, root: PyProject, python: str, program: str) -> str:
         flags = [f"--{key}={value}" for key in _FLAGS if (value := text(root.tools, "uv", key))]
         return f"uv lock --no-build {wheels.ALONE} {join([*flags, '--python', python])}"
@@ -105,6 +119,10 @@ class UvLocker:
 
     def restored(self, new: Lock, root: PyProject, index: str, address_of: Callable[[str], str]) -> str:
         old, (start, *packages) = by_release(self._old.text), sections(new.text)
+        stood_in = {each.name for each in self.stand_ins() if each.version in new.versions(each.name)}
+        for line in requirements_in(_asked(root)):
+            if line.extras and line.name in stood_in:
+                raise NotFromIndexError(f"{line.name} has no wheel that says what its extras need")
         parts = [*_FORMAT.findall(sections(self._old.text)[0]), _FORMAT.sub("", start)]
         for section in packages:
             files = self._files(old.get(release_in(section) or ("", ""), ""), section, address_of)
@@ -115,9 +133,10 @@ class UvLocker:
         """A release's lines for its files: all that it had, and then any others."""
         files = {_name(address): entry for entry, address in _FILE.findall(old)}
         has_source = not all(name.endswith(".whl") for name in files)
+        is_stood_in = has_source and len(files) == 1
         for entry, address in _FILE.findall(new):
             name = _name(address)
-            if name not in files and (name.endswith(".whl") or not has_source):
+            if name not in files and not is_stood_in and (name.endswith(".whl") or not has_source):
                 files[name] = entry.replace(address, self._address(address_of(address)))
         source = "".join(f"sdist = {entry}\n" for name, entry in files.items() if not name.endswith(".whl"))
         built = "".join(f"    {entry},\n" for name, entry in files.items() if name.endswith(".whl"))

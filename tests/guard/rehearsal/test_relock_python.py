@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -158,6 +159,22 @@ def test_a_locked_release_that_the_mirror_lacks_is_not_replaced(bench):
     assert (answer.files, answer.doubt) == ({}, "leaf is locked at a release that has no wheel here")
 
 
+def without_wheels(bench, name):
+    del bench.public.pages[f"/simple/{name}/"]
+    publish(bench.public, name, "1.0", [], ".zip")
+
+
+def test_uv_keeps_a_locked_release_that_has_only_its_source(bench):
+    old = re.sub(
+        r"wheels = \[\n +(.*/tea-1.0)-py3-none-any.whl(.*),\n\]", r"sdist = \1.zip\2", bench.uv_lock(TEA)
+    )
+    without_wheels(bench, "tea")
+    lock = bench.renewed({"pyproject.toml": TEA, "uv.lock": old}, ["cup"])["uv.lock"]
+    assert versions(lock) == {"tea": "1.0", "leaf": "1.0", "cup": "2.0"}
+    assert lock.endswith(old[old.index('[[package]]\nname = "tea"') :])
+    assert not any(path.endswith(".zip") for path, _ in bench.mirror.calls)
+
+
 def test_versions_that_move_for_no_reason_are_not_offered(bench, monkeypatch):
     monkeypatch.setattr(UvLocker, "given", lambda *_: 'version = 1\nrequires-python = ">=3.9"\n')
     answer = bench.relock({"pyproject.toml": TEA, "uv.lock": bench.uv_lock(TEA)}, ["cup"])
@@ -280,7 +297,8 @@ def poetry_lock(lock_version):
     ],
 )
 def test_poetry_adds_a_package_and_keeps_the_rest(bench, manifest, lock_version, after):
-    old = poetry_lock(lock_version)
+    old = poetry_lock(lock_version).replace("tea-1.0-py3-none-any.whl", "tea-1.0.zip")
+    without_wheels(bench, "tea")
     files = bench.renewed({"pyproject.toml": manifest, "poetry.lock": old}, ["cup"])
     lock = files["poetry.lock"]
     assert files["pyproject.toml"] == after
