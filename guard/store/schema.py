@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Dialect,
     Double,
     Identity,
     Index,
@@ -16,8 +17,23 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TypeDecorator,
 )
-from sqlalchemy.dialects.postgresql import TSVECTOR
+from sqlalchemy.types import TypeEngine
+
+
+class _Terms(TypeDecorator[str]):
+    """Text, or in PostgreSQL a tsvector. A SQLite store must not wait for that dialect's import."""
+
+    impl, cache_ok = Text, True
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[str]:
+        if dialect.name == "sqlite":
+            return Text()
+        from sqlalchemy.dialects.postgresql import TSVECTOR
+
+        return TSVECTOR()
+
 
 metadata = MetaData()
 
@@ -114,7 +130,8 @@ note_terms = Table(
     metadata,
     Column("app_id", Text, primary_key=True),
     Column("rowid", BigInteger, Identity(), primary_key=True),
-    Column("terms", Text().with_variant(TSVECTOR, "postgresql"), nullable=False),
-    # With fastupdate, each search would read every App's latest entries.
-    Index("guard_note_terms_by_term", "terms", postgresql_using="gin", postgresql_with={"fastupdate": "off"}),
+    Column("terms", _Terms, nullable=False),
+    # Its migration makes it a GIN index without fastupdate.
+    # With that, each search would read every App's latest entries.
+    Index("guard_note_terms_by_term", "terms"),
 )
