@@ -2,6 +2,8 @@
 
 import re
 
+from ..model.lazy import lazy_regex
+
 MAX_SEGMENT_BYTES = 255
 MAX_PATH_BYTES = 4096
 
@@ -13,7 +15,7 @@ CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _GIT_ON_NTFS = r"(?:\.git|git~1)[. ]*+(?:[/:]|\Z)"
 _IGNORED = r"[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]*+"
 _GIT_ON_HFS = _IGNORED.join(["", r"\.", "g", "i", "t", r"(?:[/\ufffe\uffff]|\Z)"])
-_GIT = re.compile(f"(?:^|/)(?:{_GIT_ON_NTFS}|{_GIT_ON_HFS})", re.ASCII | re.IGNORECASE)
+_GIT = lazy_regex(f"(?:^|/)(?:{_GIT_ON_NTFS}|{_GIT_ON_HFS})", re.ASCII | re.IGNORECASE)
 
 
 def path_mistake(path: str) -> str | None:

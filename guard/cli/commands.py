@@ -28,7 +28,7 @@ from .output import asked_in, print_error, withdraw_earlier_report, write
 COMMANDS = {
     "check": ("preflight", "judge a Change, here or on a server"),
     "verify": ("preflight", "check, and hold the Change to the patch contract"),
-    "init": ("task", "add the guard's tools and hooks to an editor's settings"),
+    "init": ("editors", "add the guard's tools and hooks to an editor's settings"),
     "mcp": ("task", "serve change control to an agent, as MCP tools over stdio"),
     "hook": ("hook", "answer an editor's event, read from standard input"),
     "start": ("task", "declare a change, and learn what depends on its files"),

@@ -1,7 +1,5 @@
-"""`guard start`, `finish`, `mcp` and `init`: an agent's task, and the ways in which it reaches the guard."""
+"""`guard start`, `finish` and `mcp`: an agent's task, at the command line and as tools."""
 
-import shutil
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from importlib.util import find_spec
@@ -9,13 +7,11 @@ from os.path import relpath
 from pathlib import Path
 from posixpath import join
 
-from ..agent.editors.settings import EDITORS, install
 from ..model.errors import InputError
 from ..session.session import Session
 from . import flags
 from .answers import print_answer
 from .flags import options_of
-from .output import write
 
 
 def add_start(parser: ArgumentParser) -> None:
@@ -88,27 +84,4 @@ def run_mcp(arguments: Namespace) -> int:
 
     session = session.with_options(new_watch=watch_of_call)
     server_for(AgentTask(session), advanced=arguments.advanced).run()
-    return 0
-
-
-def add_init(parser: ArgumentParser) -> None:
-    parser.epilog = "It keeps what the settings hold, and changes nothing when it is run again."
-    parser.add_argument("editor", choices=list(EDITORS), help="whose settings")
-    parser.add_argument("--tree", default=".", metavar="DIR", help="the project's folder (default: .)")
-
-
-def run_init(arguments: Namespace) -> int:
-    """Adds the guard's MCP server and its hooks to a project's settings for an editor."""
-    editor, folder = EDITORS[arguments.editor], Path(arguments.tree)
-    if not arguments.tree or not folder.is_dir():
-        raise InputError(f"There is no folder `{arguments.tree}`.", "Name the project's with --tree DIR.")
-    lines = install(editor, folder)
-    if find_spec("mcp") is None:
-        lines.append(
-            "The server cannot start, since the `mcp` extra is not installed. The hooks work without it. "
-            "Install the guard with its extra: `pip install '.[mcp]'`."
-        )
-    if shutil.which("guard") is None:
-        lines.append("`guard` is not on PATH. Put it there, or write its full path into both files.")
-    write(sys.stdout, "\n".join([*lines, editor.next, ""]))
     return 0

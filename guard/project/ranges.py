@@ -10,6 +10,7 @@ from .values import MAX_NAME, table
 PLAIN_NAME = re.compile(r"(?:@[\w.-]++/)?[\w.-]++")
 
 _VERSION = re.compile(r"\d{1,15}\.\d{1,15}\.\d{1,15}(?:-[0-9A-Za-z.-]{1,80})?")
+_RELEASE = re.compile(r"([0-9]+)\.([0-9]+)\.([0-9]+)")
 _PART = r"(?:0|[1-9]\d{0,14}+|[xX*])"
 _BOUND = rf"(?:[~^=]|[<>]=?)? ?v?{_PART}(?:\.{_PART}){{0,2}}+(?:-[0-9A-Za-z.-]++)?"
 _RANGE = re.compile(rf"{_BOUND}(?:(?: ?\|\| ?| - | ){_BOUND}){{0,20}}+")
@@ -33,12 +34,25 @@ def misses(version: str, spec: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _misses(version: str, spec: str) -> bool:
+    if _is_plainly_within(version, spec):
+        return False
     import nodesemver
 
     try:
         return not nodesemver.make_range(spec, loose=True).test(version)
     except (ValueError, TypeError, AttributeError):  # The library raises each for what it cannot read.
         return False
+
+
+def _is_plainly_within(version: str, spec: str) -> bool:
+    """Settles the usual case, a release under a `^` or a `~`, for which the library is too slow."""
+    release, least = _RELEASE.fullmatch(version), _RELEASE.fullmatch(spec, 1)
+    if not (release and least and spec[0] in "^~"):
+        return False
+    locked, asked = ([int(part) for part in each.groups()] for each in (release, least))
+    # A tilde holds the major and the minor. A caret holds the parts up to the first that is not zero.
+    held = 2 if spec[0] == "~" else 1 if asked[0] else 2 if asked[1] else 3
+    return locked >= asked and locked[:held] == asked[:held]
 
 
 def allows_major(spec: str, major: str) -> bool:

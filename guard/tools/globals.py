@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from ..model.lazy import lazy_regex
@@ -39,7 +39,7 @@ class Globals(NamedTuple):
 
 @cache
 def known_globals() -> Globals:
-    listed = re.split(r"^\[\w+\]$", (files(__package__) / "globals.txt").read_text(), flags=re.MULTILINE)
+    listed = re.split(r"^\[\w+\]$", Path(__file__).with_name("globals.txt").read_text(), flags=re.MULTILINE)
     server, browser, tools = (frozenset(words.split()) for words in listed[1:])
     return Globals(server.union(node.GLOBALS, bun.GLOBALS), browser, tools.union(astro.GLOBALS))
 

@@ -1,13 +1,13 @@
 """What is known of well-known packages: the tables beside this file, and the facts that need a pattern."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ..model.lazy import lazy_regex
+from ..text.toml import parse_toml
 
 # Among what a package brings, this stands for further packages, none of which the table knows.
 OTHERS = "..."
@@ -38,7 +38,7 @@ class Libraries:
     """What one ecosystem's table says. The table's own comments explain each part."""
 
     def __init__(self, ecosystem: str) -> None:
-        data = tomllib.loads(Path(__file__).with_name(f"{ecosystem}_libraries.toml").read_text("utf-8"))
+        data = parse_toml(Path(__file__).with_name(f"{ecosystem}_libraries.toml").read_bytes())
         self.builtin = frozenset(data["builtin"].split())
         self.common = frozenset(data["common"].split())
         self.chosen = frozenset(data["chosen"].split())
