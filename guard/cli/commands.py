@@ -55,8 +55,8 @@ _SEARCH_FOR_KEYS = ("check", "verify", "blast", "budget", "baseline", "start", "
 # These run until they are stopped, or answer a program, so they show no progress.
 _UNWATCHED = ("serve", "mcp", "hook")
 _M_ARENA_MAX = -8
-# These are so short that taking the interpreter apart would be a twentieth of their time.
-_END_AT_ONCE = ("check", "hook")
+# These run all day, and taking the interpreter apart would add 10 to 20 ms to each.
+_END_AT_ONCE = ("check", "hook", "verify", "start", "finish")
 # The exit status, once the command has one.
 _ending: list[int] = []
 
@@ -188,8 +188,7 @@ def _tune_process(words: list[str]) -> None:
         return
     if command == "mcp":
         return
-    # Imports make many objects and no garbage, and what is left at the end needs no collecting.
-    gc.set_threshold(100_000)
+    # What is left at the end needs no collecting.
     atexit.register(_end_at_once if command in _END_AT_ONCE else gc.freeze)
     if command in _SEARCH_FOR_KEYS:
         from .patterns import prepare_patterns

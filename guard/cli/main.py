@@ -1,11 +1,15 @@
 """Where the `guard` program starts. The hook's answer to most shell commands is given here."""
 
+import gc
 import sys
 from collections.abc import Sequence
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exits 0 when allowed, 1 when refused, and 2 when it could not judge."""
+    if argv is None and sys.argv[1:2] not in (["serve"], ["mcp"]):
+        # Imports make many objects and no garbage, and a command that ends makes little.
+        gc.set_threshold(500_000)
     is_hook = argv is None and sys.argv[1:2] == ["hook"]
     if is_hook and not {"-h", "--help"} & {*sys.argv} and _has_nothing_to_judge():
         return 0
