@@ -25,9 +25,7 @@ class Actions:
 
     def add(self, name: str, summary: str, *, tree: TreeUse | None = None) -> Add:
         """Adds an action, and gives its `add_argument`. Unless `passed=False`, a `dest` names an argument."""
-        parser = self._actions.add_parser(
-            name, help=summary, description=summary, epilog=self._epilog, allow_abbrev=False
-        )
+        parser = self._actions.add_parser(name, help=summary, description=summary, epilog=self._epilog)
         passed_on: list[str] = []
         parser.set_defaults(method=name.replace("-", "_"), passed_on=passed_on, tree_use=tree)
         flags.add_store_arguments(parser)

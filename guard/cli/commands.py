@@ -8,7 +8,7 @@ import atexit
 import gc
 import os
 import sys
-from argparse import SUPPRESS, Action, ArgumentParser
+from argparse import SUPPRESS, Action, ArgumentParser, HelpFormatter
 from collections.abc import Collection, Sequence
 from contextlib import nullcontext, suppress
 from contextvars import copy_context
@@ -21,7 +21,7 @@ from ..model.version import VERSION
 from ..session.failures import explain, hide_own_keys
 from ..sources.progress import running_clock
 from ..text.words import closest
-from .flags import named_in, options_of
+from .flags import ExactParser, named_in, options_of
 from .output import asked_in, print_error, withdraw_earlier_report, write
 
 # Each command has its module, which defines `add_<command>` and `run_<command>`, and a summary.
@@ -65,7 +65,7 @@ class _AnsweredError(Exception):
     """--help or --version was answered. Not SystemExit, which a plugin could raise to pass for a yes."""
 
 
-class _Parser(ArgumentParser):
+class _Parser(ExactParser):
     _words: Sequence[str] = ()
 
     def error(self, message: str, meant: str | None = None) -> NoReturn:
@@ -98,6 +98,7 @@ class _Parser(ArgumentParser):
         return parsed, stray
 
     def print_help(self, file: object = None) -> None:
+        self.formatter_class = HelpFormatter  # It fits the terminal.
         # The groups below list every flag, so the usage line names only what must be given.
         needed = [action for action in self._actions if action.required or not action.option_strings]
         usage = self._get_formatter()
@@ -158,12 +159,11 @@ def new_parser(named: Collection[str]) -> ArgumentParser:
         prog="guard",
         description="Judges a Basemodo Change before it lands, and says how to mend a refusal.",
         epilog="Exit status: 0 allowed, 1 refused, 2 could not judge.",
-        allow_abbrev=False,
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=SUPPRESS, help="show the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in [name for name in COMMANDS if name in named] or COMMANDS:
-        command = commands.add_parser(name, help=COMMANDS[name][1], allow_abbrev=False)
+        command = commands.add_parser(name, help=COMMANDS[name][1])
         if name in named:
             add_command(name, command)
     return parser

@@ -1,8 +1,9 @@
 """The flags that several commands share, and the options that they become."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, HelpFormatter, Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import fields
+from functools import partial
 from typing import Any
 
 from ..model.request import REHEARSE_SECONDS, App, Billing, Plan, Role
@@ -11,6 +12,14 @@ from ..session.options import Options
 
 GIT_HELP = "what HEAD changed since its merge base with REF"
 TREE_HELP = "the App's folder, which is only read (default: .)"
+
+
+class ExactParser(ArgumentParser):
+    """A parser that takes no flag by its first letters."""
+
+    def __init__(self, **settings: Any) -> None:
+        # argparse makes a formatter to check each flag. Without a width, that imports shutil to ask for one.
+        super().__init__(allow_abbrev=False, formatter_class=partial(HelpFormatter, width=80), **settings)
 
 
 def options_of(arguments: Namespace) -> Options:
@@ -31,7 +40,7 @@ def one_of(kind: Iterable[str]) -> dict[str, Any]:
 
 def named_in(words: list[str], *flags: str) -> Namespace:
     """Finds the values of some flags in a command line, even if the rest of it is wrong."""
-    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser = ExactParser(add_help=False)
     for flag in flags:
         parser.add_argument(f"--{flag}", nargs="?")
     return parser.parse_known_args(words)[0]

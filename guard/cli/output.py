@@ -16,7 +16,7 @@ from ..reports import FORMATS, text
 from ..reports.report import Report
 from ..reports.style import Style
 from ..sources.progress import progress_hidden
-from .flags import one_of
+from .flags import ExactParser, one_of
 from .overwriting import require_replaceable
 
 _REPORTING = ("check", "verify")
@@ -38,7 +38,7 @@ def asked_in(words: list[str]) -> Namespace:
         lowered = [word.lower() for word in words]
         as_json = {"--json", "--format=json"} & {*lowered} or ("--format", "json") in pairwise(lowered)
         return Namespace(format="json" if as_json else "text", output=None)
-    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser = ExactParser(add_help=False)
     parser.add_argument("--format", nargs="?", type=str.lower)
     parser.add_argument("--json", nargs="?", dest="format", const="json", type=lambda _: "json")
     parser.add_argument("--output", nargs="?")

@@ -31,11 +31,11 @@ _DEFAULT = "default"
 def add_policy(parser: ArgumentParser) -> None:
     parser.set_defaults(checks_policy=True)
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
-    test = actions.add_parser("test", help="run cases against the policy", allow_abbrev=False)
+    test = actions.add_parser("test", help="run cases against the policy")
     test.epilog = "Exit status: 0 all as expected, 1 a difference, 2 could not run."
     test.add_argument("cases", metavar="DIR", help="JSON files, each with a `request` and its `refusals`")
     test.set_defaults(action=_test)
-    show = actions.add_parser("show", help="print what is in force, and from which layer", allow_abbrev=False)
+    show = actions.add_parser("show", help="print what is in force, and from which layer")
     show.add_argument("--strictness", **one_of(Strictness), default="ci", help="for the contract's levels")
     flags.add_layer_arguments(show)
     show.set_defaults(action=_show)

@@ -3,9 +3,9 @@
 import json
 import re
 import unicodedata
+from typing import NamedTuple
 
 from ..model.excerpt import MASK
-from ..model.frozen import frozen
 from ..model.lazy import lazy_regex
 
 COLUMNS = 80
@@ -33,8 +33,7 @@ def _width(character: str) -> int:
     return 2 if unicodedata.east_asian_width(character) in "WF" else 1
 
 
-@frozen(slots=True)
-class Style:
+class Style(NamedTuple):
     """What the reader's terminal can show."""
 
     colour: bool = False

@@ -5,9 +5,9 @@ import stat
 from collections.abc import Iterable, Iterator
 from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
 from ..model.errors import InputError, unreadable
-from ..model.frozen import frozen
 from ..model.tree import File
 from ..model.verdict import Skipped
 from ..text.ignore import INHERITED, KINDS, Ignores
@@ -22,8 +22,7 @@ NO_FILES = Skipped(SEARCH, "The folder has no file that a deploy would upload: i
 _CAREFULLY = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
 
 
-@frozen(slots=True)
-class Folder:
+class Folder(NamedTuple):
     """Files by their path from the App's root, and what was not opened."""
 
     files: dict[str, File]

@@ -1,9 +1,8 @@
 """Reads TOML, and says on which line each mistake is."""
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..model.frozen import frozen
 from ..model.lazy import lazy
 from .encoding import decoded, without_bom
 from .toml_positions import MAX_DOTS, Location, Positions
@@ -14,8 +13,7 @@ _KEY_PART = rb"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
 _DOTTED_KEY = rb"[\n{,\[](%b(?:\.%b)++)" % (_KEY_PART, _KEY_PART)
 
 
-@frozen(slots=True)
-class Mistake:
+class Mistake(NamedTuple):
     """Something wrong in a TOML file. `offset` counts bytes; `key` is dotted, without indexes."""
 
     message: str

@@ -1,8 +1,8 @@
 """Why a passage may be missing, and what to do about each cause."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from guard import Operation
 
@@ -72,8 +72,7 @@ class Cause(Enum):
     )
 
 
-@dataclass(frozen=True, slots=True)
-class Diagnosis:
+class Diagnosis(NamedTuple):
     """A cause, with the place in the file that shows it and the edit that mends it, where there is one."""
 
     cause: Cause = Cause.DIFFERENT_TEXT

@@ -21,7 +21,6 @@ from ...contract.receipt import (
 )
 from ...contract.review import Review
 from ...engine.code import Topic
-from ...engine.custom import CustomRule
 from ...engine.judgement import Judgement
 from ...engine.rule import Rule
 from ...engine.ruleset import RuleSet
@@ -167,7 +166,8 @@ def _line(finding: Finding) -> int:
 
 def _is_on_trial(rule: Rule, ruleset: RuleSet) -> bool:
     """A custom rule in shadow is not even named to the caller. Any other is listed as turned off."""
-    return isinstance(rule, CustomRule) and rule.id in ruleset.in_shadow
+    custom = (each.code for layer in ruleset.layers for each in layer.values.custom)
+    return rule.id in ruleset.in_shadow and rule.id in custom
 
 
 def _rule(rule: Rule, ruleset: RuleSet, verdict: Verdict) -> RuleRecord:

@@ -1,5 +1,6 @@
 import sys
 from dataclasses import replace
+from uuid import UUID
 
 import pytest
 
@@ -102,4 +103,5 @@ def test_the_same_request_gets_the_same_verdict():
     first, second = (check(delete("nope")) for _ in range(2))
     assert codes(first.refusals) == ["nothing_to_delete"]
     assert first.id != second.id
+    assert first.id == str(UUID(first.id, version=4))
     assert replace(first, id="") == replace(second, id="")
