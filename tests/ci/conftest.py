@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 from tests.ci.repositories import MANIFEST, Repository
-from tests.support.command import ROOT
 from tests.support.keys import AWS
 
 
@@ -12,20 +11,18 @@ def empty(tmp_path):
     return Repository.create(tmp_path / "origin")
 
 
+@pytest.fixture(scope="session")
+def _history(tmp_path_factory):
+    made = Repository.create(tmp_path_factory.mktemp("history") / "origin")
+    made.commit({"basemodo.toml": MANIFEST, "old.js": AWS})
+    made.commit({"server.js": "listen();\n"})
+    return made.path
+
+
 @pytest.fixture
-def origin(empty):
+def origin(_history, tmp_path):
     """An App with some history. It holds an old key, so comparing too much shows as a refusal."""
-    empty.commit({"basemodo.toml": MANIFEST, "old.js": AWS})
-    empty.commit({"server.js": "listen();\n"})
-    return empty
-
-
-@pytest.fixture
-def source(tmp_path):
-    """The guard's own source, as a user would clone it."""
-    copy = Repository.create(tmp_path / "the guard")
-    leftovers = shutil.ignore_patterns(".git", ".venv", ".bench", ".*_cache", ".hypothesis", "tests")
-    shutil.copytree(ROOT, copy.path, ignore=leftovers, dirs_exist_ok=True)
-    copy.commit({})
-    copy.git("clean", "-fdxq")
+    copy = Repository(shutil.copytree(_history, tmp_path / "origin"))
+    # The index knows each file by its inode.
+    copy.git("update-index", "--refresh")
     return copy

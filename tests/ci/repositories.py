@@ -47,7 +47,7 @@ class Repository:
         if not shutil.which("git"):
             pytest.skip("git is not installed")
         path.mkdir()
-        cls(path).git("init", "--initial-branch=main")
+        cls(path).git("init", "--initial-branch=main", "--template=")
         return cls(path)
 
     def run(self, *command, **variables):

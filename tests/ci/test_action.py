@@ -11,6 +11,7 @@ from tests.ci.runner import ACTION, check, in_its_shell, pull_request, push, run
 from tests.support.command import ROOT
 from tests.support.keys import STRIPE
 from tests.support.rehearsals import APP, CRASH, needs_sandbox
+from tests.support.wheelhouse import copy_source, lend_bytecode
 
 
 def test_consent_is_asked_on_the_pull_request_alone(origin, tmp_path):
@@ -126,19 +127,18 @@ def test_a_job_without_a_checkout_fails(origin, tmp_path):
     assert (step.status, "actions/checkout" in step.log) == (2, True)
 
 
-def test_it_installs_itself_and_runs_nothing_of_the_judged_repository(
-    origin, source, tmp_path, pip_variables
-):
-    ran = tmp_path / "ran"
+def test_it_installs_itself_and_runs_nothing_of_the_judged_repository(origin, tmp_path, pip_variables):
+    source, ran = copy_source(tmp_path / "the guard"), tmp_path / "ran"
     modules = ("pip", "venv", "sitecustomize", "setup", "guard/__init__", "pydantic")
     traps = {f"{module}.py": f"open({str(ran)!r}, 'w')\n" for module in modules}
-    context = pull_request(origin, {"pay.js": STRIPE, **traps}) | {"github.action_path": source.path}
+    context = pull_request(origin, {"pay.js": STRIPE, **traps}) | {"github.action_path": source}
     work = origin.checkout(origin.head)
 
     installed = run_step("install", work, context, PYTHONPATH=work.path, **pip_variables)
     assert installed.status == 0, installed.log
     python = Path(installed.outputs["python"])
     assert python.is_relative_to(tmp_path / "runner temp")
+    lend_bytecode(python.parents[1])
     assert work.run(python, "-I", "-c", "import cel_expr_python").status == 0
     outputs = {f"steps.install.outputs.{name}": value for name, value in installed.outputs.items()}
     step = run_step("check", work, context | outputs, PYTHONPATH=work.path)
@@ -146,7 +146,7 @@ def test_it_installs_itself_and_runs_nothing_of_the_judged_repository(
     assert not ran.exists()
 
     # A second App in the same job does not install again.
-    (source.path / "pyproject.toml").unlink()
+    (source / "pyproject.toml").unlink()
     assert run_step("install", work, context).outputs == installed.outputs
 
 

@@ -2,22 +2,37 @@
 
 import os
 import sysconfig
+from unittest.mock import patch
 
 import pytest
 from junitparser import JUnitXml
 
-from tests.ci.repositories import HOSTILE, OPENED, ZEROS, example
+from tests.ci.repositories import HOSTILE, OPENED, ZEROS, environment, example
+from tests.support.command import guard
 from tests.support.keys import STRIPE
 
 JOB = example("GIT_DEPTH")["guard"]
+SHELL, SCRIPT = ("bash", "-eo", "pipefail", "-c"), "\n".join(JOB["script"])
 
 
-def pipeline(origin, **variables):
+def in_its_shell(work, variables):
+    path = os.pathsep.join((sysconfig.get_path("scripts"), os.environ["PATH"]))
+    return work.run(*SHELL, SCRIPT, PATH=path, **variables)
+
+
+def in_this_process(work, variables):
+    """The shell runs the recipe, and hands over the words of its last command, which is slow to start."""
+    shell = work.run(*SHELL, f"guard() {{ printf '%s\\n' \"$@\"; }}\n{SCRIPT}", **variables)
+    assert shell.status == 0, shell.err
+    with patch.dict(os.environ, environment(variables), clear=True):
+        return guard(*shell.out.splitlines(), cwd=work.path)
+
+
+def pipeline(origin, how=in_this_process, **variables):
     """The job's status, and which of the files with a key its JUnit report names."""
     work = origin.checkout(origin.head, shallow=JOB["variables"]["GIT_DEPTH"] != "0")
     variables = {"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_BEFORE_SHA": ZEROS, **variables}
-    path = os.pathsep.join((sysconfig.get_path("scripts"), os.environ["PATH"]))
-    done = work.run("bash", "-eo", "pipefail", "-c", "\n".join(JOB["script"]), PATH=path, **variables)
+    done = how(work, variables)
     report = JUnitXml.fromfile(str(work.path / JOB["artifacts"]["reports"]["junit"]))
     failed = [case for suite in report for case in suite if case.is_failure]
     text = "".join(case.tostring().decode() for case in failed)
@@ -58,7 +73,10 @@ def test_a_push_is_verified_and_not_blamed_for_the_push_before_it(origin):
     origin.branch("topic")
     before = origin.commit({"later.js": STRIPE})
     origin.commit({"pay.js": 'import "./missing.js";\n'})
-    assert pipeline(origin, CI_COMMIT_BRANCH="topic", CI_COMMIT_BEFORE_SHA=before) == (1, ["pay.js"])
+    assert pipeline(origin, in_its_shell, CI_COMMIT_BRANCH="topic", CI_COMMIT_BEFORE_SHA=before) == (
+        1,
+        ["pay.js"],
+    )
 
 
 def test_a_branch_with_no_common_history_judges_every_file(origin):

@@ -7,10 +7,11 @@ import yaml
 from tests.ci.repositories import MANIFEST, OPENED, example
 from tests.support.command import ROOT
 from tests.support.keys import STRIPE
+from tests.support.wheelhouse import commit_source
 
 
 # One test, since installing is nearly all of its time and parallel workers would each do it.
-def test_the_hook_stands_between_a_key_and_a_commit(origin, source, tmp_path, pip_variables):
+def test_the_hook_stands_between_a_key_and_a_commit(origin, tmp_path, pip_variables):
     variables = {
         **pip_variables,
         "PRE_COMMIT_HOME": tmp_path / "pre-commit",
@@ -19,7 +20,8 @@ def test_the_hook_stands_between_a_key_and_a_commit(origin, source, tmp_path, pi
     }
     config = example("repos:")
     [repo] = config["repos"]
-    repo |= {"repo": source.path.as_uri(), "rev": source.head}
+    source = tmp_path / "the guard"
+    repo |= {"repo": source.as_uri(), "rev": commit_source(source)}
 
     def commit(files):
         origin.stage({**files, ".pre-commit-config.yaml": yaml.safe_dump(config)})

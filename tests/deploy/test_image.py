@@ -19,6 +19,7 @@ from tests.support.command import ROOT
 from tests.support.keys import STRIPE
 from tests.support.rehearsals import change, needs_sandbox
 from tests.support.server import start
+from tests.support.wheelhouse import lend_bytecode
 
 
 def stages(prefix):
@@ -59,6 +60,7 @@ def serving(prefix, tmp_path, pip_variables, path=os.defpath):
     for command in instructions(build, "RUN"):
         subprocess.run(["sh", "-c", moved(command)], cwd=source, env=builder, check=True)
     shutil.rmtree(source)
+    lend_bytecode(tmp_path / "opt/guard")
 
     assert instructions(final, "COPY")[-1] == "--from=build /opt/guard /opt/guard"
     env.update(moved(line).replace("$PATH", path).split("=") for line in instructions(final, "ENV"))
