@@ -16,7 +16,6 @@ from tests.support.git import commit
 from tests.support.impostor import impostor, nobody
 from tests.support.keys import STRIPE
 from tests.support.platform import FILES, Platform
-from tests.support.server import serve
 from tests.support.tls import certificates
 
 WORKER = write("basemodo.toml", '[[worker]]\nname = "mailer"\ncommand = "node mailer.js"\n')
@@ -151,8 +150,9 @@ def test_a_stale_edit_of_the_same_text_clashes(platform):
 def test_tls_and_a_token(platform, tmp_path):
     made, token = certificates(tmp_path), tmp_path / "token"
     token.write_text("open-sesame-" * 3 + "\n")
-    with serve(*made.flags(), "--token-file", token) as server:
-        platform.address = server.address.replace("127.0.0.1", "localhost")
+    files = {"tls_cert": str(made.server_cert), "tls_key": str(made.server_key), "token_file": str(token)}
+    with running(Guard(), "127.0.0.1:0", **files) as address:
+        platform.address = address.replace("127.0.0.1", "localhost")
         answer = platform.change(write("a.js"), flags=["--tls-ca", made.ca, "--token-file", token])
     assert answer["deploy"] == platform.head()
 

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not inst
 @pytest.fixture(scope="session")
 def stored(tmp_path_factory):
     """One server for all. A handler cannot tell one kind of store from another."""
-    with serve("--store", tmp_path_factory.mktemp("platform") / "store.db") as server:
+    with serve("--readers=1", "--store", tmp_path_factory.mktemp("platform") / "store.db") as server:
         yield server.address
 
 

@@ -6,8 +6,11 @@ import runpy
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 from guard.v1 import guard_pb2 as pb
@@ -17,7 +20,6 @@ from tests.support.impostor import impostor
 from tests.support.server import channel
 
 SCRIPT = ROOT / "examples/platform/python/change.py"
-PYTHON = [sys.executable, SCRIPT]
 FILES = {
     "basemodo.toml": 'public_paths = ["/health"]\n',
     "src/main.js": "const port = 3000;\nlisten(port);\n",
@@ -27,24 +29,47 @@ FILES = {
 }
 
 
+class Handler(NamedTuple):
+    command: list
+    # Gives its status and output for some words and a text, without the cost of starting a process.
+    call: Callable
+
+
 @cache
 def _python_main():
     with patch.object(sys, "path", [str(SCRIPT.parent), *sys.path]):
         return runpy.run_path(str(SCRIPT))["main"]
 
 
-def _call_python(words, data):
-    """The Python handler's status and output, without the cost of starting a process."""
+def _call_python(words, text):
     with (
         patch.object(sys, "argv", [str(SCRIPT), *map(str, words)]),
-        patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(data))),
+        patch.object(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode()))),
         redirect_stdout(io.StringIO()) as output,
     ):
         return _python_main()(), output.getvalue()
 
 
+PYTHON = Handler([sys.executable, SCRIPT], _call_python)
+
+
+@contextmanager
+def node_handler(script):
+    """A handler whose calls all run in one process of Node's."""
+    command = ["node", Path(__file__).with_name("node_host.mjs"), script]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as host:
+
+        def call(words, text):
+            print(json.dumps({"words": [*map(str, words)], "text": text}), file=host.stdin, flush=True)
+            answer = host.stdout.readline()
+            assert answer, "the handler crashed"
+            return json.loads(answer)
+
+        yield Handler(["node", script], call)
+
+
 class Platform:
-    """The Python handler runs in this process, unless `spawns` is set."""
+    """The handler gets a process of its own for each call only if `spawns` is set."""
 
     spawns = False
 
@@ -67,15 +92,16 @@ class Platform:
     def send(self, text, flags=()):
         facts = self.folder / f".git/facts-{threading.get_ident()}.json"
         facts.write_text(json.dumps(self.facts))
-        status, output = self._run([self.folder, facts, "--server", self.address, *flags], text.encode())
+        status, output = self._run([self.folder, facts, "--server", self.address, *flags], text)
         answer = json.loads(output)
         assert status == ("error" in answer)
         return answer
 
-    def _run(self, words, data):
-        if self.handler == PYTHON and not self.spawns:
-            return _call_python(words, data)
-        done = subprocess.run([*self.handler, *words], input=data, capture_output=True, timeout=120)
+    def _run(self, words, text):
+        if not self.spawns:
+            return self.handler.call(words, text)
+        command = [*self.handler.command, *words]
+        done = subprocess.run(command, input=text.encode(), capture_output=True, timeout=120)
         assert done.stdout, done.stderr.decode()
         return done.returncode, done.stdout
 
