@@ -72,13 +72,13 @@ def test_the_probes_pass_only_while_the_container_serves(manifest, tmp_path):
     env = {each["name"]: moved(each["value"]) for each in manifest.container["env"]}
     env["PATH"] = f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"
 
-    def probe():
+    def probe(*more):
         inside = f"127.0.0.1:{manifest.ports['grpc']}"
         statuses = set()
         for command in {tuple(each["exec"]["command"]) for each in manifest.probes}:
             assert f"--server={inside}" in command
             words = [moved(word).replace(inside, server.address) for word in command]
-            statuses.add(subprocess.run(words, env=env).returncode)
+            statuses.add(subprocess.run([*words, *more], env=env).returncode)
         return statuses
 
     with start(["guard", *map(moved, manifest.container["args"])], env) as server:
@@ -93,10 +93,10 @@ def test_the_probes_pass_only_while_the_container_serves(manifest, tmp_path):
         with stranger, pytest.raises(ServerError, match="UNAUTHENTICATED"):
             stranger.list_rules()
 
-        # Hung: the port still takes connections.
+        # Hung: the port still takes connections. The probe's own deadline would only take longer.
         server.process.send_signal(signal.SIGSTOP)
         try:
-            assert probe() == {2}
+            assert probe("--timeout=0.5") == {2}
         finally:
             server.process.send_signal(signal.SIGCONT)
     assert server.process.returncode == 0

@@ -46,18 +46,18 @@ class Balancer:
 @pytest.fixture(scope="module")
 def balancer(tmp_path_factory):
     """For the tests that leave both replicas alive."""
-    yield from balancing(tmp_path_factory.mktemp("nginx"))
+    yield from balancing(tmp_path_factory.mktemp("nginx"), "check,blast")
 
 
 @pytest.fixture
 def doomed(tmp_path):
-    yield from balancing(tmp_path)
+    yield from balancing(tmp_path, "check")
 
 
-def balancing(tmp_path):
+def balancing(tmp_path, services):
     tls = certificates(tmp_path, names="DNS:guard.internal,IP:127.0.0.1")
     (tmp_path / "token").write_text(TOKEN)
-    flags = (*tls.flags(), "--token-file", tmp_path / "token", "--decision-log", "-")
+    flags = (*tls.flags(), "--token-file", tmp_path / "token", "--decision-log=-", f"--services={services}")
     with ExitStack() as stack:
         replicas = [stack.enter_context(serve(*flags)) for _ in range(2)]
         address = free_address()

@@ -142,9 +142,11 @@ def test_yarn_4_is_fetched_and_none_of_the_apps_code_runs_in_a_fetch(install, re
 
 
 def with_script(name, dependency, script, registry, folder):
+    """An App that needs a package with that script. npm and Yarn, which are slow, do without a lock file."""
     registry.publish(dependency, "1.0.0", scripts={"postinstall": script})
     trusted = {"trustedDependencies": [dependency], "pnpm": {"onlyBuiltDependencies": [dependency]}}
-    return locked(name, package({dependency: "1.0.0"}, **trusted), registry, folder)
+    listed = package({dependency: "1.0.0"}, **trusted)
+    return listed if name in ("npm", "yarn") else locked(name, listed, registry, folder)
 
 
 @pytest.mark.parametrize(
@@ -248,9 +250,9 @@ def test_only_the_harmless_settings_of_an_app_count(install, registry):
 def test_a_failure_of_the_registry_is_a_doubt_and_is_not_kept(install, registry):
     listed, page = package({}, optionalDependencies={"tea": "1.0.0"}), registry.pages["/tea"]
     registry.pages["/tea"] = 403
-    assert "403" in install("npm", listed)[0].doubt
+    assert "403" in install("bun", listed)[0].doubt
     registry.pages["/tea"] = page
-    assert version(install("npm", listed)[1], "tea") == "1.0.0"
+    assert version(install("bun", listed)[1], "tea") == "1.0.0"
 
 
 @pytest.mark.parametrize("name", ["npm", "bun", "yarn"])

@@ -1,9 +1,11 @@
 """Looks at small Apps in the real sandbox, with the real browser."""
 
 import json
+import math
 import shutil
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -159,28 +161,27 @@ PAGES = {
 }
 
 
-@pytest.fixture(scope="module")
-def seen(tmp_path_factory):
-    """One browser looks at all of the pages."""
-    tree = {f"page{number}": page for number, (_, page) in enumerate(PAGES.values())}
-    home = script(f"document.body.innerHTML = '{links(*tree)}'.replaceAll('Open', 'Shop')")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("guard.rehearsal.pages.MOST_LINKS", len(PAGES))
-        with running(tmp_path_factory.mktemp("app"), {"index.html": home, **tree}) as looked:
-            pages = looked()
-    return {name: pages[f"/{path}"] for name, path in zip(PAGES, tree, strict=True)}
-
-
-@needs_browser
-@pytest.mark.parametrize("name", PAGES)
-def test_what_a_page_counts_as(seen, name):
-    page = seen[name]
+def counts_as(page):
     shown = "content" if page.has_content else "empty"
-    assert ("unseen" if page.unseen else "broken" if page.fault else shown) == PAGES[name][0], page
+    return "unseen" if page.unseen else "broken" if page.fault else shown
 
 
+# One test, since parallel workers would each load every page.
 @needs_browser
-def test_a_page_has_the_status_of_its_failed_request(seen):
+def test_what_each_page_counts_as(tmp_path):
+    def look_at(names):
+        tree = {f"page{number}": PAGES[name][1] for number, name in enumerate(names)}
+        home = script(f"document.body.innerHTML = '{links(*tree)}'.replaceAll('Open', 'Shop')")
+        with running(tmp_path / names[0], {"index.html": home, **tree}) as looked:
+            pages = looked()
+        return {name: pages[f"/{path}"] for name, path in zip(names, tree, strict=True)}
+
+    # A browser mostly waits for a page to settle, so several share the pages.
+    browsers = math.ceil(len(PAGES) / MOST_LINKS)
+    with ThreadPoolExecutor() as pool:
+        shares = pool.map(look_at, ([*PAGES][start::browsers] for start in range(browsers)))
+        seen = {name: page for share in shares for name, page in share.items()}
+    assert {name: counts_as(page) for name, page in seen.items()} == {name: PAGES[name][0] for name in PAGES}
     assert (seen["its own request is shut out"].status, seen["its own request fails"].status) == (401, 500)
 
 

@@ -2,16 +2,18 @@
 
 import json
 
-from guard import Client
+from guard import Client, Guard
+from guard.server.serve import running
 from guard.testing import request, write
 from tests.support.command import guard
 from tests.support.git import lay
 from tests.support.rehearsals import APP, needs_sandbox
-from tests.support.server import serve
 
 from .local_registry import LocalRegistry
 
 PACKAGE = json.dumps({**json.loads(APP["package.json"]), "dependencies": {"@shop/milk": "1.0.0"}})
+# Without its package.json, the base has nothing to install or to start.
+BASE = {path: text for path, text in APP.items() if path != "package.json"}
 
 
 @needs_sandbox
@@ -21,7 +23,7 @@ def test_the_command_installs_them_and_a_server_with_the_same_cache_does_not(tmp
         lines = [f"@shop:registry={registry.address}", f"{registry.address[5:]}/:_authToken=made-up"]
         change = {"operations": [{"op": "write", "path": "package.json", "content": PACKAGE}]}
         lay(tmp_path, {"npmrc": "\n".join(lines), "change.json": json.dumps(change)})
-        lay(tmp_path / "app", APP)
+        lay(tmp_path / "app", BASE)
         monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
         monkeypatch.setenv("GUARD_CACHE", str(tmp_path / "cache"))
         done = guard(
@@ -34,7 +36,7 @@ def test_the_command_installs_them_and_a_server_with_the_same_cache_does_not(tmp
         )
         assert json.loads(done.out)["deploy"]["rehearsal"]["outcome"] == "live"
         assert {sent for _, sent in registry.calls} == {"Bearer made-up"}
-        with serve("--rehearse", "--readers=1") as server, Client(server.address) as client:
-            answer = client.control.verify(request(write("package.json", PACKAGE), tree=APP), rehearse=True)
+        with running(Guard(), "127.0.0.1:0", rehearse=True, readers=1) as address, Client(address) as client:
+            answer = client.control.verify(request(write("package.json", PACKAGE), tree=BASE), rehearse=True)
     assert answer.deploy.rehearsal.outcome == "unknown"
     assert "withheld" in answer.deploy.rehearsal.reason

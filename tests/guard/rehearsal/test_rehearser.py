@@ -16,6 +16,7 @@ from guard.rehearsal.plan import plan_of
 from guard.rehearsal.rehearser import Rehearser
 from guard.rehearsal.sandbox import CapError, Clock
 from guard.tools.recipe import Recipe
+from tests.support.rehearsals import bubblewrap
 from tests.support.server import eventually
 
 pytestmark = pytest.mark.skipif(
@@ -27,6 +28,7 @@ SITE = {"index.html": "<h1>Shop</h1>"}
 @pytest.fixture(autouse=True)
 def quick(tmp_path, monkeypatch):
     monkeypatch.setenv("GUARD_CACHE", str(tmp_path))
+    monkeypatch.setattr(rehearser, "choose_sandbox", lambda _: bubblewrap())
     monkeypatch.setattr(devtools, "_PROGRAMS", ())
     monkeypatch.setattr(deploy, "WORKER_SECONDS", 0.5)
     monkeypatch.setattr(readiness, "_SETTLED_SECONDS", 0.2)

@@ -4,7 +4,8 @@ import os
 
 import pytest
 
-from guard import Client, NoRehearsalError, ServerError
+from guard import Client, Guard, NoRehearsalError, ServerError
+from guard.server.serve import running
 from guard.testing import codes, write
 from guard.wire.control import RPCS, SERVICE
 from tests.support.rehearsals import change, is_sleeping, needs_sandbox, stalling
@@ -22,7 +23,11 @@ def address():
 
 
 def test_a_server_that_was_not_started_to_rehearse_says_so():
-    with serve() as server, Client(server.address) as client, pytest.raises(NoRehearsalError):
+    with (
+        running(Guard(), "127.0.0.1:0") as address,
+        Client(address) as client,
+        pytest.raises(NoRehearsalError),
+    ):
         client.control.verify(NOTE, rehearse=True)
 
 
@@ -56,7 +61,7 @@ def test_a_rehearsal_holds_its_own_slot_alone_until_it_is_cancelled(address):
 
 @needs_sandbox
 def test_a_verdict_comes_before_the_callers_deadline(address):
-    with Client(address, timeout=7) as client:
+    with Client(address, timeout=4) as client:
         answer = client.control.verify(STALLS, rehearse=True)
     assert (answer.deploy.rehearsal.outcome, codes(answer.verdict.warnings)) == (
         "unknown",
