@@ -36,14 +36,18 @@ def verdict_on(case: Case, session: Session) -> Verdict:
             return as_chosen(client.check(replace(case.request, return_content=False)).verdict, case)
 
 
-def verification_of(case: Case, session: Session, **settings: Any) -> "Verification":
-    """The answer of `verify`, by the rules that the case chooses. `settings` are `Control.verify`'s."""
+def read_ahead(case: Case) -> None:
+    """Has git fetch the base once, which the search for keys and the contract would each do."""
     from ..sources.objects import GitTree
 
+    if case.only is None and isinstance(case.request.base_tree, GitTree):
+        case.request.base_tree.read_ahead()
+
+
+def verification_of(case: Case, session: Session, **settings: Any) -> "Verification":
+    """The answer of `verify`, by the rules that the case chooses. `settings` are `Control.verify`'s."""
+    read_ahead(case)
     request = replace(case.request, return_content=False)
-    # The search for keys and the contract would each fetch all the files.
-    if case.only is None and isinstance(request.base_tree, GitTree):
-        request.base_tree.read_all()
     with session.control(case.policy, only=case.only, without=case.without) as control:
         answer = control.verify(request, strictness=session.options.strictness, **settings)
     return answer if session.is_local else replace(answer, verdict=as_chosen(answer.verdict, case))

@@ -28,6 +28,7 @@ def verified(case: Case, session: Session) -> Report:
 def verify(case: Case, session: Session) -> tuple[Case, "Verification"]:
     """Gives what was judged, which may be only the actor's part of the case, and the answer."""
     options = session.options
+    judging.read_ahead(case)
     with session.control(case.policy) as opened:
         actor, intent = who_asks(session, opened, case.request.app, case.request.actor)
         if options.worktree is not None and not options.every_app:

@@ -92,16 +92,25 @@ class GitTree(Tree):
         self._repository = repository
         self._entries = entries
         self._read = read
+        self._reader: Thread | None = None
 
     def __getitem__(self, path: str) -> File:
         if path in self and path not in self._read:
             # Whoever wants a file that the Change leaves alone usually wants them all, so all are read.
-            self.read_all()
+            self._read = dict(self._stream())
         return self._read[path]
 
-    def read_all(self) -> None:
-        """Reads the files and keeps them, so that git is asked for each only once."""
-        self._read = dict(self._stream())
+    def read_ahead(self) -> None:
+        """Starts to read and keep all the files, so that git works while this process does other things."""
+
+        def read_all() -> None:
+            # Whoever then asks for a file meets the same error.
+            with suppress(InputError):
+                self._read = dict(self._files_with(self._read))
+
+        if self._reader is None:
+            self._reader = Thread(target=read_all, daemon=True)
+            self._reader.start()
 
     def renamed(self, names: Mapping[str, str]) -> Self:
         """Only the files at the keys of `names`, each under its new name. Nothing is read."""
@@ -112,7 +121,11 @@ class GitTree(Tree):
         return ((path, file.data or b"") for path, file in self._stream())
 
     def _stream(self) -> Iterator[tuple[str, File]]:
-        read = self._read
+        if self._reader:
+            self._reader.join()
+        return self._files_with(self._read)
+
+    def _files_with(self, read: Mapping[str, File]) -> Iterator[tuple[str, File]]:
         rest = read_files(
             self._repository, [each for path, each in self._entries.items() if path not in read]
         )

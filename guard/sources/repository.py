@@ -19,6 +19,8 @@ _SETTINGS = {
     "GIT_ALLOW_PROTOCOL": "",
     "LC_ALL": "C",
 }
+# As much as a pipe holds, so that one read makes room for git to go on.
+_BUFFER = 2**16
 FETCH_OBJECTS = (
     "In a partial clone, run `git fetch --refetch --no-filter origin`. Otherwise `git fsck` finds the damage."
 )
@@ -34,7 +36,13 @@ class Repository:
     def start(self, *words: str, stdin: int = DEVNULL, stderr: int = PIPE) -> "subprocess.Popen[bytes]":
         try:
             return subprocess.Popen(
-                [*_GIT, *words], cwd=self.top, env=self.env, stdin=stdin, stdout=PIPE, stderr=stderr
+                [*_GIT, *words],
+                cwd=self.top,
+                env=self.env,
+                stdin=stdin,
+                stdout=PIPE,
+                stderr=stderr,
+                bufsize=_BUFFER,
             )
         except OSError as error:
             raise InputError(
