@@ -36,6 +36,11 @@ def digest_of(data: bytes) -> bytes:
     return hashlib.sha256(data).digest()
 
 
+def short(digest: bytes) -> str:
+    """Half of a digest, as text. That still tells any two bodies apart."""
+    return digest[:16].hex()
+
+
 def is_fatal(data: bytes) -> bool:
     fatal = containment().fatal
     return bool(fatal) and digest_of(data) in fatal

@@ -47,7 +47,7 @@ class Written(NamedTuple):
 
 def missing_imports(code: Graph) -> Iterator[MissingImport]:
     """One for each file and module, however often that is imported and however many names are taken."""
-    for path in filter(code.unresolved, code.sources):
+    for path in code.unsound:
         missing = defaultdict(list)
         for edge in code.unresolved(path):
             if edge.is_missing or _is_never_uploaded(code, path, edge):

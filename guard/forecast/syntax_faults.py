@@ -2,9 +2,8 @@
 
 import posixpath
 import re
-from bisect import bisect
-from collections.abc import Container, Iterator
-from itertools import accumulate, islice
+from collections.abc import Collection, Iterator
+from itertools import accumulate, islice, takewhile
 from typing import NamedTuple
 
 from ..imports.graph import Graph
@@ -39,13 +38,16 @@ class Unparsed(NamedTuple):
 def loaded_files(code: Graph) -> tuple[list[str], list[str]]:
     """The loaded files that are checked in full, and the rest."""
     paths = list(loading_of(code).files)
-    count = bisect(list(accumulate(len(code.data(path) or b"") for path in paths)), _IN_FULL)
+    lengths = accumulate(len(code.data(path) or b"") for path in paths)
+    count = len(list(takewhile(lambda length: length <= _IN_FULL, lengths)))
     return paths[:count], paths[count:]
 
 
-def unparsed(code: Graph, in_full: Container[str]) -> Iterator[Unparsed]:
+def unparsed(code: Graph, in_full: Collection[str]) -> Iterator[Unparsed]:
     """The first fault of each file that its grammar rejects, and all those of the others `in_full`."""
-    for path in code.readable:
+    # All the other sources are known to have no such fault.
+    suspects = {*code.readable}.difference(code.sources).union(code.unsound, in_full)
+    for path in filter(suspects.__contains__, code.readable):
         if (reading := code.reading(path)) is None:
             continue
         if reading.fault:

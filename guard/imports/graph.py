@@ -5,21 +5,18 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 
 from ..model.lazy import lazy
-from ..model.tree import File
-from ..model.weak import weakly
-from ..project.layout import Layout, parent
-from ..project.project import Project
+from ..project.layout import parent
 from ..syntax.reading import TOO_HARD, Import, TooHardError
 from ..syntax.table import is_source
 from .cycles import groups, shortest
+from .linked import Linked
+from .per_file import per_file
 from .protocol import Resolver
-from .resolver import Edge, Links, TreeResolver, decides_imports, shared_answers
+from .resolver import Edge
 from .table import resolver_of
 
-_NO_LINKS = Links("", (), ())
 
-
-class Graph(Project):
+class Graph(Linked):
     """A project whose imports are resolved, each file's when they are first asked for."""
 
     def edges(self, path: str) -> Sequence[Edge]:
@@ -62,10 +59,8 @@ class Graph(Project):
     @lazy
     def cycles(self) -> Sequence[tuple[str, ...]]:
         """The groups of files that load one another, each sorted."""
-        base = self._base_with_the_same_imports
-        if base and all(self.loads(path).keys() == base.loads(path).keys() for path in self._changed):
-            return base.cycles
-        return groups(self.sources, self.loads)
+        loaded = _loaded(self)
+        return loaded.view(groups, lambda: groups(loaded, lambda path: loaded.get(path, ())))
 
     def group_of(self, path: str) -> tuple[str, ...]:
         """The group in `cycles` that holds the file. It is empty if the file is in no cycle."""
@@ -88,13 +83,16 @@ class Graph(Project):
         return bool(self._resolver.layout.lacking)
 
     @lazy
+    def unsound(self) -> Sequence[str]:
+        """The sorted sources that are not read, do not parse, or have `unresolved` imports."""
+        return [path for path, is_sound in _is_sound(self).items() if not is_sound]
+
+    @lazy
     def unknown(self) -> Mapping[str, str]:
         """The files whose imports are not all known, each with the first reason, sorted."""
-        reasons = {path: reason for path in self.sources if (reason := self._why_unknown(path))}
-        folders: dict[type[Resolver], set[str]] = defaultdict(set)
-        for path in self.sources:
-            if resolver := resolver_of(path):
-                folders[resolver].add(parent(path))
+        doubtful = {*self.unsound, *filter(is_source, self._too_hard)}
+        reasons = {path: reason for path in doubtful if (reason := self._why_unknown(path))}
+        folders = _imported(self).view(_folders, lambda: _folders(self.sources))
         with suppress(TooHardError), self.work:
             for resolver, its_folders in folders.items():
                 reasons.update(self._resolver.of(resolver).faults(its_folders))
@@ -113,68 +111,46 @@ class Graph(Project):
                 return f'The import "{edge.subject}" {edge.target.reason}.'
         return f"It is not read: {TOO_HARD}." if self.is_too_hard(path) else ""
 
-    def links(self, path: str) -> Links:
-        """All that is known of where the file's imports lead."""
-        if (links := self._links.get(path)) is None:
-            links = self._links[path] = self._resolve(path)
-        return links
-
-    def _resolve(self, path: str) -> Links:
-        if (base := self._base_with_the_same_imports) and path not in self._changed:
-            links = base.links(path)
-            if self.work.is_used_up and path in base._too_hard:
-                self._too_hard.add(path)
-            return links
-        reading = self.reading(path) if is_source(path) else None
-        if reading is None or not reading.imports:
-            return _NO_LINKS
-        try:
-            if kept := self._resolver.kept_links(path, reading.imports):
-                self.work.spend(kept.work)
-                return kept
-            with self.work:
-                return self._resolver.links(path, reading.imports, self.data(path) or b"")
-        except TooHardError:
-            self._too_hard.add(path)
-            return _NO_LINKS
-
-    @lazy
-    def _links(self) -> dict[str, Links]:
-        return {}
-
-    @lazy
-    def _resolver(self) -> TreeResolver:
-        if base := self._base_with_the_same_imports:
-            return base._resolver
-        layout, reading = Layout(self.files), weakly(self.reading)
-        # Where files are deleted, the answers depend on the base too, and so are not shared.
-        if self._base and None in self._changed.values():
-            return TreeResolver(layout, reading, self._base._resolver)
-        return TreeResolver(layout, reading, answers=shared_answers(self.files))
-
-    @lazy
-    def _base_with_the_same_imports(self) -> "Graph | None":
-        """The base, if the Change cannot alter where the imports of the files that it leaves alone lead."""
-        base = self._base
-        if base and all(
-            _is_plain_edit(path, base.files.get(path), now) for path, now in self._changed.items()
-        ):
-            return base
-        return None
-
     @lazy
     def _importers(self) -> Mapping[str, list[str]]:
-        importers = defaultdict(list)
-        for path in self.sources:
-            for imported in self.imports(path):
-                importers[imported].append(path)
-        return importers
+        imported = _imported(self)
+        return imported.view(_reversed, lambda: _reversed(imported))
 
     @lazy
     def _groups(self) -> Mapping[str, tuple[str, ...]]:
         return {path: group for group in self.cycles for path in group}
 
 
-def _is_plain_edit(path: str, was: File | None, now: File | None) -> bool:
-    is_edit = was is not None and now is not None and not was.symlink and not now.symlink
-    return is_edit and not decides_imports(path)
+@per_file
+def _is_sound(code: Graph, path: str) -> bool:
+    reading = code.reading(path)
+    return not (
+        reading is None or reading.unread or reading.fault or code.unresolved(path) or code.is_too_hard(path)
+    )
+
+
+@per_file
+def _imported(code: Graph, path: str) -> list[str]:
+    return list(code.imports(path))
+
+
+@per_file
+def _loaded(code: Graph, path: str) -> list[str]:
+    return list(code.loads(path))
+
+
+def _reversed(imported: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    importers = defaultdict(list)
+    for path, files in imported.items():
+        for file in files:
+            importers[file].append(path)
+    return dict(importers)
+
+
+def _folders(sources: Iterable[str]) -> dict[type[Resolver], set[str]]:
+    """The folders in which each resolver has files."""
+    folders = defaultdict(set)
+    for path in sources:
+        if resolver := resolver_of(path):
+            folders[resolver].add(parent(path))
+    return folders

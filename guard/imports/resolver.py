@@ -2,32 +2,33 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from posixpath import splitext
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 
 from ..model.lazy import lazy
 from ..model.tree import File
-from ..project.layout import AnyCaseLayout, Layout, join, parent
+from ..project.layout import AnyCaseLayout, Layout, is_media, join, parent
 from ..syntax.reading import Import, Reading
 from ..syntax.table import is_declaration
 from ..syntax.work import LOAD, RESOLUTION, active, spend, spend_units
 from .protocol import Lookup, Resolver
+from .summaries import KeptSummary
 from .table import resolver_of
 from .target import IN_SUBMODULE, SHADOWED, Kind, Target, unknown
 
 _MAX_SPECIFIER = 1024
-# The targets and edges that are kept for all trees together. They take up to about 150 MB.
+# The targets, edges and summaries that are kept for all trees together. They take up to about 150 MB.
 _MAX_ANSWERS = 400_000
 _MAX_TREES = 64
-_MAX_VIEWS = 8
+# So many characters of a summary take as much memory as one target.
+_LENGTH_OF_AN_ANSWER = 128
 # An import that finds no file is also sought in the base, in other letter case, and among built files.
 _LOOKUPS_OF_A_MISS = 3
 
 # A question is a resolver's class and then the fields of a `Lookup`. A plain tuple is quicker to make.
 _Question = tuple[type[Resolver], str, str, str, bool]
 _R = TypeVar("_R", bound=Resolver)
-T = TypeVar("T")
 
 
 class Edge(NamedTuple):
@@ -60,28 +61,6 @@ class Links:
         self.statements = statements
         self.edges = edges
         self.work = work
-        self._views: dict[Hashable, Any] = {}
-
-    def view(self, make: Callable[..., T], *settings: Hashable) -> T:
-        """What `make(links, *settings)` gives, kept for as long as these links are.
-
-        It must depend on nothing else, spend no work, and not be None.
-        """
-        key = make, settings
-        found: T | None = self._views.get(key)
-        if found is None:
-            if len(self._views) >= _MAX_VIEWS:
-                self._views.clear()
-            found = self._views[key] = make(self, *settings)
-        return found
-
-    @lazy
-    def has_unused(self) -> bool:
-        return any(statement.erased == "unused" for statement in self.statements)
-
-    @lazy
-    def external(self) -> Sequence[Edge]:
-        return tuple(edge for edge in self.edges if edge.target.is_external)
 
     @lazy
     def unresolved(self) -> Sequence[Edge]:
@@ -105,23 +84,31 @@ class Links:
 
 
 class _Answers:
-    """What has been found out about one tree: each question's target and work, and each file's links."""
+    """What has been found out about the trees of one `shape`. Without that, it serves only one call."""
 
-    def __init__(self) -> None:
+    def __init__(self, shape: bytes = b"") -> None:
+        self.shape = shape
         self.targets: dict[_Question, tuple[Target, int]] = {}
         self.links: dict[str, Links] = {}
+        self.summaries: dict[str, KeptSummary] = {}
         self._edges = 0
 
     @property
     def size(self) -> int:
-        return len(self.targets) + self._edges
+        length = sum(each.length for each in list(self.summaries.values()))
+        return len(self.targets) + self._edges + length // _LENGTH_OF_AN_ANSWER
 
-    def keep(self, path: str, links: Links) -> None:
+    def keep_links(self, path: str, links: Links) -> None:
         """Keeps a file's links in place of its earlier ones, if there is room."""
         more = len(links.edges) - (len(self.links[path].edges) if path in self.links else 0)
         if self.size + more <= _MAX_ANSWERS:
             self._edges += more
             self.links[path] = links
+
+    def keep_summary(self, name: str, summary: KeptSummary) -> None:
+        self.summaries.pop(name, None)
+        if self.size + summary.length // _LENGTH_OF_AN_ANSWER <= _MAX_ANSWERS:
+            self.summaries[name] = summary
 
 
 # The answers for each tree, by its digest, with the most recently used last.
@@ -146,8 +133,7 @@ class TreeResolver:
         self._resolvers: dict[type[Resolver], Resolver] = {}
         self._reading = reading
         self._base = base
-        self._answers = answers or _Answers()
-        self._is_shared = answers is not None
+        self.answers = answers or _Answers()
 
     def of(self, resolver: type[_R]) -> _R:
         """This tree's instance of a language's resolver."""
@@ -157,7 +143,7 @@ class TreeResolver:
 
     def kept_links(self, path: str, imports: tuple[Import, ...]) -> Links | None:
         """What `links` gave in an earlier call. Whoever uses them must pay their `work` again."""
-        links = self._answers.links.get(path)
+        links = self.answers.links.get(path)
         # Readings are kept by content, so the very same imports mean the very same body.
         return links if links and links.statements is imports else None
 
@@ -166,7 +152,7 @@ class TreeResolver:
         start = _spent()
         edges = self.edges(path, imports, data)
         links = Links(path, imports, edges, _spent() - start)
-        self._answers.keep(path, links)
+        self.answers.keep_links(path, links)
         return links
 
     def edges(self, path: str, imports: tuple[Import, ...], data: bytes) -> list[Edge]:
@@ -190,7 +176,7 @@ class TreeResolver:
 
     def _answer(self, question: _Question) -> Target:
         """Resolves a question once, and adds to a failure the deleted or differently cased file behind it."""
-        if known := self._answers.targets.get(question):
+        if known := self.answers.targets.get(question):
             target = known[0]
             spend_units(known[1])
         else:
@@ -213,9 +199,9 @@ class TreeResolver:
         return target
 
     def _keep(self, question: _Question, target: Target, units: int) -> None:
-        if self._is_shared and (work := active()) and work.has_costly_setup:
-            self._answers, self._is_shared = _Answers(), False
-        self._answers.targets[question] = target, units
+        if self.answers.shape and (work := active()) and work.has_costly_setup:
+            self.answers = _Answers()
+        self.answers.targets[question] = target, units
 
     def _resolve(self, question: _Question) -> Target:
         lookup = Lookup(*question[1:])
@@ -252,7 +238,7 @@ def _spent() -> int:
 def decides_imports(path: str) -> bool:
     """Whether resolving may read the file's body, so that an edit to it can change where imports lead."""
     resolver = resolver_of(path)
-    return resolver is None or resolver.decides_imports(path)
+    return resolver.decides_imports(path) if resolver else not is_media(path)
 
 
 def shared_answers(files: Mapping[str, File]) -> _Answers:
@@ -265,11 +251,12 @@ def shared_answers(files: Mapping[str, File]) -> _Answers:
             return _Answers()
         digest.update(b"%d %d " % (file.symlink, len(file.data)))
         digest.update(file.data)
+    shape = digest.digest()
     with _SHARED_LOCK:
-        answers = _SHARED.pop(digest.digest(), None) or _Answers()
-        if len(answers.targets) > _MAX_ANSWERS:
-            answers = _Answers()
-        _SHARED[digest.digest()] = answers
+        answers = _SHARED.pop(shape, None)
+        if answers is None or len(answers.targets) > _MAX_ANSWERS:
+            answers = _Answers(shape)
+        _SHARED[shape] = answers
         while len(_SHARED) > 1 and (
             len(_SHARED) > _MAX_TREES or sum(each.size for each in _SHARED.values()) > _MAX_ANSWERS
         ):

@@ -13,6 +13,9 @@ from .values import load_json
 
 T = TypeVar("T")
 
+_PICTURES = (".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp")
+_MEDIA = (*_PICTURES, ".mov", ".mp3", ".mp4", ".wav", ".webm", ".otf", ".ttf", ".woff", ".woff2", ".pdf")
+
 
 class Files(Protocol):
     """What the readers of settings need of a tree. Both a `Project` and a `Layout` have it."""
@@ -66,7 +69,9 @@ class Layout:
         return next(filter(None, found), None)
 
     def data(self, path: str) -> bytes | None:
-        """The file's body. None if it is a link or came without one."""
+        """The file's body. None if it is a link, came without one, or is media and so holds no settings."""
+        if is_media(path):
+            return None
         note_settings(path)
         file = self.files[path]
         if file.data is None:
@@ -99,6 +104,11 @@ class AnyCaseLayout(Layout):
 
     def names(self, folder: str) -> list[str] | None:
         return super().names(folder.lower())
+
+
+def is_media(path: str) -> bool:
+    """Whether the file is a picture, a font or the like. Those are most of the bytes of many Apps."""
+    return path.lower().endswith(_MEDIA)
 
 
 def join(folder: str, path: str) -> str:

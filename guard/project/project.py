@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import partial, wraps
+from itertools import compress, repeat
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 from weakref import proxy
 
@@ -91,6 +92,11 @@ class Project:
         return sorted(filter(is_read, self.files))
 
     @lazy
+    def bodies(self) -> Mapping[str, bytes]:
+        """The `data` of each of the sources, which is empty where there is none."""
+        return {path: self.data(path) or b"" for path in self.sources}
+
+    @lazy
     def layout(self) -> Layout:
         """An index of the folders and the JSON settings. Making one takes a pass over all the files."""
         return Layout(self.files)
@@ -178,15 +184,18 @@ class Project:
     def _read(self, path: str) -> Reading | None:
         if self._base and path not in self._changed:
             return self._base.reading(path)
-        self.work.raise_if_cancelled()
-        while self.work.first:
-            self.work.first.pop()()
+        self._read_first()
         if not is_read(path) or (data := self.data(path)) is None:
             return None
         if self._base is None:
             self._read_bodies[path] = data
         with self.work:
             return read(path, data, path in self.work.written)
+
+    def _read_first(self) -> None:
+        self.work.raise_if_cancelled()
+        while self.work.first:
+            self.work.first.pop()()
 
 
 def once(analysis: Callable[Concatenate[AnyProject, P], T]) -> Callable[Concatenate[AnyProject, P], T]:
@@ -210,11 +219,12 @@ def holding(project: Project, *words: bytes) -> Sequence[str]:
     """The sorted paths of the sources that have any of these words."""
     base, changed = project._base, project._changed
     kept = set(holding(base, *words)).difference(changed) if base else set()
-    fresh = filter(is_source, changed) if base else project.sources
-    bodies = [(path, project.data(path) or b"") for path in fresh]
-    return sorted(
-        kept | {path for word in words for path, data in bodies if stringzilla.contains(data, word)}
+    bodies = (
+        {path: project.data(path) or b"" for path in filter(is_source, changed)} if base else project.bodies
     )
+    for word in words:
+        kept.update(compress(bodies, map(stringzilla.contains, bodies.values(), repeat(word))))
+    return sorted(kept)
 
 
 def _grant_for_change(changed: Mapping[str, File | None]) -> int:

@@ -8,10 +8,10 @@ import hashlib
 import os
 import sys
 import zlib
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -30,6 +30,9 @@ MAX_FOLDER_BYTES = 256 * 2**20
 _SPARE_BYTES, _SPARE_TIMES = 4 * 2**20, 3
 # Roughly how much more memory a result takes than its line.
 _BYTES_IN_MEMORY = 4
+# The units of work that saving takes for each line. It is cheaper to make a few readings again.
+_WORK_OF_A_LINE = 10
+_NAME_LENGTH = 56
 _LIBRARIES = ("tree_sitter", "ruff", "pyyaml", "toml", "packaging", "node_semver", "google_re2")
 _NOT_PLAIN = (TypeError, ValueError, KeyError, RecursionError)
 _OPEN: ContextVar["Pack | None"] = ContextVar("pack", default=None)
@@ -53,6 +56,9 @@ class Pack:
         self._app, self._around, self._own_keys = app, around, own_keys
         self._used: dict[bytes, bytes] = {}
         self._new: list[tuple[Question, bytes, Kept]] = []
+        self._new_rows: dict[Question, Sequence[tuple[bytes, Any]]] = {}
+        # The work that the next command would be spared.
+        self._gain = 0
         # Each call's trees of files, by the identity of their list.
         self._trees: dict[int, list[Mapping[str, File]]] = {}
 
@@ -60,7 +66,7 @@ class Pack:
         try:
             if (line := self._lines.get(name := _name(question))) is None:
                 return None
-            work, _, text = line.partition(b" ")
+            _, work, text = line.split(b" ", 2)
             kept = Kept(from_line(text), _BYTES_IN_MEMORY * len(text), int(work))
         except _NOT_PLAIN:
             return None
@@ -71,33 +77,44 @@ class Pack:
         if self._file:
             self._trees[id(work.file_trees)] = work.file_trees
             self._new.append((question, data, kept))
+            self._gain += kept.work
+
+    def add_rows(self, question: Question, rows: Sequence[tuple[bytes, Any]], gain: int, work: Work) -> None:
+        """Adds a list of results, each given after the body that it is about. None replaces one not kept."""
+        self._trees[id(work.file_trees)] = work.file_trees
+        self._new_rows[question] = rows
+        self._gain += gain
 
     def save(self) -> None:
-        """Writes the pack if the run has added to it. The readings that were longest unused give way."""
-        if not (new := dict(self._new_lines())) or not self._file:
+        """Writes the pack if that is worth the time. The readings that were longest unused give way."""
+        if not (self._new or self._new_rows) or self._gain < _WORK_OF_A_LINE * len(self._lines):
+            return
+        if not (new := {line[:_NAME_LENGTH]: line for line in self._new_lines()}) or not self._file:
             return
         used = self._used | new
         room = min(MAX_PACK_BYTES, _SPARE_BYTES + (1 + _SPARE_TIMES) * sum(map(len, used.values())))
         lines = []
-        for name, line in (used | self._lines | used).items():
-            if (room := room - len(name) - len(line) - 2) < 0:
+        for line in (used | self._lines | used).values():
+            if (room := room - len(line)) < 0:
                 break
-            lines.append(b"%b\t%b" % (name, line))
-        body = b"\n".join(lines)
+            lines.append(line)
         with suppress(OSError):
-            _replace(self._file, self._checksum(body) + b"\n" + body)
+            _replace(self._file, b"".join([self._checksum(lines), *lines]))
             _evict(self._file.parent)
 
-    def _new_lines(self) -> Iterator[tuple[bytes, bytes]]:
+    def _new_lines(self) -> Iterator[bytes]:
         """A result may quote its file, or join its strings, so neither of the two may hold a key."""
         trees = [tree for trees in self._trees.values() for tree in trees]
         # In a file that is made for secrets, a key need have no known shape.
         secret = {tree[path].data for tree in trees for path in tree if kind_kept_in(path)}
         is_clean = cache(lambda data: data not in secret and self._is_clean(data))
-        for question, data, kept in self._new:
+        new = [(question, kept.work, kept.result) for question, data, kept in self._new if is_clean(data)]
+        for question, rows in self._new_rows.items():
+            new.append((question, 0, [row if is_clean(data) else None for data, row in rows]))
+        for question, work, result in new:
             with suppress(*_NOT_PLAIN):
-                if is_clean(data) and self._is_clean(text := to_line(kept.result)):
-                    yield _name(question), b"%d %b" % (kept.work, text)
+                if self._is_clean(text := to_line(result)):
+                    yield b"%b %d %b\n" % (_name(question), work, text)
 
     def _is_clean(self, data: bytes) -> bool:
         keys, is_complete = KeySearch(own=self._own_keys).scan(data)
@@ -110,21 +127,22 @@ class Pack:
 
     @lazy
     def _lines(self) -> dict[bytes, bytes]:
-        with suppress(OSError, ValueError):
+        with suppress(OSError):
             if self._file and self._file.is_file() and not self._file.is_symlink():
-                checksum, _, body = self._file.read_bytes().partition(b"\n")
-                if checksum == self._checksum(body):
+                with self._file.open("rb", buffering=2**20) as stream:
+                    checksum, lines = stream.readline(), stream.readlines()
+                if checksum == self._checksum(lines):
                     with suppress(OSError):
                         self._file.touch()
-                    return dict(line.split(b"\t") for line in body.split(b"\n"))
+                    return {line[:_NAME_LENGTH]: line for line in lines}
         return {}
 
-    def _checksum(self, body: bytes) -> bytes:
+    def _checksum(self, lines: Iterable[bytes]) -> bytes:
         """It fails for a damaged pack, and for one made by other code or searched for other kinds of key."""
         triggers, detectors = self._own_keys
         kinds = [*(each.own_kinds for each in triggers), *(each.kind.name for each in detectors)]
         maker = hashlib.sha256(ascii((_code_version(), kinds)).encode()).hexdigest()
-        return b"%b %d" % (maker.encode(), zlib.crc32(body))
+        return b"%b %d\n" % (maker.encode(), reduce(lambda crc, line: zlib.crc32(line, crc), lines, 0))
 
 
 open_pack = _OPEN.get

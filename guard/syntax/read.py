@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import TypeVar, cast
 
-from ..engine.containment import containment, digest_of
+from ..engine.containment import containment, digest_of, short
 from .language import load
 from .pack import Kept, open_pack
 from .reading import TOO_HARD, Cause, Reading, SyntaxFault, TooHardError
@@ -45,9 +45,7 @@ class Cache:
         An error is not kept: a busy machine may be its cause.
         """
         work = active() or Work()
-        if (digest := work.digests.get(data)) is None:
-            digest = work.digests[data] = digest_of(data)
-        surroundings = containment()
+        digest, surroundings = _digest(data, work), containment()
         if digest in surroundings.fatal:
             raise TooHardError
         key = reader, digest, settings
@@ -100,8 +98,16 @@ def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    reading = analyse(_priced, data, load(language.reader), shares=1)
+    work = active() or Work()
+    refund = work.settle(short(_digest(data, work)))
+    reading = analyse(_priced, data, load(language.reader), price=-refund, shares=1)
     return reading or Reading(unread="it is too large to parse" if is_large else TOO_HARD)
+
+
+def _digest(data: bytes, work: Work) -> bytes:
+    if (digest := work.digests.get(data)) is None:
+        digest = work.digests[data] = digest_of(data)
+    return digest
 
 
 def _priced(data: bytes, reader: Callable[[bytes], Reading]) -> Reading:

@@ -67,6 +67,8 @@ class Work:
         self.trees: dict[Hashable, Any] = {}
         self.nodes = 0
         self.latest: tuple[Hashable, Any] = None, None
+        # By the digest of a body, what has been paid for a reading that has not been made.
+        self._prepaid: dict[str, int] = {}
         self._limit, self._ceiling, self._next_look = FIXED, _UNLIMITED, 0
         self._entered: list[Token[Work | None]] = []
 
@@ -95,6 +97,18 @@ class Work:
         if self.spent + units > self._limit:
             self.is_used_up, self._limit = True, -1
             raise TooHardError
+
+    def prepay(self, readings: Mapping[str, int]) -> None:
+        """Pays for those readings, by their digests, that are not paid yet. They may never be made."""
+        unpaid = {digest: units for digest, units in readings.items() if digest not in self._prepaid}
+        self._prepaid |= unpaid
+        self.spent_once += sum(unpaid.values())
+        self.spend(sum(unpaid.values()))
+
+    def settle(self, digest: str) -> int:
+        """Notes that a body is being read, and gives what has been paid for that in advance."""
+        paid, self._prepaid[digest] = self._prepaid.get(digest, 0), 0
+        return paid
 
     def share(self, price: int, units: int, task: Callable[..., T], *arguments: object) -> T:
         """Pays a price and runs a task on one file, within `units` more. Junk in it then leaves the rest."""

@@ -1,11 +1,12 @@
 """What git leaves in a file when a merge is not finished."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from guard import Code, Codebase, Finding, Level, Source, Topic
-from guard.contract.file_rule import FileRule, FileScope
+from guard.contract.file_rule import FileRule
 from guard.engine.code import Reach
+from guard.project.project import holding
 from guard.syntax.damage import without_fenced
 from guard.syntax.work import RESOLUTION, spend
 from guard.text.encoding import OPTIONAL_BOM
@@ -34,7 +35,9 @@ class ConflictMarkers(FileRule):
     id = "conflict_markers"
     reach = Reach.PACKAGES
     codes = (CONFLICT_MARKERS,)
-    scope = FileScope.ALL
+
+    def suspects(self, code: Codebase) -> Iterable[str]:
+        return {*code.files}.difference(code.sources).union(holding(code, b"<<<<<<<"))
 
     def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
         data = code.data(path)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from guard import Code, Codebase, Finding, Level, Review, Source
-from guard.contract.file_rule import FileRule, FileScope
+from guard.contract.file_rule import FileRule
 from guard.engine.code import Reach
 from guard.forecast.damage import damage_of, failure_of, is_blank, is_entry_or_page
 
@@ -31,7 +31,6 @@ class DamagedFile(FileRule):
     id = "damaged_file"
     reach = Reach.PACKAGES
     codes = (DAMAGED_FILE,)
-    scope = FileScope.NONE
 
     def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
         if damage := damage_of(code, path):

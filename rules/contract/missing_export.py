@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from guard import Code, Codebase, Finding, Lack, Level, Mend, Proposal, Review, Source
-from guard.contract.file_rule import FileRule, FileScope
+from guard.contract.file_rule import FileRule
 from guard.engine.code import Reach
 from guard.syntax.work import PARSE, RESOLUTION, spend
 from guard.text.words import closest
@@ -50,7 +50,12 @@ class MissingExport(FileRule):
     id = "missing_export"
     reach = Reach.IMPORTS
     codes = (MISSING_EXPORT,)
-    scope = FileScope.LOADED
+
+    def survey(self, code: Codebase) -> Iterator[Finding]:
+        return self._examine_all(code, code.exports.doubtful(code.sources))
+
+    def suspects(self, code: Codebase) -> Iterable[str]:
+        return code.exports.doubtful(code.loading.files)
 
     def affected(self, review: Review) -> Iterable[str]:
         return review.after.exports.takers(review.written)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from guard import Code, Codebase, Finding, Source, is_test
-from guard.contract.file_rule import FileRule, FileScope
+from guard.contract.file_rule import FileRule
 from guard.model.lazy import lazy_regex
 from guard.tools.table import FRAMEWORKS
 
@@ -50,7 +50,6 @@ class SecretInBrowser(FileRule):
 
     id = "secret_in_browser"
     codes = (SECRET_IN_BROWSER,)
-    scope = FileScope.NONE
 
     def examine(self, code: Codebase, path: str) -> Iterator[Finding]:
         return _found(code, path)

@@ -1,6 +1,6 @@
 """Files that do not parse."""
 
-from collections.abc import Collection, Container, Iterator
+from collections.abc import Collection, Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Level, Review, Skipped, Source, Topic
 from guard.engine.code import Reach
@@ -90,7 +90,7 @@ class Syntax(ContractRule):
             yield self.skipped(f"{Skipped.OF_UNCHANGED}, {len(rest):,} were checked only by a grammar.")
 
 
-def _findings(code: Codebase, in_full: Container[str]) -> Iterator[Finding]:
+def _findings(code: Codebase, in_full: Collection[str]) -> Iterator[Finding]:
     for path, fault, is_certain, fails, is_subtle in unparsed(code, in_full):
         source = Source(code.data(path) or b"", fault.offset)
         if is_certain:

@@ -1,9 +1,12 @@
 """Functions with more branches than a reader can follow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from guard import Code, Codebase, ContractRule, Finding, Headroom, Level, Source, Table, setting
 from guard.engine.code import Reach
+from guard.imports.graph import Graph
+from guard.imports.per_file import per_file
+from guard.syntax.reading import Function
 
 _LADDER = "def size(n):\n" + "".join(f"    if n == {n}:\n        return {2**n}\n" for n in range(16))
 
@@ -41,12 +44,8 @@ class TooComplex(ContractRule):
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         limit = self.settings.max_branches
-        for path in code.sources:
-            reading = code.reading(path)
-            # Where a file is broken, one function may seem to hold those after it.
-            if reading is None or (reading.fault and reading.fault.sure):
-                continue
-            above = [function for function in reading.functions if function.branches > limit]
+        for path in [path for path, most in _most_branches(code).items() if most > limit]:
+            above = [function for function in _functions(code, path) or () if function.branches > limit]
             # Functions that share a name are compared worst with worst, wherever they are in the file.
             for name, offset, branches in sorted(above, key=lambda function: -function.branches):
                 yield TOO_COMPLEX.finding(
@@ -62,14 +61,27 @@ class TooComplex(ContractRule):
                 )
 
     def room_in(self, code: Codebase, path: str) -> Headroom | None:
-        reading = code.reading(path)
-        if reading is None or (reading.fault and reading.fault.sure):
+        if (functions := _functions(code, path)) is None:
             return None
-        most = max((function.branches for function in reading.functions), default=0)
-        return Headroom.of(self.settings.max_branches, most)
+        return Headroom.of(self.settings.max_branches, _most(functions))
 
     def is_worse(self, before: Finding, after: Finding) -> bool:
         return bool(after.details["branches"] > before.details["branches"])
 
     def likeness(self, finding: Finding) -> object:
         return finding.path, finding.details["branches"]
+
+
+def _functions(code: Graph, path: str) -> Sequence[Function] | None:
+    """None if the file is not read or is broken, since one function may then seem to hold those after it."""
+    reading = code.reading(path)
+    return None if reading is None or (reading.fault and reading.fault.sure) else reading.functions
+
+
+def _most(functions: Sequence[Function]) -> int:
+    return max((function.branches for function in functions), default=0)
+
+
+@per_file
+def _most_branches(code: Graph, path: str) -> int:
+    return _most(_functions(code, path) or ())

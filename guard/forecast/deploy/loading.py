@@ -1,17 +1,22 @@
 """Follows what the build and the start really load, under the rules of the tool that loads it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import groupby, repeat
+from typing import Any
 
 from ...imports.graph import Graph
-from ...imports.resolver import Edge, Links
+from ...imports.per_file import per_file
+from ...imports.resolver import Edge
+from ...model.lazy import lazy
 from ...project.layout import join, parent
 from ...project.project import once
 from ...project.shell import Step
+from ...syntax.python.language import PYTHON
 from ...syntax.reading import Import
-from ...syntax.table import is_declaration
-from ...tools.loader import Drops
+from ...syntax.table import is_declaration, language_of
+from ...tools.loader import Drops, Loader
 from ...tools.table import APP_FILES
 from .entry_points import Entries, Served, entries_of
 from .load import DeployError, Load
@@ -20,6 +25,8 @@ from .steps import steps_of
 from .typescript import keeps_unused_imports
 
 _SUPPRESSION = re.compile(rb"@ts-(?:nocheck|ignore|expect-error)")
+# The fields of an import from here on say in what manner it is made, and not what it names.
+_MANNER = Import._fields.index("at_start")
 
 
 class Loading:
@@ -32,8 +39,6 @@ class Loading:
 
     def __init__(self, code: Graph) -> None:
         self._code = code
-        self._loads: dict[str, list[Load]] = defaultdict(list)
-        self._keeps_unused = keeps_unused_imports(code)
         recipe = recipe_of(code)
         is_followed = not recipe.doubt and recipe.runtime != "dockerfile"
         self.build: Sequence[Step] = steps_of(code, recipe.build) if is_followed else ()
@@ -45,19 +50,27 @@ class Loading:
         self.served: Sequence[Served] = entries.served
         self.entries: Sequence[tuple[str, Load]] = entries.loads
         self.unchecked: Sequence[str] = entries.unchecked
-        self._follow(entries.loads)
+        self._loaders = {load.loader for _, load in (*entries.loads, *entries.for_styles)}
+        self._loads = self._followed(entries.loads)
         # A sheet with `@config` names settings of its own.
         if entries.for_styles and any(b"@config" not in code.script(path) for path in self._bundled_sheets()):
-            self._follow(entries.for_styles)
-            # The start was followed before these settings, which belong to the build.
-            for loads in self._loads.values():
-                loads.sort(key=lambda load: load.error is not DeployError.BUILD_FAILED)
+            self._loads = self._followed([*entries.loads, *entries.for_styles])
         self.passed_over: Sequence[str] = [path for path in entries.by_convention if not self.of(path)]
 
     @property
     def files(self) -> Mapping[str, Sequence[Load]]:
         """Each file that is loaded, with each way in which it is. The build's ways come first."""
         return self._loads
+
+    @lazy
+    def running(self) -> Sequence[str]:
+        """Those of the files that some loader runs."""
+        return self._chosen(lambda load: load.runs)
+
+    def by(self, is_wanted: Callable[[Loader], bool]) -> Sequence[str]:
+        """Those of the files that such a loader loads."""
+        wanted = set(filter(is_wanted, self._loaders))
+        return self._chosen(lambda load: load.loader in wanted) if wanted else ()
 
     def of(self, path: str) -> Sequence[Load]:
         """The ways in which a file is loaded, the build's first. None, if nothing surely loads it."""
@@ -68,9 +81,14 @@ class Loading:
         return [
             load
             for load in self.of(path)
-            if _resolves(load, statement, statement.erased == "unused" and self._drops_unused(load, path))
+            if _resolves(
+                load, statement, statement.erased == "unused" and _drops_unused(self._code, load, path)
+            )
             and (not load.loader.leaves_packages or self._is_own(path, statement))
         ]
+
+    def _chosen(self, is_wanted: Callable[[Load], bool]) -> list[str]:
+        return list({path: None for path, loads in self._loads.items() for load in loads if is_wanted(load)})
 
     def _is_own(self, path: str, statement: Import) -> bool:
         return statement.specifier.startswith(".") or any(
@@ -85,59 +103,90 @@ class Loading:
                 linked = (file for edge in edges for file in edge.target.files if "public/" not in file)
                 yield from (file for file in (path, *linked) if file.endswith((".css", ".scss")))
 
-    def _follow(self, entries: Sequence[tuple[str, Load]]) -> None:
-        for first in entries:
-            waiting = [first]
-            while waiting:
-                path, load = waiting.pop()
-                if load in self._loads.get(path, ()) or not self._is_loaded(path, load):
-                    continue
-                self._loads[path].append(load)
+    def _followed(self, entries: Sequence[tuple[str, Load]]) -> Mapping[str, Sequence[Load]]:
+        if not entries:
+            return {}
+        routes = _routes(self._code)
+        return routes.view(tuple(entries), lambda: _Walk(self._code, routes).follow(entries))
+
+
+class _Walk:
+    """Follows the routes of a tree from its entries."""
+
+    def __init__(self, code: Graph, routes: Mapping[str, list[Any]]) -> None:
+        self._code, self._routes = code, routes
+        self._loads: dict[str, list[Load]] = {}
+        self._onward = cache(_onward)
+
+    def follow(self, entries: Sequence[tuple[str, Load]]) -> dict[str, list[Load]]:
+        waiting = list(reversed(entries))
+        while waiting:
+            path, load = waiting.pop()
+            if load not in self._loads.get(path, ()) and self._is_loaded(path, load):
+                self._loads.setdefault(path, []).append(load)
                 waiting += self._loaded_by(path, load)
+        # The settings of style sheets belong to the build, and are followed after the start.
+        for loads in self._loads.values():
+            if loads[1:]:
+                loads.sort(key=lambda load: load.error is not DeployError.BUILD_FAILED)
+        return self._loads
 
     def _is_loaded(self, path: str, load: Load) -> bool:
-        if not load.loader.checks_types:
-            return path in self._code.files and not is_declaration(path)
-        # The compiler checks neither JavaScript nor declarations by default, and a comment can silence it.
-        is_checked = path.endswith((".ts", ".tsx", ".mts", ".cts")) and not is_declaration(path)
-        return is_checked and not _SUPPRESSION.search(self._code.data(path) or b"")
+        if load.loader.checks_types:
+            return path in self._routes and bool(self._routes[path][0])
+        return path in self._code.files and not is_declaration(path)
 
-    def _loaded_by(self, path: str, load: Load) -> Sequence[tuple[str, Load]]:
-        links = self._code.links(path)
-        imported = links.view(_imported, load, links.has_unused and self._drops_unused(load, path))
-        if not load.loader.is_python:
-            return imported
-        return [*((init, load._replace(calls=())) for init in self._packages_around(path)), *imported]
+    def _loaded_by(self, path: str, load: Load) -> list[tuple[str, Load]]:
+        """The files that one load of a file goes on to, each with the way in which it is then loaded."""
+        found = []
+        if load.loader.is_python:
+            found = [(init, load._replace(calls=())) for init in self._packages_around(path)]
+        for manner, files in self._routes[path][1] if path in self._routes else ():
+            drops_unused = "unused" in manner and _drops_unused(self._code, load, path)
+            if onward := self._onward(load, drops_unused, *manner):
+                found += zip(files, repeat(onward))
+        return found
 
     def _packages_around(self, path: str) -> Iterator[str]:
         """Python runs the `__init__.py` of a module's package before the module. A script has no package."""
-        if not any(load.calls == ("__main__",) for load in self.of(path)):
+        if not any(load.calls == ("__main__",) for load in self._loads[path]):
             folder = parent(parent(path)) if path.endswith("/__init__.py") else parent(path)
             # The App's root and `src/` are on Python's path, and so are no packages.
             if folder not in ("", "src"):
                 yield join(folder, "__init__.py")
 
-    def _drops_unused(self, load: Load, path: str) -> bool:
-        drops = load.loader.drops_unused_imports
-        if load.loader.checks_types:
-            return False
-        return not self._keeps_unused(path) if drops is Drops.UNLESS_VERBATIM else drops is Drops.ALWAYS
+
+@per_file
+def _routes(code: Graph, path: str) -> list[Any]:
+    """Whether a compiler checks the file, and the files that it imports, in runs of the same manner."""
+    # The compiler checks neither JavaScript nor declarations by default, and a comment can silence it.
+    is_typed = path.endswith((".ts", ".tsx", ".mts", ".cts")) and not is_declaration(path)
+    edges = [edge for edge in code.edges(path) if edge.target.files]
+    routes = [
+        [list(manner), [file for edge in alike for file in _files_of(edge, path)]]
+        for manner, alike in groupby(edges, lambda edge: edge.statement[_MANNER:])
+    ]
+    return [is_typed and not _SUPPRESSION.search(code.data(path) or b""), routes]
 
 
-def _imported(links: Links, load: Load, drops_unused: bool) -> Sequence[tuple[str, Load]]:
-    """The files that one load of a file goes on to, each with the way in which it is then loaded."""
-    only_read, run = (Load(load.error, load.loader, runs) for runs in (False, load.runs))
-    return tuple(
-        (file, run if _is_run(load, edge.statement) else only_read)
-        for edge in links.edges
-        if edge.target.files and _resolves(load, edge.statement, drops_unused)
-        for file in _files_of(edge, load)
-    )
+def _drops_unused(code: Graph, load: Load, path: str) -> bool:
+    drops = load.loader.drops_unused_imports
+    if load.loader.checks_types:
+        return False
+    return not keeps_unused_imports(code)(path) if drops is Drops.UNLESS_VERBATIM else drops is Drops.ALWAYS
 
 
-def _files_of(edge: Edge, load: Load) -> Sequence[str]:
+def _onward(load: Load, drops_unused: bool, *manner: Any) -> Load | None:
+    """How a file is loaded that is imported in this manner. None if the import is not surely followed."""
+    statement = Import("", 0, (), *manner)
+    if not _resolves(load, statement, drops_unused):
+        return None
+    return Load(load.error, load.loader, load.runs and _is_run(load, statement))
+
+
+def _files_of(edge: Edge, importer: str) -> Sequence[str]:
     files = [file for file in edge.target.files if not is_declaration(file)]
-    if not load.loader.is_python:
+    if language_of(importer) is not PYTHON:
         # Of several files that an import may mean, none is sure. With `?raw`, a file is only text.
         return files if len(files) == 1 and edge.target.runs else ()
     if edge.statement.form == "installed_app":

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from ...imports.graph import Graph
 from ...imports.javascript import ALIAS, RELATIVE, JavaScriptResolver
-from ...imports.resolver import Edge, Links
+from ...imports.per_file import per_file
+from ...imports.resolver import Edge
 from ...imports.target import Kind
 from ...model.lazy import lazy
 from ...project.layout import join, parent, relative_to
@@ -24,6 +25,7 @@ from .recipe import recipe_of
 from .strays import Stray, Strays
 
 _COMPONENTS = (".vue", ".svelte")
+_TO_STRICT, _TO_ANY = 1, 2
 
 
 class Rejection(NamedTuple):
@@ -68,23 +70,29 @@ class Rejections:
     def _strays(self) -> Iterator[tuple[str, Stray, Load]]:
         """The imports that look outside the App for one of its files, with each load that stops at them."""
         loading, strays = loading_of(self._code), Strays(self._code)
-        for path, loads in loading.files.items():
-            for stray in strays.too_deep(path) if self._code.unresolved(path) else ():
+        for path in filter(loading.of, self._code.unsound):
+            for stray in strays.too_deep(path):
                 for load in loading.of_import(path, stray.edge.statement):
                     # A compiler's output may lie deeper than its source.
                     if not (load.loader.stands_for_compiler and load.runs and self._builds):
                         yield path, stray, load
-            is_run_by_node = any(load.loader.needs_extensions for load in loads)
-            for stray in strays.not_relative(path) if is_run_by_node else ():
+        for path in loading.by(lambda loader: loader.needs_extensions):
+            for stray in strays.not_relative(path):
                 for load in loading.of_import(path, stray.edge.statement):
                     if load.loader.needs_extensions and not self._is_hooked:
                         yield path, stray, load
 
     def _suspects(self) -> Iterator[tuple[str, Edge]]:
         """The aliases in files that load, and the other imports whose spelling is not their file's."""
-        for path, loads in loading_of(self._code).files.items():
-            for edge in self._code.links(path).view(_suspects_under, *loads):
-                yield path, edge
+        loading = loading_of(self._code)
+        suspicions = _suspicions(self._code) if loading.files else {}
+        strict = set(loading.by(lambda loader: loader.needs_extensions or loader.stands_for_compiler))
+        typed = loading.by(lambda loader: loader.checks_types)
+        strict.update(path for path in typed if suspicions[path] and self._needs_suffixes(path))
+        for path in filter(suspicions.get, loading.files):
+            if path in strict or suspicions[path] == _TO_ANY:
+                edges = self._code.edges(path)
+                yield from ((path, edge) for edge in edges if _is_suspect(edge, path in strict))
 
     def _objection(self, path: str, edge: Edge, load: Load) -> _Objection | None:
         loader = load.loader
@@ -196,13 +204,12 @@ class Rejections:
         """Whether the App may change how Node finds files."""
         code = self._code
         steps = (*loading_of(code).build, *loading_of(code).start)
-        paths = [path for path, loads in loading_of(code).files.items() if any(load.runs for load in loads)]
         return any("NODE_" in word.replace("NODE_ENV", "") for step in steps for word in step.setup) or any(
             node.HOOK_CODE.search(code.data(path) or b"")
             or any(
                 each.target.is_external and node.HOOK_PACKAGE.match(each.subject) for each in code.edges(path)
             )
-            for path in filter(is_source, paths)
+            for path in filter(is_source, loading_of(code).running)
         )
 
     @lazy
@@ -214,18 +221,16 @@ class Rejections:
         )
 
 
-def _suspects_under(links: Links, *loads: Load) -> Sequence[Edge]:
-    loaders = [load.loader for load in loads]
-    is_strict = any(
-        each.needs_extensions or each.checks_types or each.stands_for_compiler for each in loaders
-    )
-    if not is_strict and not any(each.needs_own_aliases for each in loaders):
-        return ()
-    return tuple(
-        edge
-        for edge in links.edges
-        if (_is_loose(edge, is_strict) or _is_alias(edge)) and not edge.target.is_only_declared
-    )
+@per_file
+def _suspicions(code: Graph, path: str) -> int:
+    """To which loaders some import of the file is a suspect. It is 0 if there are none."""
+    if any(_is_suspect(edge, is_strict=False) for edge in code.edges(path)):
+        return _TO_ANY
+    return _TO_STRICT if any(_is_suspect(edge, is_strict=True) for edge in code.edges(path)) else 0
+
+
+def _is_suspect(edge: Edge, is_strict: bool) -> bool:
+    return (_is_loose(edge, is_strict) or _is_alias(edge)) and not edge.target.is_only_declared
 
 
 def _is_loose(edge: Edge, is_strict: bool) -> bool:

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, partial
 
 from ...imports.graph import Graph
 from ...imports.resolver import Edge
@@ -17,6 +17,8 @@ from ...syntax.javascript.plain_names import plain_names
 from ...syntax.names import OPEN, Exports, PlainNames, Usage
 from ...syntax.python.binder import python_exports
 from ...syntax.python.language import module_stem
+from ...syntax.read import analyse
+from ...syntax.table import language_of
 from ...syntax.web.language import COMPONENTS
 from ...syntax.work import LOAD, PARSE, WALK, spend
 from ..deploy.typescript import keeps_unused_imports
@@ -42,7 +44,7 @@ class ExportIndex:
         self.names = cache(weakly(self._all_names))
         self.uses: dict[str, dict[int, Usage | None]] = defaultdict(dict)
         self.is_verbatim = keeps_unused_imports(code)
-        self.plain = cache(lambda path: code.analysis(path, plain_names, walks=False) or _NOTHING)
+        self.plain = cache(partial(plain_names_in, code))
         self._own = cache(weakly(self._read))
         self.stars = cache(weakly(self._find_stars))
         self._assigned = cache(weakly(self._assigned_by_importers))
@@ -159,6 +161,15 @@ class ExportIndex:
         for path in self.code.sources:
             paths[module_stem(path).rpartition("/")[2]].append(path)
         return paths
+
+
+def plain_names_in(code: Graph, path: str) -> PlainNames:
+    """What a search of the file's text finds. That takes so little that the file's reading pays for it."""
+    reading, data = code.reading(path), code.data(path)
+    if reading is None or reading.unread or data is None:
+        return _NOTHING
+    with code.work:
+        return analyse(plain_names, data, language_of(path)) or _NOTHING
 
 
 def script_of(edge: Edge) -> str | None:

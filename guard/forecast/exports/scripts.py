@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from ...imports.graph import Graph
 from ...imports.resolver import Edge
 from ...project.package_json import asks_for, is_es_module
+from ...project.project import once
 from ...syntax.javascript.commonjs import is_inherited, use_of_required
 from ...syntax.javascript.language import TYPED_SUFFIXES
 from ...syntax.javascript.trees import script_tree
@@ -12,7 +14,7 @@ from ...syntax.language import Language
 from ...syntax.names import Exports, Lack, Taken, Usage
 from ...syntax.reading import Import
 from ...syntax.work import LOAD, spend
-from ...tools.loader import Drops, MissingExport
+from ...tools.loader import Drops, Loader, MissingExport
 from ..deploy.load import Load
 from ..deploy.loading import loading_of
 from .index import ExportIndex, script_of
@@ -91,14 +93,23 @@ def _takings(exports: ExportIndex, load: Load, module: str, name: str) -> Iterat
 
 
 def _type_as_value(exports: ExportIndex, path: str, statement: Import, lack: Lack) -> Lack | None:
-    """A tool that reads one file at a time cannot know that a name is a type, and may look for its value."""
-    use: Usage = "reexport" if statement.form == "reexport" else "unused"
-    errors = [
-        load.error
-        for load in loading_of(exports.code).of_import(path, statement)
-        if (exports.is_verbatim(path) if load.loader.checks_types else _looks_for(exports, load, path, use))
-    ]
+    loads, is_passed_on = loading_of(exports.code).of_import(path, statement), statement.form == "reexport"
+    errors = [load.error for load in loads if _looks_for_type(exports, load, path, is_passed_on)]
     return lack._replace(fails=min(errors), why="type") if errors else None
+
+
+def looks_for_types(exports: ExportIndex, path: str, is_passed_on: bool) -> bool:
+    """Whether a tool that loads the file may fail on a type that it takes without marking it as one."""
+    return any(
+        _looks_for_type(exports, load, path, is_passed_on) for load in loading_of(exports.code).of(path)
+    )
+
+
+def _looks_for_type(exports: ExportIndex, load: Load, path: str, is_passed_on: bool) -> bool:
+    """A tool that reads one file at a time cannot know that a name is a type, and may look for its value."""
+    if load.loader.checks_types:
+        return exports.is_verbatim(path)
+    return _looks_for(exports, load, path, "reexport" if is_passed_on else "unused")
 
 
 def _fails(exports: ExportIndex, load: Load, path: str, lack: Lack, exported: Exports, use: Usage) -> bool:
@@ -118,8 +129,12 @@ def _looks_for(exports: ExportIndex, load: Load, path: str, use: Usage) -> bool:
     loader, is_kept = load.loader, use == "reexport" or _is_plain(path)
     if loader.missing_export is MissingExport.FAILS:
         return is_kept or loader.drops_unused_imports is Drops.NEVER
-    is_strict = any(asks_for(exports.code, package, major) for package, major in loader.strict_from.items())
-    return is_strict and (is_kept or exports.is_verbatim(path))
+    return _is_strict(exports.code, loader) and (is_kept or exports.is_verbatim(path))
+
+
+@once
+def _is_strict(code: Graph, loader: Loader) -> bool:
+    return any(asks_for(code, package, major) for package, major in loader.strict_from.items())
 
 
 def _is_plain(path: str) -> bool:

@@ -52,8 +52,8 @@ def python_faults(code: Graph) -> Iterator[NameFault]:
                 run.start(path, load)
         # What loads the other files is not followed here, so their order is not known.
         run.knows_order = False
-        for path, loads in loading_of(code).files.items():
-            if Load(error, cpython.LOADER, True) in loads:
+        for path in loading_of(code).running:
+            if Load(error, cpython.LOADER, True) in loading_of(code).of(path):
                 run.finish(run.load(path, True))
         yield from run.faults.values()
 

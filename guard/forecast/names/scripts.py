@@ -39,8 +39,7 @@ class Scripts:
         self._mentioned: dict[re.Pattern[bytes], bool] = {}
 
     def faults(self, with_loaded: bool) -> Iterator[NameFault]:
-        loaded = loading_of(self._code).files if with_loaded else {}
-        running = (path for path, loads in loaded.items() if any(load.runs for load in loads))
+        running = loading_of(self._code).running if with_loaded else ()
         for path in filter(_is_script, sorted({*running, *self._touched})):
             if (names := self._names(path)).free or names.early:
                 yield from list(self._in_file(path, names))[:MAX_FAULTS]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...imports.graph import Graph
+from ...imports.per_file import per_file
+from ...imports.resolver import Edge
 from ...model.lazy import lazy
 from ...project.roles import is_test
 from ...syntax.reading import Import
@@ -53,8 +55,11 @@ def unmet_needs(installed: InstalledPackages | None, paths: Iterable[str]) -> li
         return []
     search, is_python = _Search(installed), isinstance(installed, PythonPackages)
     found = list(search.of_commands()) if installed.image_entries is None else []
-    for path in paths:
-        if path.endswith((".py", ".pyi")) == is_python:
+    external = _external(installed.code)
+    for path in filter(external.get, paths):
+        if path.endswith((".py", ".pyi")) != is_python:
+            continue
+        if any(not specifier or installed.of_import(path, specifier) for specifier in external[path]):
             found += search.of_file(path)
     gravest: dict[tuple[str, str], UnmetNeed] = {}
     for need in sorted(found, key=lambda need: (not need.fails, need.fails, not need.certain)):
@@ -63,15 +68,28 @@ def unmet_needs(installed: InstalledPackages | None, paths: Iterable[str]) -> li
     return [need._replace(lock_file=lock_file) for need in sorted(gravest.values())]
 
 
+def _needed_imports(code: Graph, path: str) -> list[Edge]:
+    """The file's imports that need a package, or a module of the runtime."""
+    edges = (edge for edge in code.edges(path) if edge.target.is_external)
+    return [edge for edge in edges if not (edge.statement.optional or edge.statement.erased == "type")]
+
+
+@per_file
+def _external(code: Graph, path: str) -> list[str]:
+    """The specifiers of those imports, or just an empty one if a feature or a style may need a package."""
+    edges, reading = _needed_imports(code, path), code.reading(path)
+    if any(edge.name in FEATURES for edge in edges) or (reading and reading.preprocessors):
+        return [""]
+    return list({edge.statement.specifier: None for edge in edges})
+
+
 class _Search:
     def __init__(self, installed: InstalledPackages) -> None:
         self._code, self._installed = installed.code, installed
 
     def of_file(self, path: str) -> Iterator[UnmetNeed]:
         code, installed = self._code, self._installed
-        for statement, name, _ in code.links(path).external:
-            if statement.optional or statement.erased == "type":
-                continue
+        for statement, name, _ in _needed_imports(code, path):
             if absence := installed.of_import(path, statement.specifier):
                 yield from self._of_import(path, statement, absence)
                 continue

@@ -65,7 +65,7 @@ class Start(Process):
 
     def __init__(self, code: Graph, secrets: Collection[str]) -> None:
         self._modules: dict[str, Object] = {}
-        run = [path for path, loads in loading_of(code).files.items() if any(load.runs for load in loads)]
+        run = loading_of(code).running
         traits = {path: code.analysis(path, _traits, walks=False) or _Traits() for path in run}
         super().__init__(code, secrets, _set_outside(code).union(*(each.sets for each in traits.values())))
         try:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from guard.imports import resolver
 from guard.keys.samples import expand
 from guard.keys.search import OwnKeys
 from guard.model.tree import File
@@ -45,6 +46,7 @@ def verify(app, monkeypatch):
     def run():
         made = []
         monkeypatch.setattr(read, "_CACHE", read.Cache(2**26))
+        monkeypatch.setattr(resolver, "_SHARED", {})
         monkeypatch.setattr(read, "_weight", lambda result: made.append(result) or weight(result))
         answer = judged(app, "--worktree", command="verify").json
         return {name: answer[name] for name in ("refusals", "warnings", "contract", "deploy")}, made
@@ -132,6 +134,14 @@ def test_no_key_is_kept(app, verify, key, files):
     (file,) = packs(app)
     assert b"wave" in file.read_bytes()
     assert key.encode() not in file.read_bytes()
+
+
+def test_no_summary_names_anything_from_a_file_with_a_key(app, verify):
+    commit(app, {"other.js": f'export const neighbour = "{STRIPE}";\n'})
+    lay(app, {"greet.js": "export function wave() {}\n"})
+    assert verify()[0] == verify()[0]
+    (file,) = packs(app)
+    assert (b"wave" in file.read_bytes(), b"neighbour" in file.read_bytes()) == (True, False)
 
 
 @pytest.mark.parametrize(("path", "is_kept"), [(".yarnrc.yml", False), ("other.yml", True)])
