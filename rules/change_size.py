@@ -1,9 +1,8 @@
 """How much one Change may do."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from guard import PLATFORM_DOCS, Code, File, Finding, Halt, Headroom, Proposal, Rule, Table, setting
+from guard import PLATFORM_DOCS, Code, Finding, Halt, Headroom, Proposal, Rule, Table, setting
 
 CHANGE_TOO_LARGE = Code(
     "change_too_large",
@@ -61,12 +60,12 @@ class ChangeSize(Rule):
     settings: Limits = Limits()
 
     def check(self, proposal: Proposal) -> Iterator[Finding | Halt]:
-        operations, limits = proposal.change.operations, self.settings
+        limits, (files, size, searched) = self.settings, _measure(proposal)
         measured = (
-            ("files", len({operation.path for operation in operations}), limits.max_files),
-            ("bytes", sum(operation.size for operation in operations), limits.max_bytes),
-            ("operations", len(operations), limits.max_operations),
-            ("searched_bytes", _searched_bytes(proposal), limits.max_searched_bytes),
+            ("files", files, limits.max_files),
+            ("bytes", size, limits.max_bytes),
+            ("operations", len(proposal.change.operations), limits.max_operations),
+            ("searched_bytes", searched, limits.max_searched_bytes),
         )
         exceeded = [(limit, actual, most) for limit, actual, most in measured if actual > most]
         for limit, actual, most in exceeded:
@@ -82,9 +81,17 @@ class ChangeSize(Rule):
         return {name.removeprefix("max_"): Headroom.of(most) for name, most in self.settings}
 
 
-def _searched_bytes(proposal: Proposal) -> int:
-    """The most that the edits could have to read, known without doing any of them."""
-    operations = proposal.change.operations
-    edits = Counter(operation.path for operation in operations if operation.op == "edit")
-    in_base = sum(count * len(proposal.base.get(path, File()).data or b"") for path, count in edits.items())
-    return in_base + sum(edits[each.path] * each.written_size for each in operations if each.path in edits)
+def _measure(proposal: Proposal) -> tuple[int, int, int]:
+    """The number of files, the bytes brought, and the most that the edits could read. Nothing is applied."""
+    written: dict[str, int] = {}
+    edited, size = [], 0
+    for operation in proposal.change.operations:
+        brought = operation.written_size
+        written[operation.path] = written.get(operation.path, 0) + brought
+        size += operation.size if operation.passage else brought
+        if operation.op == "edit":
+            edited.append(operation.path)
+    base, searched = proposal.base, 0
+    for path in edited:
+        searched += written[path] + (len(base[path].data or b"") if path in base else 0)
+    return len(written), size, searched

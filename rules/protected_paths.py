@@ -61,16 +61,10 @@ class ProtectedPaths(Rule):
         if proposal.audit:
             yield self.skipped(Skipped.IN_AN_AUDIT)
             return
-        for path in proposal.changed:
-            if matches(self.settings.paths, path):
-                yield PROTECTED_PATH.finding(
-                    f"The Change {_verb(proposal, path)} {path}, which the policy protects.",
-                    fix="Leave that file out of the Change, or ask whoever owns the policy for a waiver or "
-                    "to take it off `paths` in `[rules.protected_paths]`.",
-                    path=path,
-                    operation=proposal.last_operation[path],
-                    quotes_app=True,
-                )
+        if self.settings.paths:
+            yield from (
+                _protected(proposal, path) for path in proposal.changed if matches(self.settings.paths, path)
+            )
         if proposal.preflight and _POLICY in proposal.changed:
             yield POLICY_CHANGED.finding(
                 f"The Change {_verb(proposal, _POLICY)} {_POLICY}, but is judged by the policy as it was.",
@@ -78,6 +72,17 @@ class ProtectedPaths(Rule):
                 path=_POLICY,
                 operation=proposal.last_operation[_POLICY],
             )
+
+
+def _protected(proposal: Proposal, path: str) -> Finding:
+    return PROTECTED_PATH.finding(
+        f"The Change {_verb(proposal, path)} {path}, which the policy protects.",
+        fix="Leave that file out of the Change, or ask whoever owns the policy for a waiver or "
+        "to take it off `paths` in `[rules.protected_paths]`.",
+        path=path,
+        operation=proposal.last_operation[path],
+        quotes_app=True,
+    )
 
 
 def _verb(proposal: Proposal, path: str) -> str:

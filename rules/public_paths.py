@@ -75,6 +75,8 @@ class PublicPaths(Rule):
             yield self.skipped(f"{MANIFEST} cannot be read.")
             return
         new, live = proposal.manifest, proposal.live_manifest
+        if new.data == live.data:
+            return
         # Nobody is asked to agree to a list that has a mistake of its own. That is refused in any case.
         mistaken = {mistake.key for mistake in proposal.manifest_mistakes}
         opened = {

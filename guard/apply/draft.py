@@ -95,7 +95,7 @@ class Draft(Mapping[str, File]):
         if operation.op == "delete":
             new = None
         elif old and operation.op == "edit":
-            new = old._replace(data=step.after(old.data or b""))
+            new = File(step.after(old.data or b""), old.executable)
         elif operation.executable is None:
             new = File(step.data, executable=old is not None and old.executable and not old.symlink)
         else:
@@ -139,9 +139,9 @@ class Draft(Mapping[str, File]):
         return Step(write, data=data)
 
     def _plan_edit(self, edit: Operation) -> Step:
-        file = self.get(edit.path)
-        if file is None:
+        if edit.path not in self:
             return Step(edit, Fault.PASSAGE_MISSING)
+        file = self[edit.path]
         if file.symlink:
             return Step(edit, Fault.BAD_OPERATION, "a symbolic link cannot be edited, only written over")
         if file.data is None:

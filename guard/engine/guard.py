@@ -44,16 +44,21 @@ class Guard:
         """The rules, in the order in which they report, under the layers of that App, Workspace and Plan."""
         return listed(rules_for(self, App(app, workspace=workspace, billing=Billing(plan))))
 
-    @masking_errors
     def check(self, request: Request, watch: Watch | None = None) -> Response:
         """The verdict on a Change. A refusal is an answer; a GuardError means that there is none."""
-        ruleset = rules_for(self, getattr(request, "app", None))
-        with masking_own_keys(ruleset.own_keys):
-            judgement = Judgement(ruleset, Proposal(request, ruleset.levels, watch))
-            response = judgement.response()
-            if response.verdict.allowed:
-                return response
-            return replace(response, verdict=with_operations(response.verdict, judgement))
+        return judge(self, request, watch)
+
+
+@masking_errors
+def judge(guard: Guard, request: Request, watch: Watch | None, is_typed: bool = False) -> Response:
+    """Does `Guard.check`. A request `is_typed` if it came from protobuf, which has checked its types."""
+    ruleset = rules_for(guard, getattr(request, "app", None))
+    with masking_own_keys(ruleset.own_keys):
+        judgement = Judgement(ruleset, Proposal(request, ruleset.levels, watch, _is_typed=is_typed))
+        response = judgement.response()
+        if response.verdict.allowed:
+            return response
+        return replace(response, verdict=with_operations(response.verdict, judgement))
 
 
 def listed(ruleset: RuleSet) -> list[RuleInfo]:

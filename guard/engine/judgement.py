@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Sequence
 
+from ..keys.mask import mask_paths
 from ..manifest.read import OPENING_KEYS
 from ..model.errors import GuardError
 from ..model.lazy import lazy
@@ -33,28 +34,34 @@ class Judgement:
         with proposal._matching_time[False]:
             for rule in ruleset.running:
                 self._run_or_skip(rule)
-        self.tally.order_by_operation()
+        if self.tally.refusals.kept:
+            self.tally.order_by_operation()
 
     def response(self) -> Response:
         """The verdict, masked, with the files to commit if the request asked for them."""
         proposal, tally = self.proposal, self.tally
         changed = {} if self.halt else proposal.changed
+        lists = tally.refusals.listed(), tally.warnings.listed(), tally.waived.listed()
+        refusals, warnings, waived = self.publisher.lists(lists) if any(lists) else lists
+        paths = mask_paths(list(changed), proposal.keys.own)
         verdict = Verdict(
-            allowed=not tally.refusals.kept,
-            refusals=tally.refusals.listed(),
-            warnings=tally.warnings.listed(),
-            waived=tally.waived.listed(),
-            skipped=self._skipped,
-            files=[_changed_file(path, file, path in proposal.base) for path, file in changed.items()],
+            allowed=not refusals,
+            refusals=refusals,
+            warnings=warnings,
+            waived=waived,
+            skipped=[Skipped(each.rule, self.publisher.text(each.reason)) for each in self._skipped],
+            files=[
+                _changed_file(shown, file, path in proposal.base)
+                for shown, (path, file) in zip(paths, changed.items(), strict=True)
+            ],
             id=_new_id(),
             policy_digest=self.ruleset.digest,
             preflight=proposal.preflight,
         )
-        wanted = changed if verdict.allowed and proposal.request.return_content else {}
-        written = {path: file for path, file in wanted.items() if file is not None}
-        response = Response(self.publisher.publish(verdict), written)
         self._record()
-        return response
+        if not (verdict.allowed and proposal.request.return_content):
+            return Response(verdict)
+        return Response(verdict, {path: file for path, file in changed.items() if file is not None})
 
     def _record(self) -> None:
         proposal, record = self.proposal, self.proposal.watch.record
@@ -66,7 +73,7 @@ class Judgement:
 
     def publish(self, findings: Sequence[Finding]) -> list[Finding]:
         """Makes findings that are not the verdict's fit to be shown."""
-        return self.publisher.findings(findings)
+        return self.publisher.lists([findings])[0]
 
     @lazy
     def publisher(self) -> Publisher:

@@ -43,8 +43,16 @@ class Failure:
 class Proposal:
     """A request as rules see it. The operations are applied when a rule first asks for their result."""
 
-    def __init__(self, request: Request, levels: Mapping[str, Level], watch: Watch | None = None) -> None:
-        validate(request)
+    def __init__(
+        self,
+        request: Request,
+        levels: Mapping[str, Level],
+        watch: Watch | None = None,
+        *,
+        _is_typed: bool = False,
+    ) -> None:
+        if not _is_typed:
+            validate(request)
         self.request = request
         change = request.change
         self.change, self.argument_mistakes = read_change(change) if isinstance(change, str) else (change, [])
@@ -146,7 +154,7 @@ class Proposal:
     def failures(self, *faults: Fault) -> Iterator[Failure]:
         """The operations that fail in one of these ways, in order."""
         steps = self._applied[1]
-        wanted = [index for index, step in enumerate(steps) if step.fault in faults]
+        wanted = [index for index, step in enumerate(steps) if step.fault and step.fault in faults]
         if not wanted:
             return
         # Done over again, without the searching, rather than keeping a copy of each file at each step.
@@ -171,7 +179,7 @@ class Proposal:
     @lazy
     def manifest(self) -> ManifestFile:
         """basemodo.toml as the Change leaves it."""
-        return manifest_of(self.result)
+        return manifest_of(self.result) if MANIFEST in self.changed else self.base_manifest
 
     @lazy
     def base_manifest(self) -> ManifestFile:

@@ -1,4 +1,4 @@
-"""Makes a verdict fit to leave the engine: every finding placed, every key masked, every text cut."""
+"""Makes findings fit to leave the engine: every one placed, every key masked, every text cut."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -8,12 +8,12 @@ from typing import Any
 from ..apply.arguments import written_bytes
 from ..apply.paths import MAX_PATH_BYTES
 from ..keys.encodings import is_binary
-from ..keys.mask import Masker, mask_paths, shorten
+from ..keys.mask import Masker, shorten
 from ..model.change import Operation
 from ..model.errors import RuleError
 from ..model.excerpt import cut_around
 from ..model.tree import File
-from ..model.verdict import Finding, Skipped, Source, Verdict
+from ..model.verdict import Finding, Source
 from ..text.encoding import without_bom
 from .code import OWN_DOCS
 from .proposal import Proposal
@@ -31,24 +31,10 @@ class Publisher:
         self._docs_url = docs_url
         self._masker = Masker(proposal.keys)
 
-    def publish(self, verdict: Verdict) -> Verdict:
-        self._learn([*verdict.refusals, *verdict.warnings, *verdict.waived])
-        files = verdict.files
-        paths = [file.path for file in files]
-        if (shown := mask_paths(paths, self._proposal.keys.own)) != paths:
-            files = [replace(file, path=path) for file, path in zip(files, shown, strict=True)]
-        return replace(
-            verdict,
-            refusals=[self._finding(finding) for finding in verdict.refusals],
-            warnings=[self._finding(finding) for finding in verdict.warnings],
-            waived=[self._finding(finding) for finding in verdict.waived],
-            skipped=[Skipped(skipped.rule, self.text(skipped.reason)) for skipped in verdict.skipped],
-            files=files,
-        )
-
-    def findings(self, findings: Sequence[Finding]) -> list[Finding]:
-        self._learn(findings)
-        return [self._finding(finding) for finding in findings]
+    def lists(self, lists: Sequence[Sequence[Finding]]) -> list[list[Finding]]:
+        """The lists of one answer, with each finding fit to be shown."""
+        self._learn([finding for findings in lists for finding in findings])
+        return [[self._finding(finding) for finding in findings] for findings in lists]
 
     def _learn(self, findings: Sequence[Finding]) -> None:
         """Notes the keys near every finding before any is masked: one may quote part of another's key."""

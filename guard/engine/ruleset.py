@@ -94,6 +94,10 @@ class RuleSet:
         return [rule for rule in self.running if rule.id not in self.in_shadow]
 
     @lazy
+    def has_custom_rules(self) -> bool:
+        return any(layer.values.custom for layer in self.layers)
+
+    @lazy
     def terms(self) -> Terms:
         first = self.layers[0].values
         return Terms(self.levels, self.codes, self.waivers, {*first.plugins, *first.detect_secrets_plugins})

@@ -40,6 +40,8 @@ class Findings:
 
     def listed(self) -> list[Finding]:
         """The kept findings; the last of each code says how many were left out."""
+        if not self.kept:
+            return []
         listed = self.kept.copy()
         for code, index in {finding.code: index for index, finding in enumerate(listed)}.items():
             if (more := self._counts[code] - self._most_a_code) > 0:
@@ -72,7 +74,7 @@ class Tally:
     @property
     def waivers_used(self) -> list[LayerWaiver]:
         """The waivers that set a finding aside, in the policy's order."""
-        return [waiver for waiver in self._ruleset.waivers if id(waiver) in self._used]
+        return [each for each in self._ruleset.waivers if id(each) in self._used] if self._used else []
 
     @property
     def left_out(self) -> int:

@@ -150,8 +150,6 @@ def _validate_latest(latest: LatestChanges) -> None:
     _require_texts(latest.files, "latest_changes.files")
     for file in latest.files.values():
         _FILE.require(file, "a file of latest_changes")
-    if any(path in latest.files for path in latest.deleted):
-        raise RequestError("latest_changes lists a path in both `files` and `deleted`.", "List it in one.")
 
 
 def _validate_app(app: App) -> None:

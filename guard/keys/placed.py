@@ -19,6 +19,7 @@ PUBLIC_NAME = lazy_regex(
 )
 _NAME_WORD = lazy_regex(r"[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+")
 _MARKED = lazy_regex(rb"(?i)example|xxxxxx|0{12}")
+_BEFORE_NAME = lazy_regex(rb"\\[nrt]|[^\w.-]")
 _NAME_REACH = 64
 # A client that is made this close to a key is the key's. What stands on the key's own lines counts for more.
 _NEAR, _BESIDE = 1500, 120
@@ -121,8 +122,9 @@ class Assignment(Shape):
         # Twenty characters, unless they start as `process.` does: most such assignments read the environment.
         r"(?:[A-Za-oq-z0-9_+/.!-][\w+/.!-]{7}|p[\w+/.!-]{6}[\w+/!-])[\w+/.!-]{12}"
     )
+    # From a rare letter of the name on, since `re` skips ahead to a first set of letters.
     regex = (
-        r"""[KSTPkstp](?i:(?<=k)ey|(?<=s)ecret|(?<=t)oken|(?<=_p)at)(?P<after_name>)[\\"'\]) ]{0,40}+"""
+        r"""[CKck_](?i:(?<=k)ey|(?<=sec)ret|(?<=tok)en|(?<=_)pat)(?P<after_name>)[\\"'\]) ]{0,40}+"""
         r"""(?:[:=,|?]|or )[ :=|?>]{0,40}+(?:str(?:ing)? = )?[\\"'`]{0,4}+"""
         r"""(?P<secret>[\w+/.!:%-]{20,2000}+=*+)(?![(\[])"""
     )
@@ -136,7 +138,7 @@ class Assignment(Shape):
 
     def read(self, match: re.Match[bytes]) -> KeyMatch | None:
         end, value = match.start("after_name"), match["secret"]
-        name = re.split(rb"\\[nrt]|[^\w.-]", match.string[max(end - _NAME_REACH, 0) : end])[-1]
+        name = _BEFORE_NAME.split(match.string[max(end - _NAME_REACH, 0) : end])[-1]
         words = words_of(name)
         if not self._any_name.search(words) or PUBLIC_NAME.search(words.removeprefix("vite_")):
             return None

@@ -53,7 +53,7 @@ class ManifestFile:
         """Where in `data` the key or list entry stands."""
         return self._document.offset(location) if self._document else 0
 
-    @property
+    @lazy
     def has_workers(self) -> bool:
         return any(self._tables("worker"))
 

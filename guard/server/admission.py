@@ -5,7 +5,6 @@ gRPC's own bound counts health checks too, and lets a silent caller keep its pla
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import grpc
@@ -31,7 +30,7 @@ class Admission(grpc.ServerInterceptor):
         self._slots, self._control_slots = _Slots(max_calls), _Slots(max_calls)
         self._health_slots = _Slots(_HEALTH_SLOTS)
         self._rehearsal_slots = _Slots(max_rehearsals, "rehearsals")
-        # What gives back the slot of the call that each thread is answering.
+        # Its `slots` are those of which the call that this thread is answering has one.
         self._held = threading.local()
         self._slow_callers = slow_callers
         self._handlers: dict[str, Any] = {}
@@ -44,11 +43,11 @@ class Admission(grpc.ServerInterceptor):
 
     def move_to_rehearsals(self) -> None:
         """Changes this thread's slot for a rehearsal's. Only its request shows that a call is one."""
-        slots, held = self._rehearsal_slots, self._held.slot
-        if not slots.free.acquire(blocking=False):
+        slots = self._rehearsal_slots
+        if not slots.take():
             raise BusyError(slots.full, _TRY_AGAIN)
-        held.close()
-        held.callback(slots.free.release)
+        self._held.slots.give_back()
+        self._held.slots = slots
 
     def _slots_for(self, method: str) -> "_Slots":
         if is_health(method):
@@ -61,19 +60,25 @@ class Admission(grpc.ServerInterceptor):
         read = self._each if handler.request_streaming else self._one
 
         def answer(requests: Iterator[Any], context: grpc.ServicerContext, *send: Any) -> Any:
-            with ExitStack() as self._held.slot:
-                self._held.slot.enter_context(slots.taken(context))
+            slots.take_or_abort(context)
+            self._held.slots = slots
+            try:
                 response = behave(read(requests, context), context, *send)
                 # Only the guard's own services answer in bytes. Health's answers are tiny.
                 if isinstance(response, bytes):
                     self._slow_callers.answered(context, len(response))
                 return response
+            finally:
+                self._held.slots.give_back()
 
         def stream(requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
-            with slots.taken(context):
+            slots.take_or_abort(context)
+            try:
                 for response in behave(read(requests, context), context):
                     with self._slow_callers.waiting_for(context):
                         yield response
+            finally:
+                slots.give_back()
 
         codecs = handler.request_deserializer, handler.response_serializer
         if not handler.response_streaming:
@@ -99,15 +104,23 @@ class Admission(grpc.ServerInterceptor):
 
 
 class _Slots:
+    """Counts calls in flight. Nobody waits for a slot, so it needs no semaphore, which is much slower."""
+
     def __init__(self, count: int, kind: str = "calls") -> None:
-        self.free = threading.Semaphore(count)
+        self._free, self._lock = count, threading.Lock()
         self.full = f"The server is at its limit of {count} {kind} in flight. Nothing was judged."
 
-    @contextmanager
-    def taken(self, context: grpc.ServicerContext) -> Iterator[None]:
-        if not self.free.acquire(blocking=False):
+    def take(self) -> bool:
+        with self._lock:
+            if not self._free:
+                return False
+            self._free -= 1
+            return True
+
+    def take_or_abort(self, context: grpc.ServicerContext) -> None:
+        if not self.take():
             context.abort(grpc.StatusCode.RESOURCE_EXHAUSTED, f"{self.full} {_TRY_AGAIN}")
-        try:
-            yield
-        finally:
-            self.free.release()
+
+    def give_back(self) -> None:
+        with self._lock:
+            self._free += 1

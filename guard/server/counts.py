@@ -23,6 +23,11 @@ def most_items(max_files: int) -> int:
     return _FULL_LISTS * max(max_files, MAX_FILES)
 
 
+def needs_counting(size: int, max_files: int) -> bool:
+    """Whether a request of this many bytes has room for too many parts. Each takes two bytes at least."""
+    return size > 2 * min(max_files, MAX_FILES)
+
+
 def require_within(message: pb.CheckRequest, most: int) -> None:
     counts = {
         "files in base_tree": len(message.base_tree),

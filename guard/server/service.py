@@ -6,11 +6,11 @@ from dataclasses import replace
 import grpc
 
 from ..apply.arguments import read_change
-from ..engine.guard import Guard, listed, rules_for
+from ..engine.guard import Guard, judge, listed, rules_for
 from ..model.request import Request
 from ..v1 import guard_pb2 as pb
 from ..wire import listed_app_from_proto, request_from_proto, response_to_proto, rules_to_proto
-from .counts import MAX_FILES, require_within
+from .counts import MAX_FILES, needs_counting, require_within
 from .observability import Recorder
 from .parsing import parse
 from .status import method_handler, watch_of
@@ -37,7 +37,7 @@ class Service:
         watch.raise_if_cancelled()
         guard = self.guard
         request = with_change_read(self._request(data, guard))
-        response = guard.check(request, watch)
+        response = judge(guard, request, watch, is_typed=True)
         answer = response_to_proto(response)
         self._recorder.judged("Check", guard, request, response.verdict, time.perf_counter() - started, watch)
         return answer
@@ -45,7 +45,8 @@ class Service:
     def _request(self, data: bytes, guard: Guard) -> Request:
         message = parse(pb.CheckRequest, data, self._max_files)
         self._recorder.asked(guard, message)
-        require_within(message, self._max_files)
+        if needs_counting(len(data), self._max_files):
+            require_within(message, self._max_files)
         return request_from_proto(message)
 
     def _list_rules(self, data: bytes, _: grpc.ServicerContext) -> pb.ListRulesResponse:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import grpc
@@ -45,9 +46,9 @@ def refusal(code: grpc.StatusCode, text: str) -> "grpc.RpcMethodHandler[Any, Any
 def watch_of(context: grpc.ServicerContext) -> Watch:
     """Gives a Watch that stops a check when its call ends. It avoids `is_active`, which takes a lock."""
     ended: list[bool] = []
-    if not context.add_callback(lambda: ended.append(True)):
+    if not context.add_callback(partial(ended.append, True)):
         ended.append(True)
-    return Watch(lambda: bool(ended))
+    return Watch(partial(bool, ended))
 
 
 def why_ended(context: grpc.ServicerContext) -> grpc.StatusCode:
