@@ -72,6 +72,7 @@ NOTHING_TO_CHANGE = Code(
     },
 )
 
+_EVERY_FAULT = tuple(Fault)
 _FILES_LISTED = 200
 # One list holds this many characters, so that a verdict stays within what gRPC lets a message be.
 _CHARACTERS_LISTED = 20_000
@@ -93,6 +94,13 @@ class Operations(Rule):
                 fix = f"List at least one in `operations`. {_FORMS}"
                 yield OPERATIONS_REQUIRED.finding("The Change has no operations.", fix=fix)
             return
+        if not any(proposal.failures(*_EVERY_FAULT)):
+            if not proposal.changed:
+                yield NOTHING_TO_CHANGE.finding(
+                    "The operations leave every file as it was.",
+                    fix="Check that `base` is the Deploy that you meant: it has this Change already.",
+                )
+            return
         bad_paths = deletes = 0
         near = NearPaths(proposal)
         for failure in proposal.failures(
@@ -107,11 +115,6 @@ class Operations(Rule):
             else:
                 deletes += 1
                 yield _nothing_to_delete(failure, proposal, near if deletes <= SHOWN else None)
-        if not proposal.changed and not any(proposal.failures(*Fault)):
-            yield NOTHING_TO_CHANGE.finding(
-                "The operations leave every file as it was.",
-                fix="Check that `base` is the Deploy that you meant: it has this Change already.",
-            )
 
 
 def _finding(code: Code, failure: Failure, message: str, fix: str, **details: Any) -> Finding:

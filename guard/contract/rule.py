@@ -89,7 +89,7 @@ def survey_base(
     With `closely`, that is so for all files but those.
     """
 
-    def survey(rule: ContractRule) -> Iterable[Finding]:
+    def survey(rule: ContractRule, review: Review) -> Iterable[Finding]:
         if closely is not None:
             return review.within_budget(lambda: rule.survey_closely(review.before, closely))
         return review.within_budget(

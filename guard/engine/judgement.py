@@ -32,8 +32,7 @@ class Judgement:
         self.proposal = proposal
         runner.prepare(ruleset.preparing, proposal)
         with proposal._matching_time[False]:
-            for rule in ruleset.running:
-                self._run_or_skip(rule)
+            self._run_rules()
         if self.tally.refusals.kept:
             self.tally.order_by_operation()
 
@@ -79,21 +78,23 @@ class Judgement:
     def publisher(self) -> Publisher:
         return Publisher(self.proposal, self.ruleset.docs_url)
 
-    def _run_or_skip(self, rule: Rule) -> None:
-        watch = self.proposal.watch
-        in_shadow = rule.id in self.ruleset.in_shadow
-        if self.halt or (self.proposal.push and not rule.binds_push):
-            reason = self.halt.reason if self.halt else Skipped.IN_A_PUSH
-            self._skipped += [] if in_shadow else [Skipped(rule.id, reason)]
-        else:
+    def _run_rules(self) -> None:
+        watch, push, in_shadow = self.proposal.watch, self.proposal.push, self.ruleset.in_shadow
+        started = time.perf_counter()
+        for rule in self.ruleset.running:
+            name = rule.id
+            if self.halt or (push and not rule.binds_push):
+                reason = self.halt.reason if self.halt else Skipped.IN_A_PUSH
+                self._skipped += [] if name in in_shadow else [Skipped(name, reason)]
+                continue
             watch.raise_if_cancelled()
-            started = time.perf_counter()
-            if in_shadow:
+            if name in in_shadow:
                 with self.proposal._matching_time[True]:
                     self._run_in_shadow(rule)
             else:
                 self._run(rule)
-            watch.seconds[rule.id] = time.perf_counter() - started
+            ended = time.perf_counter()
+            watch.seconds[name], started = ended - started, ended
 
     def _run_in_shadow(self, rule: Rule) -> None:
         """Whatever the rule yields or raises, the caller's answer stays the same."""

@@ -121,13 +121,16 @@ class Proposal:
         return set(self._terms.plugins)
 
     @lazy
-    def _applied(self) -> tuple[Draft, list[Step]]:
-        draft, steps = Draft(self.base), []
-        for operation in self.change.operations:
+    def _applied(self) -> tuple[Draft, list[Step], list[int]]:
+        """The result, the step of each operation, and the indexes of those that fail."""
+        draft, steps, failed = Draft(self.base), [], []
+        for index, operation in enumerate(self.change.operations):
             self.watch.raise_if_cancelled()
-            steps.append(draft.plan(operation))
-            draft.take(steps[-1])
-        return draft, steps
+            steps.append(step := draft.plan(operation))
+            draft.take(step)
+            if step.fault:
+                failed.append(index)
+        return draft, steps, failed
 
     @property
     def result(self) -> Mapping[str, File]:
@@ -153,8 +156,8 @@ class Proposal:
 
     def failures(self, *faults: Fault) -> Iterator[Failure]:
         """The operations that fail in one of these ways, in order."""
-        steps = self._applied[1]
-        wanted = [index for index, step in enumerate(steps) if step.fault and step.fault in faults]
+        _, steps, failed = self._applied
+        wanted = failed and [index for index in failed if steps[index].fault in faults]
         if not wanted:
             return
         # Done over again, without the searching, rather than keeping a copy of each file at each step.

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from ..model.errors import GuardError, RuleError, kind_and_place
 from ..model.headroom import Headroom
@@ -41,12 +42,12 @@ def prepare(rules: Iterable[Rule], proposal: Proposal) -> None:
 
 
 def outputs(
-    rule: Rule, proposal: Proposal, hook: Callable[[], Iterable[object]]
+    rule: Rule, proposal: Proposal, hook: Callable[[Any], Iterable[object]]
 ) -> Iterator[Finding | Skipped | Halt]:
-    """What one of the rule's methods yields, each thing checked as it comes."""
+    """What one of the rule's methods yields for the proposal, each thing checked as it comes."""
     # This is `blamed_on` spelled out: entering that costs more than most rules take to find nothing.
     try:
-        for found in hook():
+        for found in hook(proposal):
             if not isinstance(found, Finding | Skipped | Halt):
                 raise misbehaved(rule)
             if isinstance(found, Finding) and all(code.name != found.code for code in rule.codes):
@@ -61,7 +62,7 @@ def outputs(
 
 def check(rule: Rule, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
     """What the rule finds in the proposal."""
-    return outputs(rule, proposal, partial(rule.check, proposal))
+    return outputs(rule, proposal, rule.check)
 
 
 def mends(rule: Rule, proposal: Proposal, findings: Sequence[Finding]) -> list[Mend]:

@@ -19,16 +19,22 @@ class SearchBudget:
 
     def __init__(self) -> None:
         self._steps = _AT_FIRST
-        self._bytes = 0
+        self._change_bytes_left = _CHANGE_BYTES
         self._guesses = _GUESSES
+        # The size of each file that has yet to add its steps. Most files never need any.
+        self.sizes: list[int] = []
 
-    def grow(self, size: int) -> None:
-        self._steps += _FOR_EACH_FILE + size // _OTHER_BYTES_A_STEP
-        if self._bytes < _CHANGE_BYTES:
-            self._steps += min(size, _CHANGE_BYTES - self._bytes) // _CHANGE_BYTES_A_STEP
-            self._bytes += size
+    def _grow(self) -> None:
+        size = sum(self.sizes)
+        of_change = min(size, self._change_bytes_left)
+        self._change_bytes_left -= of_change
+        self._steps += _FOR_EACH_FILE * len(self.sizes)
+        self._steps += size // _OTHER_BYTES_A_STEP + of_change // _CHANGE_BYTES_A_STEP
+        self.sizes.clear()
 
     def spend(self, steps: int) -> None:
+        if steps > self._steps:
+            self._grow()
         self._steps -= steps
         if self._steps < 0:
             self._steps = 0

@@ -58,7 +58,7 @@ _HOSTED = lazy_regex(
     rb"redislabs\.com|redis-cloud\.com|vercel-storage\.com|tidbcloud\.com|elephantsql\.com)\Z"
 )
 _DATABASE = lazy_regex(rb"(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|amqps?)(?:\+\w+)?\Z")
-_URL_TRIGGER = r"://[\w.%-]*:[^\s/@]+@"
+_URL_TRIGGER = r"://[\w.%-]*:[^\s/@]{6,}@"
 _URL = rf"://(?P<user>[\w.%-]{{0,64}}+):(?P<secret>(?:(?![/@]){_VALUE}){{6,128}}+)@(?P<host>[\w.-]{{1,253}})"
 URL = lazy_regex(_URL.encode())
 # The other keywords of a connection string, as ADO.NET, ODBC, libpq and JDBC write them.

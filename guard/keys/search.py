@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
-from itertools import islice, pairwise, takewhile
+from itertools import chain, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from .budget import BudgetSpentError, SearchBudget
@@ -18,6 +18,7 @@ from .triggers import BASE64, UTF16, Cue, Stretch, Triggers, compile_triggers, t
 
 __all__ = ["Key", "KeySearch", "OwnKeys", "Scan", "prepare"]
 
+_LAYERS = (BASE64, UTF16)
 _STEPS_TO_REPORT = 4
 _MAX_GLUED = 256
 # A team's plugin has no fast pass, and pays a step for this many bytes.
@@ -63,15 +64,16 @@ class KeySearch:
     def scan(self, data: bytes, path: str = "") -> Scan:
         """Searches a text or a file. The `path` says whether the file is a place for secrets, or a sample."""
         self._raise_if_cancelled()
-        self._budget.grow(len(data))
+        self._budget.sizes.append(len(data))
         kept = kind_kept_in(path)
         stretches = self._triggered(data) if self.own.triggers else triggered(data)
         if not (stretches or kept or self.own.detectors):
             return _CLEAN
         keys: list[Key] = []
         try:
-            found = self._find(data, stretches, {UTF16, BASE64}, kept)
-            keys.extend(key for key in found if not (key.kind is CHOSEN_SECRET and is_sample(path)))
+            for key in self._find(data, stretches, _LAYERS, kept):
+                if not (key.kind is CHOSEN_SECRET and is_sample(path)):
+                    keys.append(key)  # noqa: PERF401 - those before the budget's end are kept
         except BudgetSpentError:
             scan = Scan(distinct(keys), complete=False)
         else:
@@ -114,13 +116,13 @@ class KeySearch:
         return found
 
     def _find(
-        self, data: bytes, found: dict[Cue, list[Stretch]], layers: set[str], kept: Kind | None
+        self, data: bytes, found: dict[Cue, list[Stretch]], layers: Sequence[str], kept: Kind | None
     ) -> Iterator[Key]:
         """Searches bytes as they are, and then under each of the `layers` that is left."""
         if kept:
             found[kept, kept.shapes[0]] = [(0, len(data))]
         # Decoded bytes are padded with zeros, and are text all the same.
-        glued = len(layers) == 2 and is_binary(data)
+        glued = layers is _LAYERS and is_binary(data)
         for cue, stretches in found.items():
             if isinstance(cue, str):
                 continue
@@ -130,12 +132,13 @@ class KeySearch:
             elif BASE64 in layers:
                 matches = takewhile(lambda _: self._budget.may_guess(), _matches(shape, data, stretches))
                 yield from (key for match in matches if (key := _read(kind, shape, match)))
-        if BASE64 in layers:
+        if self.own.detectors and BASE64 in layers:
             yield from self._by_plugins(data)
-        for layer in (layer for layer in (BASE64, UTF16) if layer in layers and layer in found):
+        for layer in filter(found.__contains__, layers):
+            left = [other for other in layers if other != layer]
             for view in utf16_views(data) if layer == UTF16 else base64_views(data, found[layer]):
                 inner = self._find(
-                    view.data, self._triggered(view.data), layers - {layer}, kept if layer == UTF16 else None
+                    view.data, self._triggered(view.data), left, kept if layer == UTF16 else None
                 )
                 yield from (
                     view.place(key) for key in inner if layer == UTF16 or not _is_presigned(key, view.data)
@@ -147,9 +150,11 @@ class KeySearch:
         self._budget.spend(
             sum(min(end + shape.look_ahead, len(data)) - start for start, end in stretches) // 1024
         )
-        patterns = [shape.pattern, shape.in_binary] if glued and isinstance(shape, Token) else [shape.pattern]
+        matches = _matches(shape, data, stretches)
+        if glued and isinstance(shape, Token):
+            matches = chain(matches, _matches(shape, data, stretches, shape.in_binary))
         starts: set[int] = set()
-        for match in (match for pattern in patterns for match in _matches(shape, data, stretches, pattern)):
+        for match in matches:
             self._budget.spend(shape.steps(match))
             if match.start() in starts or (key := _read(kind, shape, match)) is None:
                 continue

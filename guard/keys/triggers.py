@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,7 @@ _CHUNK = 16 * 1024
 _SLICE = 1024
 # Longer than any key's way from its start to the end of its trigger.
 _REACH = 256
+_OFFSET = itemgetter(1)
 
 
 class Triggers:
@@ -58,23 +60,36 @@ class Triggers:
     def find(self, data: bytes) -> dict[Cue, list[Stretch]]:
         """For each trigger that occurs, the stretches in which its keys may start."""
         found: dict[Cue, list[Stretch]] = {}
-        # Most files are one chunk, and clean.
-        if len(data) <= _CHUNK and not (hits := self._scan(data)):
+        if len(data) <= _CHUNK:
+            if hits := self._scan(data):
+                self._narrow(memoryview(data), 0, hits, found)
             return found
         view = memoryview(data)
         for chunk in range(0, len(data), _CHUNK):
-            limit = min(chunk + _CHUNK, len(data))
-            if len(data) > _CHUNK and not (hits := self._scan(view[chunk : limit + _REACH])):
-                continue
-            first = chunk + max(min(offset for _, offset in hits) - _REACH, 0)
-            for start in range(first, limit, _SLICE):
-                end = start + _SLICE + _REACH
-                for trigger, offset in self._scan(view[start:end]):
-                    _extend(found.setdefault(self._cues[trigger], []), max(start + offset - _REACH, 0), end)
-                # A trigger is usually alone, and one pass over the rest is quicker than its slices.
-                if start == first and not self._scan(view[start + _SLICE : limit + _REACH]):
-                    break
+            if hits := self._scan(view[chunk : chunk + _CHUNK + _REACH]):
+                self._narrow(view, chunk, hits, found)
         return found
+
+    def _narrow(
+        self, view: memoryview, chunk: int, hits: list[tuple[int, int]], found: dict[Cue, list[Stretch]]
+    ) -> None:
+        """Adds to `found` the slices of a chunk in which its triggers occur."""
+        limit = min(chunk + _CHUNK, len(view))
+        first = chunk + max(min(map(_OFFSET, hits)) - _REACH, 0)
+        self._add(hits, chunk, first + _SLICE + _REACH, found)
+        # A trigger is usually alone, and one pass over the rest is quicker than its slices.
+        if first + _SLICE < limit and self._scan(view[first + _SLICE : limit + _REACH]):
+            for start in range(first + _SLICE, limit, _SLICE):
+                end = start + _SLICE + _REACH
+                self._add(self._scan(view[start:end]), start, end, found)
+
+    def _add(
+        self, hits: list[tuple[int, int]], start: int, end: int, found: dict[Cue, list[Stretch]]
+    ) -> None:
+        """Adds a stretch for each hit, of a scan from `start`, that lies before `end`."""
+        for trigger, offset in hits:
+            if start + offset <= end:
+                _extend(found.setdefault(self._cues[trigger], []), max(start + offset - _REACH, 0), end)
 
     def _scan(self, data: bytes | memoryview) -> list[tuple[int, int]]:
         """Each trigger that occurs, with where it first ends."""

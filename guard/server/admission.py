@@ -89,16 +89,12 @@ class Admission(grpc.ServerInterceptor):
         vars(answer)["experimental_non_blocking"] = True
         return grpc.stream_stream_rpc_method_handler(answer, *codecs)
 
-    def _next(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Any:
-        with self._slow_callers.waiting_for(context):
-            return next(requests, None)
-
     def _each(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Iterator[Any]:
-        while (request := self._next(requests, context)) is not None:
+        while (request := self._slow_callers.next_request(requests, context)) is not None:
             yield request
 
     def _one(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Any:
-        if (request := self._next(requests, context)) is None:
+        if (request := self._slow_callers.next_request(requests, context)) is None:
             context.abort(grpc.StatusCode.INVALID_ARGUMENT, "The call ended without a request. Send one.")
         return request
 

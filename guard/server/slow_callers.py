@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 import grpc
 
@@ -34,6 +35,14 @@ class SlowCallers:
         self._since[context] = time.monotonic()
         try:
             yield
+        finally:
+            self._forget(context)
+
+    def next_request(self, requests: Iterator[Any], context: grpc.ServicerContext) -> Any:
+        """Waits for a request, and gives None if there are no more."""
+        self._since[context] = time.monotonic()
+        try:
+            return next(requests, None)
         finally:
             self._forget(context)
 

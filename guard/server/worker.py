@@ -76,7 +76,11 @@ def answering(guard: Guard, setup: Setup, address: str) -> Iterator[Worker]:
     ]
     with setup.observability.in_worker() as recorder, slow_callers.sweeping():
         # In this order, a call that is turned away is counted, and one without the token takes no slot.
-        interceptors = [recorder, *([Bearer(token)] if token else []), admission]
+        interceptors = [
+            *([recorder] if recorder.is_on else []),
+            *([Bearer(token)] if token else []),
+            admission,
+        ]
         server = grpc.server(threads, interceptors=interceptors, options=options)
         service = Service(guard, recorder, max_files=settings.max_files)
         service.add_to(server, with_check=settings.serves("check"))

@@ -19,7 +19,7 @@ _CHECK_SERVER = "Nothing was judged. Check that the address is a guard's, of thi
 
 
 def response_to_proto(response: Response) -> pb.CheckResponse:
-    message = pb.CheckResponse(written=files_to_proto(response.written))
+    message = pb.CheckResponse(written=files_to_proto(response.written) if response.written else None)
     # Filled in place: a message that is passed to a constructor gets copied.
     verdict_to_proto(response.verdict, message.verdict)
     return message
@@ -31,9 +31,12 @@ def verdict_to_proto(verdict: Verdict, into: pb.Verdict | None = None) -> pb.Ver
     target.id = verdict.id
     target.policy_digest = verdict.policy_digest
     target.preflight = verdict.preflight
-    target.refusals.extend(map(finding_to_proto, verdict.refusals))
-    target.warnings.extend(map(finding_to_proto, verdict.warnings))
-    target.waived.extend(map(finding_to_proto, verdict.waived))
+    for finding in verdict.refusals:
+        target.refusals.append(finding_to_proto(finding))
+    for finding in verdict.warnings:
+        target.warnings.append(finding_to_proto(finding))
+    for finding in verdict.waived:
+        target.waived.append(finding_to_proto(finding))
     for skipped in verdict.skipped:
         target.skipped.add(rule=skipped.rule, reason=skipped.reason)
     add_file = target.files.add

@@ -43,12 +43,15 @@ class Recorder(grpc.ServerInterceptor):
         self, log: DecisionLog | None = None, metrics: "Metrics | None" = None, traces: "Traces | None" = None
     ) -> None:
         self._log, self._metrics, self._traces = log, metrics, traces
+        self.is_on = bool(log or metrics or traces)
 
     def asked(self, guard: Guard, message: Message) -> None:
         """Notes whose call this is, in case it ends in an error."""
+        if not (self._log or self._traces):
+            return
         if isinstance(message, pb.ListRulesRequest):
             _caller.set(Caller(guard, message.app, message.workspace))
-        elif self._log or self._traces:
+        else:
             asked = getattr(message, "request", message)
             app, actor = getattr(asked, "app", pb.App()), getattr(asked, "actor", pb.Actor())
             _caller.set(Caller(guard, getattr(asked, "app_id", app.id), app.workspace, actor.id))
@@ -72,10 +75,7 @@ class Recorder(grpc.ServerInterceptor):
             self._log.reopen()
 
     def intercept_service(self, continuation: Callable[..., Any], details: grpc.HandlerCallDetails) -> Any:
-        handler = continuation(details)
-        if not (self._log or self._metrics or self._traces):
-            return handler
-        method = _known_method(details.method)
+        handler, method = continuation(details), _known_method(details.method)
         if self._metrics:
             self._metrics.arrived(method)
         handler = handler or _NO_SUCH_METHOD
