@@ -11,6 +11,8 @@ from itertools import islice
 import stringzilla
 
 _END = 48
+# Through a file of this size, even a crawl is short.
+_SHORT = 8192
 # Looking at one false start costs about as much as searching this many bytes, besides the comparison itself.
 _BYTES_A_FALSE_START = 2048
 
@@ -23,7 +25,7 @@ def first_two(data: bytes, passage: bytes) -> list[int]:
 def _offsets(data: bytes, passage: bytes) -> Iterator[int]:
     end, start = passage[-_END:], 0
     lead = len(passage) - len(end)
-    for _ in range(len(data) // (_BYTES_A_FALSE_START + len(passage))):
+    for _ in range((len(data) - _SHORT) // (_BYTES_A_FALSE_START + len(passage))):
         if start + lead >= len(data) or (found := stringzilla.find(data, end, start + lead)) < 0:
             return
         if data.startswith(passage, found - lead):

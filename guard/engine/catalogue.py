@@ -89,11 +89,13 @@ class Catalogue:
         purpose = Purpose(strictness, has_store, self._extra, choice)
         if app is None or not (self._later or self._broken):
             return self._view(purpose, ())
+        places = []
         for place in places_of(app):
-            if place in self._broken and place not in self._later:
+            if place in self._later:
+                places.append(place)
+            elif place in self._broken:
                 raise self._broken[place].error()
-        places = tuple(place for place in places_of(app) if place in self._later)
-        return self._view(purpose, places, self._has_workspaces and app.workspace is None)
+        return self._view(purpose, tuple(places), self._has_workspaces and app.workspace is None)
 
     @lazy
     def keys_of_all_layers(self) -> OwnKeys:
@@ -110,7 +112,10 @@ class Catalogue:
         rules = _with_unique_names([*self._first, *self._contract_for(purpose), *self._last])
         codes = _codes_of(rules)
         levels = {name: code.level_at(purpose.strictness or Strictness.CI) for name, code in codes.items()}
-        defaults = RuleSet(rules, codes, levels, self.digest, purpose, len(self._first), self._own_keys)
+        followers = [code for code in codes.values() if code.follows]
+        defaults = RuleSet(
+            rules, codes, levels, self.digest, purpose, len(self._first), followers, self._own_keys
+        )
         return with_layer(defaults, self._policy)
 
     def _contract_for(self, purpose: Purpose) -> list[Rule]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import field, replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..keys.own import own_triggers
@@ -58,6 +59,8 @@ class RuleSet:
     purpose: Purpose
     # Where in `rules` the next custom rule goes.
     custom_at: int
+    # The codes whose level and lock are another's.
+    followers: Sequence[Code]
     own_keys: OwnKeys = field(default_factory=OwnKeys)
     layers: Sequence[Layer] = ()
     waivers: Sequence[LayerWaiver] = ()
@@ -73,7 +76,9 @@ class RuleSet:
     @lazy
     def running(self) -> Sequence[Rule]:
         """The rules that are chosen, and not turned off."""
-        return [rule for rule in self.rules if self.purpose.choice.takes(rule) and not self.is_off(rule)]
+        choice = self.purpose.choice
+        chosen = self.rules if choice == EVERY_RULE else list(filter(choice.takes, self.rules))
+        return list(filterfalse(self.is_off, chosen)) if Level.OFF in self.levels.values() else chosen
 
     @lazy
     def preparing(self) -> Sequence[Rule]:
@@ -143,7 +148,7 @@ def with_layer(below: RuleSet, layer: Layer) -> RuleSet:
     locks = _locks_of(layer, below)
     locked = {**dict.fromkeys(locks, place), **below.locked}
     _hold_locked_levels(layer, locks, rules, levels, chosen, below.purpose.strictness or Strictness.CI)
-    for code in (code for code in codes.values() if code.follows in codes):
+    for code in (code for code in below.followers if code.follows in codes):
         if code.name not in chosen:
             levels[code.name] = levels[code.follows]
         if code.follows in locked:
@@ -229,9 +234,13 @@ def overruled_in(layer: Layer, below: RuleSet) -> Iterator[tuple[Location, str]]
     for index, waiver in enumerate(layer.values.waivers):
         if waiver.code in below.locked:
             yield ("waivers", index, "code"), waiver.code
+    if not (settings := layer.values.rules):
+        return
     for rule in below.rules:
-        if (given := layer.values.rules.get(rule.id)) and given != _additions(rule, given):
-            yield from ((("rules", rule.id), code.name) for code in rule.codes if code.name in below.locked)
+        if given := settings.get(rule.id):
+            locked = [code.name for code in rule.codes if code.name in below.locked]
+            if locked and given != _additions(rule, given):
+                yield from ((("rules", rule.id), code) for code in locked)
 
 
 def _levels_in(layer: Layer) -> Iterator[tuple[Location, str, Level]]:
@@ -250,8 +259,8 @@ def _reconfigured(
     if not layer.values.rules:
         return rules, settings
     for index, rule in enumerate(rules):
-        given = layer.values.rules.get(rule.id, {})
-        if ("rules", rule.id) in void:
+        given = layer.values.rules.get(rule.id)
+        if given and ("rules", rule.id) in void:
             given = _additions(rule, given)
         if given:
             earlier = settings.get(rule.id, {})
@@ -269,7 +278,7 @@ def _laid_over(
     """A rule's settings once a later layer has `given` some. They win key by key, unless a list adds up."""
     values = {key: each for key, (each, _) in earlier.items()}
     for key, each in given.items():
-        if _adds_up(rule, key) and isinstance(each, list):
+        if isinstance(each, list) and _adds_up(rule, key):
             values[key] = [*values.get(key, getattr(rule.settings, key)), *each]
         else:
             values[key] = each
@@ -287,7 +296,7 @@ def _additions(rule: Rule, given: Mapping[str, Any]) -> dict[str, Any]:
     return {
         key: [entry for entry in each if not (isinstance(entry, str) and entry.startswith("!"))]
         for key, each in given.items()
-        if _adds_up(rule, key) and isinstance(each, list)
+        if isinstance(each, list) and _adds_up(rule, key)
     }
 
 

@@ -94,6 +94,7 @@ def _announce(setup: Setup, address: str) -> None:
 def _load(settings: Settings, last_good: Policy | None = None) -> Guard:
     """Loads the policy, and logs what of it is not in force."""
     guard = load_guard(settings.policy, last_good) if settings.policy else Guard()
+    folder_digest(guard)  # Each layer keeps its digest, which a tenant's first call would have to work out.
     for sentence in broken_files(guard.policy):
         _log.error("%s", mask(sentence))
     for sentence in void_entries(guard):
