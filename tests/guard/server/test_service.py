@@ -3,6 +3,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 
 import grpc
 import pytest
@@ -10,7 +11,7 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from guard import Client, Code, Guard, RequestError, Rule
+from guard import Client, Code, File, Guard, LatestChanges, RequestError, Rule
 from guard.server.serve import running
 from guard.server.settings import Settings
 from guard.testing import request, write
@@ -69,6 +70,13 @@ def test_bytes_that_do_not_parse_are_the_callers_mistake(address, method, caplog
     code, text = failure(address, b"\xff" * 64, method)
     assert (code, caplog.text) == ("INVALID_ARGUMENT", "")
     assert "does not parse" in text
+
+
+def test_facts_that_disagree_are_the_callers_mistake_though_their_types_are_right(address):
+    sent = replace(request(write("a")), latest_changes=LatestChanges({"b": File()}, ["b"]))
+    code, text = failure(address, sent)
+    assert code == "INVALID_ARGUMENT"
+    assert "both `files` and `deleted`" in text
 
 
 def test_a_request_past_the_limit_is_turned_away(address):
