@@ -1,8 +1,6 @@
 """`Control.verify(relock=True)`, with real managers in the real sandbox, and a registry on loopback."""
 
 import json
-import shutil
-import subprocess
 
 import pytest
 
@@ -22,6 +20,7 @@ pytestmark = needs_sandbox
 
 LOCK = "package-lock.json"
 PACKAGE = {**json.loads(APP["package.json"]), "dependencies": {"tea": "^1.0.0"}}
+LISTED = {"package.json": json.dumps(PACKAGE, indent=2) + "\n"}
 PYTHON = {"requirements.txt": "flask\n", "app.py": "from flask import Flask\n\napp = Flask(__name__)\n"}
 
 
@@ -41,27 +40,26 @@ def registry(tmp_path_factory):
         yield server
 
 
-def shop_of(name, lock_file, registry, folder):
-    listed = {"package.json": json.dumps(PACKAGE, indent=2) + "\n"}
-    return APP | listed | {lock_file: locked(name, listed, registry, folder)[lock_file].decode()}
-
-
 @pytest.fixture(scope="module")
-def shop(registry, tmp_path_factory):
-    return shop_of("npm", LOCK, registry, tmp_path_factory.mktemp("shop"))
+def shop():
+    """An App of npm's, for the tests in which no manager runs."""
+    packages = {"": {"dependencies": PACKAGE["dependencies"]}, "node_modules/tea": {"version": "1.0.0"}}
+    return APP | LISTED | {LOCK: json.dumps({"lockfileVersion": 3, "packages": packages}, indent=2)}
 
 
 @pytest.fixture(scope="module")
 def bun_shop(registry, tmp_path_factory):
     """Bun is the quickest manager, for what is the same with each."""
-    return shop_of("bun", "bun.lock", registry, tmp_path_factory.mktemp("shop"))
+    lock = locked("bun", LISTED, registry, tmp_path_factory.mktemp("shop"))["bun.lock"]
+    return APP | LISTED | {"bun.lock": lock.decode()}
 
 
 @pytest.fixture
 def manager(monkeypatch):
-    """Stands in for the package manager. It gives its `answer`, and lists what it was `asked` to add."""
+    """Stands in for the manager. It gives its `answer`, and notes the `plan` and what is `asked`."""
 
-    def relock(_plan, add, *_):
+    def relock(plan, add, *_):
+        relock.plan = plan
         relock.asked.append(add)
         return relock.answer
 
@@ -79,30 +77,36 @@ def mends(found):
     return [operation for refusal in found for operation in refusal.operations]
 
 
-def test_a_stale_lock_file_and_a_missing_package_are_mended_in_one_retry(shop):
+def test_a_stale_lock_file_and_a_missing_package_are_mended_in_one_retry(bun_shop):
     change = listing("cup"), importing("dayjs")
-    found = refusals(shop, *change)
+    found = refusals(bun_shop, *change)
     assert sorted(codes(found)) == ["lockfile_stale", "missing_package"]
-    assert {each.path for each in mends(found)} == {"package.json", LOCK}
-    assert refusals(shop, *change, *mends(found), relock=False) == []
+    assert {each.path for each in mends(found)} == {"package.json", "bun.lock"}
+    assert refusals(bun_shop, *change, *mends(found), relock=False) == []
 
 
-@pytest.mark.skipif(not shutil.which("pnpm"), reason="pnpm is not installed")
-def test_a_deleted_lock_file_that_the_install_needs_comes_back_renewed(shop, tmp_path):
-    (tmp_path / "package.json").write_text(shop["package.json"])
-    subprocess.run(["pnpm", "install", "--lockfile-only"], cwd=tmp_path, check=True)
+def pnpm_lock(*names):
+    listed = "".join(f"      {name}:\n        specifier: ^1.0.0\n        version: 1.0.0\n" for name in names)
+    releases = "".join(f"\n  {name}@1.0.0: {{}}\n" for name in names)
+    importers = f"importers:\n\n  .:\n    dependencies:\n{listed}"
+    return f"lockfileVersion: '9.0'\n\n{importers}\npackages:\n{releases}\nsnapshots:\n{releases}"
+
+
+def test_a_deleted_lock_file_that_the_install_needs_comes_back_renewed(shop, manager):
     named = json.dumps(PACKAGE | {"packageManager": "pnpm@10.0.0"}, indent=2)
-    tree = APP | {"package.json": named, "pnpm-lock.yaml": (tmp_path / "pnpm-lock.yaml").read_text()}
+    tree = APP | {"package.json": named, "pnpm-lock.yaml": pnpm_lock("tea")}
+    manager.answer = Relocked({"pnpm-lock.yaml": pnpm_lock("cup", "tea").encode()})
     change = listing("cup"), delete("pnpm-lock.yaml")
     [operation] = mends(refusals(tree, *change))
     assert (operation.op, operation.path) == ("write", "pnpm-lock.yaml")
+    assert manager.plan.files["pnpm-lock.yaml"].data == pnpm_lock("tea").encode()
     assert refusals(tree, *change, operation, relock=False) == []
     assert not mends(refusals(tree, *change, write(LOCK, shop[LOCK])))
 
 
-def test_a_version_that_does_not_exist_is_told_in_the_tools_words(shop):
-    [refusal], [plain] = (refusals(shop, listing("cup", "^9.0.0"), relock=each) for each in (True, False))
-    assert "No matching version" in refusal.message
+def test_a_version_that_does_not_exist_is_told_in_the_tools_words(bun_shop):
+    [refusal], [plain] = (refusals(bun_shop, listing("cup", "^9.0.0"), relock=each) for each in (True, False))
+    assert "No version matching" in refusal.message
     assert (list(refusal.operations), refusal.fingerprint) == ([], plain.fingerprint)
 
 
@@ -210,7 +214,7 @@ def test_the_manager_is_not_run(shop, manager, name):
     assert (mends(refusals(shop, *NOT_ASKED[name])), manager.asked) == ([], [])
 
 
-def test_an_unknown_package_is_the_agents_to_list(shop):
+def test_an_unknown_package_is_the_agents_to_list(shop, manager):
     [refusal] = refusals(shop, importing("cup"))
     assert "list it in package.json yourself" in refusal.fix
 

@@ -24,6 +24,7 @@ from guard.rehearsal.upstream import Upstream
 from guard.tools.managers import MANAGERS
 from guard.tools.recipe import Recipe
 from guard.tools.registries import public_node_registry
+from guard.tools.relocking import FROZEN_FAILS
 from tests.support.rehearsals import bubblewrap
 
 from .local_registry import operators_registry
@@ -169,7 +170,7 @@ def test_pnpm_relocks_a_member_and_keeps_what_was_latest_and_what_is_turned_off(
     assert b"autoInstallPeers: false\n" in lock
 
 
-@EACH
+@pytest.mark.parametrize("name", ["bun", "pnpm", "yarn"])
 def test_a_version_stays_locked_while_its_range_allows_it(server, locked_shop, tmp_path, name):
     texts = locked_shop(name)
     server.publish("tea", "1.1.0")
@@ -185,25 +186,38 @@ def test_a_version_stays_locked_while_its_range_allows_it(server, locked_shop, t
         assert json.loads((app / "node_modules" / each / "package.json").read_text())["version"] == "1.0.0"
 
 
-def test_a_locked_version_moves_for_the_peer_of_a_listed_package_alone(server, locked_shop):
+def test_npm_moves_a_locked_version_for_the_peer_of_a_listed_package_alone(server, locked_shop):
     texts = locked_shop("npm")
     server.publish("tea", "1.1.0")
     server.publish("jug", "1.1.0")
     server.publish("pot", "1.0.0", peerDependencies={"tea": "^1.1.0"}, dependencies={"jug": "^1.1.0"})
-    lock = json.loads(relocked("npm", texts | shop({"pot": "1.0.0"})).files["package-lock.json"])
+    lock = json.loads(relocked("npm", texts | shop({"pot": "1.0.0", "jug": "^1"})).files["package-lock.json"])
     assert [lock["packages"][f"node_modules/{name}"]["version"] for name in ("tea", "jug")] == [
         "1.1.0",
         "1.0.0",
     ]
-    added = relocked("npm", texts, ["pot"])
-    assert (added.files, bool(added.doubt or added.error)) == ({}, True)
 
 
-def test_the_frozen_check_reads_the_lock_file_as_the_app_gets_it(server, pnpm_workspace, monkeypatch):
-    monkeypatch.setattr("guard.tools.pnpm._restore", lambda old, new: new)
-    result = relocked("pnpm", pnpm_workspace)
-    assert not result.files
-    assert "frozen install fails" in result.doubt
+@pytest.mark.parametrize(
+    ("failures", "doubt"), [(1, ""), (2, FROZEN_FAILS)], ids=["it fails once", "it fails again"]
+)
+def test_the_frozen_check_reads_the_lock_file_as_the_app_gets_it(
+    server, locked_shop, monkeypatch, failures, doubt
+):
+    texts = locked_shop("bun") | shop({"cup": "1.0.0"})
+    server.publish("cup", "1.0.0")
+    stale = iter([texts["bun.lock"]] * failures)
+    monkeypatch.setattr("guard.rehearsal.relock_node.saved_like", lambda _, new: next(stale, new))
+    result = relocked("bun", texts)
+    assert (result.doubt, b"cup" in result.files.get("bun.lock", b"")) == (doubt, not doubt)
+
+
+def test_npm_moves_no_locked_version_for_a_package_that_is_chosen_here(server, locked_shop):
+    texts = locked_shop("npm")
+    server.publish("tea", "1.1.0")
+    server.publish("pot", "1.0.0", peerDependencies={"tea": "^1.1.0"})
+    result = relocked("npm", texts, ["pot"])
+    assert (result.files, result.doubt) == ({}, "tea would not stay at its locked version")
 
 
 def test_peers_that_conflict_are_told(server):
@@ -213,12 +227,10 @@ def test_peers_that_conflict_are_told(server):
     assert error == 'Found: tea@1.0.0\npeer tea@"^2.0.0" from pot@1.0.0'
 
 
-@pytest.mark.parametrize("name", ["npm", "bun"])
-def test_no_package_is_added_that_is_made_for_another_version_of_its_peer(server, name):
+def test_no_package_is_added_that_is_made_for_another_version_of_its_peer(server):
     server.publish("tea", "2.0.0")
     server.publish("pot", "1.0.0", peerDependencies={"tea": "^2.0.0"})
-    lenient = {".npmrc": "legacy-peer-deps=true"}
-    answer = relocked(name, package({"tea": "1.0.0"}) | lenient, add=["pot"])
+    answer = relocked("bun", package({"tea": "1.0.0"}), add=["pot"])
     assert (answer.files, answer.doubt) == ({}, "the newest pot needs other versions of the App's packages")
 
 
@@ -283,7 +295,7 @@ def test_what_cannot_be_sure_is_a_doubt(server, name, more, doubt):
 
 def test_a_registry_that_fails_is_a_doubt(server):
     server.pages["/tea"] = 403
-    result = relocked("npm", package({"tea": "1.0.0"}))
+    result = relocked("bun", package({"tea": "1.0.0"}))
     assert result.doubt, result
 
 

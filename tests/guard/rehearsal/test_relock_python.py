@@ -21,6 +21,8 @@ from guard.rehearsal.model import Plan
 from guard.rehearsal.registry import Registries
 from guard.rehearsal.relock import relock
 from guard.rehearsal.sandbox import Clock
+from guard.tools.managers import MANAGERS
+from guard.tools.python_lists import with_packages
 from guard.tools.registries import Source
 from guard.tools.relocking import FROZEN_FAILS
 from guard.tools.uv_locking import UvLocker
@@ -109,13 +111,12 @@ def bench(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "more",
     [
-        pytest.param("", id="plain"),
-        pytest.param('[build-system]\nrequires = ["absent"]\nbuild-backend = "absent"\n', id="a package"),
         pytest.param(
+            '[build-system]\nrequires = ["absent"]\nbuild-backend = "absent"\n'
             '[dependency-groups]\ndev = ["leaf"]\nall = [{ include-group = "dev" }]\n'
             "[project.optional-dependencies]\nx = [\"leaf; os_name == 'nt'\"]\n"
             '[tool.uv]\nprerelease = "allow"\nconstraint-dependencies = ["leaf<9"]\n',
-            id="groups, extras and settings",
+            id="a package with groups, extras and settings",
         ),
         pytest.param(
             '[[tool.uv.index]]\nname = "x"\nurl = "http://127.0.0.1:9/"\nexplicit = true\n'
@@ -244,8 +245,14 @@ def test_what_would_run_code_or_reach_elsewhere_is_a_doubt(bench, manifest, doub
         pytest.param("cup==1.0\n".encode("utf-16"), "cup==1.0\npot==1.0\n".encode("utf-16"), id="UTF-16"),
     ],
 )
-def test_requirements_get_a_line_like_their_others(bench, old, new):
-    assert bench.relock({"requirements.txt": old}, ["pot"]).files == {"requirements.txt": new}
+def test_requirements_get_a_line_like_their_others(old, new):
+    assert with_packages(Project(tree({"requirements.txt": old})), MANAGERS["pip"], {"pot": ["1.0"]}) == new
+
+
+def test_requirements_get_the_version_that_resolves(bench):
+    assert bench.renewed({"requirements.txt": "cup==1.0\n"}, ["pot"]) == {
+        "requirements.txt": "cup==1.0\npot==1.0\n"
+    }
 
 
 def test_requirements_get_no_line_that_conflicts(bench):
