@@ -7,7 +7,7 @@ of the term and its App. So it is never query syntax, and a search reads no entr
 import hashlib
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Connection, func
+from sqlalchemy import ColumnElement, Connection, cast
 
 from .schema import note_terms
 
@@ -24,7 +24,9 @@ def has_all(connection: Connection, app_id: str, terms: Iterable[str]) -> Column
     """Builds the condition that an entry of `note_terms` has all of these terms."""
     if connection.dialect.name == "sqlite":
         return note_terms.c.terms.bool_op("MATCH")(" AND ".join(_digests(app_id, terms)))
-    return note_terms.c.terms.bool_op("@@")(func.tsquery(" & ".join(_digests(app_id, terms))))
+    from sqlalchemy.dialects.postgresql import TSQUERY  # Slow to import, and SQLite never needs it.
+
+    return note_terms.c.terms.bool_op("@@")(cast(" & ".join(_digests(app_id, terms)), TSQUERY))
 
 
 def _digests(app_id: str, terms: Iterable[str]) -> list[str]:
