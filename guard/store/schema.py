@@ -125,6 +125,9 @@ note_vectors = Table(
 )
 
 # In SQLite this is an FTS5 table with these columns, of which `rowid` is built in.
+NOTE_TERMS_IN_SQLITE = (
+    "CREATE VIRTUAL TABLE guard_note_terms USING fts5(app_id UNINDEXED, terms, tokenize=ascii, columnsize=0)"
+)
 note_terms = Table(
     "guard_note_terms",
     metadata,

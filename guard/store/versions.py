@@ -3,16 +3,19 @@
 import threading
 from pathlib import Path
 
-from sqlalchemy import Connection, Text, column, inspect, select, table
+from sqlalchemy import Column, Connection, MetaData, String, Table, inspect, select
 
 from ..model.errors import StoreError, WrongStoreError
+from .schema import NOTE_TERMS_IN_SQLITE, metadata, note_terms
 
 VERSION_TABLE = "guard_version"
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Each migration's revision is the number that its file's name starts with.
 VERSIONS = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
 
-_VERSION = select(column("version_num", Text)).select_from(table(VERSION_TABLE))
+# Alembic's record of the last migration that has run.
+_STAMP = Table(VERSION_TABLE, MetaData(), Column("version_num", String(32), primary_key=True))
+_VERSION = select(_STAMP)
 # Alembic keeps the migration in progress in a global.
 _ALEMBIC = threading.Lock()
 
@@ -61,10 +64,26 @@ def _no_store(name: str) -> WrongStoreError:
 
 
 def upgrade(connection: Connection, name: str) -> None:
-    """Runs the migrations that the store lacks. It uses the caller's transaction, so it is all or nothing."""
+    """Gives the store today's tables. It uses the caller's transaction, so it is all or nothing."""
     # Another process may have done it while this one waited for the lock.
     if is_current(connection, name):
         return
+    if connection.dialect.name == "sqlite" and not inspect(connection).has_table(VERSION_TABLE):
+        _create_in_sqlite(connection)
+    else:
+        migrate(connection)
+
+
+def _create_in_sqlite(connection: Connection) -> None:
+    """Makes what the migrations would. An App's first command then need not wait for Alembic's import."""
+    metadata.create_all(connection, [each for each in metadata.sorted_tables if each is not note_terms])
+    connection.exec_driver_sql(NOTE_TERMS_IN_SQLITE)
+    _STAMP.create(connection)
+    connection.execute(_STAMP.insert().values(version_num=VERSIONS[-1]))
+
+
+def migrate(connection: Connection) -> None:
+    """Has Alembic run the migrations that the database lacks."""
     from alembic import command  # It is slow to import, and seldom needed.
     from alembic.config import Config
 

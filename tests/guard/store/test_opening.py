@@ -10,7 +10,7 @@ from uuid import uuid4
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import inspect
+from sqlalchemy import create_engine, inspect
 
 from guard import Actor, Control
 from guard.model.errors import GuardError, InputError, StoreError, WrongStoreError
@@ -18,7 +18,7 @@ from guard.server.settings import Settings
 from guard.store.database import Store
 from guard.store.engines import parse
 from guard.store.schema import metadata, note_terms
-from guard.store.versions import VERSION_TABLE, VERSIONS
+from guard.store.versions import VERSION_TABLE, VERSIONS, migrate
 from tests.support.command import guard
 from tests.support.server import free_address
 from tests.support.stores import PASSWORD, sql, together
@@ -53,6 +53,25 @@ def test_the_migrations_give_exactly_the_schema(store_url):
             key = inspect(connection).get_pk_constraint(name)["constrained_columns"]
             assert key == table.primary_key.columns.keys()
             assert key[0] == "app_id"
+
+
+def test_a_new_sqlite_store_is_what_the_migrations_would_make(tmp_path):
+    with closing(Store(f"sqlite:///{tmp_path}/new.db")) as store:
+        store.prepare()
+    engine = create_engine(f"sqlite:///{tmp_path}/migrated.db")
+    with engine.begin() as connection:
+        migrate(connection)
+    engine.dispose()
+
+    def dump(name):
+        with closing(sqlite3.connect(tmp_path / name)) as database:
+            # Only Alembic names the key of its own table.
+            return {
+                "".join(line.replace("CONSTRAINT guard_version_pkc", "").split())
+                for line in database.iterdump()
+            }
+
+    assert dump("new.db") == dump("migrated.db")
 
 
 def test_several_processes_open_a_new_store_at_once(store_url):
