@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeVar, cast
 
 from ..model.lazy import lazy
 from ..model.tree import File
-from ..project.layout import AnyCaseLayout, Layout, is_media, join, parent
+from ..project.layout import AnyCaseLayout, Layout, join, parent
+from ..project.roles import is_media
 from ..syntax.reading import Import, Reading
 from ..syntax.table import is_declaration
 from ..syntax.work import LOAD, RESOLUTION, active, spend, spend_units

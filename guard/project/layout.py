@@ -9,12 +9,10 @@ from ..model.tree import File
 from ..syntax.read import analyse
 from ..syntax.work import note_settings
 from ..text.json_text import plain_json
+from .roles import is_media
 from .values import load_json
 
 T = TypeVar("T")
-
-_PICTURES = (".avif", ".gif", ".ico", ".jpeg", ".jpg", ".png", ".svg", ".webp")
-_MEDIA = (*_PICTURES, ".mov", ".mp3", ".mp4", ".wav", ".webm", ".otf", ".ttf", ".woff", ".woff2", ".pdf")
 
 
 class Files(Protocol):
@@ -104,11 +102,6 @@ class AnyCaseLayout(Layout):
 
     def names(self, folder: str) -> list[str] | None:
         return super().names(folder.lower())
-
-
-def is_media(path: str) -> bool:
-    """Whether the file is a picture, a font or the like. Those are most of the bytes of many Apps."""
-    return path.lower().endswith(_MEDIA)
 
 
 def join(folder: str, path: str) -> str:

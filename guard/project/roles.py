@@ -84,6 +84,11 @@ def is_migration(path: str) -> bool:
     return has_name(path, _MIGRATION)
 
 
+def is_media(path: str) -> bool:
+    """Whether it is a picture, a font or the like. Those are most of the bytes of many Apps."""
+    return has_name(path, _ASSET)
+
+
 def is_lock_file(path: str) -> bool:
     return has_name(path, _LOCK)
 
