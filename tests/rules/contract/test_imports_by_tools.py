@@ -1,12 +1,11 @@
 """Imports that lead through a framework's aliases, a workspace or Django's settings."""
 
 import json
-import shutil
-import subprocess
 
 import pytest
 
 from guard.testing import codes, delete, verify, write
+from tests.support.runtimes import really_fails
 
 
 def package(*needs, **more):
@@ -190,14 +189,10 @@ def test_node_needs_the_whole_path(specifier, mended):
         assert refusals(change, tree={**FILES, "main.js": "", "package.json": started(lenient)}) == []
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 @pytest.mark.parametrize(("specifier", "mended"), BY_NODE.items())
 def test_node_agrees(tmp_path, specifier, mended):
-    for path, body in {**FILES, "package.json": started(""), "main.js": f'import "{specifier}";'}.items():
-        (tmp_path / path).parent.mkdir(exist_ok=True)
-        (tmp_path / path).write_text(body)
-    ran = subprocess.run(["node", "main.js"], cwd=tmp_path, capture_output=True, check=False)
-    assert bool(ran.returncode) == bool(mended)
+    files = {**FILES, "package.json": started(""), "main.js": f'import "{specifier}";'}
+    assert really_fails(tmp_path, files, "node", "main.js") == bool(mended)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 """Each case has an importer and a module. Node and Python run those that they can, and must agree."""
 
 import json
-import subprocess
 import sys
 
 import pytest
 
 from guard import Codebase, File
 from guard.testing import delete, verify, write
+from tests.support.runtimes import really_fails
 
 FAILS, REFUSED, WARNS, FINE = "fails", "refused", "warns", "fine"
 USE, REQUIRE = 'import { a } from "./m.js";\nconsole.log(a);', 'const { a } = require("./m.js");\n'
@@ -28,13 +28,6 @@ def outcome(tree):
     verdict = answer.verdict
     found = {FAILS: answer.deploy.causes, REFUSED: verdict.refusals, WARNS: verdict.warnings}
     return next((name for name in found if any(each.code == "missing_export" for each in found[name])), FINE)
-
-
-def really_fails(folder, tree, *command):
-    for path, text in tree.items():
-        (folder / path).parent.mkdir(exist_ok=True)
-        (folder / path).write_text(text)
-    return subprocess.run(command, cwd=folder, capture_output=True, timeout=60).returncode != 0
 
 
 MODULES = [

@@ -1,9 +1,6 @@
 """Node and Python run each case that needs no package, without the variable, and must agree."""
 
 import json
-import os
-import shutil
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -11,6 +8,7 @@ import pytest
 
 from guard import Secrets
 from guard.testing import APP, codes, edit, verify, write
+from tests.support.runtimes import really_fails
 
 NODE = {"package.json": json.dumps({"type": "module", "scripts": {"start": "node main.js"}})}
 PYTHON = {"requirements.txt": "", "basemodo.toml": '[web]\ncommand = "python main.py"\n'}
@@ -85,13 +83,8 @@ def test_a_variable_that_loading_needs_is_refused_until_it_is_a_secret(files, fa
 
 @pytest.mark.parametrize(("files", "fails"), RUN)
 def test_the_runtime_agrees(files, fails, tmp_path):
-    command = [shutil.which("node"), "main.js"] if "main.js" in files else [sys.executable, "main.py"]
-    if not command[0]:
-        pytest.skip("node is not installed")
-    for path, text in {**NODE, **files}.items():
-        (tmp_path / path).write_text(text)
-    done = subprocess.run(command, cwd=tmp_path, env={"PATH": os.defpath}, capture_output=True, timeout=60)
-    assert (done.returncode != 0) == fails
+    command = ["node", "main.js"] if "main.js" in files else [sys.executable, "-S", "main.py"]
+    assert really_fails(tmp_path, {**NODE, **files}, *command) == fails
 
 
 def test_the_refusal_names_the_line_and_the_command():

@@ -1,11 +1,11 @@
 """What a tool or a version of Python rejects, although a grammar accepts it, and the other way round."""
 
 import json
-import subprocess
 
 import pytest
 
 from guard.testing import codes, verify, write
+from tests.support.runtimes import really_fails
 
 VITE = {"package.json": '{"devDependencies": {"vite": "7"}}'}
 VITE_8 = {"package.json": '{"devDependencies": {"vite": "^8.0.0"}}'}
@@ -61,9 +61,7 @@ def outcome(tree, path, text):
 
 @pytest.mark.parametrize(("text", "is_valid"), MODULES.items())
 def test_it_agrees_with_node(text, is_valid, tmp_path):
-    (tmp_path / "a.mjs").write_text(text)
-    node = subprocess.run(["node", "--check", tmp_path / "a.mjs"], capture_output=True, check=False)
-    assert (node.returncode == 0) == is_valid
+    assert really_fails(tmp_path, {"a.mjs": text}, "node", "--check", "a.mjs") != is_valid
     assert outcome(started("node a.mjs"), "a.mjs", text) == (None if is_valid else "web_exited")
 
 

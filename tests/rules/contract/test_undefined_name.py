@@ -2,13 +2,12 @@
 
 import json
 import random
-import shutil
-import subprocess
 import sys
 
 import pytest
 
 from guard.testing import delete, verify, write
+from tests.support.runtimes import really_fails
 
 FAILS, WARNS, FINE = "fails", "warns", "fine"
 NO_PAGE = delete("index.html")
@@ -30,15 +29,6 @@ def outcome(tree):
     answer = verify(NO_PAGE, *(write(path, text) for path, text in tree.items()))
     assert len(own(answer.deploy.causes)) == len(own(answer.verdict.refusals))
     return FAILS if own(answer.deploy.causes) else WARNS if own(answer.verdict.warnings) else FINE
-
-
-def really_fails(folder, tree, *command):
-    if not shutil.which(command[0]):
-        pytest.skip(f"{command[0]} is not installed")
-    for path, text in tree.items():
-        (folder / path).parent.mkdir(exist_ok=True)
-        (folder / path).write_text(text, encoding="utf-8")
-    return subprocess.run(command, cwd=folder, capture_output=True, timeout=60).returncode != 0
 
 
 PYTHON = [
