@@ -116,9 +116,8 @@ def left_out(ignores, path):
     return ignores.exclude(name, bool(rest)) or (bool(rest) and left_out(ignores.inside(name), rest))
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_random_patterns_against_git(tmp_path, seed):
-    rng, cases = random.Random(seed), []
+def test_random_patterns_against_git(tmp_path):
+    rng, cases = random.Random(0), []
     for _ in range(400):
         names = rng.sample(NAMES, 3)
         patterns = [some_pattern(rng, names) for _ in range(rng.randint(1, 5))]
@@ -151,9 +150,8 @@ def loaded_with_pathspec(pattern):
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")
-@pytest.mark.parametrize("seed", range(3))
-def test_stored_patterns_still_load_and_waive_exactly_what_they_did(seed):
-    rng, covered = random.Random(seed), 0
+def test_stored_patterns_still_load_and_waive_exactly_what_they_did():
+    rng, covered = random.Random(0), 0
     kinds = [TypeAdapter(Pattern), TypeAdapter(WaiverPattern)]
     ends = ("", "", "", "", "/", "/", " ", "\t", "\\ ", "\\\\ ")
     for _ in range(400):

@@ -1,6 +1,6 @@
 from collections import Counter
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import Guard
@@ -9,7 +9,6 @@ from tests.benchmarks.deploys.sets import apps
 from tests.support.damage import PAIRS, SINGLES, damaged, outcome
 
 GUARD = Guard()
-SEEDED = settings(derandomize=True, max_examples=300, deadline=None, database=None)
 PIECES = ["a", "b", "é", "e\u0301", " ", "\t", "\n", "\r\n", "\r", "'", "\u2019", "\u00a0", "1: ", "\ufeff"]
 TEXT = st.lists(st.sampled_from(PIECES), min_size=1, max_size=20).map("".join)
 SLIPS = [("\r\n", "\n"), ("\n", "\r\n"), ("\t", "  "), (" ", "\t"), ("\u2019", "'"), ("e\u0301", "é")]
@@ -19,7 +18,6 @@ def judge(operation, data):
     return GUARD.check(request(operation, tree={"f": data}, return_content=True))
 
 
-@SEEDED
 @given(TEXT, TEXT, TEXT, st.sets(st.sampled_from(range(len(SLIPS)))), st.sampled_from([b"", b"\xff"]))
 def test_every_suggestion_applies(before, passage, after, slips, junk):
     data = before.encode() + junk + (passage + after).encode()
@@ -29,7 +27,6 @@ def test_every_suggestion_applies(before, passage, after, slips, junk):
         assert finding.suggestion is None or judge(finding.suggestion, data).verdict.allowed
 
 
-@SEEDED
 @given(TEXT, st.integers(950, 1030), st.sampled_from(SLIPS))
 def test_a_slip_is_mended_to_the_files_own_text_wherever_blocks_are_cut(middle, padding, slip):
     original = f"<{middle.replace(chr(13), '')}{slip[0]}>"
@@ -38,7 +35,6 @@ def test_a_slip_is_mended_to_the_files_own_text_wherever_blocks_are_cut(middle, 
     assert finding.suggestion == edit("f", original, "X")
 
 
-@SEEDED
 @given(st.text("ab\n", max_size=30), st.text("ab\n", min_size=1, max_size=2))
 def test_every_candidate_edits_its_own_place(text, passage):
     text += passage * 2

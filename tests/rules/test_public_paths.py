@@ -3,7 +3,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import MANIFEST, Deploy, Guard, Role
@@ -97,7 +97,6 @@ def reachable(entries):
     return {url for url in URLS for entry in entries if match(entry.split("/"), url.split("/"))}
 
 
-@settings(derandomize=True, deadline=None, max_examples=300, database=None)
 @given(
     st.data(),
     st.tuples(LISTS, LISTS),

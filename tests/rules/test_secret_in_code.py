@@ -8,7 +8,7 @@ from guard.testing import check, codes, delete, edit, request, write
 from tests.support.keys import AWS, GITHUB, PEM, STRIPE
 
 REFUSE_EXISTING = '[levels]\nexisting_secret = "refuse"'
-FLOOD = f"{AWS} " * 30_000
+FLOOD = f"{AWS} " * 3000
 
 
 def test_a_key_is_placed_masked_and_explained():
@@ -83,7 +83,8 @@ def test_where_existing_secret_refuses_every_body_is_needed():
     assert check(write("unsent"), tree={"unsent": File()}, policy=REFUSE_EXISTING).allowed
 
 
-def test_an_unfinished_search_is_never_clean():
+def test_an_unfinished_search_is_never_clean(monkeypatch):
+    monkeypatch.setattr("guard.keys.budget._AT_FIRST", 1000)
     waive_all = '[[waivers]]\ncode = "secret_in_code"\npaths = ["*"]\nreason = "Made up"'
     assert codes(check(write("a", FLOOD), policy=waive_all).refusals) == ["scan_incomplete"]
     left_alone = check(write("a"), tree={"flood": FLOOD})

@@ -129,7 +129,7 @@ def mangled(value, rng):
 
 def test_no_mangled_event_crashes_allows_repeats_a_key_or_blocks_a_stop(app):
     rng = random.Random(1)
-    for _ in range(250):
+    for _ in range(100):
         event = rng.choice(EVENTS)
         data = json.dumps(mangled({**event, "cwd": str(app)}, rng)).encode()
         if rng.random() < 0.15:

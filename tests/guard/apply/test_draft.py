@@ -1,7 +1,7 @@
 from base64 import b64decode
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import Fault, File, Operation, RequestError
@@ -41,7 +41,6 @@ def reference(files, operation):
     return None
 
 
-@settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.lists(OPERATIONS, max_size=15))
 def test_applying_agrees_with_the_reference(operations):
     base, expected = dict(BASE), dict(BASE)

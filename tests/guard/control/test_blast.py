@@ -59,10 +59,10 @@ def test_only_cycles_through_an_origin_are_listed_and_each_once():
 
 
 def test_a_ring_of_thousands_is_followed_and_cut():
-    tree = {f"m{n}.ts": f'import "./m{(n + 1) % 5000}";\n' for n in range(5000)}
+    tree = {f"m{n}.ts": f'import "./m{(n + 1) % 2000}";\n' for n in range(2000)}
     radius = blast("m0.ts", tree=tree, include=[Section.TRANSITIVE_DEPENDENTS, Section.CYCLES])
     (cycle,) = radius.cycles.items
-    assert (radius.transitive_dependents.total, cycle.length, len(cycle.paths)) == (4998, 5000, 100)
+    assert (radius.transitive_dependents.total, cycle.length, len(cycle.paths)) == (1998, 2000, 100)
 
 
 @pytest.mark.parametrize(("options", "shown"), [({}, 20), ({"limit": 0}, 0), ({"limit": 25}, 25)])

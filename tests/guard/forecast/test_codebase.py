@@ -17,9 +17,9 @@ def test_groups_are_the_files_that_reach_one_another(successors):
     assert groups(graph, graph.get) == sorted(group for group in mutual if group[1:])
 
 
-def test_a_ring_of_5000_files():
-    code = codebase({f"{n}.js": f'import "./{(n + 1) % 5000}";' for n in range(5000)})
-    assert [len(group) for group in code.cycles] == [5000]
+def test_a_ring_that_is_longer_than_pythons_stack():
+    code = codebase({f"{n}.js": f'import "./{(n + 1) % 1500}";' for n in range(1500)})
+    assert [len(group) for group in code.cycles] == [1500]
     assert code.cycle_through("7.js")[:2] == ["7.js", "8.js"]
 
 

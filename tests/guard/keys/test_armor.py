@@ -38,7 +38,7 @@ def test_a_short_key_split_between_two_strings_is_a_key():
 @pytest.mark.parametrize(
     ("words", "shared"),
     [
-        ("genpkey -algorithm RSA", slice(8, 28)),
+        ("genpkey -algorithm RSA -pkeyopt rsa_keygen_bits:1024", slice(8, 28)),
         ("genpkey -algorithm EC -pkeyopt ec_paramgen_curve:P-256", slice(0, 44)),
         ("genpkey -algorithm ED25519", slice(0, 20)),
     ],

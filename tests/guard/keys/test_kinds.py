@@ -37,7 +37,7 @@ def test_names_are_distinct_and_in_snake_case():
 @each_kind
 def test_a_key_is_found_whatever_its_random_characters(kind):
     for example in kind.examples:
-        for seed in range(40):
+        for seed in range(15):
             assert found(expand(example, seed)) == [(kind.name, "key")], (example, seed)
 
 

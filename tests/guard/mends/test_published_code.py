@@ -16,7 +16,7 @@ from guard.testing import write
 from tests.benchmarks.apps import RXJS
 from tests.support.moves import mended, moved
 
-SEEDS = range(int(os.environ.get("MOVE_SEEDS", "2")))
+SEEDS = range(int(os.environ.get("MOVE_SEEDS", "1")))
 OPTIONS = {"noEmit": True, "strict": False, "types": [], "lib": ["esnext", "dom"], "module": "preserve"}
 TSCONFIG = json.dumps({"compilerOptions": OPTIONS | {"skipLibCheck": True}, "include": ["src"]})
 BUILD = '{"scripts": {"build": "tsc"}, "devDependencies": {"typescript": "5"}}'

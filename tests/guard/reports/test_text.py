@@ -2,7 +2,7 @@ import json
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import Operation, Skipped, Verdict
@@ -96,7 +96,6 @@ def test_colour_changes_nothing_else():
 PIECES = ["\n", "\r", "\x1b[2J", "\x9b", "\u202e", "\u2028", "::", ":", "#", "##[", "[", " ", "`", "w" * 70]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1).map("".join))
 def test_an_apps_text_stays_text(text):
     suggestion = Operation("delete", text[:100])

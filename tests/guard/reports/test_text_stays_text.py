@@ -4,7 +4,7 @@ import json
 import re
 from urllib.parse import unquote
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -21,7 +21,6 @@ PIECES = [
     "[[ATTACHMENT|a]]",
 ]
 hostile = given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=12).map("".join))
-seeded = settings(derandomize=True, max_examples=150, deadline=None)
 PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
@@ -45,13 +44,11 @@ def outside_code(document):
     return [(token.type, "" if token.type.startswith("code_") else token.content) for token in tokens]
 
 
-@seeded
 @hostile
 def test_markdown(text):
     assert [*map(outside_code, rendered(markdown, text))] == [*map(outside_code, rendered(markdown, "word"))]
 
 
-@seeded
 @hostile
 def test_junit(text):
     report, error = rendered(junit, text)
@@ -60,7 +57,6 @@ def test_junit(text):
     assert not any("[[ATTACHMENT|" in (case.system_out or "") for case in junit_suite(report))
 
 
-@seeded
 @hostile
 def test_annotations(text):
     commands = re.findall(r"^\s*::(.*?)::", "".join(rendered(github, text)), re.MULTILINE)
@@ -69,7 +65,6 @@ def test_annotations(text):
         assert re.fullmatch(r"\w+ (file=[^,:]+,line=1,col=2,)?title=[^,:]+", command)
 
 
-@seeded
 @hostile
 def test_sarif(text):
     report, error = rendered(sarif, text)

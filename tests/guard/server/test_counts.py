@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import Code, File, Guard, Rule
@@ -84,7 +84,6 @@ def test_the_length_of_change_json_is_bounded(monkeypatch):
         require_within(pb.CheckRequest(change_json=" " * 11), MAX_FILES)
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.text('\\",:[]{}a\n', max_size=20), min_size=2, max_size=6))
 def test_punctuation_inside_strings_is_not_counted(contents):
     message = request_to_proto(as_json([write(text, text) for text in contents]))

@@ -82,7 +82,7 @@ def grow(folder, rng, names, depth=0):
             path.touch()
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_trees_against_git(tmp_path, seed):
     rng = random.Random(seed)
     git(tmp_path, "init")

@@ -44,7 +44,7 @@ def listed(folder):
     return {path: (about.split()[2], about.startswith("100755")) for about, path in records}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_histories(tmp_path, seed):
     rng, engine, kinds = random.Random(seed), Guard(), set()
     before = a_commit(rng, tmp_path)

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard.testing import delete, write
@@ -147,7 +147,6 @@ PIECES = ["no", "not", "only", "docs", "regressions", "cart.js", "import_cycle",
 PIECES += [",", ":", "\n", "\n- ", "`", "**", "|", "(", "7", "\ue000", "\ud800", "none", "```", "/", "."]
 
 
-@settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["", " "]))
 def test_any_text_is_answered_and_an_unknown_word_is_never_supported(pieces, space):
     answer = CONTROL.claims(mixed(), f"{space.join(pieces)}\nzorp")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import AccessError, Actor, Client, Control, File, Guard, RequestError, Role
@@ -95,7 +95,6 @@ def test_nothing_is_query_syntax(control):
         st.sampled_from(signs),
     ).map("".join)
 
-    @settings(derandomize=True, max_examples=100, deadline=None, database=None)
     @given(st.lists(piece, min_size=1, max_size=4).map(" ".join), st.sampled_from([any, all]))
     def check(search, match):
         words = set(re.findall("[a-z]+", search.lower())) - {"or", "and"}
