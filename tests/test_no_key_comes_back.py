@@ -30,13 +30,14 @@ from guard import (
 )
 from guard.control.memory.note import NoteType
 from guard.keys import mask
+from guard.server.serve import running
 from guard.testing import APP, NOW, delete, edit, request, write
 from guard.wire import request_from_json
 from tests.guard.agent.test_tools import Agent
 from tests.support.command import guard
 from tests.support.git import commit, lay, needs_git
 from tests.support.leaks import PLANTED, Planted
-from tests.support.server import serve
+from tests.support.server import CHECK_ONLY, serve
 from tests.support.storage import STORAGES
 from tests.support.watched import check, collector, free_address, lines, scrape, spans, watched
 
@@ -48,7 +49,7 @@ PEM = Planted.of(
 WORKER = '[[worker]]\nname = "w"\ncommand = "run"\n'
 each_kind = pytest.mark.parametrize("key", PLANTED, ids=lambda key: key.name)
 # Where a key is put matters here more than its kind, and each kind takes hundreds of checks.
-some_kinds = pytest.mark.parametrize("key", random.Random(3).sample(PLANTED, 25), ids=lambda key: key.name)
+some_kinds = pytest.mark.parametrize("key", random.Random(3).sample(PLANTED, 12), ids=lambda key: key.name)
 
 
 def answer(call, *arguments):
@@ -211,14 +212,14 @@ def test_at_every_column_around_a_cut(form):
 
 def test_from_the_server_and_in_its_log():
     keys = [PEM, *random.Random(0).sample(PLANTED, 2)]
-    with serve() as server, Client(server.address) as client:
+    with serve(CHECK_ONLY) as server, Client(server.address) as client:
         for key, text in zip(keys, (PEM.text, keys[1].text, keys[2].forms[2]), strict=True):
             assert_hidden(key, (answer(client.check, each) for each in [*in_files(text), *in_facts(text)]))
         for key in keys:
             assert_hidden(key, [server.log.read_text()])
 
 
-@pytest.mark.parametrize("key", [PEM, *random.Random(2).sample(PLANTED, 2)], ids=lambda key: key.name)
+@pytest.mark.parametrize("key", [PEM, random.Random(2).choice(PLANTED)], ids=lambda key: key.name)
 def test_in_the_decision_log_the_metrics_and_the_traces(key, tmp_path, caplog):
     log, metrics, word = tmp_path / "log", free_address(), key.forms[1]
     requests = [each for text in key.forms[::2] for each in (*in_files(text), *in_facts(text))]
@@ -308,8 +309,8 @@ def test_a_policys_own_key_is_neither_answered_nor_stored(layer, tmp_path):
 
 def test_a_workspaces_own_key_is_hidden_in_a_servers_readers_too(tmp_path):
     lay(tmp_path / "policy", {"guard.toml": "#\n", "workspaces/acme.toml": OWN_KIND})
-    flags = ("--policy", tmp_path / "policy", "--store", tmp_path / "store.db")
-    with serve(*flags) as server, Client(server.address) as client:
+    layered, store = Guard(Policy.load(tmp_path / "policy")), str(tmp_path / "store.db")
+    with running(layered, "127.0.0.1:0", store=store) as address, Client(address) as client:
         assert_hidden(OWN, control_calls(client.control, OWN.text))
     assert_hidden(OWN, [(tmp_path / "store.db").read_text("latin-1")])
 

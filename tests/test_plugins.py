@@ -12,7 +12,7 @@ from jsonschema import Draft202012Validator
 from guard import Client, GuardError
 from guard.testing import codes, edit, request, write
 from tests.support.command import ROOT
-from tests.support.server import serve
+from tests.support.server import CHECK_ONLY, serve
 
 EXAMPLE = ROOT / "examples/acme_rules"
 POLICY = EXAMPLE / "guard.toml"
@@ -54,11 +54,14 @@ def broken(site, tmp_path):
 
 
 def test_its_own_tests_pass(site):
-    python("-m", "pytest", cwd=site.parent / "source", env=with_site(site))
+    python("-m", "pytest", "--disable-plugin-autoload", cwd=site.parent / "source", env=with_site(site))
 
 
 def test_named_it_refuses_with_its_settings(site):
-    with serve("--policy", POLICY, env=with_site(site)) as server, Client(server.address) as client:
+    with (
+        serve(CHECK_ONLY, "--policy", POLICY, env=with_site(site)) as server,
+        Client(server.address) as client,
+    ):
         [found] = client.check(REWRITE).verdict.refusals
         assert client.check(request(write("db/migrations/2.sql"), tree=TREE)).verdict.allowed
     assert (found.rule, found.code, found.line) == ("migrations", "migration_changed", 1)
@@ -74,13 +77,14 @@ def test_not_named_it_is_not_even_imported(broken, tmp_path):
     assert (tmp_path / "imported").exists()
 
 
-@pytest.mark.parametrize("crash", ["1 / 0", "__import__('sys').exit(0)"])
-def test_a_crash_is_an_error_and_the_server_lives_on(broken, crash):
-    env = broken(f"Migrations.check = lambda self, proposal: {crash} if 'a' in proposal.changed else []")
-    with serve("--policy", POLICY, env=env) as server, Client(server.address) as client:
-        with pytest.raises(GuardError, match="The rule migrations crashed"):
-            client.check(request(write("a")))
-        assert client.check(request(write("b"))).verdict.allowed
+def test_a_crash_is_an_error_and_the_server_lives_on(broken):
+    crash = "1 / 0 if 'divides' in proposal.changed else 'exits' in proposal.changed and sys.exit(0) or []"
+    env = broken(f"import sys; Migrations.check = lambda self, proposal: {crash}")
+    with serve(CHECK_ONLY, "--policy", POLICY, env=env) as server, Client(server.address) as client:
+        for path in ("divides", "exits"):
+            with pytest.raises(GuardError, match="The rule migrations crashed"):
+                client.check(request(write(path)))
+            assert client.check(request(write("b"))).verdict.allowed
 
 
 @pytest.mark.parametrize("crash", ["1 / 0", "raise SystemExit(0)"])

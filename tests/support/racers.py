@@ -1,4 +1,4 @@
-"""`python -m tests.support.racers STORE [SERVER…]`: sixteen processes race, and the winners are printed.
+"""`python -m tests.support.racers STORE [SERVER]`: sixteen processes race, and the winners are printed.
 
 A program of its own, since a process that has used gRPC cannot fork.
 """
@@ -35,11 +35,11 @@ def line_up(intents, url, app, lapsed):
     return moves
 
 
-def main(url, *servers):
+def main(url, server=None):
     with Control(store=url) as control:
         lapsed = {"recover": len(RACERS), "recover and promote": len(RACERS) // 2, "promote": 1}
         moves = {app: line_up(control.intents, url, app, count) for app, count in lapsed.items()}
-    if servers:
+    if server:
         # Once for all the racers, who would each import it.
         import_module("guard.client.control")
     gc.freeze()
@@ -49,8 +49,8 @@ def main(url, *servers):
         won = {}
         with ExitStack() as stack:
             stack.callback(lambda: len(won) == len(RACES) or start.abort())
-            if servers:
-                intents = stack.enter_context(Client(servers[number % len(servers)])).control.intents
+            if server:
+                intents = stack.enter_context(Client(server)).control.intents
             else:
                 intents = stack.enter_context(Control(store=url)).intents
             intents.list("connect first", RACERS[number])

@@ -20,6 +20,8 @@ from guard.v1.guard_pb2 import CheckResponse
 
 CHECK, LIST_RULES = "/guard.v1.GuardService/Check", "/guard.v1.GuardService/ListRules"
 COMMAND = (sys.executable, "-m", "guard", "serve")
+# A server that only checks starts no forker, which would more than double what it costs to start.
+CHECK_ONLY = "--services=check"
 PATIENCE_SECONDS = 60
 
 

@@ -16,10 +16,15 @@ import psycopg
 import pytest
 from sqlalchemy import text
 
+from guard import Control
+from guard.store.database import Store
 from guard.store.engines import engine_for, parse
-from tests.support.server import PATIENCE_SECONDS, eventually, free_address
+from guard.store.schema import metadata
+from tests.support.server import PATIENCE_SECONDS, eventually, free_address, serve
 
 PASSWORD = "never-shown-7"
+KINDS = ("sqlite", "postgresql")
+only_in_sqlite = pytest.mark.parametrize("store_url", ["sqlite"], indirect=True)
 
 
 class Postgres:
@@ -143,6 +148,16 @@ def sql(url, *statements):
     return rows
 
 
+def _prepared(url):
+    Store(url).prepare()
+    return url
+
+
+def _emptied(url):
+    sql(url, *(f"DELETE FROM {table.name}" for table in reversed(metadata.sorted_tables)))
+    return url
+
+
 def together(count, work):
     """What `work(n)` gave in each of `count` forked processes, which start it at one moment."""
     context = multiprocessing.get_context("fork")
@@ -185,12 +200,50 @@ def postgres():
         yield server
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def store_url(request, tmp_path):
+@pytest.fixture(params=KINDS)
+def new_store_url(request, tmp_path):
     """A store that does not exist yet, of each kind."""
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path}/store.db"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture(scope="session")
+def _sqlite_url(tmp_path_factory):
+    return _prepared(f"sqlite:///{tmp_path_factory.mktemp('store')}/store.db")
+
+
+@pytest.fixture(scope="session")
+def _postgresql_url(postgres):
+    return _prepared(postgres.new_database())
+
+
+@pytest.fixture
+def sqlite_url(_sqlite_url):
+    return _emptied(_sqlite_url)
+
+
+@pytest.fixture
+def postgresql_url(_postgresql_url):
+    return _emptied(_postgresql_url)
+
+
+@pytest.fixture(params=KINDS)
+def store_url(request):
+    """An empty store of each kind. Tests share its tables, so one that alters them takes `new_store_url`."""
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture(scope="session")
+def _server(_sqlite_url):
+    with serve("--store", _sqlite_url) as server:
+        yield server
+
+
+@pytest.fixture
+def store_server(_server, sqlite_url):
+    """The address of a server that has the default policy, and its store at `sqlite_url`."""
+    return _server.address
 
 
 @pytest.fixture
@@ -200,8 +253,5 @@ def clock():
 
 @pytest.fixture
 def control(store_url, clock):
-    from guard import Control
-    from guard.store.database import Store
-
     with Control(store=Store(store_url, clock)) as opened:
         yield opened

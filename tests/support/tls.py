@@ -16,10 +16,14 @@ class Certificates:
     client_cert: Path
     client_key: Path
 
-    def flags(self, *, mutual: bool = False) -> list[object]:
-        """For `guard serve`. With `mutual`, a caller needs the client certificate."""
-        flags = ["--tls-cert", self.server_cert, "--tls-key", self.server_key]
-        return [*flags, "--tls-client-ca", self.ca] if mutual else flags
+    def flags(self) -> list[object]:
+        """For `guard serve`."""
+        return ["--tls-cert", self.server_cert, "--tls-key", self.server_key]
+
+    @property
+    def mutual(self) -> dict[str, Path]:
+        """For `running`, so that a caller needs the client certificate."""
+        return {"tls_cert": self.server_cert, "tls_key": self.server_key, "tls_client_ca": self.ca}
 
 
 def certificates(folder: Path, names: str = "DNS:localhost,IP:127.0.0.1,IP:::1") -> Certificates:

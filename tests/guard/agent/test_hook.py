@@ -7,12 +7,12 @@ import time
 
 import pytest
 
-from guard import Actor, Control
+from guard import Actor, Control, Guard, Policy
 from guard.keys.samples import expand
+from guard.server.serve import running
 from tests.support.command import guard
 from tests.support.git import Link, commit, git, lay, needs_git
 from tests.support.keys import AWS, GITHUB, PEM, STRIPE
-from tests.support.server import serve
 
 pytestmark = needs_git
 
@@ -207,20 +207,20 @@ def test_a_broken_store_is_told_and_stops_no_other_check(app):
     assert (codes(said), "cannot be read" in said["systemMessage"]) == (["secret_in_code"], True)
 
 
-def test_a_server_has_the_policy_and_the_intents(app, tmp_path):
-    lay(tmp_path, {"policy.toml": PROTECT + WAIVE.format("secret_in_code")})
-    with Control(store=str(tmp_path / "s.db")) as control:
+def test_a_server_has_the_policy_and_the_intents(app, sqlite_url):
+    policy = Policy(PROTECT + WAIVE.format("secret_in_code"))
+    with Control(store=sqlite_url) as control:
         control.intents.declare("shop", Actor("ann"), "Tidy", ["db/"])
-    with serve("--policy", tmp_path / "policy.toml", "--store", tmp_path / "s.db") as server:
-        flags = ("--server", server.address, "--role", "editor", "--app", "shop")
+    with running(Guard(policy), "127.0.0.1:0", store=sqlite_url) as address:
+        flags = ("--server", address, "--role", "editor", "--app", "shop")
         assert codes(write(app, "db/a.js", STRIPE, *flags)) == ["intent_conflict", "protected_path"]
         assert write(app, "early.js", 'import "./not-yet.js";\n', *flags) == {}
 
 
 def test_a_server_without_a_store_is_no_trouble(app):
-    with serve() as server:
+    with running(Guard(), "127.0.0.1:0") as address:
         for named in ((), ("--app", "shop")):
-            assert write(app, "a.js", "a", "--server", server.address, "--role", "editor", *named) == {}
+            assert write(app, "a.js", "a", "--server", address, "--role", "editor", *named) == {}
 
 
 def test_a_write_waits_for_no_slow_import(app, tmp_path):

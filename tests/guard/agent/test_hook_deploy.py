@@ -13,7 +13,6 @@ from tests.guard.agent.test_hook import WAIVE, answer, codes
 from tests.support.command import guard
 from tests.support.git import commit, lay, needs_git
 from tests.support.keys import STRIPE
-from tests.support.server import serve
 
 APP = {
     "package.json": '{"type": "module", "scripts": {"start": "node server.js"}}',
@@ -132,15 +131,14 @@ def test_only_a_deploy_loads_the_guard(app, command, is_judged):
     assert [*loaded, "secret_in_code" in done.stdout] == [is_judged] * 4
 
 
-def test_a_server_judges_a_deploy_and_a_change(app):
+def test_a_server_judges_a_deploy_and_a_change(app, store_server):
     lay(app, {"pay.js": KEY, "lib.js": None})
-    with serve("--store", app.parent / "s.db") as server:
-        flags = ("--server", server.address, "--role", "editor", "--app", "shop")
-        said = answer(app, "Bash", *flags, command="basemodo deploy")
-        assert codes(said) == ["secret_in_code", "broken_import"]
-        for replacement, expected in (("b", []), (KEY, ["secret_in_code"])):
-            change = {"base": "d2", "description": "Work", "operations": [edit("new.js", "a", replacement)]}
-            assert codes(answer(app, "mcp__basemodo__change", *flags, **change)) == expected
+    flags = ("--server", store_server, "--role", "editor", "--app", "shop")
+    said = answer(app, "Bash", *flags, command="basemodo deploy")
+    assert codes(said) == ["secret_in_code", "broken_import"]
+    for replacement, expected in (("b", []), (KEY, ["secret_in_code"])):
+        change = {"base": "d2", "description": "Work", "operations": [edit("new.js", "a", replacement)]}
+        assert codes(answer(app, "mcp__basemodo__change", *flags, **change)) == expected
 
 
 def test_no_shell_text_raises():

@@ -2,8 +2,6 @@
 
 import pytest
 
-from guard import Guard
-from guard.server.serve import running
 from tests.guard.agent.test_tools import Agent
 from tests.support.agents import APP
 from tests.support.git import commit, lay, needs_git
@@ -120,11 +118,10 @@ def test_changed_files_and_diff_ref_say_which_files_count(app):
     assert "Give one" in agent.error(TOOL, mode="verify", changed_files=["main.js"], diff_ref="HEAD")
 
 
-def test_a_server_gives_the_same_room_and_preview(app, tmp_path):
+def test_a_server_gives_the_same_room_and_preview(app, store_server):
     lay(app, {"about.js": ladder(20)})
-    with running(Guard(), "127.0.0.1:0", store=str(tmp_path / "s.db")) as address:
-        agents = Agent(app), Agent(app, "--server", address, "--app", "shop", "--role", "editor")
-        for mode, field in (("budget", "tightest"), ("verify", "gate_preview")):
-            here, there = (agent(TOOL, mode=mode)[field] for agent in agents)
-            assert here == there
-            assert "too_complex" in str(there)
+    agents = Agent(app), Agent(app, "--server", store_server, "--app", "shop", "--role", "editor")
+    for mode, field in (("budget", "tightest"), ("verify", "gate_preview")):
+        here, there = (agent(TOOL, mode=mode)[field] for agent in agents)
+        assert here == there
+        assert "too_complex" in str(there)

@@ -7,11 +7,9 @@ from contextlib import closing, suppress
 
 import pytest
 
-from guard import Guard
 from guard.agent.briefing import importers_of
 from guard.contract.scope import Scope
 from guard.model.tree import File
-from guard.server.serve import running
 from tests.guard.agent.test_task import NAME, PRICE, codes, finish, start
 from tests.support.agents import APP
 from tests.support.command import guard
@@ -36,12 +34,10 @@ def side(app):
 
 
 @pytest.fixture(params=["here", "server"])
-def flags(request, tmp_path):
+def flags(request):
     if request.param == "here":
-        yield ()
-    else:
-        with running(Guard(), "127.0.0.1:0", store=str(tmp_path / "s.db")) as address:
-            yield ("--server", address, "--app", "shop", "--role", "owner")
+        return ()
+    return ("--server", request.getfixturevalue("store_server"), "--app", "shop", "--role", "owner")
 
 
 def test_an_intent_belongs_to_its_worktree(app, side, flags):

@@ -1,9 +1,9 @@
 import pytest
 
 from guard import Client, Control, Guard, Policy
+from guard.server.serve import running
 from tests.support.blast import PROTECTING, SHOP, files
 from tests.support.command import guard
-from tests.support.server import serve
 
 CYCLIC = {
     **SHOP,
@@ -28,8 +28,8 @@ def shop(tmp_path):
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
     policy = lay(tmp_path_factory.mktemp("policy"), {"guard.toml": PROTECTING}) / "guard.toml"
-    with serve("--policy", policy) as server:
-        yield server.address, policy
+    with running(Guard(Policy.load(policy)), "127.0.0.1:0") as address:
+        yield address, policy
 
 
 def test_json_has_cut_lists_and_no_section_that_was_left_out(shop):

@@ -2,9 +2,10 @@ import json
 
 import pytest
 
+from guard import Guard
 from guard.keys.samples import expand
+from guard.server.serve import running
 from tests.support.command import ROOT, guard
-from tests.support.server import serve
 
 KEY = expand("sk_live_{alnum:24}")
 APP = ("--tree", "examples/app")
@@ -112,12 +113,12 @@ def test_what_the_folder_adds_to_the_report_is_masked(tmp_path, form):
 def test_a_server_gives_the_same_report():
     request = json.loads((ROOT / "examples/facts.json").read_text())
     request |= {"change": {"base": "d2", "operations": WRITE}, "base_tree": [{"path": "b", "content": KEY}]}
-    with serve() as server:
+    with running(Guard(), "127.0.0.1:0") as address:
         for words, stdin in ((["examples/changes/refused.json", *APP], ""), (["--request", "-"], request)):
             here = guard("check", *words, stdin=stdin)
             assert here.status == 1
-            assert guard("check", *words, "--server", server.address, stdin=stdin) == here
-    assert check("allowed", "--server", server.address).json["error"]["code"] == "server_error"
+            assert guard("check", *words, "--server", address, stdin=stdin) == here
+    assert check("allowed", "--server", address).json["error"]["code"] == "server_error"
 
 
 def test_an_app_judged_from_above_its_folder_is_pointed_out(tmp_path):

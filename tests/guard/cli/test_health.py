@@ -4,10 +4,11 @@ import grpc
 import pytest
 from grpc_health.v1 import health_pb2_grpc
 
+from guard import Guard
 from guard.server.health import Health
+from guard.server.serve import running
 from guard.server.service import NAME
 from tests.support.command import guard
-from tests.support.server import serve
 from tests.support.tls import certificates
 
 
@@ -35,8 +36,8 @@ def test_the_server_must_be_named():
 def test_the_name_is_checked_and_a_client_certificate_is_shown(tmp_path):
     tls = certificates(tmp_path)
     mine = ("--tls-cert", tls.client_cert, "--tls-key", tls.client_key)
-    with serve(*tls.flags(mutual=True)) as server:
-        probe = ("health", "--server", server.address, "--tls-ca", tls.ca, "--tls-name")
+    with running(Guard(), "127.0.0.1:0", **tls.mutual) as address:
+        probe = ("health", "--server", address, "--tls-ca", tls.ca, "--tls-name")
         assert guard(*probe, "localhost", *mine).status == 0
         assert guard(*probe, "other.invalid", *mine).status == 2
         assert guard(*probe, "localhost").status == 2

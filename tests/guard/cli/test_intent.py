@@ -14,13 +14,10 @@ def intent(where, actor, *words):
     return guard("intent", *words, "--app", "shop", "--actor", actor, "--role", "editor", "--json", *where)
 
 
-@pytest.fixture(params=["here", "server"])
-def run(request, store_url):
-    if request.param == "here":
-        yield partial(intent, ["--store", store_url])
-    else:
-        with running(Guard(), "127.0.0.1:0", store=store_url) as address:
-            yield partial(intent, ["--server", address])
+@pytest.fixture(params=["sqlite_url", "postgresql_url", "store_server"])
+def run(request):
+    flag = "--server" if request.param == "store_server" else "--store"
+    return partial(intent, [flag, request.getfixturevalue(request.param)])
 
 
 def test_the_whole_cycle(run):

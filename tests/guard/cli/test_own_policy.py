@@ -2,10 +2,11 @@
 
 import pytest
 
+from guard import Guard
+from guard.server.serve import running
 from tests.support.command import guard
 from tests.support.git import Link, commit, git, lay, needs_git
 from tests.support.keys import STRIPE
-from tests.support.server import serve
 
 pytestmark = needs_git
 LAX = '[levels]\nsecret_in_code = "off"\n'
@@ -62,9 +63,9 @@ def test_one_that_cannot_be_used_judges_nothing(repo, body, mode):
 def test_a_server_keeps_its_own_and_the_report_says_so(repo):
     commit(repo, {"app/guard.toml": LAX, "app/old": STRIPE})
     commit(repo, {"app/k": STRIPE})
-    with serve() as server:
-        done = check(repo, "--git", "HEAD~1", "--server", server.address)
-        audit = check(repo, "--all", "--server", server.address)
+    with running(Guard(), "127.0.0.1:0") as address:
+        done = check(repo, "--git", "HEAD~1", "--server", address)
+        audit = check(repo, "--all", "--server", address)
     assert (done.codes(), done.codes("warnings")) == (["secret_in_code"], ["existing_secret"])
     assert (audit.codes(), audit.codes("warnings")) == (["secret_in_code"] * 2, [])
     assert "server's policy" in done.err

@@ -2,9 +2,10 @@ import threading
 
 import pytest
 
+from guard import Guard
+from guard.server.serve import running
 from tests.support.command import guard
 from tests.support.impostor import impostor
-from tests.support.server import serve
 from tests.support.tls import certificates
 
 TOKEN = "open-sesame-" * 3
@@ -45,9 +46,9 @@ def test_tls_a_certificate_and_a_token_as_an_editor_saves_it(tmp_path):
     (tmp_path / "token").write_text(TOKEN)
     (tmp_path / "saved").write_text(f"\ufeff{TOKEN}\r\n\r\n", "utf-8")
     tls = ["--tls-ca", made.ca, "--tls-cert", made.client_cert, "--tls-key", made.client_key]
-    with serve(*made.flags(mutual=True), "--token-file", tmp_path / "token") as server:
-        assert check("--server", server.address, *tls, "--token-file", tmp_path / "saved").status == 0
-        done = check("--server", server.address, *tls)
+    with running(Guard(), "127.0.0.1:0", **made.mutual, token_file=tmp_path / "token") as address:
+        assert check("--server", address, *tls, "--token-file", tmp_path / "saved").status == 0
+        done = check("--server", address, *tls)
     assert done.status == 2
     assert "UNAUTHENTICATED" in done.json["error"]["message"]
 

@@ -4,12 +4,12 @@ import sys
 import grpc
 import pytest
 
-from guard import Client, InputError, ServerError
+from guard import Client, Guard, InputError, ServerError
+from guard.server.serve import running
 from guard.testing import request, write
 from guard.v1 import guard_pb2 as pb
 from tests.support.command import ROOT
 from tests.support.impostor import impostor, nobody
-from tests.support.server import serve
 
 YES = pb.CheckResponse(verdict={"allowed": True}).SerializeToString()
 LARGE = request(write("large", "a line\n" * 100_000))  # Above the size that gRPC retries by default.
@@ -47,7 +47,7 @@ def test_loopback_does_not_go_through_a_proxy(connect, address, monkeypatch, hos
 
 def test_a_unix_socket(connect, tmp_path_factory):
     address = f"unix:{tmp_path_factory.mktemp('unix')}/é%41#?"
-    with serve("--listen", address), connect(address) as client:
+    with running(Guard(), address), connect(address) as client:
         assert client.check(request(write("a")))
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from guard import Client, InputError, ServerError
+from guard import Client, Guard, InputError, ServerError
+from guard.server.serve import running
 from guard.testing import request, write
-from tests.support.server import serve
 from tests.support.tls import certificates
 
 TOKEN = "open-sesame-" * 3
@@ -21,8 +21,8 @@ def theirs(tmp_path_factory):
 @pytest.fixture(scope="module")
 def address(ours):
     (token := ours.ca.with_name("token")).write_text(TOKEN)
-    with serve(*ours.flags(mutual=True), "--token-file", token) as server:
-        yield server.address
+    with running(Guard(), "127.0.0.1:0", **ours.mutual, token_file=token) as address:
+        yield address
 
 
 @pytest.fixture

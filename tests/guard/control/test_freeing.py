@@ -61,8 +61,8 @@ CALLS = {
 
 
 @pytest.fixture
-def control(tmp_path):
-    with Control(store=str(tmp_path / "store.db")) as control:
+def control(sqlite_url):
+    with Control(store=sqlite_url) as control:
         yield control
 
 

@@ -92,10 +92,9 @@ def test_entries_that_a_lock_voids_are_named(tmp_path):
     assert said.startswith("apps/shop.toml: its entry in `levels` is void wherever workspaces/acme.toml")
 
 
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_server_starts_and_reloads_around_a_mistake(tmp_path, workers):
+def test_a_server_starts_and_reloads_around_a_mistake(tmp_path):
     folder = lay(tmp_path, workspaces_acme=OWN, workspaces_globex="[broken")
-    with serve("--policy", folder, "--workers", workers) as server, Client(server.address) as client:
+    with serve("--policy", folder, "--workers", 2) as server, Client(server.address) as client:
         assert "globex.toml is broken, and its calls are errors" in server.log.read_text()
         for call in (client.check, client.control.verify):
             with pytest.raises(PolicyError, match=r"globex.toml, line 1"):

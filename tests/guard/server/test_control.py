@@ -53,23 +53,20 @@ def test_every_public_method_of_the_remote_control_is_an_rpc(remote):
 
 
 @pytest.mark.parametrize("tree", [None, {}, {"a.js": File(b"")}])
-def test_an_empty_tree_is_a_tree_in_the_library_and_on_a_server(tmp_path, tree):
+def test_an_empty_tree_is_a_tree_in_the_library_and_on_a_server(tmp_path, tree, sqlite_url, store_server):
     def answers(control, store):
         asker = (APP.id, Actor("ana", Role.OWNER))
         note = control.memory.add(*asker, "Keep it small.", ["a.js"], "note", tree={"a.js": File(b"")})
         declared = control.intents.declare(*asker, "Edit", ["a.js"], tree=tree)
-        [(before,)] = sql(f"sqlite:///{store}", "SELECT before FROM guard_intents")
+        [(before,)] = sql(store, "SELECT before FROM guard_intents")
         assert (before in (None, "null")) == (tree is None)
         status = control.memory.status(*asker, tree=tree)
         assert bool(status.by_freshness) == (tree is not None)
         return declared.blast, status, control.memory.get(*asker, note.id, tree=tree).freshness
 
-    with (
-        running(Guard(), "127.0.0.1:0", store=str(tmp_path / "there.db")) as address,
-        Client(address) as client,
-        Control(store=str(tmp_path / "here.db")) as here,
-    ):
-        assert answers(client.control, tmp_path / "there.db") == answers(here, tmp_path / "here.db")
+    own = f"sqlite:///{tmp_path}/here.db"
+    with Client(store_server) as client, Control(store=own) as here:
+        assert answers(client.control, sqlite_url) == answers(here, own)
 
 
 def test_a_lone_surrogate_in_a_members_name_is_a_mistake(remote):

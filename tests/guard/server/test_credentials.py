@@ -10,7 +10,7 @@ from guard import Guard, InputError
 from guard.server.credentials import Credentials
 from guard.server.serve import running
 from guard.server.settings import Settings
-from tests.support.server import CHECK, LIST_RULES, channel, held, serve, serving, status
+from tests.support.server import CHECK, CHECK_ONLY, LIST_RULES, channel, held, serve, serving, status
 from tests.support.tls import certificates
 
 REFLECTION = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
@@ -43,9 +43,9 @@ def test_only_a_caller_with_our_certificate_and_token_is_answered(ours, tmp_path
         flag
         if isinstance(flag, str)
         else as_notepad_saves_it(tmp_path / f"our-{flag.name}", flag.read_bytes())
-        for flag in ours.flags(mutual=True)
+        for flag in (*ours.flags(), "--tls-client-ca", ours.ca)
     ]
-    with serve(*flags, "--token-file", token) as server:
+    with serve(CHECK_ONLY, *flags, "--token-file", token) as server:
         for wrong in (None, tls(ours.ca), tls(ours.ca, strangers), tls(strangers.ca, ours)):
             assert ask(wrong) == "UNAVAILABLE"
         assert ask(tls(ours.ca, ours), [("authorization", "Bearer wrong")]) == "UNAUTHENTICATED"

@@ -16,7 +16,7 @@ from guard.v1.claims_pb2 import CheckClaimsRequest
 from guard.v1.control_pb2 import VerifyRequest
 from guard.v1.guard_pb2 import CheckRequest
 from guard.wire import request_to_proto
-from tests.support.server import CHECK, channel, serve, status
+from tests.support.server import CHECK, CHECK_ONLY, channel, serve, status
 
 
 def field(number, *inside):
@@ -68,7 +68,12 @@ def test_a_body_is_not_counted_and_a_cut_request_fails_as_in_protobuf():
 @pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 def test_twenty_megabytes_of_empty_operations_take_little_memory():
     data = field(1, b"\x1a\0" * 10_000_000)
-    with serve() as server, channel(server.address) as open_channel:
+    with (
+        serve(
+            CHECK_ONLY,
+        ) as server,
+        channel(server.address) as open_channel,
+    ):
         assert status(open_channel, CHECK, data) == "RESOURCE_EXHAUSTED"
         peak = re.search(r"VmHWM:\s+(\d+) kB", Path(f"/proc/{server.process.pid}/status").read_text())
     assert int(peak[1]) * 1024 < 200_000_000 + 10 * len(data)

@@ -14,6 +14,7 @@ from guard.testing import APP, codes, request, write
 from guard.wire import request_to_proto
 from tests.support.server import (
     CHECK,
+    CHECK_ONLY,
     channel,
     eventually,
     failed_start,
@@ -34,8 +35,9 @@ class Moody(Rule):
     codes = ()
 
     def __init__(self, *settings):
-        if "Crash" in Path({policy!r}).read_text():
-            raise {crash}
+        for crash in (SystemExit(0), KeyboardInterrupt()):
+            if type(crash).__name__ in Path({policy!r}).read_text():
+                raise crash
         super().__init__(*settings)
 
     def check(self, proposal):
@@ -75,7 +77,7 @@ def test_it_says_where_it_listens_and_drains(stop, workers):
 
 
 def test_a_call_that_never_returns_does_not_hold_up_the_exit():
-    with serve_patched(STUCK) as server, channel(server.address) as open_channel:
+    with serve_patched(STUCK, CHECK_ONLY) as server, channel(server.address) as open_channel:
         call = open_channel.unary_unary(CHECK).future(ALLOWED)
         eventually(lambda: "stuck" in server.log.read_text())
         server.process.terminate()
@@ -93,7 +95,7 @@ def test_a_layer_that_was_emptied_leaves_the_last_good_policy(tmp_path):
     (tmp_path / "guard.toml").touch()
     (tmp_path / "apps").mkdir()
     (layer := tmp_path / "apps" / f"{APP.id}.toml").touch()
-    with serve("--policy", tmp_path) as server, Client(server.address) as client:
+    with serve(CHECK_ONLY, "--policy", tmp_path) as server, Client(server.address) as client:
         assert reload(LENIENT.encode(), "reloaded the policy")
         assert reload(b"\xef\xbb\xbf\r\n", f"{layer.name} is empty")
 
@@ -107,33 +109,36 @@ def test_it_judges_by_its_policy_past_a_broken_one_and_keeps_its_port(tmp_path):
 
     policy = tmp_path / "policy.toml"
     policy.write_text(LENIENT)
-    with serve(env={**os.environ, "GUARD_POLICY": str(policy)}) as server, Client(server.address) as client:
+    with (
+        serve(CHECK_ONLY, env={**os.environ, "GUARD_POLICY": str(policy)}) as server,
+        Client(server.address) as client,
+    ):
         assert "in use" in failed_start("--listen", server.address)
         assert reload("[broken", "policy.toml, line 1") == []
         assert reload("", "policy.toml is empty") == []
         assert reload("# The defaults.", "reloaded the policy") == ["description_required"]
 
 
-@pytest.mark.parametrize("crash", ["SystemExit(0)", "KeyboardInterrupt"])
-def test_a_plugin_that_crashes_in_a_reload_leaves_the_last_good_policy(tmp_path, crash):
+def test_a_plugin_that_crashes_in_a_reload_leaves_the_last_good_policy(tmp_path):
     policy = tmp_path / "policy.toml"
-    (tmp_path / "moody.py").write_text(MOODY.format(policy=str(policy), crash=crash))
+    (tmp_path / "moody.py").write_text(MOODY.format(policy=str(policy)))
     (installed := tmp_path / "moody-1.dist-info").mkdir()
     (installed / "METADATA").write_text("Name: moody\nVersion: 1\n")
     (installed / "entry_points.txt").write_text("[guard.rules]\nmoody = moody:Moody\n")
     policy.write_text(f'plugins = ["moody"]\n{LENIENT}')
     environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
-    with serve("--policy", policy, env=environment) as server, Client(server.address) as client:
-        policy.write_text('plugins = ["moody"] # Crash.')
-        server.process.send_signal(signal.SIGHUP)
-        eventually(lambda: "not reloaded" in server.log.read_text())
-        assert client.check(request(write("a"), description="")).verdict.allowed
+    with serve(CHECK_ONLY, "--policy", policy, env=environment) as server, Client(server.address) as client:
+        for count, crash in enumerate(["SystemExit", "KeyboardInterrupt"], 1):
+            policy.write_text(f'plugins = ["moody"] # {crash}')
+            server.process.send_signal(signal.SIGHUP)
+            eventually(lambda count=count: server.log.read_text().count("not reloaded") == count)
+            assert client.check(request(write("a"), description="")).verdict.allowed
 
 
 def test_a_policy_from_a_pipe_outlasts_a_reload(tmp_path):
     os.mkfifo(policy := tmp_path / "policy.toml")
     threading.Thread(target=policy.write_text, args=(LENIENT,), daemon=True).start()
-    with serve("--policy", policy) as server, Client(server.address) as client:
+    with serve(CHECK_ONLY, "--policy", policy) as server, Client(server.address) as client:
         server.process.send_signal(signal.SIGHUP)
         eventually(lambda: "read only once" in server.log.read_text())
         assert client.check(request(write("a"), description="")).verdict.allowed
@@ -148,7 +153,7 @@ def test_a_broken_policy_keeps_it_from_starting(tmp_path):
 def test_it_goes_on_past_garbage_and_each_limit():
     limits = ("--max-request-bytes", 10_000, "--max-files", 5, "--max-calls", 1)
     crowded = request_to_proto(request(write("a"), tree={f"f{number}": "" for number in range(6)}))
-    with serve(*limits) as server, channel(server.address) as open_channel:
+    with serve(CHECK_ONLY, *limits) as server, channel(server.address) as open_channel:
         host, port = server.address.split(":")
         with socket.create_connection((host, int(port))) as raw:
             raw.sendall(bytes(range(256)) * 8)

@@ -12,10 +12,11 @@ import pytest
 
 from guard import Guard, InputError, Policy
 from guard.server.listen import reserved
+from guard.server.serve import running
 from guard.testing import request, write
 from guard.v1.guard_pb2 import ListRulesResponse
 from guard.wire import request_to_proto
-from tests.support.server import LIST_RULES, channel, eventually, failed_start, held, serve, serving
+from tests.support.server import CHECK_ONLY, LIST_RULES, channel, eventually, held, serve, serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -51,7 +52,7 @@ def digests(server):
 def test_every_worker_reloads_and_a_new_one_gets_the_last_good_policy(tmp_path):
     policy, lenient = tmp_path / "policy.toml", {Guard(Policy(LENIENT)).policy_digest}
     policy.write_text("")
-    with serve("--workers", 2, "--policy", policy) as server:
+    with serve(CHECK_ONLY, "--workers", 2, "--policy", policy) as server:
         assert digests(server) == {Guard().policy_digest}
         policy.write_text(LENIENT)
         server.process.send_signal(signal.SIGHUP)
@@ -70,7 +71,7 @@ def test_every_worker_reloads_and_a_new_one_gets_the_last_good_policy(tmp_path):
 
 def test_a_worker_killed_in_mid_call_costs_its_own_calls_and_no_more():
     data = request_to_proto(request(write("a"), description="")).SerializeToString()
-    with serve("--workers", 2) as server, ExitStack() as stack:
+    with serve(CHECK_ONLY, "--workers", 2) as server, ExitStack() as stack:
         channels = [stack.enter_context(channel(server.address)) for _ in range(24)]
         calls = [stack.enter_context(held(each, data)) for each in channels]
         killed = min(workers_of(server))
@@ -84,9 +85,10 @@ def test_a_worker_killed_in_mid_call_costs_its_own_calls_and_no_more():
 
 
 def test_workers_keep_their_port_and_end_with_their_parent():
-    with serve("--workers", 2) as server:
-        for count in (1, 2):
-            assert "in use" in failed_start("--listen", server.address, "--workers", count)
+    with serve(CHECK_ONLY, "--workers", 2) as server:
+        for second in (running(Guard(), server.address), reserved(server.address)):
+            with pytest.raises(InputError, match="in use"), second:
+                pass
         workers = workers_of(server)
         assert len(workers) == 2
         server.process.kill()

@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 from sqlalchemy import delete, insert, select
 
-from guard import Actor, Client, Control, File, Role
+from guard import Actor, Client, Control, File, Guard, Role
 from guard.model.errors import StoreError
+from guard.server.serve import running
 from guard.store.database import Store
 from guard.store.schema import receipts
 from guard.testing import APP, codes, request, write
@@ -29,9 +30,9 @@ FORK = multiprocessing.get_context("fork")
 
 def test_of_sixteen_racers_one_wins(store_url):
     with ExitStack() as stack:
-        replicas = 2 if store_url.startswith("postgresql") else 0
-        servers = [stack.enter_context(serve("--store", store_url)).address for _ in range(replicas)]
-        command = [sys.executable, "-m", "tests.support.racers", store_url, *servers]
+        command = [sys.executable, "-m", "tests.support.racers", store_url]
+        if store_url.startswith("postgresql"):
+            command.append(stack.enter_context(serve("--store", store_url, "--workers", 2)).address)
         done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=3 * PATIENCE_SECONDS)
     assert done.returncode == 0, done.stderr
     winners = json.loads(done.stdout)
@@ -130,8 +131,8 @@ def require_only_the_store_is_out(client):
     assert client.control.budget({}).edit_allowed
 
 
-def test_the_store_goes_away_and_comes_back(store_url, away):
-    with serve("--store", store_url, "--workers", 2) as server, Client(server.address) as client:
+def test_the_store_goes_away_and_comes_back(store_url, away, caplog):
+    with running(Guard(), "127.0.0.1:0", store=store_url) as address, Client(address) as client:
         with Control(store=store_url) as control:
             control.intents.declare(APP.id, ANA, purpose="Edit", allow=["notes.md"])
         # First before the worker has used it, and then with its connections open.
@@ -139,7 +140,7 @@ def test_the_store_goes_away_and_comes_back(store_url, away):
             with away():
                 require_only_the_store_is_out(client)
             assert codes(client.control.verify(CHANGE).verdict.refusals) == ["intent_conflict"]
-        assert PASSWORD not in server.log.read_text()
+        assert PASSWORD not in caplog.text
 
 
 def test_a_server_starts_while_its_database_is_down(postgres):

@@ -20,22 +20,22 @@ TREE = {"src/a.ts": File(b'import "./gone";\nexport const a = 1;\n')}
 
 
 @contextmanager
-def restored(version, store_url, clock):
-    if store_url.startswith("sqlite"):
-        with closing(sqlite3.connect(Store(store_url).name)) as connection:
+def restored(version, new_store_url, clock):
+    if new_store_url.startswith("sqlite"):
+        with closing(sqlite3.connect(Store(new_store_url).name)) as connection:
             connection.executescript((FIXTURES / version / "sqlite.sql").read_text("utf-8"))
     else:
-        with psycopg.connect(store_url) as connection:
+        with psycopg.connect(new_store_url) as connection:
             connection.execute((FIXTURES / version / "postgresql.sql").read_text("utf-8"))
-    assert sql(store_url, "SELECT * FROM guard_version") == [(version,)]
-    with Control(store=Store(store_url, clock)) as control:
+    assert sql(new_store_url, "SELECT * FROM guard_version") == [(version,)]
+    with Control(store=Store(new_store_url, clock)) as control:
         yield control
-    assert sql(store_url, "SELECT * FROM guard_version") == [(VERSIONS[-1],)]
+    assert sql(new_store_url, "SELECT * FROM guard_version") == [(VERSIONS[-1],)]
 
 
 @pytest.fixture
-def old(store_url, clock):
-    with restored("0001", store_url, clock) as control:
+def old(new_store_url, clock):
+    with restored("0001", new_store_url, clock) as control:
         yield control
 
 
@@ -62,19 +62,19 @@ def test_the_intents_are_read(old):
     assert [each.purpose for each in old.intents.list("app-8", BEN).items] == ["Work on another App"]
 
 
-def test_the_receipts_are_read(old, store_url):
-    rows = sql(store_url, "SELECT id, actor_id, document FROM guard_receipts ORDER BY created_at")
+def test_the_receipts_are_read(old, new_store_url):
+    rows = sql(new_store_url, "SELECT id, actor_id, document FROM guard_receipts ORDER BY created_at")
     assert [old.receipts.get(APP.id, ANA, row.id).allowed for row in rows] == [True, False]
     for id, actor, document in rows:
         done = guard(
-            "receipt", id, "--app", APP.id, "--actor", actor, "--store", store_url, "--format", "json"
+            "receipt", id, "--app", APP.id, "--actor", actor, "--store", new_store_url, "--format", "json"
         )
         assert holds(done.json, json.loads(document))
 
 
-def test_work_goes_on_where_it_stopped(old, store_url):
+def test_work_goes_on_where_it_stopped(old, new_store_url):
     queued, active = old.intents.list(APP.id, ANA, include_ended=True).items[:2]
-    [(first,)] = sql(store_url, "SELECT id FROM guard_receipts WHERE allowed")
+    [(first,)] = sql(new_store_url, "SELECT id FROM guard_receipts WHERE allowed")
     change = request(edit("src/a.ts", "1", "2"), tree=TREE, actor=ANA)
     again = old.verify(change, intent=active.id, idempotency_key="first")
     assert again.receipt_id == first
@@ -90,8 +90,8 @@ def test_memory_works_on_what_was_there(old):
     assert [each.id for each in old.memory.search(APP.id, ANA, "cafe").notes.items] == [note]
 
 
-def test_the_notes_are_read_and_found(store_url, clock):
-    with restored("0002", store_url, clock) as control:
+def test_the_notes_are_read_and_found(new_store_url, clock):
+    with restored("0002", new_store_url, clock) as control:
         memory, every = control.memory, ["approved", "draft", "rejected"]
         found = memory.search(APP.id, ANA, "billing", statuses=every, tree=TREE).notes.items
         assert [(n.text, *n.paths, n.type, n.status, n.freshness, n.decided_by) for n in found] == [
@@ -102,11 +102,11 @@ def test_the_notes_are_read_and_found(store_url, clock):
         assert memory.add(APP.id, BEN, "Bills are in cents.", ["src/"], "note").code == "note_duplicate"
         assert memory.add(APP.id, BEN, "Bills are monthly.", ["src/"], "note").status == "draft"
         assert memory.search(APP.id, ANA, "bills").notes.total == 3
-    assert sql(store_url, "SELECT length(vector) FROM guard_note_vectors") == [(384 * 4,)]
+    assert sql(new_store_url, "SELECT length(vector) FROM guard_note_vectors") == [(384 * 4,)]
 
 
-def test_who_cleared_an_intent_is_read(store_url, clock):
-    with restored("0003", store_url, clock) as control:
+def test_who_cleared_an_intent_is_read(new_store_url, clock):
+    with restored("0003", new_store_url, clock) as control:
         [intent] = control.intents.list(APP.id, BEN, include_ended=True).items
     assert (intent.allow.items, "ana cleared it" in intent.next) == (["src/a.ts", "test/"], True)
 

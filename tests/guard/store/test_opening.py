@@ -33,11 +33,11 @@ def files_in(folder):
     }
 
 
-def test_the_migrations_give_exactly_the_schema(store_url):
+def test_the_migrations_give_exactly_the_schema(new_store_url):
     # Alembic knows nothing of FTS5's table, or of those that FTS5 keeps for it.
     fts5 = [note_terms.name + end for end in ("", "_config", "_content", "_data", "_idx")]
-    virtual = fts5 if store_url.startswith("sqlite") else []
-    with closing(Store(store_url)) as store, store.reading() as connection:
+    virtual = fts5 if new_store_url.startswith("sqlite") else []
+    with closing(Store(new_store_url)) as store, store.reading() as connection:
         options = {
             "version_table": VERSION_TABLE,
             "compare_server_default": True,
@@ -74,9 +74,9 @@ def test_a_new_sqlite_store_is_what_the_migrations_would_make(tmp_path):
     assert dump("new.db") == dump("migrated.db")
 
 
-def test_several_processes_open_a_new_store_at_once(store_url):
-    together(8, lambda _: Store(store_url).prepare())
-    assert sql(store_url, f"SELECT * FROM {VERSION_TABLE}") == [(VERSIONS[-1],)]
+def test_several_processes_open_a_new_store_at_once(new_store_url):
+    together(8, lambda _: Store(new_store_url).prepare())
+    assert sql(new_store_url, f"SELECT * FROM {VERSION_TABLE}") == [(VERSIONS[-1],)]
 
 
 def test_several_threads_make_several_stores_at_once(tmp_path):
@@ -86,17 +86,17 @@ def test_several_threads_make_several_stores_at_once(tmp_path):
     assert all(sql(path, "SELECT * FROM guard_intents") == [] for path in paths)
 
 
-def test_a_newer_store_is_refused_and_left_alone(store_url, tmp_path):
-    with closing(Store(store_url)) as running:
+def test_a_newer_store_is_refused_and_left_alone(new_store_url, tmp_path):
+    with closing(Store(new_store_url)) as running:
         running.prepare()
-        sql(store_url, NEWER)
+        sql(new_store_url, NEWER)
         before = files_in(tmp_path)
-        for store in (running, Store(store_url)):
+        for store in (running, Store(new_store_url)):
             with pytest.raises(WrongStoreError, match="9999: a newer guard") as raised, store.writing("app"):
                 pass
             assert store.name in raised.value.message
     assert files_in(tmp_path) == before
-    assert sql(store_url, f"SELECT * FROM {VERSION_TABLE}") == [("9999",)]
+    assert sql(new_store_url, f"SELECT * FROM {VERSION_TABLE}") == [("9999",)]
 
 
 def crashed_program(path):

@@ -15,8 +15,8 @@ COMMANDS = re.findall(r"```sh\n(.*?)```", (ROOT / "docs" / "store.md").read_text
 ANA = Actor("ana", Role.OWNER)
 
 
-def test_a_backup_taken_while_the_guard_runs_has_everything(store_url, tmp_path, request):
-    if store_url.startswith("sqlite"):
+def test_a_backup_taken_while_the_guard_runs_has_everything(new_store_url, tmp_path, request):
+    if new_store_url.startswith("sqlite"):
         if not shutil.which("sqlite3"):
             pytest.skip("sqlite3 is not installed")
         commands, restored, path = COMMANDS[:1], str(tmp_path / "backup.db"), os.environ["PATH"]
@@ -24,8 +24,8 @@ def test_a_backup_taken_while_the_guard_runs_has_everything(store_url, tmp_path,
         postgres = request.getfixturevalue("postgres")
         commands, restored = COMMANDS[1:], postgres.new_database()
         path = f"{postgres.bin}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "GUARD_STORE": store_url, "NEW_STORE": restored}
-    with Control(store=store_url) as control:
+    environment = os.environ | {"PATH": path, "GUARD_STORE": new_store_url, "NEW_STORE": restored}
+    with Control(store=new_store_url) as control:
         intent, receipt = _used(control)
         for command in commands:
             subprocess.run(command, shell=True, cwd=tmp_path, env=environment, check=True, timeout=60)

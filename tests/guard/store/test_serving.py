@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from guard import Actor, Client, File, Guard, Role
-from guard.model.errors import AccessError, NoStoreError, NotFoundError, RequestError
+from guard.model.errors import AccessError, NoStoreError, NotFoundError, RequestError, WrongStoreError
 from guard.server.serve import running
 from guard.store.database import Store
 from guard.store.schema import metadata
@@ -140,15 +140,17 @@ def test_without_the_flag_the_calls_name_it_and_sqlalchemy_is_not_loaded():
             client.control.verify(change(), intent="0")
 
 
-def test_a_server_does_not_start_on_a_newer_store(store_url):
-    Store(store_url).prepare()
-    sql(store_url, "UPDATE guard_version SET version_num = '9999'")
-    said = failed_start("--listen", LOOPBACK, "--workers", 2, "--store", store_url)
+def test_a_server_does_not_start_on_a_newer_store(postgres):
+    Store(url := postgres.new_database()).prepare()
+    sql(url, "UPDATE guard_version SET version_num = '9999'")
+    said = failed_start("--listen", LOOPBACK, "--workers", 2, "--store", url)
     assert "a newer guard" in said
     assert PASSWORD not in said
 
 
 def test_a_server_does_not_start_on_what_is_no_store(tmp_path):
     (notes := tmp_path / "notes.txt").write_text("Notes\n")
-    assert str(notes) in failed_start("--listen", LOOPBACK, "--store", notes)
+    with pytest.raises(WrongStoreError) as raised, running(Guard(), LOOPBACK, store=str(notes)):
+        pass
+    assert str(notes) in str(raised.value)
     assert PASSWORD not in failed_start("--listen", LOOPBACK, "--store", f"postgresql://u:{PASSWORD}/db")

@@ -1,7 +1,7 @@
 """A declaration as people type it gets its plain meaning, or an error."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from guard import Actor, Control, RequestError
@@ -62,8 +62,8 @@ def test_a_folder_is_one_without_its_slash_or_a_tree():
     ],
     ids=lambda value: value if isinstance(value, str) else next(iter(value)),
 )
-def test_a_mistake_is_an_error_and_stores_nothing(tmp_path, wrong, said):
-    with Control(store=str(tmp_path / "store.db")) as control:
+def test_a_mistake_is_an_error_and_stores_nothing(sqlite_url, wrong, said):
+    with Control(store=sqlite_url) as control:
         with pytest.raises(RequestError, match=said) as caught:
             control.intents.declare("app", Actor("ann"), **{"purpose": "Work", "allow": ["a"], **wrong})
         assert STRIPE not in str(caught.value)
@@ -80,7 +80,6 @@ _PATHS = st.lists(st.sampled_from(["a", "ab", "b"]), min_size=1, max_size=3).map
 _SCOPES = st.lists(_PATHS | _PATHS.map("{}/".format), min_size=1, max_size=3).map(Scope)
 
 
-@settings(derandomize=True, deadline=None)
 @given(_SCOPES, _SCOPES, _PATHS)
 def test_two_scopes_overlap_exactly_where_both_allow(one, other, path):
     assert one.overlap(other) == other.overlap(one)

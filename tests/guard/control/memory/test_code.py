@@ -2,10 +2,9 @@
 
 import pytest
 
-from guard import Actor, Client, File, Guard, GuardError, RequestError, Role
+from guard import Actor, Client, File, GuardError, RequestError, Role
 from guard.control.memory.ranking import LeftOut
 from guard.control.memory.rows import notes_on
-from guard.server.serve import running
 from guard.store.database import Store
 from tests.support.command import ROOT, guard
 from tests.support.keys import STRIPE
@@ -171,21 +170,19 @@ def test_refresh_stores_no_key(memory, store_url):
     assert STRIPE not in text
 
 
-def test_the_command_and_the_server(tmp_path):
-    store = str(tmp_path / "store.db")
+def test_the_command_and_the_server(sqlite_url, store_server):
     who = ("--app", "shop", "--actor", "ana", "--role", "owner", "--tree", ROOT / "examples/shop", "--json")
-    assert guard("memory", "refresh", *who, "--store", store).json["added"]["total"] >= 2
-    with running(Guard(), "127.0.0.1:0", store=store) as address:
-        for words in (
-            ["relevant", "src/server.js", "--drafts"],
-            ["for-symbol", "x"],
-            ["coverage"],
-            ["refresh"],
-        ):
-            there = guard("memory", *words, *who, "--server", address)
-            assert there.status == 0, there.err
-            here = guard("memory", *words, *who, "--store", store)
-            # A hint repeats the flags that were given, and so differs.
-            assert there.json | {"next": ""} == here.json | {"next": ""}
-        with Client(address) as client:
-            assert client.control.memory.relevant("shop", ANA, ["src/server.js"]).left_out.drafts >= 2
+    assert guard("memory", "refresh", *who, "--store", sqlite_url).json["added"]["total"] >= 2
+    for words in (
+        ["relevant", "src/server.js", "--drafts"],
+        ["for-symbol", "x"],
+        ["coverage"],
+        ["refresh"],
+    ):
+        there = guard("memory", *words, *who, "--server", store_server)
+        assert there.status == 0, there.err
+        here = guard("memory", *words, *who, "--store", sqlite_url)
+        # A hint repeats the flags that were given, and so differs.
+        assert there.json | {"next": ""} == here.json | {"next": ""}
+    with Client(store_server) as client:
+        assert client.control.memory.relevant("shop", ANA, ["src/server.js"]).left_out.drafts >= 2

@@ -2,13 +2,12 @@
 
 import pytest
 
-from guard import Actor, Client, File, Guard, NotFoundError, RequestError, Role
-from guard.server.serve import running
+from guard import Actor, Client, File, NotFoundError, RequestError, Role
 from guard.store.schema import metadata
 from guard.testing import APP, request, write
 from tests.support.command import guard
 from tests.support.keys import STRIPE
-from tests.support.stores import sql, together
+from tests.support.stores import only_in_sqlite, sql, together
 
 AGENT, PERSON = Actor("agent", Role.EDITOR), Actor("owner", Role.OWNER)
 PAY = "src/pay.ts"
@@ -152,8 +151,9 @@ def test_the_command_keeps_a_notes_text_as_text(tmp_path):
     assert memory("get", "note-0").status == 2
 
 
-def test_a_server_answers_as_the_library_does(control, store_url):
-    with running(Guard(), "127.0.0.1:0", store=store_url) as address, Client(address) as client:
+@only_in_sqlite
+def test_a_server_answers_as_the_library_does(control, store_server):
+    with Client(store_server) as client:
         there, here = client.control.memory, control.memory
         note = there.add("shop", AGENT, "Cents", [PAY], "risk", confidence="verified", tree=TREE).id
         assert there.add("shop", AGENT, "Cents", [PAY], "risk") == here.add(

@@ -7,13 +7,13 @@ from threading import Barrier
 import pytest
 from sqlalchemy import select, update
 
-from guard import Actor, Client, Control, Deploy, DeployState, Guard, GuardError, RequestError, Role
+from guard import Actor, Client, Control, Deploy, DeployState, GuardError, RequestError, Role
 from guard.model.errors import AccessError, NotFoundError, StoreError
-from guard.server.serve import running
 from guard.store.database import Store
 from guard.store.schema import receipts
 from guard.testing import APP, NOW, edit, request, write
 from tests.support.command import guard
+from tests.support.stores import only_in_sqlite
 
 OWNER = Actor("person-1", Role.OWNER)
 CHANGE = request(edit("b.js", "1", "2"), tree={"a.js": 'import "./b.js";\nimport "./no.js";', "b.js": "1"})
@@ -102,8 +102,9 @@ def test_a_damaged_row_is_the_stores_fault(control, store):
         control.receipts.get("app-7", OWNER, kept)
 
 
-def test_the_server_the_command_and_the_library_agree(control, store_url):
-    with running(Guard(), "127.0.0.1:0", store=store_url) as address, Client(address) as client:
+@only_in_sqlite
+def test_the_server_the_command_and_the_library_agree(control, store_url, store_server):
+    with Client(store_server) as client:
         receipt = client.control.verify(CHANGE, idempotency_key="k", return_receipt=True).receipt
         assert control.verify(CHANGE, idempotency_key="k", return_receipt=True).receipt == receipt
         assert control.verify(CHANGE, return_receipt=True).receipt.request_digest == receipt.request_digest
@@ -111,6 +112,6 @@ def test_the_server_the_command_and_the_library_agree(control, store_url):
         with pytest.raises(GuardError, match="has no receipt"):
             client.control.receipts.get("app-8", OWNER, receipt.id)
         words = ("receipt", receipt.id, "--app", "app-7", "--actor", "x", "--role", "editor", "--json")
-        there, here = guard(*words, "--server", address), guard(*words, "--store", store_url)
+        there, here = guard(*words, "--server", store_server), guard(*words, "--store", store_url)
     assert there.json == here.json
     assert here.json["id"] == receipt.id

@@ -5,7 +5,7 @@ import signal
 
 from guard import Client
 from guard.testing import request, write
-from tests.support.server import serve
+from tests.support.server import CHECK_ONLY, serve
 from tests.support.watched import CHECK, collector, eventually, free_address, lines, spans, total
 
 
@@ -19,7 +19,7 @@ def test_every_call_is_logged_counted_and_traced_across_a_rotation(tmp_path):
         return ids[-1]
 
     flags = ("--workers", 2, "--decision-log", log, "--metrics-listen", metrics)
-    with collector() as (variables, exports), serve(*flags, env=os.environ | variables) as server:
+    with collector() as (variables, exports), serve(CHECK_ONLY, *flags, env=os.environ | variables) as server:
         for _ in range(12):
             call()
         log.rename(old)
@@ -43,7 +43,7 @@ def test_a_reload_of_a_folder_is_counted_once_and_keeps_the_last_good_one(tmp_pa
         server.process.send_signal(signal.SIGHUP)
         eventually(lambda: total(metrics, "guard_policy_reloads_total", result=result) == 1)
 
-    with serve("--workers", 2, "--policy", tmp_path, "--metrics-listen", metrics) as server:
+    with serve(CHECK_ONLY, "--workers", 2, "--policy", tmp_path, "--metrics-listen", metrics) as server:
         reload("app-7.toml", rule.format("own"), "ok")
         reload("other.toml", "[levels", "failed")
         with Client(server.address) as client:
