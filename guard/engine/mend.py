@@ -9,6 +9,7 @@ from ..model.change import Operation
 from ..model.frozen import frozen
 from ..model.verdict import Finding
 from ..text.encoding import without_bom
+from ..text.lines import runs_between
 
 # Changed lines that have at most this many unchanged ones between them are one splice.
 _NEAR_LINES = 3
@@ -27,19 +28,15 @@ class Splice(NamedTuple):
     @classmethod
     def between(cls, path: str, old: bytes, new: bytes) -> list[Self]:
         """The splices of whole lines that turn the old text of a file into the new."""
-        from rapidfuzz.distance import Levenshtein  # Only a refusal needs it.
-
         olds, news = old.splitlines(keepends=True), new.splitlines(keepends=True)
-        # The lines are numbered, since rapidfuzz would compare their hashes.
-        numbers = {line: number for number, line in enumerate([*olds, *news])}
         hunks: list[tuple[int, int, int, int]] = []
-        for block in Levenshtein.opcodes([numbers[each] for each in olds], [numbers[each] for each in news]):
-            if block.tag == "equal":
+        for run in runs_between(olds, news):
+            if run.is_same:
                 continue
-            old_start, new_start = block.src_start, block.dest_start
+            old_start, new_start = run.old.start, run.new.start
             if hunks and old_start - hunks[-1][1] <= _NEAR_LINES:
                 old_start, _, new_start, _ = hunks.pop()
-            hunks.append((old_start, block.src_end, new_start, block.dest_end))
+            hunks.append((old_start, run.old.stop, new_start, run.new.stop))
         offsets = [0, *accumulate(map(len, olds))]
         return [cls(path, offsets[a], offsets[b], b"".join(news[c:d])) for a, b, c, d in hunks]
 

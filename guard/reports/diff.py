@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from ..model.change import Operation
+from ..text.lines import runs_between
 from ..text.words import counted
 
 # More than this in one file, as in a lock file, is counted and not shown.
@@ -33,20 +34,11 @@ def diffs(operations: Sequence[Operation]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _lines(step: Operation) -> Iterator[str]:
-    from rapidfuzz.distance import Indel  # Slow to import, and only a mend needs it.
-
-    old, new = _split(step.passage), _split(step.replacement or step.content)
-    # These wait for the removed lines beside them, which a diff shows first.
-    added: list[str] = []
-    for change in Indel.opcodes(old, new):
-        olds, news = old[change.src_start : change.src_end], new[change.dest_start : change.dest_end]
-        if change.tag == "equal":
-            yield from (*added, *(f"  {line}" for line in olds))
-            added = []
-        else:
-            yield from (f"- {line}" for line in olds)
-            added += [f"+ {line}" for line in news]
-    yield from added
+    olds, news = _split(step.passage), _split(step.replacement or step.content)
+    for run in runs_between(olds, news):
+        yield from (f"{' ' if run.is_same else '-'} {line}" for line in olds[run.old])
+        if not run.is_same:
+            yield from (f"+ {line}" for line in news[run.new])
 
 
 def _split(text: str | None) -> list[str]:

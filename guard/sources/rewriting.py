@@ -14,6 +14,7 @@ from ..apply.paths import path_mistake
 from ..model.change import Operation
 from ..model.errors import InputError
 from ..model.tree import File
+from ..text.lines import runs_between
 from .difference import Difference
 from .folder import read_file
 
@@ -87,16 +88,13 @@ def _changed_meanwhile(path: str) -> InputError:
 
 def _with_line_ends_of(on_disk: bytes, new: bytes) -> bytes:
     """Gives each line that stays the end that it has on disk, and each new one CRLF."""
-    from rapidfuzz.distance import Indel
-
-    old_lines, new_lines = BytesIO(on_disk).readlines(), BytesIO(new).readlines()
+    olds, news = BytesIO(on_disk).readlines(), BytesIO(new).readlines()
     lines = []
-    for change in Indel.opcodes([line.replace(b"\r\n", b"\n") for line in old_lines], new_lines):
-        if change.tag == "equal":
-            lines += old_lines[change.src_start : change.src_end]
+    for run in runs_between([line.replace(b"\r\n", b"\n") for line in olds], news):
+        if run.is_same:
+            lines += olds[run.old]
         else:
-            added = new_lines[change.dest_start : change.dest_end]
-            lines += [line.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") for line in added]
+            lines += [line.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") for line in news[run.new]]
     return b"".join(lines)
 
 
