@@ -11,6 +11,10 @@ from ..model.verdict import Strictness
 if TYPE_CHECKING:
     from ..engine.watch import Watch
 
+# But for token_file, each is the argument of Client that has its name.
+OF_TLS = ("tls_ca", "tls_cert", "tls_key", "tls_name")
+OF_CLIENT = ("timeout", "retries", "tls", *OF_TLS, "token_file", "insecure")
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Options:

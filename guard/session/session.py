@@ -18,7 +18,8 @@ from ..sources.files import read_text
 from ..sources.layout import place_of, top_of
 from ..text.encoding import without_bom
 from .failures import hide_own_keys
-from .options import Options, flag_of
+from .misuses import judges_strangers, require_sound
+from .options import OF_CLIENT, OF_TLS, Options, flag_of
 
 if TYPE_CHECKING:
     from ..client import Client
@@ -28,10 +29,7 @@ if TYPE_CHECKING:
     from ..sources.sides import Sides
     from ..sources.workspace import Workspace
 
-# But for token_file, each is the argument of Client that has its name.
-_OF_TLS = ("tls_ca", "tls_cert", "tls_key", "tls_name")
-_OF_CLIENT = ("timeout", "retries", "tls", *_OF_TLS, "token_file", "insecure")
-_OF_RECORDS = ("app", "actor", "role", "tree", "store", "server", *_OF_TLS, "token_file")
+_OF_RECORDS = ("app", "actor", "role", "tree", "store", "server", *OF_TLS, "token_file")
 _HINT = re.compile(r"`(guard (?:intent|memory|start|finish) [^`]*)`")
 
 
@@ -39,15 +37,7 @@ class Session:
     """One run of a command, a hook or an MCP server. It imports and opens each thing only when asked."""
 
     def __init__(self, options: Options) -> None:
-        if options.server is None and (flags := ", ".join(options.flags(_OF_CLIENT))):
-            fix = f"Add --server HOST:PORT, or leave out {flags}."
-            raise InputError(f"--server is needed for {flags}.", fix)
-        if options.server is not None and options.policy is not None:
-            raise InputError(
-                "--policy cannot go with --server: the server has its own policy.",
-                "Leave one out, or give the file to `guard serve --policy FILE`.",
-            )
-        _require_sound_rehearsal(options)
+        require_sound(options)
         self.options = options
         self.is_local = options.server is None
         # The App's own guard.toml holds, unless a server's policy does, or the one that --policy names.
@@ -129,7 +119,7 @@ class Session:
         os.environ.setdefault("GRPC_VERBOSITY", "NONE")
         from ..client import Client
 
-        settings = self.options.given(_OF_CLIENT)
+        settings = self.options.given(OF_CLIENT)
         if "token_file" in settings:
             settings["token"] = without_bom(read_text(settings.pop("token_file"))).strip()
         return Client(self.options.server, **settings)
@@ -201,7 +191,7 @@ class Session:
                         store_app=store_app,
                         sandbox=options.sandbox,
                         screenshots=options.screenshots,
-                        private_packages=True,
+                        private_packages=not judges_strangers(),
                     ) as control,
                 ):
                     yield control
@@ -271,25 +261,6 @@ class Session:
         flags = [f"{flag_of(name)}={value}" for name, value in given.items() if value and "://" not in value]
         flags += self.options.flags(["tls"])
         return _HINT.sub(lambda hint: f"`{hint[1]} {shlex.join(flags)}`", text) if flags else text
-
-
-def _require_sound_rehearsal(options: Options) -> None:
-    local = ("sandbox", "screenshots")
-    idle = ("screenshots",) if options.relock else ("rehearse_seconds", *local)
-    if not options.rehearse and (flags := ", ".join(options.flags(idle))):
-        raise InputError(f"--rehearse is needed for {flags}.", f"Add --rehearse, or leave out {flags}.")
-    if options.server is not None and (flags := ", ".join(options.flags(local))):
-        message = (
-            f"{flags} cannot go with --server, which rehearses in its own sandbox and sends no pictures."
-        )
-        raise InputError(message, "Leave one out.")
-    if options.screenshots == "":
-        raise InputError("There is no folder ``.", "Name one with --screenshots DIR.")
-    if options.sandbox == "none" and os.environ.get("GITHUB_EVENT_NAME") == "pull_request_target":
-        raise InputError(
-            "A pull_request_target job holds the repository's secrets, so it runs no App without a sandbox.",
-            "Install bubblewrap and leave the sandbox as it is, or rehearse in a pull_request job.",
-        )
 
 
 def _load_guard(options: Options, own: OwnPolicy | None) -> "Guard":
