@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 # How a Deploy can fail, in the order in which it meets them.
 _ERRORS = ("nothing_detected", "build_failed", "web_exited", "not_ready")
+_LARGE_FILE = 256 * 1024
 
 T = TypeVar("T")
 Standing = Literal["introduced", "resolved", "existing", "external"]
@@ -213,6 +214,15 @@ class Review(Proposal):
             for path in self.changed:
                 self.after.reading(path)
                 work.require(work.spent_once * 3 // 2)
+
+    def to_compare(self, found: Iterable[str]) -> set[str]:
+        """The changed files whose old versions get a closer look, given the files that have a finding now.
+
+        If none of them has one, that look could only list what is resolved, which is not worth seconds.
+        """
+        if any(path in self.changed for path in found):
+            return set(self.changed)
+        return {path for path in self.changed if len(self.before.data(path) or b"") <= _LARGE_FILE}
 
     def body(self, files: Mapping[str, File], path: str) -> bytes | None:
         """A file of `base` or `result`. None if there is none, or it has no body: that is `unverified`."""

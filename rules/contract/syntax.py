@@ -80,7 +80,8 @@ class Syntax(ContractRule):
 
     def surveys(self, review: Review) -> tuple[list[Finding], list[Finding]]:
         after = list(_findings(review.after, {*review.changed, *loaded_files(review.after)[0]}))
-        return list(_findings(review.before, {*review.changed, *(each.path for each in after)})), after
+        found = {each.path for each in after}
+        return list(_findings(review.before, found | review.to_compare(found))), after
 
     def inspect(self, review: Review) -> Iterator[Skipped]:
         for path in review.changed:

@@ -87,7 +87,7 @@ class UndefinedName(ContractRule):
         before, after = review.before, review.after
         now = after.name_faults(review.changed, base=before)
         # How the base loads matters only if the result has a fault that may be an old one.
-        was = before.name_faults(review.changed, with_loaded=bool(now))
+        was = before.name_faults(review.to_compare(each.path for each in now), with_loaded=bool(now))
         return list(_findings(before, was)), list(_findings(after, now))
 
     def mends(self, proposal: Proposal, findings: Sequence[Finding]) -> Iterator[Mend]:

@@ -204,6 +204,18 @@ def test_the_fix_gives_back_a_lost_import():
     assert answer.deploy.forecast == "web_exited"
 
 
+@pytest.mark.parametrize("padding", [pytest.param(0, id="small"), pytest.param(300_000, id="large")])
+def test_a_changed_file_keeps_its_old_fault_whatever_its_size(padding):
+    def module(text):
+        return f"export {{}};\n{text}\n//{'x' * padding}\n"
+
+    tree = {"a.js": module("lost();")}
+    kept = verify(write("a.js", module("lost(1);")), tree=tree).contract
+    assert (kept.introduced.total, [each.code for each in kept.existing.items]) == (0, ["undefined_name"])
+    mended = verify(write("a.js", module("1;")), tree=tree).contract
+    assert mended.resolved.total == (0 if padding else 1)
+
+
 def test_an_old_fault_is_forecast_and_refuses_nothing():
     answer = verify(
         NO_PAGE, write("other.py", "a = 1\n"), tree={**web("python main.py"), "main.py": "print(sep)\n"}
