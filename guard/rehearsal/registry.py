@@ -23,7 +23,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from packaging.utils import canonicalize_name
 
-from ..project.values import load_json, table, text
+from ..project.values import load_json, table, text, text_table
 from ..tools import registries
 from ..tools.registries import Source
 from ..tools.stand_ins import StandIn
@@ -149,6 +149,14 @@ class Gateway(socketserver.ThreadingUnixStreamServer):
         paths = [*self._given, *self._stand_ins]
         files = (path.rpartition("/")[2].split("-") for path in paths if path.endswith(".whl"))
         return any((canonicalize_name(each[0]), each[1:2]) == (name, [version]) for each in files)
+
+    def peers_of(self, name: str, version: str) -> Mapping[str, str] | None:
+        """The peers that a release needs, or else the latest one. None if its registry does not say."""
+        with suppress(AbsentError, UpstreamError):
+            document = load_json(self.answer(f"/{name}", "", True).body.read())
+            release = table(document, "versions", version or text(document, "dist-tags", "latest"))
+            return text_table(release, "peerDependencies") if release else None
+        return None
 
     def answer(self, path: str, host: str, is_brief: bool) -> _Answer:
         if path in self._stand_ins:

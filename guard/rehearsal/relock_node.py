@@ -13,10 +13,9 @@ from ..contract.relock import Relocked
 from ..model.tree import File
 from ..project.package_json import PACKAGE_JSON, PackageJson
 from ..project.ranges import misses
-from ..project.values import load_json, table, text, text_table
+from ..project.values import load_json, table, text
 from ..text.encoding import saved_like, without_bom
 from ..tools.fetching import MODULES, PACKAGE_EVENTS, SETTINGS, harmless_settings
-from ..tools.managers import VIEW_RELEASE
 from ..tools.relocking import (
     FROZEN_FAILS,
     IGNORED,
@@ -35,6 +34,7 @@ from .listing import SECTION, with_package
 from .log_lines import lines_of
 from .manifests import read
 from .model import Plan
+from .registry import Gateway
 from .sandbox import Cell, Clock, Exit, Room, Sandbox
 
 _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
@@ -59,7 +59,7 @@ def relock_node(
             install.registries.serving() as gateway,
             sandbox.open(replace(own, gateway=gateway.path), clock) as cell,
         ):
-            relocked = _Renewal(install, relocking, cell, folder).run(add)
+            relocked = _Renewal(install, relocking, gateway, cell, folder).run(add)
     except UninstalledError as error:
         return Relocked(doubt=error.doubt)
     # A manager may succeed without an optional package that it could not get.
@@ -86,6 +86,7 @@ def _relocking(install: Install) -> Relocking:
 class _Renewal:
     install: Install
     relocking: Relocking
+    gateway: Gateway
     cell: Cell
     # The cell's working folder.
     folder: Path
@@ -183,8 +184,9 @@ class _Renewal:
     def _misfits(self, name: str) -> bool:
         """Most managers add the newest version, even one that is made for a later Vite or React."""
         versions = self._versions()
-        release = join([f"{name}@{versions.get(name, '')}"])
-        peers = text_table(load_json(self._printed(f"{VIEW_RELEASE} {release}")), "peerDependencies")
+        peers = self.gateway.peers_of(name, versions.get(name, ""))
+        if peers is None:
+            raise UninstalledError(doubt=f"the registry did not say which peers {name} needs")
         return any(misses(versions.get(peer, ""), spec) for peer, spec in peers.items())
 
     def _passes(self, changed: Mapping[str, bytes | None]) -> bool:

@@ -69,5 +69,3 @@ def _first_used(managers: Sequence[Manager], project: Project) -> Manager | None
 
 # It comes with Node, and fetches a manager that is published as a package.
 PROGRAM_INSTALLER = NPM
-# Given NAME@VERSION, it prints that release's package.json. It leaves the App's folder, and so its settings.
-VIEW_RELEASE = 'cd / && npm view --json --registry "$REGISTRY" --cache "$STORE" --no-update-notifier'

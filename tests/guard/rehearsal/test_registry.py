@@ -54,6 +54,16 @@ def test_a_scope_has_its_own_registry_and_each_gets_only_its_own_credentials(fir
     )
 
 
+def test_the_peers_of_a_release_are_told_only_if_its_registry_says(first):
+    first.publish("pot", "1.0.0")
+    first.publish("pot", "2.0.0", peerDependencies={"tea": "^2.0.0"})
+    first.pages["/cup"] = 403
+    with Registries({"registry": first.address}).serving() as gateway:
+        assert gateway.peers_of("pot", "1.0.0") == {}
+        assert gateway.peers_of("pot", "2.0.0") == gateway.peers_of("pot", "") == {"tea": "^2.0.0"}
+        assert [gateway.peers_of(name, "3.0.0") for name in ("pot", "cup", "absent")] == [None] * 3
+
+
 @pytest.mark.parametrize("redirects", [False, True], ids=["listed", "redirected"])
 def test_an_address_that_the_registry_gives_is_followed_without_credentials(first, second, redirects):
     second.pages["/blob"], blob = b"packed", f"{second.address}/blob"
