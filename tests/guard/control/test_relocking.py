@@ -4,9 +4,10 @@ import json
 
 import pytest
 
-from guard import Client, Control, NoRehearsalError
+from guard import Client, Control, Guard, NoRehearsalError
 from guard.contract.relock import Relocked
 from guard.control import relocking
+from guard.server.serve import running
 from guard.testing import codes, delete, edit, request, write
 from tests.guard.rehearsal.local_registry import operators_registry
 from tests.guard.rehearsal.test_install_node import locked
@@ -111,9 +112,13 @@ def test_a_version_that_does_not_exist_is_told_in_the_tools_words(bun_shop):
 
 
 def test_a_server_relocks_only_if_it_was_started_to(bun_shop):
-    with serve() as server, Client(server.address) as client, pytest.raises(NoRehearsalError):
+    with (
+        running(Guard(), "127.0.0.1:0") as address,
+        Client(address) as client,
+        pytest.raises(NoRehearsalError),
+    ):
         refusals(bun_shop, listing("cup"), control=client.control)
-    with serve("--relock") as server, Client(server.address) as client:
+    with serve("--relock", "--readers=1") as server, Client(server.address) as client:
         more = mends(refusals(bun_shop, listing("cup"), control=client.control))
         assert refusals(bun_shop, listing("cup"), *more, control=client.control) == []
         with pytest.raises(NoRehearsalError):
