@@ -89,7 +89,7 @@ def survey_base(
     With `closely`, that is so for all files but those.
     """
 
-    def survey(rule: ContractRule, review: Review) -> Iterable[Finding]:
+    def survey(rule: ContractRule) -> Iterable[Finding]:
         if closely is not None:
             return review.within_budget(lambda: rule.survey_closely(review.before, closely))
         return review.within_budget(
@@ -99,6 +99,6 @@ def survey_base(
     return [
         found
         for rule in contract_rules(ruleset.enforced)
-        for found in runner.outputs(rule, review, partial(survey, rule))
+        for found in runner.check(rule, review, partial(survey, rule))
         if isinstance(found, Finding) and ruleset.levels[found.code].reaches_caller
     ]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 from ..model.errors import GuardError, RuleError, kind_and_place
 from ..model.headroom import Headroom
@@ -41,13 +40,13 @@ def prepare(rules: Iterable[Rule], proposal: Proposal) -> None:
             rule.prepare(proposal)
 
 
-def outputs(
-    rule: Rule, proposal: Proposal, hook: Callable[[Any], Iterable[object]]
+def check(
+    rule: Rule, proposal: Proposal, instead: Callable[[], Iterable[object]] | None = None
 ) -> Iterator[Finding | Skipped | Halt]:
-    """What one of the rule's methods yields for the proposal, each thing checked as it comes."""
+    """What the rule finds in the proposal, or what `instead` gets of it, each thing checked as it comes."""
     # This is `blamed_on` spelled out: entering that costs more than most rules take to find nothing.
     try:
-        for found in hook(proposal):
+        for found in instead() if instead else rule.check(proposal):
             if not isinstance(found, Finding | Skipped | Halt):
                 raise misbehaved(rule)
             if isinstance(found, Finding) and all(code.name != found.code for code in rule.codes):
@@ -58,11 +57,6 @@ def outputs(
         raise
     except BaseException as error:
         raise _crash(error, rule, proposal) from None
-
-
-def check(rule: Rule, proposal: Proposal) -> Iterator[Finding | Skipped | Halt]:
-    """What the rule finds in the proposal."""
-    return outputs(rule, proposal, rule.check)
 
 
 def mends(rule: Rule, proposal: Proposal, findings: Sequence[Finding]) -> list[Mend]:

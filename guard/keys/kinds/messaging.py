@@ -92,7 +92,9 @@ KINDS = (
         "resend",
         "a Resend key",
         "RESEND_API_KEY",
-        tokens("re_", body="[A-Za-z0-9]{8}_[A-Za-z0-9]{24}|[xX]{24,}+", tail=r"\w{8}[_xX]", random=True),
+        tokens(
+            "re_", body="[A-Za-z0-9]{8}_[A-Za-z0-9]{24}|[xX]{24,}+", tail=r"\w{8}[_xX]\w{15}", random=True
+        ),
         examples=["re_{alnum:8}_{alnum:24}"],
         lookalikes=[
             "re_validate_somethinglongwithoutdigits",
