@@ -7,7 +7,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
-from enum import Enum, StrEnum, auto
+from enum import StrEnum, auto
 from typing import TYPE_CHECKING, TypeVar
 
 from ..model.errors import RuleError
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import re2
 
 
-class Dialect(Enum):
+class Dialect(StrEnum):
     """How a pattern is read."""
 
     GIT = auto()
@@ -31,6 +31,7 @@ class Target(StrEnum):
     FILE = "f"
     FOLDER = "d"
     FOLDER_ABOVE = "a"
+    FILE_OR_ABOVE = "e"
 
 
 class GlobError(ValueError):
@@ -146,8 +147,9 @@ def translate(pattern: str, dialect: Dialect) -> str | None:
     regex = "".join(_parts(tokens, dialect))
     if "/" not in text:
         regex = _ANY_FOLDERS + regex
-    itself = Target.FOLDER if only_folders else Target.FOLDER + Target.FILE
-    return f"{regex}(?:[{itself}]|/(?s:.*){Target.FOLDER_ABOVE})" if text else None
+    itself = Target.FOLDER if only_folders else Target.FOLDER + Target.FILE + Target.FILE_OR_ABOVE
+    above = Target.FOLDER_ABOVE + Target.FILE_OR_ABOVE
+    return f"{regex}(?:[{itself}]|/(?s:.*)[{above}])" if text else None
 
 
 def _tokens(text: str, dialect: Dialect) -> list[re.Match[str]]:

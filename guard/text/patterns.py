@@ -29,6 +29,10 @@ def matches(patterns: Sequence[str], path: str) -> bool:
     if not patterns:
         return False
     globs, path = _compile(tuple(patterns)), _from_root(path)
+    # One match decides, unless a `!pattern` has a say.
+    involved = globs.matching(path, Target.FILE_OR_ABOVE)
+    if all(map(globs.takes_in, involved)):
+        return bool(involved)
     own = globs.last(path, Target.FILE)
     if globs.takes_in(own):
         return True
