@@ -23,6 +23,8 @@ BRIEF_VERSIONS = "application/vnd.npm.install-v1+json; q=1.0, application/json; 
 _PIPS = ([sys.executable, "-I", "-m", "pip"], ["pip3"], ["pip"])
 _SETTING = re.compile(r"^[ \t]*+([^\s#;=][^=\n]*+)=[ \t]*+(\"[^\n]*\"|'[^\n]*'|[^;#\r\n]*+)", re.MULTILINE)
 _VARIABLE = re.compile(r"\$\{(\w+)\??\}")
+# What each command has printed, by its words and its variables.
+_printed: dict[object, str] = {}
 
 
 @frozen()
@@ -89,7 +91,7 @@ def node_source(settings: Mapping[str, str], address: str) -> Source:
 def public_node_registry() -> str:
     """The registry that npm uses when nothing is set. It is empty if npm is not installed."""
     unset = ["--userconfig", os.devnull, "--globalconfig", f"{os.devnull}/none"]
-    return _output(["npm", "config", "get", "registry", *unset], {"PATH": os.environ.get("PATH", "")})
+    return _lasting_output(["npm", "config", "get", "registry", *unset], {"PATH": os.environ.get("PATH", "")})
 
 
 def python_sources() -> list[Source]:
@@ -119,7 +121,7 @@ def public_python_index() -> str:
 
 
 def _default_index(pip: Sequence[str], variables: Mapping[str, str] = os.environ) -> str:
-    usage = _output([*pip, "download", "--help"], {**variables, "COLUMNS": "1000"})
+    usage = _lasting_output([*pip, "download", "--help"], {**variables, "COLUMNS": "1000"})
     found = re.search(r"--index-url\b[^(]*\(default:?\s+(\S+?)\)", usage)
     return found[1] if found else ""
 
@@ -157,6 +159,13 @@ def _without_credentials(address: str) -> tuple[str, str]:
 
 def _basic(user: str, password: str) -> str:
     return "Basic " + b64encode(f"{user}:{password}".encode()).decode()
+
+
+def _lasting_output(command: Sequence[str], environment: Mapping[str, str]) -> str:
+    """For a slow command that tells a tool's own default. A process runs it again only if it has failed."""
+    key = (*command, *sorted(environment.items()))
+    _printed[key] = _printed.get(key) or _output(command, environment)
+    return _printed[key]
 
 
 def _output(command: Sequence[str], environment: Mapping[str, str] | None = None) -> str:

@@ -11,7 +11,8 @@ import subprocess
 import pytest
 
 from guard.rehearsal.registry import SIMPLE, Registries
-from guard.tools.registries import Source, node_settings, node_source, python_sources
+from guard.tools.registries import Source, node_settings, node_source, public_node_registry, python_sources
+from tests.support.git import Script, lay
 
 from .local_registry import LocalRegistry
 
@@ -121,6 +122,13 @@ def test_a_tenant_gets_nothing_from_a_further_index_that_has_a_login(first, seco
     with Registries({}, sources, for_tenant=True).serving() as gateway:
         assert ask(gateway, f"{SIMPLE}tea/")[0] == 200
     assert (first.calls, second.calls) == ([("/tea/", None)], [])
+
+
+def test_npm_is_asked_for_its_own_registry_until_it_has_answered(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    for script, known in ("exit 1", ""), ("echo first", "first"), ("echo second", "first"):
+        lay(tmp_path, {"npm": Script(f"#!/bin/sh\n{script}\n")})
+        assert public_node_registry() == known
 
 
 def test_pips_indexes_and_folders_are_one_index(first, second, tmp_path, monkeypatch):
