@@ -6,14 +6,14 @@ import pytest
 
 from tests.support.command import ROOT
 from tests.support.platform import PYTHON, node_handler
-from tests.support.server import serve
+from tests.support.server import CHECK_ONLY, serve
 
 NODE = ROOT / "examples/platform/node"
 
 
 @pytest.fixture(scope="session")
 def address():
-    with serve("--readers=1") as server:
+    with serve(CHECK_ONLY) as server:
         yield server.address
 
 

@@ -11,7 +11,6 @@ from guard.testing import delete, edit, write
 from tests.support.git import commit
 from tests.support.platform import Platform
 from tests.support.rehearsals import APP, needs_sandbox
-from tests.support.server import serve
 
 OWNER, OTHER = Actor("person-1", Role.OWNER), Actor("person-2", Role.EDITOR)
 EDIT = edit("src/main.js", "3000", "8080")
@@ -19,19 +18,9 @@ EDIT = edit("src/main.js", "3000", "8080")
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
 
-@pytest.fixture(scope="session")
-def stored(tmp_path_factory):
-    """One server for all. A handler cannot tell one kind of store from another."""
-    with serve("--readers=1", "--store", tmp_path_factory.mktemp("platform") / "store.db") as server:
-        yield server.address
-
-
 @pytest.fixture
-def platform(handler, stored, tmp_path):
-    """Each test has an App of its own in the store."""
-    made = Platform(handler, stored, tmp_path / "app")
-    made.facts["app"]["id"] = tmp_path.name
-    return made
+def platform(handler, store_server, tmp_path):
+    return Platform(handler, store_server, tmp_path / "app")
 
 
 @pytest.fixture
