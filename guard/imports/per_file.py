@@ -1,7 +1,7 @@
 """Asks a question of every source in a tree, and reads only those that no earlier call has answered for.
 
-An answer holds for one body at one path, in every tree of one shape: the same paths, and the same bodies of
-the files that decide where imports lead.
+An answer holds for one body at one path, in every tree of one shape: the same paths, the same symbolic
+links, and the same bodies of the files that decide where imports lead.
 """
 
 from collections.abc import Callable, Mapping
@@ -12,7 +12,7 @@ from typing import TypeVar, cast
 from ..engine.containment import containment, digest_of, short
 from ..project.project import once
 from ..syntax.reading import TooHardError
-from ..syntax.table import is_source
+from ..syntax.table import is_source, language_of
 from ..syntax.work import RESOLUTION
 from .linked import Linked
 from .summaries import Summary, from_pack, to_pack
@@ -25,7 +25,7 @@ def per_file(question: Callable[[Code, str], T]) -> Callable[[Code], Summary[T]]
     """Turns a question about one source into a function that gives a tree's summary of the answers.
 
     An answer may depend only on the file's path, body and links. It must take no work beyond theirs, and be
-    made of text, numbers and lists.
+    made of text, numbers and lists. The question belongs in `guard`: an edit elsewhere does not void a pack.
     """
 
     @once
@@ -41,23 +41,25 @@ def per_file(question: Callable[[Code, str], T]) -> Callable[[Code], Summary[T]]
 
 
 def _summary(code: Code, question: Callable[[Code, str], T]) -> Summary[T]:
+    """Brings the summary that is kept for the tree's shape up to date, and keeps the result in its place."""
     name, digests, kept = f"{question.__module__}.{question.__name__}", _digests(code), code._resolver.answers
     earlier = kept.summaries.get(name) or from_pack(kept.shape, name, code.sources)
     answers = {path: question(code, path) for path in earlier.stale(digests)}
-    unread = [path for path in answers if _is_unread(code, path)]
-    now = earlier.updated(answers, {**digests, **dict.fromkeys(unread, "")})
+    unsure = [path for path in answers if _is_unsure(code, path)]
+    now = earlier.updated(answers, {**digests, **dict.fromkeys(unsure, "")})
     # Resolving may have shown that this tree's answers are not to be shared.
     if kept is code._resolver.answers and kept.shape and not code.work.is_used_up:
         kept.keep_summary(name, now)
-        if gain := RESOLUTION * (len(answers) - len(unread)):
+        if gain := RESOLUTION * (len(answers) - len(unsure)):
             to_pack(kept.shape, name, now, code.bodies, gain, code.work)
     return now.summary
 
 
-def _is_unread(code: Linked, path: str) -> bool:
-    """Nothing is kept of such a file, since another call, or a less busy machine, may well read it."""
+def _is_unsure(code: Linked, path: str) -> bool:
+    """Nothing is kept of such a file, since another call may well read it otherwise."""
     reading = code.reading(path)
-    return reading is None or bool(reading.unread) or code.is_too_hard(path)
+    is_unread = reading is None or bool(reading.unread) or code.is_too_hard(path)
+    return is_unread or code.data(path) in code.work.unsure
 
 
 @once
@@ -78,10 +80,17 @@ def _pay_for_all(code: Linked) -> None:
     """Charges for reading and resolving each source, also where a summary spares that."""
     prices, digests = _summary(code, _prices), _digests(code)
     with suppress(TooHardError):
-        code.work.prepay({digests[path]: of_reading for path, (of_reading, _) in prices.items()})
+        code.work.prepay(
+            {
+                (digests[path], language.reader): of_reading
+                for path, (of_reading, _) in prices.items()
+                if (language := language_of(path))
+            }
+        )
         code._prepay({path: of_links for path, (_, of_links) in prices.items()})
 
 
 def _prices(code: Linked, path: str) -> list[int]:
+    """The work of reading the file, and that of resolving its imports."""
     reading = code.reading(path)
     return [reading.work if reading else 0, code.links(path).work]

@@ -112,7 +112,7 @@ class _Answers:
             self.summaries[name] = summary
 
 
-# The answers for each tree, by its digest, with the most recently used last.
+# The answers for each shape, with the most recently used last.
 _SHARED: dict[bytes, _Answers] = {}
 _SHARED_LOCK = threading.Lock()
 
@@ -200,9 +200,14 @@ class TreeResolver:
         return target
 
     def _keep(self, question: _Question, target: Target, units: int) -> None:
-        if self.answers.shape and (work := active()) and work.has_costly_setup:
+        if self.answers.shape and self._is_for_this_call_only():
             self.answers = _Answers()
         self.answers.targets[question] = target, units
+
+    def _is_for_this_call_only(self) -> bool:
+        """Whether another call must resolve for itself: to pay for the settings, or to read them anew."""
+        work = active()
+        return work is not None and (work.has_costly_setup or not work.unsure.isdisjoint(self.layout.given))
 
     def _resolve(self, question: _Question) -> Target:
         lookup = Lookup(*question[1:])
@@ -243,14 +248,17 @@ def decides_imports(path: str) -> bool:
 
 
 def shared_answers(files: Mapping[str, File]) -> _Answers:
-    """The answers that earlier calls found for a tree with the same paths and the same deciding bodies."""
-    digest = hashlib.sha256(repr(sorted(files)).encode(errors="surrogatepass"))
-    for path in sorted(filter(decides_imports, files)):
+    """What earlier calls found for a tree of this shape: the same paths, links and deciding bodies."""
+    paths = sorted(files)
+    digest = hashlib.sha256(repr(paths).encode(errors="surrogatepass"))
+    for place, path in enumerate(paths):
         file = files[path]
+        if not (file.symlink or decides_imports(path)):
+            continue
         # Nothing is shared here, because the resolver must find out for itself whether it needs that body.
         if file.data is None:
             return _Answers()
-        digest.update(b"%d %d " % (file.symlink, len(file.data)))
+        digest.update(b"%d %d %d " % (place, file.symlink, len(file.data)))
         digest.update(file.data)
     shape = digest.digest()
     with _SHARED_LOCK:

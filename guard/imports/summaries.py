@@ -11,6 +11,8 @@ T = TypeVar("T")
 V = TypeVar("V")
 
 _MAX_VIEWS = 8
+# Beside its answer, a file's entry and digest take as much memory as so many characters do.
+_LENGTH_OF_A_ROW = 32
 
 
 class Summary(dict[str, T]):
@@ -41,7 +43,12 @@ class KeptSummary(NamedTuple):
     summary: Summary[Any]
     digests: Mapping[str, str]
     # Roughly how many characters its answers have.
-    length: int = 0
+    characters: int = 0
+
+    @property
+    def length(self) -> int:
+        """The memory that it takes, counted in characters."""
+        return self.characters + _LENGTH_OF_A_ROW * len(self.summary)
 
     def stale(self, digests: Mapping[str, str]) -> list[str]:
         """The files that must be asked anew."""
@@ -50,7 +57,7 @@ class KeptSummary(NamedTuple):
 
     def updated(self, answers: Mapping[str, Any], digests: Mapping[str, str]) -> "KeptSummary":
         growth = len(repr([*answers.values()])) - len(repr([self.summary[path] for path in answers]))
-        return KeptSummary(self.summary.updated(answers), digests, self.length + growth)
+        return KeptSummary(self.summary.updated(answers), digests, self.characters + growth)
 
 
 def from_pack(shape: bytes, name: str, sources: Sequence[str]) -> KeptSummary:

@@ -27,11 +27,12 @@ class Files(Protocol):
 class Layout:
     """An index of one tree's files and folders.
 
-    `lacking` gathers the files whose bodies were asked for, but were not sent.
+    `given` gathers the bodies that were asked for, and `lacking` the files whose bodies were not sent.
     """
 
     def __init__(self, files: Mapping[str, File]) -> None:
         self.files = files
+        self.given: set[bytes] = set()
         self.lacking: set[str] = set()
         self._settings: dict[str, dict[str, Any] | None] = {}
 
@@ -74,6 +75,8 @@ class Layout:
         file = self.files[path]
         if file.data is None:
             self.lacking.add(path)
+        else:
+            self.given.add(file.data)
         return None if file.symlink else file.data
 
     def parsed(self, path: str, parser: Callable[[bytes], T]) -> T | None:

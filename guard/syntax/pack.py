@@ -80,10 +80,14 @@ class Pack:
             self._gain += kept.work
 
     def add_rows(self, question: Question, rows: Sequence[tuple[bytes, Any]], gain: int, work: Work) -> None:
-        """Adds a list of results, each given after the body that it is about. None replaces one not kept."""
-        self._trees[id(work.file_trees)] = work.file_trees
-        self._new_rows[question] = rows
-        self._gain += gain
+        """Adds pairs of a body and a result about it, which are found again as one list of the results.
+
+        That list has None for each body that holds a key.
+        """
+        if self._file:
+            self._trees[id(work.file_trees)] = work.file_trees
+            self._new_rows[question] = rows
+            self._gain += gain
 
     def save(self) -> None:
         """Writes the pack if that is worth the time. The readings that were longest unused give way."""

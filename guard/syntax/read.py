@@ -90,16 +90,18 @@ def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
     """
     if (language := language_of(path)) is None:
         return None
-    is_large = len(data) > MAX_BYTES
-    if is_large and not is_written:
-        return Reading(unread="it is larger than 2 MiB")
+    work = active() or Work()
+    if is_large := len(data) > MAX_BYTES:
+        work.unsure.add(data)
+        if not is_written:
+            return Reading(unread="it is larger than 2 MiB")
     if language in (STRICT_JSON, STRICT_TOML) and b"\0" in data[:4]:
         return Reading(fault=SyntaxFault(0, "it is not in UTF-8", sure=True, cause=Cause.ENCODING))
     # Video and Qt's translations have the same suffix as TypeScript.
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
-    work = active() or Work()
-    refund = work.settle(short(_digest(data, work)))
+    # A pass over the whole tree may have paid for this reading already.
+    refund = work.settle((short(_digest(data, work)), language.reader))
     reading = analyse(_priced, data, load(language.reader), price=-refund, shares=1)
     return reading or Reading(unread="it is too large to parse" if is_large else TOO_HARD)
 
@@ -136,6 +138,7 @@ def analyse(
             found = work.share(price, units, _CACHE.read, reader, data, *settings)
         except TooHardError:
             found = None
+            work.unsure.add(data)
         work.results[key] = found
     return cast("T | None", found)
 

@@ -53,6 +53,8 @@ class Work:
         self.has_costly_setup = False
         # What has been made of a body and paid for, or None where that was too hard.
         self.results: dict[Hashable, Any] = {}
+        # The bodies that another call may read otherwise: too hard ones, and those read only when written.
+        self.unsure: set[bytes] = set()
         # The digest of each body that has been read, and how much of the cache the call has used.
         self.digests: dict[bytes, bytes] = {}
         self.cached = 0
@@ -67,8 +69,8 @@ class Work:
         self.trees: dict[Hashable, Any] = {}
         self.nodes = 0
         self.latest: tuple[Hashable, Any] = None, None
-        # By the digest of a body, what has been paid for a reading that has not been made.
-        self._prepaid: dict[str, int] = {}
+        # By a body's digest and reader, what has been paid for a reading that has not been made.
+        self._prepaid: dict[Hashable, int] = {}
         self._limit, self._ceiling, self._next_look = FIXED, _UNLIMITED, 0
         self._entered: list[Token[Work | None]] = []
 
@@ -98,16 +100,16 @@ class Work:
             self.is_used_up, self._limit = True, -1
             raise TooHardError
 
-    def prepay(self, readings: Mapping[str, int]) -> None:
-        """Pays for those readings, by their digests, that are not paid yet. They may never be made."""
-        unpaid = {digest: units for digest, units in readings.items() if digest not in self._prepaid}
+    def prepay(self, readings: Mapping[Hashable, int]) -> None:
+        """Pays for those of these readings that are not paid yet. They may never be made."""
+        unpaid = {name: units for name, units in readings.items() if name not in self._prepaid}
         self._prepaid |= unpaid
         self.spent_once += sum(unpaid.values())
         self.spend(sum(unpaid.values()))
 
-    def settle(self, digest: str) -> int:
-        """Notes that a body is being read, and gives what has been paid for that in advance."""
-        paid, self._prepaid[digest] = self._prepaid.get(digest, 0), 0
+    def settle(self, reading: Hashable) -> int:
+        """Notes that a reading is being made, and gives what has been paid for it in advance."""
+        paid, self._prepaid[reading] = self._prepaid.get(reading, 0), 0
         return paid
 
     def share(self, price: int, units: int, task: Callable[..., T], *arguments: object) -> T:

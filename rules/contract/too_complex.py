@@ -1,12 +1,10 @@
 """Functions with more branches than a reader can follow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from guard import Code, Codebase, ContractRule, Finding, Headroom, Level, Source, Table, setting
 from guard.engine.code import Reach
-from guard.imports.graph import Graph
-from guard.imports.per_file import per_file
-from guard.syntax.reading import Function
+from guard.forecast.branches import functions_in, most_branches, most_in
 
 _LADDER = "def size(n):\n" + "".join(f"    if n == {n}:\n        return {2**n}\n" for n in range(16))
 
@@ -44,8 +42,8 @@ class TooComplex(ContractRule):
 
     def survey(self, code: Codebase) -> Iterator[Finding]:
         limit = self.settings.max_branches
-        for path in [path for path, most in _most_branches(code).items() if most > limit]:
-            above = [function for function in _functions(code, path) or () if function.branches > limit]
+        for path in [path for path, most in most_branches(code).items() if most > limit]:
+            above = [function for function in functions_in(code, path) or () if function.branches > limit]
             # Functions that share a name are compared worst with worst, wherever they are in the file.
             for name, offset, branches in sorted(above, key=lambda function: -function.branches):
                 yield TOO_COMPLEX.finding(
@@ -61,27 +59,12 @@ class TooComplex(ContractRule):
                 )
 
     def room_in(self, code: Codebase, path: str) -> Headroom | None:
-        if (functions := _functions(code, path)) is None:
+        if (functions := functions_in(code, path)) is None:
             return None
-        return Headroom.of(self.settings.max_branches, _most(functions))
+        return Headroom.of(self.settings.max_branches, most_in(functions))
 
     def is_worse(self, before: Finding, after: Finding) -> bool:
         return bool(after.details["branches"] > before.details["branches"])
 
     def likeness(self, finding: Finding) -> object:
         return finding.path, finding.details["branches"]
-
-
-def _functions(code: Graph, path: str) -> Sequence[Function] | None:
-    """None if the file is not read or is broken, since one function may then seem to hold those after it."""
-    reading = code.reading(path)
-    return None if reading is None or (reading.fault and reading.fault.sure) else reading.functions
-
-
-def _most(functions: Sequence[Function]) -> int:
-    return max((function.branches for function in functions), default=0)
-
-
-@per_file
-def _most_branches(code: Graph, path: str) -> int:
-    return _most(_functions(code, path) or ())

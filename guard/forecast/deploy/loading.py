@@ -1,7 +1,7 @@
 """Follows what the build and the start really load, under the rules of the tool that loads it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby, repeat
 from typing import Any
@@ -78,12 +78,12 @@ class Loading:
 
     def of_import(self, path: str, statement: Import) -> Sequence[Load]:
         """Those of a file's loads that surely resolve one of its imports, and fail if they cannot."""
+        loads = self.of(path)
+        is_verbatim = bool(loads) and statement.erased == "unused" and keeps_unused_imports(self._code)(path)
         return [
             load
-            for load in self.of(path)
-            if _resolves(
-                load, statement, statement.erased == "unused" and _drops_unused(self._code, load, path)
-            )
+            for load in loads
+            if _resolves(load, statement, is_verbatim)
             and (not load.loader.leaves_packages or self._is_own(path, statement))
         ]
 
@@ -107,14 +107,20 @@ class Loading:
         if not entries:
             return {}
         routes = _routes(self._code)
-        return routes.view(tuple(entries), lambda: _Walk(self._code, routes).follow(entries))
+        # Reading tsconfig.json takes work and may fail, so that is done outside the view, for its key.
+        with_unused = routes.view(_with_unused_imports, lambda: _with_unused_imports(routes))
+        verbatim = frozenset(filter(keeps_unused_imports(self._code), with_unused))
+        walk = _Walk(self._code.files, routes, verbatim)
+        return routes.view((verbatim, tuple(entries)), lambda: walk.follow(entries))
 
 
 class _Walk:
-    """Follows the routes of a tree from its entries."""
+    """Follows the routes of a tree from its entries. The `verbatim` files keep their unused imports."""
 
-    def __init__(self, code: Graph, routes: Mapping[str, list[Any]]) -> None:
-        self._code, self._routes = code, routes
+    def __init__(
+        self, paths: Container[str], routes: Mapping[str, list[Any]], verbatim: Container[str]
+    ) -> None:
+        self._paths, self._routes, self._verbatim = paths, routes, verbatim
         self._loads: dict[str, list[Load]] = {}
         self._onward = cache(_onward)
 
@@ -134,7 +140,7 @@ class _Walk:
     def _is_loaded(self, path: str, load: Load) -> bool:
         if load.loader.checks_types:
             return path in self._routes and bool(self._routes[path][0])
-        return path in self._code.files and not is_declaration(path)
+        return path in self._paths and not is_declaration(path)
 
     def _loaded_by(self, path: str, load: Load) -> list[tuple[str, Load]]:
         """The files that one load of a file goes on to, each with the way in which it is then loaded."""
@@ -142,8 +148,7 @@ class _Walk:
         if load.loader.is_python:
             found = [(init, load._replace(calls=())) for init in self._packages_around(path)]
         for manner, files in self._routes[path][1] if path in self._routes else ():
-            drops_unused = "unused" in manner and _drops_unused(self._code, load, path)
-            if onward := self._onward(load, drops_unused, *manner):
+            if onward := self._onward(load, path in self._verbatim, *manner):
                 found += zip(files, repeat(onward))
         return found
 
@@ -169,17 +174,14 @@ def _routes(code: Graph, path: str) -> list[Any]:
     return [is_typed and not _SUPPRESSION.search(code.data(path) or b""), routes]
 
 
-def _drops_unused(code: Graph, load: Load, path: str) -> bool:
-    drops = load.loader.drops_unused_imports
-    if load.loader.checks_types:
-        return False
-    return not keeps_unused_imports(code)(path) if drops is Drops.UNLESS_VERBATIM else drops is Drops.ALWAYS
+def _with_unused_imports(routes: Mapping[str, list[Any]]) -> list[str]:
+    return [path for path, (_, runs) in routes.items() if any("unused" in manner for manner, _ in runs)]
 
 
-def _onward(load: Load, drops_unused: bool, *manner: Any) -> Load | None:
+def _onward(load: Load, is_verbatim: bool, *manner: Any) -> Load | None:
     """How a file is loaded that is imported in this manner. None if the import is not surely followed."""
     statement = Import("", 0, (), *manner)
-    if not _resolves(load, statement, drops_unused):
+    if not _resolves(load, statement, is_verbatim):
         return None
     return Load(load.error, load.loader, load.runs and _is_run(load, statement))
 
@@ -194,12 +196,14 @@ def _files_of(edge: Edge, importer: str) -> Sequence[str]:
     return files
 
 
-def _resolves(load: Load, statement: Import, drops_unused: bool) -> bool:
+def _resolves(load: Load, statement: Import, is_verbatim: bool) -> bool:
     loader = load.loader
     if statement.form not in loader.forms_followed:
         return False
     if loader.checks_types:
         return True
+    drops = loader.drops_unused_imports
+    drops_unused = drops is Drops.ALWAYS or (drops is Drops.UNLESS_VERBATIM and not is_verbatim)
     if statement.optional or statement.erased == "type" or (statement.erased == "unused" and drops_unused):
         return False
     if loader.bundles:

@@ -7,6 +7,7 @@ import pytest
 
 from guard import Control, File
 from guard.contract import verify as answer
+from guard.engine.containment import Containment, contained_by, digest_of
 from guard.imports import resolver
 from guard.keys.search import OwnKeys
 from guard.model.plain import plain
@@ -114,3 +115,77 @@ def test_a_later_call_reads_only_the_files_that_it_needs(judged, monkeypatch):
     tree |= {"unused3.ts": "export const m = 3;", "photo.png": File(b"2")}
     judged(request(write("main.ts", "2;"), tree=tree), afresh=False)
     assert [path for path in paths if path.startswith("unused")] == ["unused3.ts"]
+
+
+VITE = node_app(build="vite build")
+LARGE = " " * read.MAX_BYTES + "\n"
+WITH_TWINS = {**VITE, "main.ts": "", "twin.ts": "let a = 1;", "twin.tsx": "let a = 1;"}
+WITH_UNUSED = {
+    **VITE,
+    "tsconfig.json": '{"compilerOptions": {"verbatimModuleSyntax": true}}',
+    "main.ts": 'import { x } from "./lib/a";',
+    "lib/a.ts": 'import { y } from "../other"; export const x = 1;',
+    "other.ts": "1;",
+}
+OTHER_EDIT = write("other.ts", "2;")
+
+
+def through(path, file):
+    return request(
+        OTHER_EDIT, tree={**VITE, "main.ts": f'import "./{path}/x";', "other.ts": "1;", path: file}
+    )
+
+
+def written_and_left(path, tree):
+    """A Change that writes the file, and one that leaves it alone."""
+    return request(write(path, ""), tree=tree), request(OTHER_EDIT, tree=tree)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        *(
+            pytest.param(through(path, File(b"lib", symlink=True)), through(path, File(b"lib")), id=name)
+            for name, path in (("a link named as a script", "chart.js"), ("a link named as media", "a.svg"))
+        ),
+        pytest.param(
+            *written_and_left("main.ts", {**VITE, "main.ts": 'import "./gone";' + LARGE}),
+            id="a large file",
+        ),
+        pytest.param(
+            *written_and_left("lib/__init__.py", {"main.py": "from lib import y", "lib/__init__.py": LARGE}),
+            id="a large package",
+        ),
+        pytest.param(*[request(OTHER_EDIT, tree=WITH_UNUSED)] * 2, id="unused imports that are kept"),
+        pytest.param(*[request(OTHER_EDIT, tree=WITH_TWINS)] * 2, id="one body in two languages"),
+    ],
+)
+def test_an_earlier_call_changes_nothing(earlier, later, judged):
+    cold = judged(later, afresh=True)
+    judged(earlier, afresh=True)
+    assert judged(later, afresh=False) == cold
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        pytest.param("tsconfig.json", VITE["tsconfig.json"], id="tsconfig"),
+        pytest.param("vite.config.js", 'export default {resolve: {alias: {"~": "/"}}};', id="bundler"),
+    ],
+)
+def test_nothing_is_kept_of_a_call_that_could_not_read_the_settings(path, text, judged):
+    main = 'import "@/gone"; import "~/gone";'
+    change = request(OTHER_EDIT, tree={**VITE, "main.ts": main, "other.ts": "1;", path: text})
+    cold, unlucky = judged(change, afresh=True), Containment()
+    unlucky.fatal = {digest_of(text.encode())}
+    with contained_by(unlucky):
+        assert judged(change, afresh=True) != cold
+    assert judged(change, afresh=False) == cold
+
+
+def test_files_that_say_nothing_count_towards_the_memory(judged, monkeypatch):
+    monkeypatch.setattr(resolver, "_MAX_ANSWERS", 200)
+    for app in range(6):
+        tree = {f"{app}/{number}.ts": "" for number in range(100)}
+        judged(request(write(f"{app}/0.ts", "1;"), tree=tree), afresh=False)
+    assert len(resolver._SHARED) < 4
