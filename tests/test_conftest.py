@@ -11,7 +11,7 @@ import pytest
 
 @pytest.mark.parametrize(
     ("setting", "options", "status", "summary"),
-    [("", [], 0, "1 passed, 3 skipped"), ("1", ["-n1"], 1, "1 failed, 1 passed, 2 errors")],
+    [("", [], 0, "1 passed, 3 skipped"), ("1", ["-pxdist", "-n1"], 1, "1 failed, 1 passed, 2 errors")],
 )
 def test_skips_fail_only_when_asked(tmp_path, setting, options, status, summary):
     shutil.copy(Path(__file__).with_name("conftest.py"), tmp_path)
@@ -24,7 +24,7 @@ def test_skips_fail_only_when_asked(tmp_path, setting, options, status, summary)
         "def test_marked(): pass\n"
     )
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", *options],
+        [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", *options],
         cwd=tmp_path,
         env={**os.environ, "FAIL_ON_SKIP": setting, "PYTHONPATH": str(Path(__file__).parent.parent)},
         capture_output=True,

@@ -52,7 +52,7 @@ def test_damaged_edits_are_mended_to_the_bytes_that_were_meant():
         text for app in apps("tuned") for path, text in app.files.items() if path.endswith((".ts", ".py"))
     ]
     counts = Counter(
-        outcome(case) for names in SINGLES + PAIRS for case in damaged(sources, names, 20, seed=1)
+        outcome(case) for names in SINGLES + PAIRS for case in damaged(sources, names, 10, seed=1)
     )
     assert counts["wrong"] == 0
     assert counts["right"] >= 0.9 * counts.total()

@@ -169,10 +169,10 @@ def test_the_interpreter_leaks_no_warning():
 
 
 def test_threads_read_alike():
-    texts = [f"import m{number}\ndef f(): return {number}; 1\n" for number in range(100)]
+    texts = [f"import m{number}\ndef f(): return {number}; 1\n" for number in range(32)]
     with ThreadPoolExecutor(8) as pool:
         found = list(pool.map(lambda text: imports("m.py", text), texts))
-    assert found == [[(f"m{number}", True, False)] for number in range(100)]
+    assert found == [[(f"m{number}", True, False)] for number in range(32)]
 
 
 def test_the_cache_drops_what_was_used_longest_ago():

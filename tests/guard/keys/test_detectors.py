@@ -77,8 +77,9 @@ def test_an_entropy_plugin_keeps_its_limit(plugin, alphabet):
     assert not check(write("a.js", expand(f'say("{{{alphabet}:60}}")')), policy=policy).allowed
 
 
-def test_a_teams_plugin_spends_the_budget():
-    assert "scan_incomplete" in codes(check(write("a", f"{ACME}\n" * 50_000), policy=POLICY).refusals)
+def test_a_teams_plugin_spends_the_budget(monkeypatch):
+    monkeypatch.setattr("guard.keys.budget._AT_FIRST", 1000)
+    assert "scan_incomplete" in codes(check(write("a", f"{ACME}\n" * 5000), policy=POLICY).refusals)
 
 
 @pytest.mark.parametrize("name", ["nowhere:Detector", "re:Pattern", "plain"])

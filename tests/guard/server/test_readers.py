@@ -149,15 +149,15 @@ def test_many_fatal_files_are_worked_off_over_several_calls(server, change):
     assert server.control.verify(sent).contract.unknown.total == MAX_TRIES + 1
 
 
-@pytest.mark.parametrize(("order", "flag"), [("swell", "bytes"), ("spin", "seconds")], ids=["memory", "time"])
-def test_a_cap_that_no_file_is_to_blame_for_is_an_error_that_names_its_flag(change, order, flag):
+def test_a_cap_that_no_file_is_to_blame_for_is_an_error_that_names_its_flag(change):
     with (
         running(Guard(rules=[perils.Perils]), "127.0.0.1:0", max_reader_seconds=1) as address,
         Client(address) as client,
-        pytest.raises(ServerError, match=f"--max-reader-{flag}") as caught,
     ):
-        client.control.verify(change(write("order.txt", order)))
-    assert caught.value.status == "RESOURCE_EXHAUSTED"
+        for order, flag in (("swell", "bytes"), ("spin", "seconds")):
+            with pytest.raises(ServerError, match=f"--max-reader-{flag}") as caught:
+                client.control.verify(change(write("order.txt", order)))
+            assert caught.value.status == "RESOURCE_EXHAUSTED"
 
 
 def test_budget_and_intents_read_the_code_in_a_reader_too(server, tmp_path):

@@ -51,6 +51,7 @@ EXCEPTIONS = {
 }
 
 
+@cache
 def words_of(text):
     """The text's words in lower case with spaces around them, so that `fromVite` and `_VITE` have `vite`."""
     parted = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|\\[a-zA-Z]", " ", text)
@@ -81,7 +82,7 @@ def spelt(node):
 
 
 def names_in(source):
-    texts = {(re.sub(NOT_A_TOOL, "", text), is_string) for text, is_string in spelt(ast.parse(source))}
+    texts = {(re.sub(NOT_A_TOOL, "", text), is_string) for text, is_string in {*spelt(ast.parse(source))}}
     words = "\n".join(words_of(text) for text, _ in texts)
     return {
         name

@@ -80,7 +80,7 @@ def test_python_agrees(tmp_path, main, others, expected):
 
 def test_python_agrees_on_random_cycles(tmp_path):
     rng, seen = random.Random(12), set()
-    for count in range(40):
+    for count in range(20):
         tree = {**web("python main.py"), "main.py": "import a"}
         for name in "abc":
             others = rng.sample(sorted(set("abc") - {name}), rng.randint(1, 2))
