@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+INSTALL := $(BIN)/pip install -qq --no-compile --constraint constraints.txt
+# A third of the installed source, of which little or nothing is ever imported.
+SELDOM_IMPORTED := /(tests?|testing|mypyc?|lexers|onnxruntime|huggingface_hub|fsspec)/
 
 .PHONY: demo test lint breaking release-proto generate bench
 
@@ -39,7 +42,9 @@ bench: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
+	@# The pip that comes with Python 3.11 takes three times as long to read the index's pages.
+	$(INSTALL) pip
+	$(INSTALL) --editable ".[dev]"
 	@# pip would compile on one core. Like pip, this passes over a file that does not compile.
-	@$(BIN)/python -W ignore -m compileall -qq -j0 .venv/lib || true
+	@$(BIN)/python -W ignore -m compileall -qq -j0 -x '$(SELDOM_IMPORTED)' .venv/lib || true
 	@touch $@
