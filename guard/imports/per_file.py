@@ -7,12 +7,13 @@ links, and the same bodies of the files that decide where imports lead.
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from ..engine.containment import containment, digest_of, short
 from ..project.project import once
+from ..syntax.read import reading_name
 from ..syntax.reading import TooHardError
-from ..syntax.table import is_source, language_of
+from ..syntax.table import is_source
 from ..syntax.work import RESOLUTION
 from .linked import Linked
 from .summaries import Summary, from_pack, to_pack
@@ -78,19 +79,13 @@ def _digests(code: Linked) -> Mapping[str, str]:
 @once
 def _pay_for_all(code: Linked) -> None:
     """Charges for reading and resolving each source, also where a summary spares that."""
-    prices, digests = _summary(code, _prices), _digests(code)
+    prices = _summary(code, _prices)
     with suppress(TooHardError):
-        code.work.prepay(
-            {
-                (digests[path], language.reader): of_reading
-                for path, (of_reading, _) in prices.items()
-                if (language := language_of(path))
-            }
-        )
-        code._prepay({path: of_links for path, (_, of_links) in prices.items()})
+        code.work.prepay({name: of_reading for name, of_reading, _ in prices.values()})
+        code._prepay({path: of_links for path, (_, _, of_links) in prices.items()})
 
 
-def _prices(code: Linked, path: str) -> list[int]:
-    """The work of reading the file, and that of resolving its imports."""
+def _prices(code: Linked, path: str) -> list[Any]:
+    """The name of the file's reading, the work of making it, and that of resolving its imports."""
     reading = code.reading(path)
-    return [reading.work if reading else 0, code.links(path).work]
+    return [reading_name(path, _digests(code)[path]), reading.work if reading else 0, code.links(path).work]

@@ -101,9 +101,15 @@ def read(path: str, data: bytes, is_written: bool = False) -> Reading | None:
     if b"\0" in data[:256] or data.startswith(b"<?xml"):
         return Reading(unread="it is not source code in UTF-8")
     # A pass over the whole tree may have paid for this reading already.
-    refund = work.settle((short(_digest(data, work)), language.reader))
+    refund = work.settle(reading_name(path, short(_digest(data, work))))
     reading = analyse(_priced, data, load(language.reader), price=-refund, shares=1)
     return reading or Reading(unread="it is too large to parse" if is_large else TOO_HARD)
+
+
+def reading_name(path: str, digest: str) -> str:
+    """Names the reading of a body. The files of one language that have that body share it."""
+    language = language_of(path)
+    return digest + language.name if language else ""
 
 
 def _digest(data: bytes, work: Work) -> bytes:

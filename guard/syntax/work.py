@@ -69,8 +69,8 @@ class Work:
         self.trees: dict[Hashable, Any] = {}
         self.nodes = 0
         self.latest: tuple[Hashable, Any] = None, None
-        # By a body's digest and reader, what has been paid for a reading that has not been made.
-        self._prepaid: dict[Hashable, int] = {}
+        # By its `reading_name`, what has been paid for a reading that has not been made.
+        self._prepaid: dict[str, int] = {}
         self._limit, self._ceiling, self._next_look = FIXED, _UNLIMITED, 0
         self._entered: list[Token[Work | None]] = []
 
@@ -100,14 +100,14 @@ class Work:
             self.is_used_up, self._limit = True, -1
             raise TooHardError
 
-    def prepay(self, readings: Mapping[Hashable, int]) -> None:
+    def prepay(self, readings: Mapping[str, int]) -> None:
         """Pays for those of these readings that are not paid yet. They may never be made."""
         unpaid = {name: units for name, units in readings.items() if name not in self._prepaid}
         self._prepaid |= unpaid
         self.spent_once += sum(unpaid.values())
         self.spend(sum(unpaid.values()))
 
-    def settle(self, reading: Hashable) -> int:
+    def settle(self, reading: str) -> int:
         """Notes that a reading is being made, and gives what has been paid for it in advance."""
         paid, self._prepaid[reading] = self._prepaid.get(reading, 0), 0
         return paid

@@ -22,7 +22,7 @@ from .entry_points import Entries, Served, entries_of
 from .load import DeployError, Load
 from .recipe import recipe_of
 from .steps import steps_of
-from .typescript import keeps_unused_imports
+from .typescript import by_nearest_config, keeps_unused_imports, verbatim_among
 
 _SUPPRESSION = re.compile(rb"@ts-(?:nocheck|ignore|expect-error)")
 # The fields of an import from here on say in what manner it is made, and not what it names.
@@ -108,8 +108,8 @@ class Loading:
             return {}
         routes = _routes(self._code)
         # Reading tsconfig.json takes work and may fail, so that is done outside the view, for its key.
-        with_unused = routes.view(_with_unused_imports, lambda: _with_unused_imports(routes))
-        verbatim = frozenset(filter(keeps_unused_imports(self._code), with_unused))
+        groups = routes.view(by_nearest_config, lambda: by_nearest_config(self._code, _with_unused(routes)))
+        verbatim = verbatim_among(self._code, groups)
         walk = _Walk(self._code.files, routes, verbatim)
         return routes.view((verbatim, tuple(entries)), lambda: walk.follow(entries))
 
@@ -174,7 +174,8 @@ def _routes(code: Graph, path: str) -> list[Any]:
     return [is_typed and not _SUPPRESSION.search(code.data(path) or b""), routes]
 
 
-def _with_unused_imports(routes: Mapping[str, list[Any]]) -> list[str]:
+def _with_unused(routes: Mapping[str, list[Any]]) -> list[str]:
+    """The files that may import one of the App's own, and use no value of it."""
     return [path for path, (_, runs) in routes.items() if any("unused" in manner for manner, _ in runs)]
 
 
