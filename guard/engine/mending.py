@@ -183,7 +183,7 @@ class _Editor:
         return taken
 
     def _written(self, mend: Mend) -> list[Operation]:
-        """The operations of a mend, which then count as done."""
+        """The operations of a mend, which then count as done. One that changes nothing is left out."""
         files, operations = Draft(self._files), []
         done = {step.path: [*self._done[step.path]] for step in mend.steps}
         for step in mend.steps:
@@ -195,9 +195,11 @@ class _Editor:
                 raise _WithheldError(_UNWRITABLE)
             if self._publisher.repeats_key(operation):
                 raise _WithheldError(_REPEATS_KEY)
+            before = files.get(step.path)
             files.take(files.plan(operation))
-            done[step.path].append(step)
-            operations.append(operation)
+            if files.get(step.path) != before:
+                done[step.path].append(step)
+                operations.append(operation)
         self._files.touched.update(files.touched)
         self._done.update(done)
         return operations

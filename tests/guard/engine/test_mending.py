@@ -86,6 +86,16 @@ def test_a_mend_that_does_not_help_is_left_out_and_the_others_stay(words):
     assert operations(verdict) == [edit("b.txt", "teh", "the")]
 
 
+def test_a_step_that_changes_nothing_is_left_out():
+    class Padder(speller(teh="the")[0]):
+        def mends(self, proposal, findings):
+            idle = write("b.txt", "same"), Splice("a.txt", 4, 7, b"cat")
+            yield Mend(findings, [Splice("a.txt", 0, 3, b"the"), *idle])
+
+    verdict = check(write("a.txt", "teh cat"), tree={"b.txt": "same"}, rules=[Padder])
+    assert operations(verdict) == [edit("a.txt", "teh cat", "the cat")]
+
+
 def test_no_operation_repeats_a_key():
     key = "sk_live_" + "".join(random.Random(1).choices("abcdefghijkmnpqrstuvwxyzABCDEFGH23456789", k=24))
     verdict = check(write("a.txt", f"teh {key}\n"), rules=speller(teh="the"))
