@@ -12,8 +12,10 @@ from shlex import join
 from ..contract.relock import Relocked
 from ..model.tree import File
 from ..project.package_json import PACKAGE_JSON, PackageJson
+from ..project.project import Project
 from ..project.ranges import misses
 from ..project.values import load_json, table, text
+from ..project.workspace import root_and_members, workspace
 from ..text.encoding import saved_like, without_bom
 from ..tools.fetching import MODULES, PACKAGE_EVENTS, SETTINGS, harmless_settings
 from ..tools.relocking import (
@@ -28,7 +30,7 @@ from ..tools.relocking import (
 )
 from . import files
 from .cache import Cache
-from .held_versions import RELEASE, held_versions, pinned, still_held
+from .held_versions import RELEASE, Versions, held_versions, needless_moves, pinned, still_held
 from .install_node import Install, UninstalledError, places_in
 from .listing import SECTION, with_package
 from .log_lines import lines_of
@@ -41,6 +43,9 @@ _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
 # The part of a tarball's address that every registry has in common.
 _TARBALL = re.compile(rb"/((?:@[^/]++/)?[^/]++/-/.++)")
 _TOLD_LINES = 4
+# A version that is put back may bring demands of its own, which the manager answers afresh.
+_PUT_BACK_ROUNDS = 3
+_MOVES = "{} would not stay at its locked version"
 _PRINTED = "printed.txt"
 
 
@@ -54,12 +59,14 @@ def relock_node(
         if relocking.program:
             install = replace(install, fetching=replace(install.fetching, program=relocking.program))
         install, folder = install.with_program(cache), room.app.with_name("relocking")
+        project = Project(install.manifests.files, clock.check)
+        packages = root_and_members(project, workspace(project).patterns)
         own = install.room_of_manifests(folder)
         with (
             install.registries.serving() as gateway,
             sandbox.open(replace(own, gateway=gateway.path), clock) as cell,
         ):
-            relocked = _Renewal(install, relocking, gateway, cell, folder).run(add)
+            relocked = _Renewal(install, relocking, gateway, cell, folder, packages).run(add)
     except UninstalledError as error:
         return Relocked(doubt=error.doubt)
     # A manager may succeed without an optional package that it could not get.
@@ -90,6 +97,8 @@ class _Renewal:
     cell: Cell
     # The cell's working folder.
     folder: Path
+    # The package.json of the root, and then of each member.
+    packages: Sequence[PackageJson]
     # Whether the manager runs a second time. One run can leave out what the next one adds.
     repeats: bool = False
 
@@ -106,7 +115,7 @@ class _Renewal:
         start = {lock_file: aimed} if aimed else {}
         self._lay(start)
         was = self._printed(self.relocking.show) if had and had != lock_file else old
-        held = held_versions(self.relocking, was, install.manifests.package)
+        held = held_versions(self.relocking, was, self.packages)
         listed = PackageJson.of(install.manifests.package).all_packages
         add = [name for name in dict.fromkeys(add) if name not in listed]
         if not all(map(_NAME.fullmatch, add)):
@@ -118,6 +127,7 @@ class _Renewal:
         if not add:
             held = still_held(self.relocking, read(self.folder, lock_file), held)
         self._renew_pinned(add, start, held)
+        self._put_back(add, aimed or was)
         new = self.relocking.restore(old, self._restored(_plain(read(self.folder, lock_file)), addresses))
         if not format_of(new) or format_of(old) not in ("", format_of(new)):
             return Relocked(doubt=f"this machine's package manager does not write {lock_file} in its format")
@@ -147,7 +157,11 @@ class _Renewal:
             scripts = {event: "true" for event in PACKAGE_EVENTS if event in events}
             laid[path] = json.dumps((load_json(laid[path]) or {}) | {"scripts": scripts}).encode()
         if holds and lock_file in laid:
-            laid[lock_file], laid[PACKAGE_JSON] = self.relocking.hold(laid[lock_file], laid[PACKAGE_JSON])
+            packages = [
+                PackageJson.of(load_json(laid[each.path]) or {}, each.folder) for each in self.packages
+            ]
+            laid[lock_file], ranges = self.relocking.hold(laid[lock_file], packages)
+            laid |= {each.path: pinned(each.values, ranges[each.folder]) for each in packages if ranges}
         for path in (lock_file, MODULES, *own):
             files.remove(self.folder / path)
         files.lay({path: File(data) for path, data in laid.items()}, self.folder)
@@ -159,31 +173,48 @@ class _Renewal:
             raise UninstalledError(doubt="the versions of the App's packages could not be read")
         return read(self.folder, _PRINTED)
 
-    def _versions(self) -> Mapping[str, str]:
-        """The version of each of the App's own packages, as the manager has left them."""
-        wanted = PackageJson.of(load_json(read(self.folder, PACKAGE_JSON)) or {}).wanted()
-        return self.relocking.direct(read(self.folder, self.install.lock_file), wanted)
+    def _versions(self, package: PackageJson) -> Mapping[str, str]:
+        """The version of each package in one package.json, as the manager has left them."""
+        wanted = PackageJson.of(load_json(read(self.folder, package.path)) or {}).wanted()
+        return self.relocking.direct(read(self.folder, self.install.lock_file), package.folder, wanted)
 
-    def _moved(self, held: Mapping[str, str]) -> dict[str, str]:
-        versions = self._versions()
-        return {name: version for name, version in held.items() if versions.get(name) != version}
+    def _moved(self, held: Versions) -> Versions:
+        now = {each.folder: self._versions(each) for each in self.packages}
+        return {(folder, name): was for (folder, name), was in held.items() if now[folder].get(name) != was}
 
-    def _renew_pinned(self, add: Sequence[str], start: Mapping[str, bytes], held: Mapping[str, str]) -> None:
+    def _renew_pinned(self, add: Sequence[str], start: Mapping[str, bytes], held: Versions) -> None:
         """If the manager has moved a held version, starts again with it pinned, and then lifts the pin."""
         if not (moved := self._moved(held)):
             return
-        lock_file = self.install.lock_file
-        self._lay({**start, PACKAGE_JSON: pinned(self.install.manifests.package, moved)})
+        lock_file, pins = self.install.lock_file, {}
+        for each in self.packages:
+            versions = {name: version for (folder, name), version in moved.items() if folder == each.folder}
+            pins[each.path] = pinned(each.values, versions)
+        self._lay({**start, **pins})
         if not self._renew(add, lock_file).status:
             lock = self.relocking.restore(start.get(lock_file, b""), read(self.folder, lock_file))
-            self._lay({lock_file: lock, PACKAGE_JSON: self._listing(add)})
-            if not (self._renew((), lock_file).status or self._moved(held)):
+            if self._renews(lock, add) and not self._moved(held):
                 return
-        raise UninstalledError(doubt=f"{min(moved)} would not stay at its locked version")
+        raise UninstalledError(doubt=_MOVES.format(min(name for _, name in moved)))
+
+    def _put_back(self, add: Sequence[str], old: bytes) -> None:
+        """Gives back every other version that has moved without need, or else gives up."""
+        for rounds_left in range(_PUT_BACK_ROUNDS, -1, -1):
+            new = self.relocking.restore(old, read(self.folder, self.install.lock_file))
+            if not (moves := list(needless_moves(self.relocking, old, new, self.packages[0]))):
+                return
+            lock = self.relocking.put_back(old, new, moves)
+            if not rounds_left or lock == new or not self._renews(lock, add):
+                raise UninstalledError(doubt=_MOVES.format(moves[0].name))
+
+    def _renews(self, lock: bytes, add: Sequence[str]) -> bool:
+        """Starts again from this lock file, with the App's own ranges."""
+        self._lay({self.install.lock_file: lock, PACKAGE_JSON: self._listing(add)})
+        return not self._renew((), self.install.lock_file).status
 
     def _misfits(self, name: str) -> bool:
         """Most managers add the newest version, even one that is made for a later Vite or React."""
-        versions = self._versions()
+        versions = self._versions(self.packages[0])
         peers = self.gateway.peers_of(name, versions.get(name, ""))
         if peers is None:
             raise UninstalledError(doubt=f"the registry did not say which peers {name} needs")

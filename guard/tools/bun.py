@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ..project.package_json import PACKAGE_JSON, SECTIONS, PackageJson
 from ..project.project import Project
 from ..project.ranges import PLAIN_NAME, is_range, mentioned, misses
-from ..project.values import MAX_NAME, at, load_toml_lock, table, text_of, text_table
+from ..project.values import MAX_NAME, at, load_toml_lock, table, text, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.reading import Trait
 from ..text.json_text import plain_json
@@ -19,8 +19,8 @@ from .calls import KnownCall, ServesByOptions
 from .fetching import Fetching, Read
 from .loader import RUN_FORMS, Drops, Loader, MissingExport, Rejects
 from .manager import Drift, Manager
-from .relocking import Relocking
-from .yarn import direct_versions
+from .relocking import Need, Relocking
+from .yarn import direct_versions, every_need
 
 _PLACES = '--registry "$REGISTRY" --cache-dir "$STORE"'
 # The settings of bunfig.toml that choose a version or its range, and name no address or program.
@@ -164,15 +164,38 @@ def _relock(lock: bytes, read: Read) -> Relocking:
         settings={"bunfig.toml": "".join(["[install]\n", *lines]).encode()},
         restore=_for_any_release,
         direct=_versions,
+        needs=_every_need,
         show="bun bun.lockb",
     )
 
 
-def _versions(lock: bytes, wanted: Mapping[str, str]) -> dict[str, str]:
+def _versions(lock: bytes, folder: str, wanted: Mapping[str, str]) -> dict[str, str]:
     """Bun prints a bun.lockb in the format of yarn 1."""
     if not (found := _read(lock)):
-        return direct_versions(lock, wanted)
-    return {name: found.versions.get(name, "") for name in wanted}
+        return direct_versions(lock, folder, wanted)
+    key = text(found.workspaces, folder, "name") if folder else ""
+    return {name: _find(found, key, name) for name in wanted}
+
+
+def _find(lock: _Lock, key: str, name: str) -> str:
+    """The version of a package that the one with this key finds."""
+    above = PLAIN_NAME.findall(key)
+    keys = ("/".join([*above[:depth], name]) for depth in range(len(above), -1, -1))
+    return next((lock.versions[each] for each in keys if each in lock.versions), "")
+
+
+def _every_need(lock: bytes) -> Iterator[Need]:
+    if not (found := _read(lock)):
+        yield from every_need(lock)
+        return
+    askers = [(text(each, "name") if folder else "", each) for folder, each in found.workspaces.items()]
+    entries = table(_values(lock), "packages")
+    askers += [(key, part) for key in found.versions for part in entries[key]]
+    for key, lists in askers:
+        for section in SECTIONS:
+            for name, spec in text_table(lists, section).items():
+                need = Need.of_range(name, spec, _find(found, key, name))
+                yield need._replace(asker="") if section == "peerDependencies" else need
 
 
 def _for_any_release(old: bytes, new: bytes) -> bytes:

@@ -6,7 +6,7 @@ See https://docs.npmjs.com/cli/commands/npm-ci.
 
 import json
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import partial
 from shlex import quote
 from typing import Any, NamedTuple
@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 from ..project.package_json import NO_PACKAGE, PACKAGE_JSON, SECTIONS, PackageJson, package_json
 from ..project.project import Project
 from ..project.ranges import mentioned, misses
-from ..project.values import at, load_json, table, text_of, text_table
+from ..project.values import at, load_json, table, text, text_of, text_table
 from ..project.workspace import root_and_members
 from ..syntax.work import give_up
 from .fetching import Fetching, Read
 from .manager import Drift, Manager
 from .registries import npmrc_settings
-from .relocking import UNREAD, Relocking
+from .relocking import UNREAD, Need, Relocking
 
 _MODULES = "node_modules/"
 _INSTALLED = f"{_MODULES}.package-lock.json"
@@ -204,14 +204,45 @@ def _relock(lock: bytes, read: Read) -> Relocking | str:
         check="npm ci --dry-run",
         version=r'(?:"node_modules/NAME"|^(?: {4}|\t\t)"NAME"): \{\s*"version": "([^"]+)',
         direct=_versions,
+        needs=_every_need,
+        put_back=_put_back,
         peers=_peers_at_root,
         restore=partial(_restore, is_named="name" in (load_json(read(PACKAGE_JSON)) or {})),
     )
 
 
-def _versions(lock: bytes, wanted: Mapping[str, str]) -> dict[str, str]:
+def _versions(lock: bytes, folder: str, wanted: Mapping[str, str]) -> dict[str, str]:
     versions = found.versions if (found := _read(lock)) else {}
-    return {name: versions.get(_MODULES + name, "") for name in wanted}
+    return {name: versions.get(_find(versions, folder, name), "") for name in wanted}
+
+
+def _every_need(lock: bytes) -> Iterator[Need]:
+    packages = table(load_json(lock), "packages")
+    for folder, entry in packages.items():
+        package = PackageJson.of(table(entry))
+        own = package.wanted()
+        for name, spec in (package.peer_dependencies | own).items() if len(folder) < _MAX_FOLDER else ():
+            found = packages[place] if (place := _find(packages, folder, name)) else None
+            need = Need.of_range(name, spec, text(found, "version"))._replace(folder=folder)
+            if name not in own or at(found, "inBundle"):
+                yield need._replace(asker="")
+            elif _MODULES in folder:
+                yield need._replace(asker=f"{folder.rpartition(_MODULES)[2]}@{package.version}")
+            else:
+                yield need
+
+
+def _put_back(old: bytes, new: bytes, needs: Iterable[Need]) -> bytes:
+    """npm takes the newest version for a package that loses its hoisted place, unless it finds one nested."""
+    entries = {
+        (folder.rpartition(_MODULES)[2], text(entry, "version")): entry
+        for folder, entry in table(load_json(old), "packages").items()
+    }
+    values = load_json(new) or {}
+    for need in needs:
+        folder = f"{need.folder}/{_MODULES}{need.name}".removeprefix("/")
+        values["packages"][folder] = entries[need.name, need.version]
+    return json.dumps(values).encode()
 
 
 def _restore(old: bytes, new: bytes, is_named: bool) -> bytes:
@@ -220,8 +251,8 @@ def _restore(old: bytes, new: bytes, is_named: bool) -> bytes:
     if "name" in was and not is_named:
         values["name"] = was["name"]
     indent = re.match(r"\s*\{\n([ \t]+)", text_of(old))
-    text = json.dumps(values, indent=indent[1] if indent else 2, ensure_ascii=False)
-    return f"{text}\n".encode(errors="backslashreplace")
+    written = json.dumps(values, indent=indent[1] if indent else 2, ensure_ascii=False)
+    return f"{written}\n".encode(errors="backslashreplace")
 
 
 NPM: Manager = Manager(

@@ -5,7 +5,7 @@ See https://pnpm.io/cli/install#--frozen-lockfile.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..model.lazy import lazy_regex
@@ -17,7 +17,7 @@ from ..project.workspace import PNPM_WORKSPACE, root_and_members, workspace
 from ..syntax.work import RESOLUTION, WALK, blocks, spend
 from .fetching import Fetching, Read
 from .manager import Drift, Manager
-from .relocking import Relocking, format_of
+from .relocking import Holding, Need, Relocking, format_of
 
 # Where a package is listed twice, pnpm takes the later of these.
 _SECTIONS = ("devDependencies", "dependencies", "optionalDependencies")
@@ -39,7 +39,9 @@ _HOISTED = lazy_regex("eslint|prettier")
 _PLACES = '--registry "$REGISTRY" --store-dir "$STORE"'
 # The last release that writes each earlier format of the lock file.
 _RELEASE_OF_FORMAT = {"5.4": "7.33.7", "6.0": "8.15.9", "6.1": "8.15.9"}
-_LATEST = lazy_regex(rb"^ +'?([\w@/.-]+)'?:\n +specifier: latest\n +version: (\d[\w.+-]*)", re.MULTILINE)
+_LATEST = lazy_regex(rb"specifier: latest(?=\n +version: (\d[\w.+-]*))")
+# An entry's key as far as its version. What follows that names its peers.
+_NAME_AND_VERSION = lazy_regex(r"/?(?:@[^/]++/)?[^/@]*+.?[^(_]*+")
 _HELD = lazy_regex(rb"specifier: (\S+) \|\| \1$", re.MULTILINE)
 _RESOLUTION = lazy_regex(rb"resolution: \{integrity: ([^\s,}]++)[^\n]*+")
 _PINNED = lazy_regex(r"pnpm@(\d{1,3})\.")
@@ -208,7 +210,7 @@ def _ranges(importer: Any) -> dict[str, dict[str, str]]:
 
 def _relock(lock: bytes, read: Read) -> Relocking:
     release = _RELEASE_OF_FORMAT.get(format_of(lock))
-    places = table(load_json(read(PACKAGE_JSON)), "pnpm"), load_yaml(read(PNPM_WORKSPACE))
+    places = table(load_json(read(PACKAGE_JSON)), "pnpm"), load_yaml(read(PNPM_WORKSPACE)), _head(lock)
     return Relocking(
         renew="pnpm install --lockfile-only --no-frozen-lockfile",
         add="pnpm add --lockfile-only --ignore-workspace-root-check",
@@ -216,29 +218,63 @@ def _relock(lock: bytes, read: Read) -> Relocking:
         version=r"^  '?/?NAME[@/](\d[^\s:('_]*)",
         program={"pnpm": release} if release else {},
         direct=_versions,
+        needs=_every_need,
         overrides=[table(place, "overrides") for place in places],
         hold=_hold,
         restore=_restore,
     )
 
 
-def _versions(lock: bytes, wanted: Mapping[str, str]) -> dict[str, str]:
-    """A version is followed by its peers. Format 5 has it in place of the entry."""
-    head = load_yaml(_BULK.sub("", text_of(lock)), is_lock=True)
-    root = table(head, "importers", ".") or head
-    entries = {name: entry for section in _SECTIONS for name, entry in table(root, section).items()}
-    versions = {name: str(at(entry, "version") or entry) for name, entry in entries.items()}
-    return {name: re.split("[(_]", versions.get(name, ""))[0] for name in wanted}
+def _head(lock: bytes) -> dict[str, Any]:
+    return load_yaml(_BULK.sub("", text_of(lock)), is_lock=True) or {}
 
 
-def _hold(lock: bytes, package: bytes) -> tuple[bytes, bytes]:
+def _release(version: object) -> str:
+    """A version is followed by its peers."""
+    return re.split("[(_]", str(version))[0]
+
+
+def _listed(head: dict[str, Any], folder: str) -> Iterator[Need]:
+    """What each importer lists, and that of this folder last. Format 5 has the version as the entry."""
+    importers = table(head, "importers") or {".": head}
+    for each in sorted(importers, key=lambda each: each == (folder or ".")):
+        for section, ranges in _ranges(importers[each]).items():
+            for name, entry in table(importers[each], section).items():
+                yield Need.of_range(name, ranges[name], _release(at(entry, "version") or entry))
+
+
+def _versions(lock: bytes, folder: str, wanted: Mapping[str, str]) -> dict[str, str]:
+    """A package that is new to a member has the version that another importer has."""
+    versions = {need.name: need.version for need in _listed(_head(lock), folder)}
+    return {name: versions.get(name, "") for name in wanted}
+
+
+def _every_need(lock: bytes) -> Iterator[Need]:
+    """Of a package's own demands, only those for peers are recorded with their ranges."""
+    values = load_yaml(lock, is_lock=True) or {}
+    yield from _listed(values, "")
+    for key, entry in (table(values, "snapshots") or table(values, "packages")).items():
+        asker = _NAME_AND_VERSION.findall(key)[0]
+        peers = text_table(at(values, "packages", asker) or entry, "peerDependencies")
+        for section in _SECTIONS:
+            for name, version in text_table(entry, section).items():
+                yield Need("" if name in peers else asker, name, peers.get(name, ""), _release(version))
+
+
+def _hold(lock: bytes, packages: Sequence[PackageJson]) -> Holding:
     """pnpm looks `latest` up again, so that is given as a range of the locked version alone."""
-    for found in _LATEST.finditer(lock):
-        held = b"%b || %b" % (found[2], found[2])
-        listed = package.replace(b'"%b": "latest"' % found[1], b'"%b": "%b"' % (found[1], held))
-        if listed != package:
-            lock, package = lock.replace(found[0], found[0].replace(b": latest", b": " + held), 1), listed
-    return lock, package
+    if not _LATEST.search(lock):
+        return lock, {}
+    head = _head(lock)
+    ranges = {
+        package.folder: {
+            need.name: f"{need.version} || {need.version}"
+            for need in _listed(head, package.folder)
+            if need.spec == "latest" == package.wanted(peers=True).get(need.name)
+        }
+        for package in packages
+    }
+    return _LATEST.sub(rb"specifier: \1 || \1", lock), ranges
 
 
 def _restore(old: bytes, new: bytes) -> bytes:

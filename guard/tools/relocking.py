@@ -3,9 +3,11 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field
+from typing import NamedTuple
 
 from ..model.frozen import frozen
 from ..model.lazy import lazy_regex
+from ..project.package_json import PackageJson
 
 FROZEN_FAILS = "the package manager's frozen install fails on its own lock file"
 UNREAD = "the lock file cannot be read, so its versions would be lost"
@@ -32,6 +34,29 @@ REDIRECTS = lazy_regex(
 _FORMAT = lazy_regex(rb"(?:lockfileVersion\"?|__metadata:\s+version): ['\"]?([\d.]+)|yarn lockfile (v1)")
 
 
+# What a `hold` gives: the lock file, and by folder the ranges that stand in for some of a package.json's.
+Holding = tuple[bytes, Mapping[str, Mapping[str, str]]]
+
+
+class Need(NamedTuple):
+    """A lock file's answer to one demand for a package."""
+
+    # It is the same for the same demand in a later lock file: the package that asks, with its version, or
+    # else the range. It is empty if the answer is not this demand's own to keep, as with a peer.
+    asker: str
+    name: str
+    # It is empty if the lock file does not record the range.
+    spec: str
+    version: str
+    # The folder of the package that asks, if the lock file has folders.
+    folder: str = ""
+
+    @classmethod
+    def of_range(cls, name: str, spec: str, version: str) -> "Need":
+        """A catalog, a patch or an address may come to mean another version, so those are not kept."""
+        return cls("" if ":" in spec else spec, name, spec, version)
+
+
 @frozen(kw_only=True)
 class Relocking:
     """Each command is followed by a fetch's flags, unless it has `flags` of its own."""
@@ -44,8 +69,12 @@ class Relocking:
     flags: str = ""
     # A regex for the locked version of the package NAME.
     version: str
-    # Given a lock file and the App's ranges by name, the version that it has for each of those packages.
-    direct: Callable[[bytes, Mapping[str, str]], Mapping[str, str]]
+    # Given a lock file, the root's or a member's folder and its ranges by name, the version for each name.
+    direct: Callable[[bytes, str, Mapping[str, str]], Mapping[str, str]]
+    # Given a lock file, every demand in it.
+    needs: Callable[[bytes], Iterable[Need]]
+    # Given the old lock file and the new, it gives each of these needs its entry of that version again.
+    put_back: Callable[[bytes, bytes, Iterable[Need]], bytes] = lambda old, new, needs: new
     # Given a lock file, each name and range that a package demands of the App's own packages as its peers.
     peers: Callable[[bytes], Iterable[tuple[str, str]]] = lambda lock: ()
     # Its own tables of overrides, beside `overrides` and `resolutions` in package.json.
@@ -58,8 +87,8 @@ class Relocking:
     settings: Mapping[str, bytes] = field(default_factory=dict)
     # Whether the lock file has an address for a package of the public registry.
     names_registry: bool = True
-    # Given the lock file and package.json, it gives both as the manager needs them to keep every version.
-    hold: Callable[[bytes, bytes], tuple[bytes, bytes]] = lambda lock, package: (lock, package)
+    # Given the lock file and each package.json, it says what the manager needs to keep their versions.
+    hold: Callable[[bytes, Sequence[PackageJson]], Holding] = lambda lock, packages: (lock, {})
     # Given the old lock file and the new, it puts back what the manager changed for no reason of the App's.
     restore: Callable[[bytes, bytes], bytes] = lambda old, new: new
 

@@ -5,7 +5,7 @@ See https://classic.yarnpkg.com/en/docs/cli/install and https://yarnpkg.com/cli/
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..model.lazy import lazy_regex
@@ -17,7 +17,7 @@ from ..project.workspace import root_and_members
 from ..syntax.work import PARSE, RESOLUTION, spend
 from .fetching import BERRY_SETTINGS, STORE, Fetching, Read
 from .manager import Drift, Manager
-from .relocking import Relocking
+from .relocking import Holding, Need, Relocking
 
 _BERRY_RELEASE = lazy_regex(r"yarn[@-]([2-9]\.\d{1,4}\.\d{1,4}(?:-rc\.\d{1,4})?)")
 _BERRY_FORMAT = lazy_regex(r"^__metadata:\s++version: (\d++)", re.MULTILINE)
@@ -103,6 +103,7 @@ def _berry_relock(lock: bytes, read: Read) -> Relocking | str:
         flags="--mode=update-lockfile",
         version=_VERSION_OF,
         direct=direct_versions,
+        needs=every_need,
         hold=_hold,
     )
 
@@ -114,11 +115,18 @@ def _relock(lock: bytes, read: Read) -> Relocking:
         check=f"{_RESOLVING} install --frozen-lockfile",
         version=_VERSION_OF,
         direct=direct_versions,
+        needs=every_need,
         hold=_hold,
     )
 
 
-def direct_versions(lock: bytes, wanted: Mapping[str, str]) -> dict[str, str]:
+def every_need(lock: bytes) -> Iterator[Need]:
+    """Each range has one version, whoever asks for it."""
+    for name, ranges in found.versions.items() if (found := _read(lock)) else ():
+        yield from (Need.of_range(name, spec.removeprefix("npm:"), each) for spec, each in ranges.items())
+
+
+def direct_versions(lock: bytes, folder: str, wanted: Mapping[str, str]) -> dict[str, str]:
     """The version that is locked for each range, or else the highest locked one that the range allows."""
     locked, versions = found.versions if (found := _read(lock)) else {}, {}
     for name, spec in wanted.items():
@@ -134,19 +142,20 @@ def _numbers(version: str) -> list[int]:
     return [int(number) for number in re.findall(r"\d{1,15}", version)]
 
 
-def _hold(lock: bytes, package: bytes) -> tuple[bytes, bytes]:
+def _hold(lock: bytes, packages: Sequence[PackageJson]) -> Holding:
     """Yarn takes the newest version for a range that has no entry, so the locked version gets one for it."""
-    if not (found := _read(lock)):
-        return lock, package
-    wanted, protocol = PackageJson.of(load_json(package) or {}).wanted(), "npm:" if found.is_berry else ""
-    for name, version in direct_versions(lock, wanted).items():
-        spec, ranges = protocol + wanted[name], found.versions.get(name, {})
-        if version and is_range(wanted[name]) and spec not in ranges:
-            start = rf'^"?{re.escape(name)}@{protocol}[^\n:]*:\n'
-            entry = rf'{start}(  version:? "?{re.escape(version)}"?\n(?: .*\n)*)'
-            if body := re.search(entry.encode(), lock, re.MULTILINE):
-                lock += f'\n"{name}@{spec}":\n'.encode() + body[1]
-    return lock, package
+    for wanted in (package.wanted() for package in packages):
+        if not (found := _read(lock)):
+            break
+        protocol = "npm:" if found.is_berry else ""
+        for name, version in direct_versions(lock, "", wanted).items():
+            spec, ranges = protocol + wanted[name], found.versions.get(name, {})
+            if version and is_range(wanted[name]) and spec not in ranges:
+                start = rf'^"?{re.escape(name)}@{protocol}[^\n:]*:\n'
+                entry = rf'{start}(  version:? "?{re.escape(version)}"?\n(?: .*\n)*)'
+                if body := re.search(entry.encode(), lock, re.MULTILINE):
+                    lock += f'\n"{name}@{spec}":\n'.encode() + body[1]
+    return lock, {}
 
 
 def _locked_names(project: Project, lock_file: str) -> frozenset[str] | None:

@@ -186,6 +186,40 @@ def test_a_version_stays_locked_while_its_range_allows_it(server, locked_shop, t
         assert json.loads((app / "node_modules" / each / "package.json").read_text())["version"] == "1.0.0"
 
 
+def test_pnpm_keeps_what_was_latest_when_it_moves_into_a_member(server, pnpm_workspace):
+    server.publish("tea", "2.0.0")
+    texts = pnpm_workspace | package({}) | {"web/package.json": '{"dependencies": {"tea": "latest"}}'}
+    lock = relocked("pnpm", texts).files["pnpm-lock.yaml"]
+    assert re.findall(rb"specifier: (.+)\s+version: (.+)", lock) == [(b"latest", b"1.0.0")]
+
+
+def test_pnpm_withholds_a_lock_file_in_which_a_tag_has_moved(server, pnpm_workspace, monkeypatch):
+    server.publish("tea", "2.0.0")
+    server.publish("cup", "1.0.0")
+    monkeypatch.setattr("guard.tools.pnpm._hold", lambda lock, packages: (lock, {}))
+    result = relocked("pnpm", pnpm_workspace | package({"tea": "latest", "cup": "1.0.0"}))
+    assert (result.files, result.doubt) == ({}, "tea would not stay at its locked version")
+
+
+@pytest.mark.parametrize("name", ["npm", "bun", "yarn"])
+def test_a_version_stays_locked_when_it_moves_into_a_member(server, locked_shop, name):
+    texts = locked_shop(name) | package({"jug": "^1.0.0"}, workspaces=["web"], private=True)
+    texts["web/package.json"] = '{"name": "web", "version": "1.0.0", "dependencies": {"tea": "^1"}}'
+    server.publish("tea", "1.1.0")
+    [lock] = relocked(name, texts).files.values()
+    assert not re.search(rb"tea[-@]1\.1\.0", lock)
+    assert re.search(rb"tea[-@]1\.0\.0", lock)
+
+
+def test_npm_keeps_the_version_of_a_package_that_it_must_nest(server, locked_shop):
+    texts = locked_shop("npm")
+    server.publish("milk", "1.1.0")
+    server.publish("milk", "2.0.0")
+    lock = json.loads(relocked("npm", texts | shop({"milk": "^2.0.0"})).files["package-lock.json"])
+    versions = {folder: each["version"] for folder, each in lock["packages"].items() if "milk" in folder}
+    assert versions == {"node_modules/jug/node_modules/milk": "1.0.0", "node_modules/milk": "2.0.0"}
+
+
 def test_npm_moves_a_locked_version_for_the_peer_of_a_listed_package_alone(server, locked_shop):
     texts = locked_shop("npm")
     server.publish("tea", "1.1.0")
