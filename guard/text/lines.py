@@ -3,6 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+# Indel keeps the most lines, but takes a bit of memory for each pair. Levenshtein keeps nearly as many.
+_MOST_PAIRS = 10**8
+
 
 class Run(NamedTuple):
     """Some lines of the old text, and those that stand for them in the new one. One side may be empty."""
@@ -14,12 +17,12 @@ class Run(NamedTuple):
 
 def runs_between(olds: Sequence[Hashable], news: Sequence[Hashable]) -> Iterator[Run]:
     """Yields in turns the lines that stay and those that change."""
-    from rapidfuzz.distance import Levenshtein  # It is slow to import, and only a mend needs it.
+    from rapidfuzz.distance import Indel, Levenshtein  # Slow to import, and only a mend needs them.
 
     # The lines are numbered, since rapidfuzz would compare their hashes.
     numbers = {line: number for number, line in enumerate([*olds, *news])}
-    # Of its measures, only this one needs little memory for two long lock files.
-    editops = Levenshtein.editops([numbers[line] for line in olds], [numbers[line] for line in news])
+    measure = Indel if len(olds) * len(news) <= _MOST_PAIRS else Levenshtein
+    editops = measure.editops([numbers[line] for line in olds], [numbers[line] for line in news])
     old = new = 0
     # The last block is empty, and lies at the end of both texts.
     for block in editops.as_matching_blocks():
