@@ -24,7 +24,7 @@ def test_skips_fail_only_when_asked(tmp_path, setting, options, status, summary)
         "def test_marked(): pass\n"
     )
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", *options],
+        [sys.executable, "-m", "pytest", "-q", "--disable-plugin-autoload", "--basetemp=temp", *options],
         cwd=tmp_path,
         env={**os.environ, "FAIL_ON_SKIP": setting, "PYTHONPATH": str(Path(__file__).parent.parent)},
         capture_output=True,
