@@ -78,11 +78,24 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
         yield from _indirect(lock, found)
 
 
-def _has_unmet_peers(project: Project, lock_file: str) -> bool:
-    """An install with `--legacy-peer-deps`, as Lovable's is, leaves peers that `npm ci` stops at."""
-    if _LEAVES_PEERS.search(project.data(".npmrc") or b""):
-        return False
+def _may_stop(project: Project, lock_file: str) -> bool:
     packages = table(load_json(text_of(project.data(lock_file) or b"")), "packages")
+    leaves_peers = _LEAVES_PEERS.search(project.data(".npmrc") or b"")
+    return _lacks_optional(packages) or (not leaves_peers and _has_unmet_peers(packages))
+
+
+def _lacks_optional(packages: dict[str, Any]) -> bool:
+    """A lock file made from an installed folder lacks other systems' binaries, and `npm ci` stops at that."""
+    return any(
+        not _find(packages, folder, name)
+        for folder, entry in packages.items()
+        if len(folder) < _MAX_FOLDER
+        for name in table(entry, "optionalDependencies")
+    )
+
+
+def _has_unmet_peers(packages: dict[str, Any]) -> bool:
+    """An install with `--legacy-peer-deps`, as Lovable's is, leaves peers that `npm ci` stops at."""
     return any(
         misses(str(at(packages, found, "version") or ""), spec)
         if found
@@ -275,5 +288,5 @@ NPM: Manager = Manager(
     lock_command="npm install",
     locked_names=_locked_names,
     drifts=_drifts,
-    may_stop=_has_unmet_peers,
+    may_stop=_may_stop,
 )

@@ -10,6 +10,7 @@ BINARY = "#!/usr/bin/env bun\nbun-lockfile-format-v0\n\0"
 LOCK = "package-lock.json"
 KLONA = {"": {"dependencies": {"klona": "^2.0.0"}}, "node_modules/klona": {"version": "2.0.6"}}
 FRESH = json.dumps(merged(json.loads(app("npm")[LOCK]), {"packages": KLONA}))
+OF_ONE_SYSTEM = {"packages": {"node_modules/klona": {"optionalDependencies": {"klona-linux": "2.0.6"}}}}
 
 
 def operations(lock=FRESH, more=(), **package):
@@ -31,6 +32,7 @@ def test_the_stale_one_of_two_is_deleted():
     "how",
     [
         pytest.param({"lock": app("npm")[LOCK]}, id="both are stale"),
+        pytest.param({"lock": json.dumps(merged(json.loads(FRESH), OF_ONE_SYSTEM))}, id="it lacks a binary"),
         pytest.param({"lock": File()}, id="the other came without its body"),
         pytest.param({"packageManager": "bun@1.3.0"}, id="packageManager names it"),
         pytest.param({"scripts": {"start": "bun server.js"}}, id="it runs the App"),
