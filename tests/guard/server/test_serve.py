@@ -47,10 +47,9 @@ LENIENT = '[levels]\ndescription_required = "warn"\n'
 NEEDS_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 STUCK = """
 import sys, time
-from guard import Guard
-from guard.server import worker
+from guard.server import service, worker
 worker.DRAIN_SECONDS, worker.EXIT_SECONDS = 0.1, 0.3
-Guard.check = lambda *_: (print("stuck", file=sys.stderr, flush=True), time.sleep(600))
+service.judge = lambda *_, **__: (print("stuck", file=sys.stderr, flush=True), time.sleep(600))
 """
 ALLOWED = request_to_proto(request(write("a"))).SerializeToString()
 
