@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import defaultdict, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,6 +32,7 @@ from .cache import Cache
 from .held_versions import RELEASE, Versions, held_versions, needless_moves, pinned, still_held
 from .install_node import Install, UninstalledError, places_in
 from .listing import SECTION, with_package
+from .lock_addresses import aim_addresses, registry_in, restore_addresses
 from .log_lines import lines_of
 from .manifests import read
 from .model import Plan
@@ -40,8 +40,6 @@ from .registry import Gateway
 from .sandbox import Cell, Clock, Exit, Room, Sandbox
 
 _NAME = re.compile(r"(?:@\w[\w.-]*/)?\w[\w.-]*", re.ASCII)
-# The part of a tarball's address that every registry has in common.
-_TARBALL = re.compile(rb"/((?:@[^/]++/)?[^/]++/-/.++)")
 _TOLD_LINES = 4
 # A version that is put back may bring demands of its own, which the manager answers afresh.
 _PUT_BACK_ROUNDS = 3
@@ -102,16 +100,12 @@ class _Renewal:
     # Whether the manager runs a second time. One run can leave out what the next one adds.
     repeats: bool = False
 
-    @property
-    def _registry(self) -> str:
-        return f"http://{self.cell.gateway}/"
-
     def run(self, add: Sequence[str]) -> Relocked:
         install, had = self.install, self.install.plan.recipe.lock_file
         lock_file = install.lock_file
         saved = read(install.room.app, lock_file) if had == lock_file else b""
         old = _plain(saved)
-        aimed, addresses = self._aimed(old)
+        aimed, addresses = aim_addresses(old, install, self.cell)
         start = {lock_file: aimed} if aimed else {}
         self._lay(start)
         was = self._printed(self.relocking.show) if had and had != lock_file else old
@@ -128,7 +122,9 @@ class _Renewal:
             held = still_held(self.relocking, read(self.folder, lock_file), held)
         self._renew_pinned(add, start, held)
         self._put_back(add, aimed or was)
-        new = self.relocking.restore(old, self._restored(_plain(read(self.folder, lock_file)), addresses))
+        new = _plain(read(self.folder, lock_file))
+        new = restore_addresses(new, addresses, install, self.cell, self.relocking.names_registry)
+        new = self.relocking.restore(old, new)
         if not format_of(new) or format_of(old) not in ("", format_of(new)):
             return Relocked(doubt=f"this machine's package manager does not write {lock_file} in its format")
         if self.cell.gateway.encode() in new:
@@ -168,7 +164,7 @@ class _Renewal:
 
     def _printed(self, command: str) -> bytes:
         """All that a command prints, of which a log keeps only the end."""
-        places = places_in(self.cell, self.folder, self._registry)
+        places = places_in(self.cell, self.folder, registry_in(self.cell))
         if self.cell.run(f"({command}) > {_PRINTED}", places).status:
             raise UninstalledError(doubt="the versions of the App's packages could not be read")
         return read(self.folder, _PRINTED)
@@ -230,7 +226,7 @@ class _Renewal:
 
     def _run(self, command: str) -> Exit:
         flags = self.relocking.flags or self.install.fetching.flags
-        ended = self.cell.run(f"{command} {flags}", places_in(self.cell, self.folder, self._registry))
+        ended = self.cell.run(f"{command} {flags}", places_in(self.cell, self.folder, registry_in(self.cell)))
         if IGNORED.search(ended.log):
             raise UninstalledError(doubt=UNREAD)
         return ended
@@ -266,42 +262,10 @@ class _Renewal:
             listing = longer
         return listing
 
-    def _aimed(self, lock: bytes) -> tuple[bytes, dict[bytes, deque[bytes]]]:
-        """The lock file with each address at the gateway, and by each of those the ones that it replaces."""
-        addresses: dict[bytes, deque[bytes]] = defaultdict(deque)
-
-        def aim(found: re.Match[bytes]) -> bytes:
-            if not (tarball := found[2].startswith(b"http") and _TARBALL.search(found[2])):
-                raise UninstalledError(doubt="the lock file names a package that is not from a registry")
-            address = self._registry.encode() + tarball[1]
-            addresses[address].append(found[2])
-            return found[1] + address
-
-        return self.install.fetching.addresses.sub(aim, lock), addresses
-
-    def _restored(self, lock: bytes, addresses: dict[bytes, deque[bytes]]) -> bytes:
-        """The lock file with the addresses that it had, and the public registry's for what is new."""
-        asks, gateway = self.install.fetching.own_registry, self._registry.encode()
-        if gateway not in lock:
-            return lock
-        public = "".join(self.cell.run(asks).log.split()[-1:]) if asks else self.install.registries.public
-        if not public.startswith("https://"):
-            raise UninstalledError(doubt="the package manager does not tell its public registry")
-
-        def restore(found: re.Match[bytes]) -> bytes:
-            if had := addresses.get(found[2]):
-                had.rotate(-1)
-                return found[1] + had[-1]
-            if not found[2].startswith(gateway):
-                return found[0]
-            address = f"{public.rstrip('/')}/".encode() + found[2].removeprefix(gateway)
-            return found[1] + (address if self.relocking.names_registry else b"")
-
-        return self.install.fetching.addresses.sub(restore, lock)
-
     def _failure(self, ended: Exit) -> Relocked:
         """A tarball that is missing was locked from another registry, which may well have it."""
-        log = re.sub(rf"{re.escape(self._registry)}(\S?)", lambda at: at[1] or "the registry", ended.log)
+        registry = re.escape(registry_in(self.cell))
+        log = re.sub(rf"{registry}(\S?)", lambda at: at[1] or "the registry", ended.log)
         lines = lines_of(log, self.cell.inside(self.folder))
         told = dict.fromkeys(found[1].strip() for found in map(TELLING.match, lines) if found)
         error = "\n".join(list(told)[:_TOLD_LINES]).replace("%2f", "/").replace("%2F", "/")

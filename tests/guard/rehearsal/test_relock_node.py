@@ -196,7 +196,7 @@ def test_pnpm_keeps_what_was_latest_when_it_moves_into_a_member(server, pnpm_wor
 def test_pnpm_withholds_a_lock_file_in_which_a_tag_has_moved(server, pnpm_workspace, monkeypatch):
     server.publish("tea", "2.0.0")
     server.publish("cup", "1.0.0")
-    monkeypatch.setattr("guard.tools.pnpm._hold", lambda lock, packages: (lock, {}))
+    monkeypatch.setattr("guard.tools.pnpm_relocking._hold", lambda lock, packages: (lock, {}))
     result = relocked("pnpm", pnpm_workspace | package({"tea": "latest", "cup": "1.0.0"}))
     assert (result.files, result.doubt) == ({}, "tea would not stay at its locked version")
 
