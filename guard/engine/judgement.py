@@ -1,7 +1,7 @@
 """One proposal's way through the rules, to its verdict."""
 
-import os
 import time
+import uuid
 from collections.abc import Sequence
 
 from ..keys.mask import mask_paths
@@ -53,7 +53,7 @@ class Judgement:
                 _changed_file(shown, file, path in proposal.base)
                 for shown, (path, file) in zip(paths, changed.items(), strict=True)
             ],
-            id=_new_id(),
+            id=str(uuid.uuid4()),
             policy_digest=self.ruleset.digest,
             preflight=proposal.preflight,
         )
@@ -129,10 +129,3 @@ def _changed_file(path: str, file: File | None, in_base: bool) -> ChangedFile:
     return ChangedFile(
         path, Status.MODIFIED if in_base else Status.ADDED, blob_id(file.data or b""), file.executable
     )
-
-
-def _new_id() -> str:
-    """A random UUID, of version 4. The `uuid` module takes as long to import as a small check takes."""
-    digits = os.urandom(16).hex()
-    variant = "89ab"[int(digits[16], 16) % 4]
-    return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-{variant}{digits[17:20]}-{digits[20:]}"

@@ -29,7 +29,6 @@ HEAVY = {
     "sqlalchemy",
     "tomlkit",
     "tree_sitter",
-    "uuid",
 }
 # What no verdict on sound code needs, though it reads that code.
 NOT_FOR_CODE = {"alembic", "detect_secrets", "grpc", "nodesemver", "packaging", "pydantic", "tomlkit", "yaml"}
