@@ -22,6 +22,11 @@ _PER_PAIR = 10
 # With fewer words than this, a file is little more than the name that it defines.
 _FEWEST_WORDS = 4
 _WORD = re.compile(rb"[\w\x80-\xff]+")
+# How people and file managers name a file or a folder that they put aside, such as `src copy`.
+_SPARE = re.compile(
+    r"(?i)(?:(?:[ ._-](?:old|bak|backup|orig)| copy(?: \d+)?| ?\(\d+\))(?=[./]|\Z)"
+    r"|(?<![^/])[._]*(?:old|bak|backups?|archived?|trash)/)"
+)
 
 
 @once
@@ -29,7 +34,13 @@ def successors(after: Graph, before: Graph) -> Mapping[str, str]:
     """Maps each deleted file to the one added file that has its content, or nearly, if there is just one."""
     with after.work:
         spend(LOAD, len(before.files) + len(after.files))
-        return _Pairing(_only_in(before, after), _only_in(after, before)).pair()
+        pairs = _Pairing(_only_in(before, after), _only_in(after, before)).pair()
+    return {old: new for old, new in pairs.items() if not _is_set_aside(old, new)}
+
+
+def _is_set_aside(old: str, new: str) -> bool:
+    """Whether the new name is that of a spare copy, which its author may not mean anything to import."""
+    return len(_SPARE.findall(new)) > len(_SPARE.findall(old))
 
 
 def _only_in(code: Graph, other: Graph) -> dict[str, bytes]:

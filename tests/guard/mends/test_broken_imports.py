@@ -101,6 +101,23 @@ def test_pages_and_styles_follow_their_files(path, line, was, old, new, now):
     assert mended(tree, *moved(tree, {old: new}))[path] == line % now
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "is_followed"),
+    [
+        row("a file manager's copy", "lib/money.ts", "lib copy/money.ts", False),
+        row("a second download", "lib/money.ts", "lib/money (1).ts", False),
+        row("an old version", "lib/money.ts", "lib/money.old.ts", False),
+        row("an archive", "lib/money.ts", "_Archive/lib/money.ts", False),
+        row("within an archive", "archive/money.ts", "archive/cash.ts", True),
+        row("a word that only ends so", "lib/money.ts", "household/gold.ts", True),
+    ],
+)
+def test_no_import_follows_a_file_that_is_put_aside(old, new, is_followed):
+    tree = {"a.ts": f'import "./{old.removesuffix(".ts")}";', old: MONEY}
+    refusals = verify(*moved(tree, {old: new}), tree=tree).verdict.refusals
+    assert [bool(each.operations) for each in refusals] == [is_followed]
+
+
 def test_a_moved_file_keeps_what_it_imported():
     text = 'import "./money";\nimport "./types";\nimport "../top";\nimport "./deep/rates";\n'
     others = dict.fromkeys(("src/money.ts", "src/types.ts", "types.ts", "top.ts", "src/deep/rates.ts"), "")
