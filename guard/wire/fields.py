@@ -11,8 +11,9 @@ from google.protobuf.message import Message
 
 from ..model.errors import RequestError
 from . import request, response
-from .parts import BaseTree, files_to_proto
+from .parts import BaseTree, add_files
 
+_REQUEST = "guard.v1.CheckRequest"
 _FILE = "guard.v1.File"
 
 
@@ -28,7 +29,7 @@ def _unnamed(write: Callable[[Any], Message], read: Callable[[Any], Any]) -> _By
 
 
 _BY_HAND = {
-    "guard.v1.CheckRequest": _unnamed(request.request_to_proto, request.request_from_proto),
+    _REQUEST: _unnamed(request.request_to_proto, request.request_from_proto),
     "guard.v1.App": _unnamed(request.app_to_proto, request.app_from_proto),
     "guard.v1.Actor": _unnamed(request.actor_to_proto, request.actor_from_proto),
     "guard.v1.Verdict": _unnamed(response.verdict_to_proto, response.verdict_from_proto),
@@ -59,7 +60,9 @@ def _write(message: Message, field: Any, value: Any) -> None:
     elif kind.GetOptions().map_entry:
         target.update(value)
     elif kind.full_name == _FILE:
-        target.extend(files_to_proto(value))
+        add_files(value, target)
+    elif kind.full_name == _REQUEST:
+        request.request_to_proto(value, into=target)
     else:
         for item in _listed(field, value):
             part = target.add() if field.is_repeated else target

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress, repeat
+from typing import Any
 
 from ..keys.mask import mask, shorten
 from ..model.change import Operation
@@ -35,6 +36,12 @@ def file_from_proto(message: pb.File) -> File:
 def files_to_proto(files: Mapping[str, File]) -> Iterator[pb.File]:
     for path, file in files.items():
         yield pb.File(path=path, data=file.data, executable=file.executable, symlink=file.symlink)
+
+
+def add_files(files: Mapping[str, File], field: Any) -> None:
+    """Fills a field of files in place. A message that is passed to another gets copied, and a tree is large."""
+    for path, file in files.items():
+        field.add(path=path, data=file.data, executable=file.executable, symlink=file.symlink)
 
 
 class BaseTree(Tree):

@@ -25,7 +25,7 @@ from ..model.request import (
     Secrets,
 )
 from ..v1 import guard_pb2 as pb
-from .parts import BaseTree, files_to_proto, operation_from_proto
+from .parts import BaseTree, add_files, files_to_proto, operation_from_proto
 
 Member = TypeVar("Member", bound=StrEnum)
 
@@ -140,14 +140,13 @@ def listed_app_from_proto(message: pb.ListRulesRequest) -> App:
     return App(message.app, workspace=message.workspace, billing=Billing(plan))
 
 
-def request_to_proto(request: Request) -> pb.CheckRequest:
+def request_to_proto(request: Request, into: pb.CheckRequest | None = None) -> pb.CheckRequest:
     """The message, or a RequestError where sending the request would change its meaning."""
     change, latest = request.change, request.latest_changes
     try:
-        return pb.CheckRequest(
+        rest = pb.CheckRequest(
             change=None if isinstance(change, str) else _change_to_proto(change),
             change_json=change if isinstance(change, str) else None,
-            base_tree=files_to_proto(request.base_tree),
             live_manifest=request.live_manifest,
             app=app_to_proto(request.app),
             actor=actor_to_proto(request.actor),
@@ -159,6 +158,10 @@ def request_to_proto(request: Request) -> pb.CheckRequest:
             latest_changes=_latest_to_proto(latest) if latest else None,
             history=_history_to_proto(request.history) if request.history else None,
         )
+        message = pb.CheckRequest() if into is None else into
+        message.CopyFrom(rest)
+        add_files(request.base_tree, message.base_tree)
+        return message
     # SystemError is what protobuf raises for a lone surrogate in the name of an enum's member.
     except (TypeError, ValueError, SystemError):
         # Not protobuf's own text, which quotes the value.
