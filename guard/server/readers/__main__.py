@@ -101,7 +101,7 @@ def _load() -> None:
     # What is loaded by now lives for good: the collector need not walk it, and readers can share it.
     gc.freeze()
     # Reading an App makes many objects and few cycles, so frequent collections would find nothing.
-    gc.set_threshold(20_000)
+    gc.set_threshold(500_000)
 
 
 def main() -> None:
