@@ -39,7 +39,7 @@ def files_to_proto(files: Mapping[str, File]) -> Iterator[pb.File]:
 
 
 def add_files(files: Mapping[str, File], field: Any) -> None:
-    """Fills a field of files in place. A message that is passed to another gets copied, and a tree is large."""
+    """Fills a field in place. A message that is passed to another gets copied, and a tree is large."""
     for path, file in files.items():
         field.add(path=path, data=file.data, executable=file.executable, symlink=file.symlink)
 
