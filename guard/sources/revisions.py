@@ -44,7 +44,7 @@ def merge_heads(repository: Repository) -> list[str]:
 def merge_base(repository: Repository, ref: str, theirs: str | None, ours: str | None) -> str | None:
     if theirs is None or ours is None:
         return None
-    if base := repository.ask("merge-base", theirs, ours):
+    if base := ours if theirs == ours else repository.ask("merge-base", theirs, ours):
         return base
     if is_shallow(repository):
         raise InputError(

@@ -35,7 +35,8 @@ class Sides:
 def of_branch(tree: str, ref: str, *, on_disk: bool = False) -> Sides:
     """HEAD, or with `on_disk` the files on disk, against the merge base of HEAD and `ref`."""
     repository, root = find_repository(tree)
-    theirs, ours = revisions.resolve(repository, ref), revisions.head(repository)
+    theirs = revisions.resolve(repository, ref)
+    ours = theirs if ref == "HEAD" else revisions.head(repository)
     base = revisions.merge_base(repository, ref, theirs, ours) or revisions.empty_tree(repository)
     is_dirty = not on_disk and has_uncommitted(repository, root, staged_too=True)
     sides = Sides(
