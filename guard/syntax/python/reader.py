@@ -35,7 +35,8 @@ _NOT_ON_IMPORT = re.compile(
     rb"(?:el)?if[ (]+(?:(?P<types>(?:\w+\.)?TYPE_CHECKING)|False|(?P<main>__name__ *== *.__main__.))"
     rb"[ )]*(?::|and\b)"
 )
-_SUPPRESSED = re.compile(rb"with +(?:\w+\.)?suppress\(")
+# A block that goes on after an error, or a test's block that expects one.
+_SUPPRESSED = re.compile(rb"with +(?:\w+\.)?(?:suppress|raises|assertRaises(?:Regex)?)\(")
 _IMPORT_LINE = re.compile(rb"^[ \t]*+((?:from [\w. ]{1,300}?)?import (?:\([^()]*+\)|[^\n]*+))", re.MULTILINE)
 _MAX_NAME = 200
 

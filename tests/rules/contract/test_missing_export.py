@@ -197,3 +197,17 @@ def test_an_unused_name_fails_only_if_the_bundler_is_surely_strict(wanted, is_re
         "m.js": "export const a = 1;",
     }
     assert (outcome(files) == "fails") is is_refused
+
+
+@pytest.mark.parametrize(
+    ("block", "is_refused"),
+    [
+        pytest.param("pytest.raises(ImportError)", False, id="pytest"),
+        pytest.param("self.assertRaises(ImportError)", False, id="unittest"),
+        pytest.param("open('a')", True, id="any other"),
+    ],
+)
+def test_a_test_may_expect_an_import_to_fail(block, is_refused):
+    test = f"import pytest\n\ndef test_gone(self):\n    with {block}:\n        from shop import gone\n"
+    refusals = verify(write("test_shop.py", test), tree={"shop.py": "TEA = 1\n"}).verdict.refusals
+    assert [each.code for each in refusals] == (["missing_export"] if is_refused else [])
