@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from posixpath import splitext
 
-from ..model.errors import InputError
+from ..model.errors import InputError, RuleError
 from ..model.lazy import lazy, lazy_regex
 from ..project.layout import Layout, join, parent, upwards
+from ..syntax.work import give_up
+from ..text.globs import MatchingTime
 from ..text.ignore import NOT_UPLOADED, Ignores
 from .target import IN_SUBMODULE, MISSING, OUTSIDE, Target, unknown
 
@@ -35,6 +37,8 @@ class Absences:
         self._compiled_from = compiled_from or {}
         self._layout = layout
         self._ignores: dict[str, Ignores | None] = {}
+        # The App's patterns have time of their own, so that the policy's are not blamed for them.
+        self._matching_time = MatchingTime()
 
     def explain(self, folder: str, wanted: str, *suffixes: str) -> Target:
         """The target of an import in `folder` that finds no file at `wanted`, even with a suffix."""
@@ -49,7 +53,11 @@ class Absences:
         links = filter(None, map(self._layout.find, upwards(parent(wanted))))
         if any(self._layout.files[path].symlink for path in links):
             return unknown("leads through a symbolic link")
-        return self._if_ignored(wanted, suffixes)
+        try:
+            with self._matching_time:
+                return self._if_ignored(wanted, suffixes)
+        except RuleError:
+            give_up()
 
     @lazy
     def _submodules(self) -> set[str]:

@@ -8,6 +8,7 @@ from guard.imports import resolver
 from guard.syntax import work
 from guard.syntax.reading import TooHardError
 from guard.testing import verify, write
+from guard.text import globs
 from guard.text.toml import load_toml
 from tests.support.junk import CHANGES, NODE, fill, words
 
@@ -190,6 +191,12 @@ def test_a_budget_that_ran_out_stays_out():
 def test_blast_lists_what_is_past_the_budget():
     tree = {path: File(text.encode()) for path, text in CHANGES["rootDirs"](8000).items()}
     assert "f0.js" in [each.path for each in Control().blast(["f0.js"], tree).unknown.items]
+
+
+def test_an_ignore_file_that_takes_too_long_is_blamed_and_not_the_policy(monkeypatch):
+    monkeypatch.setattr(globs, "MAX_SECONDS", 0)
+    [refusal] = verify(BROKEN, write(".gitignore", "*.log\n" * 9)).verdict.refusals
+    assert (refusal.code, refusal.details["paths"][0]) == ("contract_unverified", ".gitignore")
 
 
 def test_binary_padding_buys_no_yes():
