@@ -3,6 +3,7 @@
 It needs what the labeller does, and what a rehearsal does.
 """
 
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -58,7 +59,8 @@ def _rehearse(app: App, operations: list[dict]) -> float | None:
     """None if the Change is refused, for what its code says or for a page that it breaks."""
     answer, seconds = _verify(app, operations)
     rehearsal = answer.deploy.rehearsal
-    assert rehearsal is None or rehearsal.outcome == "live", rehearsal
+    if rehearsal and rehearsal.outcome != "live":
+        sys.exit(f"{app.name} did not go live under {rehearsal.runtime}: {rehearsal.reason}")
     return seconds if rehearsal and answer else None
 
 
