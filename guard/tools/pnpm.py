@@ -59,7 +59,7 @@ def _drifts(project: Project, lock_file: str) -> Iterator[Drift]:
     overridden = mentioned(lock.head.get("overrides"))
     for package in found:
         yield from (drift for drift in _importer(lock, package) if drift.package not in overridden)
-        yield from (drift for drift in _catalogs(lock, package, settings) if drift.package not in overridden)
+    yield from (drift for drift in _catalogs(lock, found, settings) if drift.package not in overridden)
     if settings is not None:
         yield from _overrides(lock, found[0], text_table(settings, "overrides"))
 
@@ -92,8 +92,9 @@ def _importer(lock: Lock, package: PackageJson) -> Iterator[Drift]:
         yield from (Drift(package.path, name, f"still has {name}") for name in sorted(gone))
 
 
-def _catalogs(lock: Lock, package: PackageJson, settings: Any) -> Iterator[Drift]:
-    for name, spec in package.wanted().items():
+def _catalogs(lock: Lock, found: list[PackageJson], settings: Any) -> Iterator[Drift]:
+    # Each entry counts once, however many members take it.
+    for name, spec in dict.fromkeys(each for package in found for each in package.wanted().items()):
         if spec.startswith("catalog:"):
             catalog = spec.removeprefix("catalog:") or "default"
             default = at(settings, "catalog", name) if catalog == "default" else None
