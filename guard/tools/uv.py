@@ -21,8 +21,6 @@ from .wanted import NotFromIndexError, Wanted, plain
 
 # The addresses and hashes of files are nearly all of a lock file.
 _FILES = re.compile(rb'(?m)^(?:    \{ url = "|sdist = \{)[^\n]*+\n')
-# Each drift repeats the name of its extra. No real one is near this long.
-_MAX_EXTRA = 1000
 _EXTRA = re.compile(r"extra == '([^']*+)'")
 _OF_PLATFORM = re.compile("platform|os_name")
 _MAX_GROUPS = 100
@@ -122,7 +120,8 @@ def _member(member: PyProject, package: Any, sourced: set[str]) -> Iterator[tupl
     # One whose own marker names an extra is recorded as if it belonged to that extra.
     marked = requirements_in(line for line in member.dependencies if "extra" in line.partition(";")[2])
     for extra, lines in member.extras.items():
-        if len(extra) > _MAX_EXTRA:
+        # Each drift would repeat the name.
+        if len(extra) > MAX_NAME:
             give_up()
         wanted += requirements_in(lines, f"the extra {normalised(extra)}")
     locked = _recorded(items(package, "metadata", "requires-dist"), "")
